@@ -1,7 +1,8 @@
 """The examples in the README and in docs/ run, in the order of their page and in one folder.
 
 ```fstl            compiles, and its test blocks pass; with file=NAME after it, any block is also saved under that name
-```console         each `$ ` line runs in a shell, and prints what follows it; `...` stands for any text
+```console         each `$ ` line runs in a shell, and prints what follows it; `...` stands for any text.
+                   All of its pipeline must exit with 0, unless the line ends as in `# exit status 1`
 ```pycon           is a doctest
 A block marked `skip` is not run: it installs something, never ends, or needs outside data.
 A fstl block marked `wrong` shows a slip, and is only saved.
@@ -35,7 +36,7 @@ def check_console(text):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
         done = subprocess.run(
-            ["bash", "-c", command],
+            ["bash", "-o", "pipefail", "-c", command],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -44,7 +45,14 @@ def check_console(text):
         )
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert doctest.OutputChecker().check_output(expected, done.stdout, flags), f"$ {command}\n{done.stdout}"
-        assert done.returncode == 0 or expected, command
+        status = int(stated[1]) if (stated := re.search(r"# exit status (\d+)$", command)) else 0
+        assert done.returncode == status, f"$ {command}  # exit status {done.returncode}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("line", ["echo a; exit 1", "false | echo a", "echo a  # exit status 1"])
+def test_a_wrong_exit_status_is_noticed(line):
+    with pytest.raises(AssertionError, match="exit status"):
+        check_console(f"$ {line}\na\n")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=lambda page: page.name)

@@ -208,13 +208,17 @@ def test_training_ends_within_a_round(sign, status, here, tmp_path):
     source = here("a.fstl", 'tagger T { corpus = "train.txt"  method = crf }')
     with subprocess.Popen([*FSTLANG, "info", source], env={**os.environ, "TMPDIR": str(tmp_path)}) as process:
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
-        while not ((child := children.read_text().strip()) and (cpu_seconds(child) or 0) > 0.4):
-            assert process.poll() is None
-            time.sleep(0.01)
-        process.send_signal(getattr(signal, sign))
-        while used := cpu_seconds(child):
-            assert used < 2  # a round takes far longer
-            time.sleep(0.01)
+        try:
+            while not ((child := children.read_text().strip()) and (cpu_seconds(child) or 0) > 0.4):
+                assert process.poll() is None
+                time.sleep(0.01)
+            process.send_signal(getattr(signal, sign))
+            while used := cpu_seconds(child):
+                assert used < 2  # a round takes far longer
+                time.sleep(0.01)
+            process.wait()
+        finally:
+            process.kill()
     assert process.returncode == status
     assert sign == "SIGKILL" or not list(tmp_path.glob("fstlang-*"))
 
@@ -226,13 +230,11 @@ def test_nobody_waits_for_work_that_was_set_aside():
         os.kill(os.getpid(), signal.SIGINT)
         may_end.wait()
 
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
             aside(deaf)
     finally:
         may_end.set()
-        signal.signal(signal.SIGINT, before)
     assert aside(divmod, 7, 2) == (3, 1)
     with pytest.raises(ZeroDivisionError):
         aside(divmod, 7, 0)

@@ -51,7 +51,10 @@ def _serving(folder, *options):
             yield Server(folder, process)
         finally:
             process.send_signal(signal.SIGINT)
-            _, errors = process.communicate(timeout=30)
+            try:
+                _, errors = process.communicate(timeout=30)
+            finally:
+                process.kill()
     assert "Traceback" not in errors, errors
 
 
