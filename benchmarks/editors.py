@@ -9,6 +9,7 @@ from benchmarks.measure import data_folder
 from fstlang.lsp.analyst import Analyst, Question
 from fstlang.lsp.names import Cursor
 from fstlang.lsp.project import Project
+from fstlang.settings import DEFAULT_SETTINGS
 
 
 def main() -> None:
@@ -17,7 +18,7 @@ def main() -> None:
     edited = text.replace(" N1 ;", " N5 ;", 1)
     offset = edited.index(" N1 ;") + 2
     line = edited.count("\n", 0, offset)
-    project, analyst = Project("utf-8"), Analyst("utf-8")
+    project, analyst = Project("utf-8"), Analyst(DEFAULT_SETTINGS)
     grammar = project.grammar_of(lexc)
 
     def complete() -> object:

@@ -12,6 +12,7 @@ from fstlang.files import source_of
 from fstlang.formats import compiled
 from fstlang.loading.models import locate_all, open_bundle, sources_of
 from fstlang.model import Model
+from fstlang.settings import CompileSettings
 
 if TYPE_CHECKING:
     from fstlang.tools.explain import Explanation
@@ -24,30 +25,42 @@ def _warn(text: str) -> None:
         warnings.warn(text, FstlangWarning, stacklevel=3)
 
 
-def load(model: StrPath, *later_stages: StrPath, name: str | None = None, encoding: str = "utf-8") -> Any:
+def load(
+    model: StrPath,
+    *later_stages: StrPath,
+    name: str | None = None,
+    encoding: str = "utf-8",
+    resolve_conflicts: bool = False,
+    strict: bool = False,
+) -> Any:
     """Open a source, a compiled file or a shipped grammar. Sources are compiled through the cache.
 
     The result is a `Machine` for a morphology. `name` picks a definition other than the last.
+    `resolve_conflicts` lets the more specific of two `<=` rules win; `strict` makes any warning an error.
     """
-    bundle = open_bundle([path for part in (model, *later_stages) for path in locate_all(str(part))], name, encoding)
+    settings = CompileSettings(encoding, resolve_conflicts, strict)
+    bundle = open_bundle([path for part in (model, *later_stages) for path in locate_all(str(part))], name, settings)
     _warn(str(bundle.notes.get("warnings", "")))
     return bundle.model().public()
 
 
-def compile(text: str, *, name: str | None = None, folder: StrPath = ".") -> Any:
+def compile(
+    text: str, *, name: str | None = None, folder: StrPath = ".", resolve_conflicts: bool = False, strict: bool = False
+) -> Any:
     """Compile the text of a .fstl source. The files that it names are sought in `folder`."""
     from fstlang.language.literals import quote
     from fstlang.loading.build import build_text
 
     source = source_of("<string>", text, "remove it")
     source.folder = Path(folder)
-    build = build_text(source, name)
+    settings = CompileSettings(resolve_conflicts=resolve_conflicts, strict=strict)
+    build = build_text(source, name, settings)
     _warn(render(build.warnings))
     compiled_model = build.bundle.model().public()
 
     def recompiled(symbols: list[str]) -> ArcTable:
         declared = source.with_text(f"{source.text}\nsymbols {' '.join(map(quote, symbols))}")
-        table = build_text(declared, name).bundle.model().as_table()
+        table = build_text(declared, name, settings._replace(strict=False)).bundle.model().as_table()
         assert table is not None
         return table
 
@@ -92,17 +105,33 @@ def _paths(model: StrPath) -> list[Path]:
 
 
 def explain(
-    model: StrPath, text: str, expected: str | None = None, *, name: str | None = None, encoding: str = "utf-8"
+    model: StrPath,
+    text: str,
+    expected: str | None = None,
+    *,
+    name: str | None = None,
+    encoding: str = "utf-8",
+    resolve_conflicts: bool = False,
+    strict: bool = False,
 ) -> "Explanation":
     """How a word, an analysis, a pair or a sentence comes about, or what stops it. Print the result, or display it."""
     from fstlang.tools.explain import explain_with, explainable
 
-    return explain_with(explainable(_paths(model), name, encoding), text, expected)
+    return explain_with(
+        explainable(_paths(model), name, CompileSettings(encoding, resolve_conflicts, strict)), text, expected
+    )
 
 
-def check(model: StrPath, *, name: str | None = None, encoding: str = "utf-8") -> list[Diagnostic]:
+def check(
+    model: StrPath,
+    *,
+    name: str | None = None,
+    encoding: str = "utf-8",
+    resolve_conflicts: bool = False,
+    strict: bool = False,
+) -> list[Diagnostic]:
     """What compiles but is probably wrong."""
     from fstlang.loading.rebuilding import rebuild
     from fstlang.tools.check import check as findings_in
 
-    return findings_in(rebuild(sources_of(_paths(model), name, encoding)))
+    return findings_in(rebuild(sources_of(_paths(model), name, CompileSettings(encoding, resolve_conflicts, strict))))

@@ -11,6 +11,7 @@ from fstlang import progress
 from fstlang.diagnostics import FstlangError, printable
 from fstlang.kinds import all_kinds, noun_of
 from fstlang.model import Model
+from fstlang.settings import CompileSettings
 
 if TYPE_CHECKING:
     from fstlang.formats.compiled import Bundle
@@ -60,21 +61,21 @@ def show_warnings(text: str) -> None:
         click.echo("\n".join(map(printable, text.split("\n"))), err=True)
 
 
-def open_model(model: str, use: str | None, encoding: str) -> "Bundle":
+def open_model(model: str, use: str | None, settings: CompileSettings) -> "Bundle":
     from fstlang.loading.models import locate_all, open_bundle
 
     with showing_progress():
-        bundle = open_bundle(locate_all(model), use, encoding)
+        bundle = open_bundle(locate_all(model), use, settings)
     show_warnings(str(bundle.notes.get("warnings", "")))
     return bundle
 
 
-def build_model(model: str, use: str | None, encoding: str) -> "Build":
+def build_model(model: str, use: str | None, settings: CompileSettings) -> "Build":
     """The model with its syntax tree."""
     from fstlang.loading.models import locate_all, sources_of
     from fstlang.loading.rebuilding import rebuild
 
-    sources = sources_of(locate_all(model), use, encoding)
+    sources = sources_of(locate_all(model), use, settings)
     with showing_progress():
         return rebuild(sources)
 
@@ -106,8 +107,8 @@ def model_in(bundle: "Bundle", kinds: Collection[str], option: str = "") -> Mode
     raise FstlangError(f"{asker} needs {needed}, and {model.name} is {noun_of(model.kind)}", hint="; ".join(hints))
 
 
-def open_as(wanted: type[Kind], model: str, use: str | None, encoding: str, option: str = "") -> Kind:
-    return cast(Kind, model_in(open_model(model, use, encoding), [wanted.kind], option))
+def open_as(wanted: type[Kind], model: str, use: str | None, settings: CompileSettings, option: str = "") -> Kind:
+    return cast(Kind, model_in(open_model(model, use, settings), [wanted.kind], option))
 
 
 def refuse_options(model: Model, **options: object) -> None:

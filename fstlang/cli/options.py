@@ -1,15 +1,18 @@
 """The arguments and options that commands share, so that each has one name and one meaning."""
 
 import sys
+import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from fstlang.cli.completion import complete_model
-from fstlang.diagnostics import FstlangError
+from fstlang.diagnostics import FstlangError, FstlangWarning
 from fstlang.files import check_encoding
+from fstlang.settings import DEFAULT_SETTINGS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -24,15 +27,42 @@ def _encoding(_context: click.Context, _parameter: click.Parameter, name: str) -
     return name
 
 
-def encoding_option(name: str, help_text: str) -> Callable[[Command], Command]:
-    return click.option(name, default="utf-8", metavar="NAME", callback=_encoding, help=help_text)
+def _refuse_warning(message: Warning | str, *_details: object) -> None:
+    raise FstlangError(str(message))
+
+
+def _setting(context: click.Context, parameter: click.Parameter, value: Any) -> None:
+    if parameter.name == "encoding":
+        _encoding(context, parameter, value)
+    if parameter.name == "strict" and value:
+        # The compiler refuses its own warnings. These are the ones that come while answering or exporting.
+        context.with_resource(warnings.catch_warnings(action="always", category=FstlangWarning))
+        warnings.showwarning = _refuse_warning  # type: ignore[assignment]
+    so_far = context.params.get("settings", DEFAULT_SETTINGS)
+    context.params["settings"] = so_far._replace(**{str(parameter.name): value})
+
+
+def settings_options(command: Command) -> Command:
+    """--encoding, --resolve-conflicts and --strict, which reach the command as one parameter, `settings`."""
+    option = partial(click.option, expose_value=False, callback=_setting)
+    encoding = option("--encoding", default="utf-8", metavar="NAME", help="The encoding of the sources, if not UTF-8.")
+    resolve = option(
+        "--resolve-conflicts", is_flag=True, help="Of two <= rules in conflict, let the more specific win."
+    )
+    strict = option("--strict", is_flag=True, help="Make any warning an error.")
+    return encoding(resolve(strict(command)))
 
 
 data_argument = click.argument("data", nargs=-1, required=True, type=click.Path(path_type=Path))
 inputs_argument = click.argument("inputs", nargs=-1, metavar="[INPUT]...")
 use_option = click.option("--use", metavar="NAME", help="The definition to use, if not the file's last.")
-source_encoding_option = encoding_option("--encoding", "The encoding of the sources, if not UTF-8.")
-input_encoding_option = encoding_option("--input-encoding", "The encoding of the input, if not UTF-8.")
+input_encoding_option = click.option(
+    "--input-encoding",
+    default="utf-8",
+    metavar="NAME",
+    callback=_encoding,
+    help="The encoding of the input, if not UTF-8.",
+)
 
 
 def model_argument(name: str, **settings: Any) -> Callable[[Command], Command]:
@@ -40,8 +70,8 @@ def model_argument(name: str, **settings: Any) -> Callable[[Command], Command]:
 
 
 def model_options(command: Command) -> Command:
-    """MODEL, --use and --encoding."""
-    return model_argument("model")(use_option(source_encoding_option(command)))
+    """MODEL, --use and the settings."""
+    return model_argument("model")(use_option(settings_options(command)))
 
 
 tokenized_option = click.option(

@@ -10,6 +10,7 @@ from fstlang.cli.common import open_as
 from fstlang.cli.streams import input_arguments, input_blocks
 from fstlang.models.text import Token, Tokenizer, default_tokenizer, limits
 from fstlang.models.text.tokenizer import as_written
+from fstlang.settings import DEFAULT_SETTINGS
 
 
 class Sentence(NamedTuple):
@@ -23,7 +24,7 @@ class Sentence(NamedTuple):
 
 @cache
 def tokenizer_named(model: str | None) -> Tokenizer:
-    return open_as(Tokenizer, model, None, "utf-8", "--tokenizer") if model else default_tokenizer()
+    return open_as(Tokenizer, model, None, DEFAULT_SETTINGS, "--tokenizer") if model else default_tokenizer()
 
 
 def chosen_tokenizer(tokenized: bool, tokenizer: str | None, wrapped: bool) -> Tokenizer | None:

@@ -22,6 +22,7 @@ from fstlang.language.syntax import Definition, Module, Node
 from fstlang.limits import LimitError
 from fstlang.model import Model
 from fstlang.progress import announce
+from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.symbols import EDGE, Inventory
 
 
@@ -31,11 +32,18 @@ def inventory_of(module: Module) -> Inventory:
 
 
 class Compiler:
-    def __init__(self, module: Module, files: Files, report: Report, memory: Memory | None = None) -> None:
+    def __init__(
+        self,
+        module: Module,
+        files: Files,
+        report: Report,
+        memory: Memory | None = None,
+        settings: CompileSettings = DEFAULT_SETTINGS,
+    ) -> None:
         self.module = module
         self.files = files
         self.report = report
-        self.evaluator = Evaluator(inventory_of(module), self.relation, memory)
+        self.evaluator = Evaluator(inventory_of(module), self.relation, memory, settings)
         if memory:
             memory.begin(self.evaluator.inventory)
         self._relations: dict[Definition, Relation] = {}

@@ -16,6 +16,7 @@ from fstlang.language.memory import Memory
 from fstlang.language.operations import OPERATIONS
 from fstlang.language.syntax import Definition, Node, Parameter
 from fstlang.morphology import contexts, replace, twolevel
+from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.symbols import EDGE, Inventory
 
 Argument = tuple[Node, "Scope"]
@@ -31,10 +32,15 @@ class Scope:
 
 class Evaluator:
     def __init__(
-        self, inventory: Inventory, value_of: Callable[[Definition], Relation], memory: Memory | None = None
+        self,
+        inventory: Inventory,
+        value_of: Callable[[Definition], Relation],
+        memory: Memory | None = None,
+        settings: CompileSettings = DEFAULT_SETTINGS,
     ) -> None:
         self.inventory = inventory
         self.memory = memory
+        self.settings = settings
         self.value_of = value_of
         self.top = Scope()
         self._depth = 0

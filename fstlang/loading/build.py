@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from fstlang.language.compiler import Compiler
 from fstlang.language.memory import Memory
 from fstlang.language.symbol_check import SymbolCheck
 from fstlang.language.syntax import Definition, Module
+from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 
 
 @dataclass
@@ -42,16 +43,20 @@ def _own_models(module: Module) -> list[Definition]:
     return [definition for definition in module.definitions if module.is_native and not definition.parameters]
 
 
-def build_files(paths: Sequence[Path], use: str | None = None, files: Files | None = None) -> Build:
-    return read_and_build(lambda loader: loader.load_all(paths), use, files or Files())
+def build_files(paths: Sequence[Path], use: str | None = None, settings: CompileSettings = DEFAULT_SETTINGS) -> Build:
+    return read_and_build(lambda loader: loader.load_all(paths), use, settings, Files(settings.encoding))
 
 
-def build_text(source: Source, use: str | None = None, files: Files | None = None) -> Build:
-    return read_and_build(lambda loader: loader.native(source), use, files or Files())
+def build_text(source: Source, use: str | None = None, settings: CompileSettings = DEFAULT_SETTINGS) -> Build:
+    return read_and_build(lambda loader: loader.native(source), use, settings, Files(settings.encoding))
 
 
 def read_and_build(
-    read: Callable[[Loader], Module], use: str | None, files: Files, memory: Memory | None = None
+    read: Callable[[Loader], Module],
+    use: str | None,
+    settings: CompileSettings,
+    files: Files,
+    memory: Memory | None = None,
 ) -> Build:
     loader = Loader(files, Report())
     try:
@@ -59,10 +64,13 @@ def read_and_build(
         if marks := loader.letters.wrongly_composed:
             loader = Loader(files, Report(), marks)
             module = read(loader)
-        return _build(Compiler(module, files, loader.report, memory), use)
+        build = _build(Compiler(module, files, loader.report, memory, settings), use)
     except FstlangError as error:
         loader.report.add(error)
         raise FstlangError.of(loader.report.diagnostics) from None
+    if settings.strict and build.warnings:
+        raise FstlangError.of(replace(warning, severity="error") for warning in build.warnings)
+    return build
 
 
 def _build(compiler: Compiler, use: str | None) -> Build:

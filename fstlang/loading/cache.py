@@ -17,6 +17,7 @@ from fstlang.diagnostics import FstlangError
 from fstlang.files import Files, cache_folder, digest, is_unchanged, make_private_folder, write_atomically
 from fstlang.formats import compiled
 from fstlang.formats.compiled import Bundle
+from fstlang.settings import CompileSettings
 
 MOST_BYTES = 2_000_000_000
 
@@ -33,9 +34,11 @@ def _program() -> str:
 
 
 class Entry:
-    def __init__(self, paths: Sequence[Path], use: str | None, encoding: str, purpose: str = "model") -> None:
+    def __init__(
+        self, paths: Sequence[Path], use: str | None, settings: CompileSettings, purpose: str = "model"
+    ) -> None:
         # Warnings cite the paths as they were typed, so those are part of the key too.
-        key = repr(([(str(path), str(path.absolute())) for path in paths], use, encoding, purpose))
+        key = repr(([(str(path), str(path.absolute())) for path in paths], use, settings, purpose))
         self.path = cache_folder() / (digest(key.encode(errors="surrogatepass"))[:32] + compiled.SUFFIX)
         self.program = _program()
 
@@ -69,7 +72,7 @@ class Origin(NamedTuple):
 
     paths: list[str]
     use: str | None
-    encoding: str
+    settings: CompileSettings
     files: dict[str, str | None]
 
 
@@ -82,11 +85,13 @@ def _origin_note(compiled_file: Path) -> tuple[Path, str]:
     )
 
 
-def note_origin(compiled_file: Path, paths: Sequence[Path], use: str | None, files: Files) -> None:
+def note_origin(
+    compiled_file: Path, paths: Sequence[Path], use: str | None, settings: CompileSettings, files: Files
+) -> None:
     with suppress(FstlangError, OSError):
         note, stamp = _origin_note(compiled_file)
         make_private_folder(note.parent)
-        origin = Origin([str(path.absolute()) for path in paths], use, files.encoding, files.seen)
+        origin = Origin([str(path.absolute()) for path in paths], use, settings, files.seen)
         write_atomically(note, [json.dumps([stamp, origin]).encode()])
 
 
@@ -94,8 +99,8 @@ def origin_of(compiled_file: Path) -> Origin | None:
     """None unless this user compiled that very file here, and its sources are as they were."""
     with suppress(OSError, ValueError, TypeError):
         note, stamp = _origin_note(compiled_file)
-        noted_stamp, fields = json.loads(note.read_bytes())
-        origin = Origin(*fields)
+        noted_stamp, (paths, use, settings, files) = json.loads(note.read_bytes())
+        origin = Origin(paths, use, CompileSettings(*settings), files)
         if noted_stamp == stamp and all(is_unchanged(Path(path), seen) for path, seen in origin.files.items()):
             return origin
     return None

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from fstlang.diagnostics import FstlangError, did_you_mean, placed, render
-from fstlang.files import Files, shipped_grammars
+from fstlang.files import shipped_grammars
 from fstlang.formats import compiled
 from fstlang.formats.compiled import Bundle
+from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 
 if TYPE_CHECKING:
     from fstlang.loading.build import Build
@@ -44,13 +45,13 @@ def locate_all(model: str) -> list[Path]:
 class Sources(NamedTuple):
     paths: list[Path]
     use: str | None
-    encoding: str
+    settings: CompileSettings
 
 
-def sources_of(paths: Sequence[Path], use: str | None, encoding: str) -> Sources:
+def sources_of(paths: Sequence[Path], use: str | None, settings: CompileSettings) -> Sources:
     """For the tools that need more than a compiled file holds."""
     if not (len(paths) == 1 and compiled.is_compiled(paths[0])):
-        return Sources(list(paths), use, encoding)
+        return Sources(list(paths), use, settings)
     from fstlang.loading.cache import origin_of
 
     if not (origin := origin_of(paths[0])):
@@ -58,10 +59,10 @@ def sources_of(paths: Sequence[Path], use: str | None, encoding: str) -> Sources
         raise FstlangError(message, str(paths[0]), "name the sources; join several with commas: x.lexc,x.twol")
     here = Path.cwd()
     nearby = [path.relative_to(here) if path.is_relative_to(here) else path for path in map(Path, origin.paths)]
-    return Sources(nearby, use or origin.use, origin.encoding)
+    return Sources(nearby, use or origin.use, origin.settings._replace(strict=settings.strict))
 
 
-def open_bundle(paths: Sequence[Path], use: str | None = None, encoding: str = "utf-8") -> Bundle:
+def open_bundle(paths: Sequence[Path], use: str | None = None, settings: CompileSettings = DEFAULT_SETTINGS) -> Bundle:
     """Its default is the definition asked for. `notes["warnings"]` holds what compiling had to say."""
     if len(paths) == 1 and compiled.is_compiled(paths[0]):
         bundle = compiled.read(paths[0])
@@ -71,13 +72,13 @@ def open_bundle(paths: Sequence[Path], use: str | None = None, encoding: str = "
 
     from fstlang.loading.cache import Entry
 
-    entry = Entry(paths, use, encoding)
+    entry = Entry(paths, use, settings)
     if cached := entry.read():
         return cached
 
     from fstlang.loading.build import build_files
 
-    return cached_bundle(entry, build_files(paths, use, Files(encoding)))
+    return cached_bundle(entry, build_files(paths, use, settings))
 
 
 def cached_bundle(entry: "Entry", build: "Build") -> Bundle:

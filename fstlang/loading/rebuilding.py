@@ -25,11 +25,11 @@ class _CachedModels(Memory):
 
 
 def rebuild(sources: Sources) -> Build:
-    entry, files, memory = Entry(*sources), Files(sources.encoding), None
+    entry, files, memory = Entry(*sources), Files(sources.settings.encoding), None
     # The cache keeps warnings only as text, so a source that has some is compiled afresh.
     if (cached := entry.read()) and not cached.notes["warnings"] and not isinstance(cached.model(), Transducer):
         memory = _CachedModels(cached, str(sources.paths[0]))
-    build = read_and_build(lambda loader: loader.load_all(sources.paths), sources.use, files, memory)
+    build = read_and_build(lambda loader: loader.load_all(sources.paths), sources.use, sources.settings, files, memory)
     if not cached and not isinstance(build.compiler.model(build.chosen), Transducer):
         cached_bundle(entry, build)
     return build

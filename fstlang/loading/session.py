@@ -9,13 +9,14 @@ from fstlang.formats.sources import Loader
 from fstlang.language.memory import Memory
 from fstlang.language.syntax import Module
 from fstlang.loading.build import Build, read_and_build
+from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 
 
 class Session:
     """Each build reads the sources afresh, and compiles only what differs from the build before."""
 
-    def __init__(self, encoding: str = "utf-8", confined_to: Path | None = None) -> None:
-        self.encoding = encoding
+    def __init__(self, settings: CompileSettings = DEFAULT_SETTINGS, confined_to: Path | None = None) -> None:
+        self.settings = settings
         self.confined_to = confined_to  # no file outside this folder is read, but for the shipped ones
         self.overlay: dict[Path, str] = {}  # unsaved text by resolved path, read in place of the file
         self.module: Module | None = None  # the last that was read, even if it had errors
@@ -36,5 +37,5 @@ class Session:
             self.module = read(loader)
             return self.module
 
-        self.files = Files(self.encoding, self.overlay, self.confined_to)
-        return read_and_build(read_and_keep, use, self.files, self._memory)
+        self.files = Files(self.settings.encoding, self.overlay, self.confined_to)
+        return read_and_build(read_and_keep, use, self.settings, self.files, self._memory)

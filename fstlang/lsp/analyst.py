@@ -20,6 +20,7 @@ from fstlang.loading.build import Build
 from fstlang.loading.session import Session
 from fstlang.lsp.project import Grammar
 from fstlang.model import Model
+from fstlang.settings import CompileSettings
 from fstlang.tools.check import check
 from fstlang.tools.display import sizes
 from fstlang.tools.explain import explain
@@ -85,14 +86,14 @@ class _Compiled:
 
 
 class Analyst:
-    def __init__(self, encoding: str) -> None:
-        self.encoding = encoding
+    def __init__(self, settings: CompileSettings) -> None:
+        self.settings = settings
         self.sessions: dict[Grammar, Session] = {}
         self.compiled: dict[Grammar, _Compiled] = {}
 
     def compile(self, grammar: Grammar, texts: dict[Path, str]) -> tuple[list[Finding], set[Path]]:
         """What the compiler says, and which files it read or looked for."""
-        session = self.sessions.pop(grammar) if grammar in self.sessions else Session(self.encoding)
+        session = self.sessions.pop(grammar) if grammar in self.sessions else Session(self.settings)
         self.sessions[grammar] = session  # the last used goes last
         for unused in list(self.sessions)[:-MOST_GRAMMARS_KEPT]:
             del self.sessions[unused]

@@ -23,6 +23,7 @@ from fstlang.lsp.names import Cursor
 from fstlang.lsp.positions import offset_of, offset_of_point, range_of
 from fstlang.lsp.project import Project
 from fstlang.lsp.worker import Interrupted, Worker, WorkerFailed
+from fstlang.settings import CompileSettings
 from fstlang.symbols import nfc
 from fstlang.tools.notations import notation_of
 from fstlang.tools.outline import RULE, SYMBOL, Declared
@@ -42,9 +43,9 @@ server = LanguageServer("fstlang", __version__, types.TextDocumentSyncKind.Full)
 class Editor:
     """What the server knows of the one editor that it serves."""
 
-    def __init__(self, encoding: str) -> None:
-        self.project = Project(encoding)
-        self.worker = Worker(encoding)
+    def __init__(self, settings: CompileSettings) -> None:
+        self.project = Project(settings.encoding)
+        self.worker = Worker(settings)
         self.diagnoser = Diagnoser(self.project, self.worker, self.publish)
         self.uris: dict[Path, str] = {}  # as the editor spells them, which may be through a symbolic link
 
@@ -196,8 +197,8 @@ def _handler(method: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return waiting if inspect.iscoroutinefunction(method) else lambda params: method(params)
 
 
-def serve(encoding: str) -> None:
-    editor = Editor(encoding)
+def serve(settings: CompileSettings) -> None:
+    editor = Editor(settings)
     features: dict[str, Callable[[Any], Any]] = {
         types.INITIALIZE: editor.initialize,
         types.TEXT_DOCUMENT_DID_OPEN: editor.edited,

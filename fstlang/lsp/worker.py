@@ -13,6 +13,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from fstlang.settings import CompileSettings
+
 
 class Interrupted(Exception):
     pass
@@ -22,7 +24,7 @@ class WorkerFailed(Exception):
     pass
 
 
-def _work(connection: Connection, encoding: str) -> None:
+def _work(connection: Connection, settings: CompileSettings) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # standard output belongs to the editor
     is_working = False
 
@@ -35,7 +37,7 @@ def _work(connection: Connection, encoding: str) -> None:
     signal.signal(signal.SIGINT, interrupt)
     from fstlang.lsp.analyst import Analyst
 
-    analyst = Analyst(encoding)
+    analyst = Analyst(settings)
     with suppress(EOFError, ConnectionError):
         while True:
             method, arguments = connection.recv()
@@ -54,8 +56,8 @@ def _work(connection: Connection, encoding: str) -> None:
 
 
 class Worker:
-    def __init__(self, encoding: str) -> None:
-        self.encoding = encoding
+    def __init__(self, settings: CompileSettings) -> None:
+        self.settings = settings
         self.doing = ""  # the method that it is running
         self._turn = asyncio.Lock()
         self._running: tuple[BaseProcess, Any] | None = None
@@ -87,7 +89,7 @@ class Worker:
         if not (self._running and self._running[0].is_alive()):
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(theirs, self.encoding), daemon=True)
+            process = context.Process(target=_work, args=(theirs, self.settings), daemon=True)
             process.start()
             theirs.close()
             self._running = process, ours

@@ -26,7 +26,7 @@ HOPEFUL_TESTS = ("<->", "->", "<-", "accept", "parses")
 class Desk:
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
-        self.session = Session(shelf.encoding, shelf.home)
+        self.session = Session(shelf.settings, shelf.home)
         self._asked: Question | None = None
         self._names: dict[Path, str] = {}
         self._answers: Answers | None = None

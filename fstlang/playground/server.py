@@ -65,7 +65,7 @@ class Playground:
     async def _reply(self, request: Request) -> Reply:
         job, fields = request.path_params["job"], await _fields_of(request)
         has_key = secrets.compare_digest(request.headers.get("x-key", "").encode(), self.key.encode())
-        shelf = Shelf(self.folder if has_key else None, self.supervisor.encoding)
+        shelf = Shelf(self.folder if has_key else None, self.supervisor.settings)
         if job in JOBS:
             return await self.supervisor.ask(job, shelf.folder, Question.of(fields), request.receive)
         if job == "menu":

@@ -13,6 +13,7 @@ from pathlib import Path
 from fstlang.diagnostics import FstlangError
 from fstlang.files import check_encoding, decode, digest, read_bytes, shipped_grammars, write_atomically
 from fstlang.playground import limits
+from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 
 STATIC = Path(__file__).with_name("static")
 STARTERS = STATIC / "starters"
@@ -39,7 +40,7 @@ PASSED_OVER = {"__pycache__", "node_modules", "site-packages"}
 @dataclass(frozen=True)
 class Shelf:
     folder: Path | None  # resolved; None for a visitor without the key, who gets only what ships
-    encoding: str = "utf-8"
+    settings: CompileSettings = DEFAULT_SETTINGS
 
     @property
     def home(self) -> Path:
@@ -82,7 +83,9 @@ class Shelf:
         """Its text, and a version by which `save` can tell that someone else has changed it."""
         path = _below(STARTERS, name.removeprefix(NEW)) if name.startswith(NEW) else self.path_of(name)
         data = _contents(path, name)
-        return decode(name, data, "utf-8" if name.startswith((SHIPPED, NEW)) else self.encoding).text, digest(data)
+        return decode(name, data, "utf-8" if name.startswith((SHIPPED, NEW)) else self.settings.encoding).text, digest(
+            data
+        )
 
     def save(self, name: str, text: str, version: str | None) -> str:
         """Keeps the file's encoding, byte-order mark and line ends. Without a version, the file must be new."""
@@ -95,7 +98,7 @@ class Shelf:
             raise FstlangError(f"{name} {cause}", hint="save under another name")
         if old is not None and not os.access(path, os.W_OK):
             raise FstlangError(f"{name} is read-only", hint="save under another name")
-        codec = check_encoding(self.encoding)
+        codec = check_encoding(self.settings.encoding)
         if "\r\n" in (old or b"").decode(codec, "replace"):
             text = text.replace("\n", "\r\n")
         if codec == "utf-8-sig" and not (old or b"").startswith(codecs.BOM_UTF8):
@@ -103,7 +106,7 @@ class Shelf:
         try:
             data = text.encode(codec)
         except UnicodeEncodeError as error:
-            raise FstlangError(f"{self.encoding} cannot hold the character {text[error.start]!a}") from None
+            raise FstlangError(f"{self.settings.encoding} cannot hold the character {text[error.start]!a}") from None
         write_atomically(path, [data])
         return digest(data)
 

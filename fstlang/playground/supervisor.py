@@ -13,14 +13,15 @@ from typing import Any
 
 from fstlang.diagnostics import FstlangError
 from fstlang.playground.messages import Question, Reply
+from fstlang.settings import CompileSettings
 
 GRACE_SECONDS = 2  # for an interrupted worker to stop by itself, and so keep what it has compiled
 LONGEST_REPLY = 1 << 28
 
 
 class Supervisor:
-    def __init__(self, seconds: int, megabytes: int, encoding: str) -> None:
-        self.seconds, self.megabytes, self.encoding = seconds, megabytes, encoding
+    def __init__(self, seconds: int, megabytes: int, settings: CompileSettings) -> None:
+        self.seconds, self.megabytes, self.settings = seconds, megabytes, settings
         self._process: asyncio.subprocess.Process | None = None
         self._turn = asyncio.Lock()
         self._is_ready = self._is_closed = False
@@ -31,7 +32,7 @@ class Supervisor:
             self._process = await asyncio.create_subprocess_exec(
                 # -P, or a Python file in the served folder could stand in for a module.
                 *(sys.executable, "-P", "-m", "fstlang.playground.worker"),
-                *(str(self.megabytes), str(self.seconds), self.encoding),
+                *(str(self.megabytes), str(self.seconds), json.dumps(self.settings)),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 limit=LONGEST_REPLY,

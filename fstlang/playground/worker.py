@@ -11,11 +11,12 @@ from typing import Any
 
 from fstlang.diagnostics import FstlangError
 from fstlang.playground.messages import Question, Reply, refusal
+from fstlang.settings import CompileSettings
 
 SPARE_SECONDS = 10
 
 
-def main(megabytes: int, seconds: int, encoding: str) -> None:
+def main(megabytes: int, seconds: int, settings: CompileSettings) -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # a stray print must not pass for a reply
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -29,7 +30,7 @@ def main(megabytes: int, seconds: int, encoding: str) -> None:
 
     def reply_to(job: str, folder: str | None, question: dict[str, Any]) -> Reply:
         if folder not in desks:
-            desks[folder] = Desk(Shelf(Path(folder) if folder else None, encoding))
+            desks[folder] = Desk(Shelf(Path(folder) if folder else None, settings))
         try:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             return desks[folder].do(job, Question(**question))
@@ -71,4 +72,4 @@ def _end_in(seconds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3])
+    main(int(sys.argv[1]), int(sys.argv[2]), CompileSettings(*json.loads(sys.argv[3])))

@@ -17,6 +17,7 @@ from fstlang.files import write_atomically
 from fstlang.kinds import all_kinds
 from fstlang.loading.models import locate_all
 from fstlang.model import Model
+from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.symbols import nfc
 from fstlang.tools.check import check
 from fstlang.tools.display import sizes
@@ -62,9 +63,9 @@ class Front(Protocol):
 
 
 class Interpreter:
-    def __init__(self, front: Front, encoding: str = "utf-8") -> None:
+    def __init__(self, front: Front, settings: CompileSettings = DEFAULT_SETTINGS) -> None:
         self.front = front
-        self.pad = Scratchpad(SOURCE_NAME, encoding)
+        self.pad = Scratchpad(SOURCE_NAME, settings)
         self.last_input = ""
         self.before_change: Model | None = None
         self.is_outdated = False  # the files have changed and do not compile

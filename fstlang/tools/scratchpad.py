@@ -15,6 +15,7 @@ from fstlang.formats.sources import require_default
 from fstlang.loading.build import Build
 from fstlang.loading.session import Session
 from fstlang.model import Model
+from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.symbols import nfc
 from fstlang.tools.explain import Explanation, explain
 from fstlang.tools.notations import FSTL
@@ -35,11 +36,11 @@ class Piece(NamedTuple):
 class Scratchpad:
     """Every change either compiles or leaves all as it was."""
 
-    def __init__(self, name: str, encoding: str = "utf-8", *, newest_first: bool = False) -> None:
+    def __init__(self, name: str, settings: CompileSettings = DEFAULT_SETTINGS, *, newest_first: bool = False) -> None:
         """With `newest_first`, messages count lines from the start of the text typed last."""
         self.name = name
         self.newest_first = newest_first
-        self.session = Session(encoding)
+        self.session = Session(settings)
         self.paths: list[Path] = []
         self.pieces: list[Piece] = []
         self.use: str | None = None

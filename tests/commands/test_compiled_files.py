@@ -10,6 +10,7 @@ from support import run
 import fstlang
 from fstlang.formats import compiled
 from fstlang.loading import build, cache
+from fstlang.settings import DEFAULT_SETTINGS
 
 SOURCE = """
 tags +N +PL
@@ -92,7 +93,7 @@ def test_the_cache_is_used_and_never_stale(source, here, monkeypatch):
     here("nouns.tsv", "fox\t1.5\ncow\n")
     os.utime("nouns.tsv", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert fstlang.load(source).parse_many(["cat", "cow"]) == [[], ["cow+N"]]
-    cache.Entry([Path(source)], None, "utf-8").path.write_bytes(b"rubbish")
+    cache.Entry([Path(source)], None, DEFAULT_SETTINGS).path.write_bytes(b"rubbish")
     assert fstlang.load(source).parse("cow") == ["cow+N"]
     monkeypatch.setattr(fstlang, "__version__", "another")
     fstlang.load(source)

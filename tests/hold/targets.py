@@ -18,6 +18,7 @@ from fstlang.cli.app import fstlang as commands
 from fstlang.formats import compiled
 from fstlang.kinds import all_kinds
 from fstlang.loading.build import build_files
+from fstlang.settings import DEFAULT_SETTINGS
 from fstlang.tools.check import check
 from fstlang.tools.explain import explain, explainable
 from fstlang.tools.testing import run_tests
@@ -164,7 +165,7 @@ def models_by_kind():
     for model in found["transducer"]:
         if filters := [stage["filter"] for stage in model.to_record()["stages"] if "filter" in stage]:
             found.setdefault("twolevel", []).extend([model, *filters])
-    found["anatomy"] = [explainable([Path("words.fstl")], None, "utf-8")]
+    found["anatomy"] = [explainable([Path("words.fstl")], None, DEFAULT_SETTINGS)]
     return found
 
 

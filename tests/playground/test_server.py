@@ -12,6 +12,7 @@ from support import ROOT, need_module, run
 
 from fstlang.loading.models import shipped_names
 from fstlang.playground.shelf import STARTERS, Shelf
+from fstlang.settings import CompileSettings
 
 # Subtraction needs a deterministic machine, and this one has 2 ** 19 states; many of them take minutes.
 SLOW = "\n".join(f'define A{n} = ~([a-h]* "a" [a-h]{{18}} "{"z" * n}")' for n in range(1, 200))
@@ -118,7 +119,7 @@ def test_the_folder_needs_the_key(server):
 )
 def test_saving_keeps_a_files_form(tmp_path, encoding, form):
     (tmp_path / "a.fstl").write_bytes(form.format("old").encode(encoding))
-    shelf = Shelf(tmp_path.resolve(), encoding)
+    shelf = Shelf(tmp_path.resolve(), CompileSettings(encoding))
     text, version = shelf.read("a.fstl")
     assert text == "é\nold\n"
     shelf.save("a.fstl", "é\nnew\n", version)

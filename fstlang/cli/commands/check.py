@@ -14,6 +14,7 @@ from fstlang.cli.options import (
 )
 from fstlang.cli.streams import emit, json_line
 from fstlang.diagnostics import render
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -22,7 +23,12 @@ from fstlang.diagnostics import render
 @click.option("--all-messages", is_flag=True, help="List every finding, however many are alike.")
 @report_format_option()
 def check(
-    model: str, use: str | None, encoding: str, later_stages: tuple[str, ...], all_messages: bool, output_format: str
+    model: str,
+    use: str | None,
+    settings: CompileSettings,
+    later_stages: tuple[str, ...],
+    all_messages: bool,
+    output_format: str,
 ) -> None:
     """Find what compiles but is probably wrong. The exit status is 1 if anything is found.
 
@@ -31,7 +37,7 @@ def check(
     """
     from fstlang.tools.check import check as findings_in
 
-    build = build_model(",".join([model, *later_stages]), use, encoding)
+    build = build_model(",".join([model, *later_stages]), use, settings)
     with showing_progress():
         findings = findings_in(build)
     if output_format == "json":

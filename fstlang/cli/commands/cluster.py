@@ -67,7 +67,7 @@ def _running_on(scheduler: str, folder: Path) -> Iterator["Run"]:
 
 def _given_options(context: click.Context) -> Iterator[tuple[click.Option, Any]]:
     for option in context.command.params:
-        if isinstance(option, click.Option) and option.name:
+        if isinstance(option, click.Option) and option.name and option.expose_value:
             source = context.get_parameter_source(option.name)
             if source == click.core.ParameterSource.COMMANDLINE:
                 yield option, context.params[option.name]
@@ -88,17 +88,17 @@ def _over_files(name: str) -> click.Command:
     )
     def command(paths: tuple[Path, ...], scheduler: str, output: Path, **given: Any) -> None:
         context = click.get_current_context()
-        passed_on = {o: value for o, value in _given_options(context) if o.name in given.keys() - {"use", "encoding"}}
+        passed_on = {o: value for o, value in _given_options(context) if o.name in given.keys() - {"use"}}
         suffix = next((value for option, value in passed_on.items() if option.name == "output_format"), "tsv")
         files = files_in(paths, output)
         outputs = outputs_for(files, output, suffix)
         refuse_to_overwrite(outputs, files)
-        model = open_model(given["model"], given["use"], given["encoding"]).model()
+        model = open_model(given["model"], given["use"], given["settings"]).model()
         with _running_on(scheduler, output) as run:
-            arguments = [name, str(run.share(model))]
+            arguments = [name, str(run.share(model)), *(["--strict"] if given["settings"].strict else [])]
             for option, value in passed_on.items():
                 if option.metavar == "MODEL":
-                    value = run.share(open_model(value, None, given["encoding"]).model())
+                    value = run.share(open_model(value, None, given["settings"]).model())
                 arguments.append(option.opts[0] if option.is_flag else f"{option.opts[0]}={value}")
             _try_on_nothing(single, arguments[1:])
             failures = 0

@@ -11,11 +11,11 @@ from fstlang.cli.common import (
 )
 from fstlang.cli.options import (
     model_argument,
-    source_encoding_option,
+    settings_options,
     use_option,
 )
 from fstlang.diagnostics import FstlangError, render
-from fstlang.files import Files
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -24,9 +24,11 @@ from fstlang.files import Files
     "-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The .fstc file to write."
 )
 @use_option
-@source_encoding_option
+@settings_options
 @click.option("--all-messages", is_flag=True, help="List every error and warning, however many are alike.")
-def compile(sources: tuple[str, ...], output: Path, use: str | None, encoding: str, all_messages: bool) -> None:
+def compile(
+    sources: tuple[str, ...], output: Path, use: str | None, settings: CompileSettings, all_messages: bool
+) -> None:
     """Compile sources into one file that loads at once.
 
     Several sources are applied in order, the lexical side first.
@@ -43,15 +45,15 @@ def compile(sources: tuple[str, ...], output: Path, use: str | None, encoding: s
 
     if output.suffix.lower() in {NATIVE_SUFFIX, *readers()} and not compiled.is_compiled(output):
         raise click.BadParameter(f"{output} is named like a source; end it in {compiled.SUFFIX}", param_hint="-o")
-    files, paths = Files(encoding), [path for source in sources for path in locate_all(source)]
+    paths = [path for source in sources for path in locate_all(source)]
     try:
         with showing_progress():
-            build = build_files(paths, use, files)
-            files.refuse_to_overwrite(output)
+            build = build_files(paths, use, settings)
+            build.compiler.files.refuse_to_overwrite(output)
             compiled.write(build.bundle, output)
     except FstlangError as error:
         sys.exit(render(error.diagnostics, everything=all_messages))
-    note_origin(output, paths, use, files)
+    note_origin(output, paths, use, settings, build.compiler.files)
     show_warnings(render(build.warnings, everything=all_messages))
     if sys.stderr.isatty():
         click.echo(f"wrote {build.chosen.name} to {output} ({output.stat().st_size:,} bytes)", err=True)

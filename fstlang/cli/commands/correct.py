@@ -25,6 +25,7 @@ from fstlang.models.distance import align
 from fstlang.models.spelling.candidates import Candidate, corrected, folded
 from fstlang.models.spelling.limits import MAX_SUGGESTIONS
 from fstlang.models.spelling.speller import Speller
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -39,7 +40,7 @@ from fstlang.models.spelling.speller import Speller
 def correct(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     inputs: tuple[str, ...],
     best: int,
     explain: bool,
@@ -59,7 +60,7 @@ def correct(
       fstlang correct speller.fstl --format plain < draft.txt > fair.txt
     """
     one_of(detect=detect, explain=explain, **{"format plain": output_format == "plain"})
-    speller = open_as(Speller, model, use, encoding)
+    speller = open_as(Speller, model, use, settings)
     shown, number = "text" if explain and output_format == "tsv" else output_format, 0
     for piece in (piece for pieces in texts_of(inputs, input_encoding) for piece in pieces):
         for line in piece[:-1].split("\n"):

@@ -20,6 +20,7 @@ from fstlang.cli.running_text import chosen_tokenizer, sentence_batches
 from fstlang.cli.streams import emit, json_line
 from fstlang.diagnostics import FstlangError
 from fstlang.files import Files
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -40,7 +41,7 @@ from fstlang.files import Files
 def coverage(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     corpora: tuple[Path, ...],
     unknown: int,
     all_tokens: bool,
@@ -58,7 +59,7 @@ def coverage(
     from fstlang.formats.corpus import sentences_in
     from fstlang.tools.evaluation.coverage import coverage as measure
 
-    transducer = open_as(Transducer, model, use, encoding)
+    transducer = open_as(Transducer, model, use, settings)
     if corpora:
         splitter = chosen_tokenizer(tokenized, tokenizer, wrapped)
         sources = (Files(input_encoding).read(path) for path in corpora)

@@ -13,22 +13,23 @@ from fstlang.cli.options import (
     format_option,
     limit_option,
     model_argument,
-    source_encoding_option,
+    settings_options,
     use_option,
 )
 from fstlang.cli.reports import table_text
 from fstlang.cli.streams import emit, json_line
 from fstlang.diagnostics import MoreResults
+from fstlang.settings import CompileSettings
 
 
 @click.command()
 @model_argument("old")
 @model_argument("new")
 @use_option
-@source_encoding_option
+@settings_options
 @limit_option("List N pairs each way.", 50)
 @format_option()
-def diff(old: str, new: str, use: str | None, encoding: str, limit: int, output_format: str) -> None:
+def diff(old: str, new: str, use: str | None, settings: CompileSettings, limit: int, output_format: str) -> None:
     """List the pairs that NEW has gained (+) and lost (-). The shortest come first.
 
     \b
@@ -36,7 +37,7 @@ def diff(old: str, new: str, use: str | None, encoding: str, limit: int, output_
     """
     from fstlang.tools.diff import surplus
 
-    before, after = (open_as(Transducer, model, use, encoding) for model in (old, new))
+    before, after = (open_as(Transducer, model, use, settings) for model in (old, new))
     with showing_progress():
         changes = {"gained": surplus(after, before, limit), "lost": surplus(before, after, limit)}
     if output_format == "json":

@@ -21,6 +21,7 @@ from fstlang.diagnostics import FstlangError
 from fstlang.formats.compiled import Bundle
 from fstlang.kinds import all_kinds
 from fstlang.progress import announce
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -40,7 +41,7 @@ from fstlang.progress import announce
 def draw(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     output: Path,
     word: str | None,
     expand: bool,
@@ -66,7 +67,7 @@ def draw(
     checked_arguments([word or "", sentence or ""])
     if (view := one_of(chart=chart, forest=forest)) and sentence is None:
         raise click.UsageError(f"--{view} needs --sentence")
-    bundle = open_model(model, use, encoding)
+    bundle = open_model(model, use, settings)
     chosen = model_in(bundle, [name for name, kind in all_kinds().items() if kind.picture])
     options = given_options(word=word, expand=expand, sentence=sentence, chart=chart, forest=forest)
     refuse_options(chosen, **{name: name not in options_for(chosen) for name in options})

@@ -10,6 +10,7 @@ from fstlang.cli.options import (
     model_options,
 )
 from fstlang.kinds import all_kinds, code_at
+from fstlang.settings import CompileSettings
 
 
 class _Evaluate(click.Command):
@@ -26,12 +27,12 @@ class _Evaluate(click.Command):
 @click.command(cls=_Evaluate, context_settings={"ignore_unknown_options": True})
 @model_options
 @click.argument("rest", nargs=-1, type=click.UNPROCESSED, metavar="DATA...")
-def evaluate(model: str, use: str | None, encoding: str, rest: tuple[str, ...]) -> None:
+def evaluate(model: str, use: str | None, settings: CompileSettings, rest: tuple[str, ...]) -> None:
     """Measure a model against data with known answers.
 
     What is measured, and the options that may follow MODEL, depend on the kind of model.
     """
-    chosen = model_in(open_model(model, use, encoding), [name for name, kind in all_kinds().items() if kind.evaluate])
+    chosen = model_in(open_model(model, use, settings), [name for name, kind in all_kinds().items() if kind.evaluate])
     command: click.Command = code_at(all_kinds()[chosen.kind].evaluate)
     with command.make_context("fstlang evaluate MODEL", list(rest), obj=chosen) as context:
         command.invoke(context)

@@ -13,6 +13,7 @@ from fstlang.cli.options import (
 )
 from fstlang.cli.streams import checked_arguments, emit, json_line
 from fstlang.kinds import readers
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -23,7 +24,7 @@ from fstlang.kinds import readers
 def explain(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     inputs: tuple[str, ...],
     taken_as: str | None,
     output_format: str,
@@ -46,7 +47,7 @@ def explain(
         raise click.UsageError("give one INPUT, and perhaps what is EXPECTED of it; quote a sentence")
     text, expected = checked_arguments(inputs)[0], inputs[1] if inputs[1:] else None
     with showing_progress():
-        dissected = explainable(locate_all(model), use, encoding)
+        dissected = explainable(locate_all(model), use, settings)
         found = explain_with(
             dissected, text, expected, None if taken_as is None else "lower" if taken_as == "word" else "upper"
         )

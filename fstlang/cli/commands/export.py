@@ -16,6 +16,7 @@ from fstlang.cli.streams import emit
 from fstlang.files import write_atomically
 from fstlang.kinds import all_kinds, code_at, noun_of
 from fstlang.progress import announce
+from fstlang.settings import CompileSettings
 
 _FORMATS = "; ".join(f"{name}: {', '.join(kind.exports)}" for name, kind in all_kinds().items() if kind.exports)
 
@@ -29,7 +30,9 @@ _FORMATS = "; ".join(f"{name}: {', '.join(kind.exports)}" for name, kind in all_
     metavar="NAME",
     help=f"By default the output's ending, or else the first for the kind of model ({_FORMATS}).",
 )
-def export(model: str, use: str | None, encoding: str, output: Path | None, output_format: str | None) -> None:
+def export(
+    model: str, use: str | None, settings: CompileSettings, output: Path | None, output_format: str | None
+) -> None:
     """Write a model in another tool's format.
 
     \b
@@ -37,7 +40,7 @@ def export(model: str, use: str | None, encoding: str, output: Path | None, outp
     """
     if output and output.resolve() == Path(model).resolve():
         raise click.BadParameter(f"{output} is the model itself", param_hint="-o")
-    chosen = model_in(open_model(model, use, encoding), [name for name, kind in all_kinds().items() if kind.exports])
+    chosen = model_in(open_model(model, use, settings), [name for name, kind in all_kinds().items() if kind.exports])
     exports = all_kinds()[chosen.kind].exports
     ending = output.suffix.lower().removeprefix(".") if output else ""
     output_format = output_format or (ending if ending in exports else next(iter(exports)))

@@ -24,6 +24,7 @@ from fstlang.cli.streams import emit
 from fstlang.cli.words import FORMATS, WordAnswers
 from fstlang.diagnostics import MoreResults
 from fstlang.model import Model
+from fstlang.settings import CompileSettings
 
 LISTED_SENTENCES = 100
 
@@ -40,7 +41,7 @@ LISTED_SENTENCES = 100
 def generate(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     inputs: tuple[str, ...],
     output_format: str,
     best: int | None,
@@ -57,7 +58,7 @@ def generate(
       fstlang generate english fox+N+PL
       fstlang generate sentences --limit 10 --seed 1
     """
-    chosen = model_in(open_model(model, use, encoding), ["transducer", "grammar"])
+    chosen = model_in(open_model(model, use, settings), ["transducer", "grammar"])
     if isinstance(chosen, Transducer):
         refuse_options(chosen, limit=limit, random=at_random, seed=seed is not None)
         WordAnswers(chosen.generator, output_format, best).run(inputs, input_encoding)

@@ -12,6 +12,7 @@ from fstlang.cli.options import (
 )
 from fstlang.cli.reports import table_text
 from fstlang.cli.streams import emit, json_line
+from fstlang.settings import CompileSettings
 
 
 def _shown(value: object) -> str:
@@ -27,7 +28,13 @@ def _shown(value: object) -> str:
 @click.option("--expand", is_flag=True, help="With --table or --tuple: the compiled machine, not the one as written.")
 @format_option()
 def info(
-    model: str, use: str | None, encoding: str, table: bool, as_tuple: bool, expand: bool, output_format: str
+    model: str,
+    use: str | None,
+    settings: CompileSettings,
+    table: bool,
+    as_tuple: bool,
+    expand: bool,
+    output_format: str,
 ) -> None:
     """Show a model's sizes and properties.
 
@@ -38,7 +45,7 @@ def info(
     from fstlang.automata.transducer import Transducer
     from fstlang.tools.tables.machines import formal_tuple, transition_table
 
-    bundle = open_model(model, use, encoding)
+    bundle = open_model(model, use, settings)
     chosen = bundle.model()
     if not (table or as_tuple):
         facts = {**chosen.facts(), "definitions": list(bundle.makers)}

@@ -6,14 +6,15 @@ from fstlang.cli.common import (
     needs_extra,
 )
 from fstlang.cli.options import (
-    source_encoding_option,
+    settings_options,
 )
+from fstlang.settings import CompileSettings
 
 
 @click.command()
-@source_encoding_option
+@settings_options
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False, help="Many editors pass this.")
-def lsp(encoding: str) -> None:
+def lsp(settings: CompileSettings) -> None:
     """Run the language server, on standard input and output. An editor starts this by itself.
 
     It serves .fstl, lexc, twolc, foma and lexd files.
@@ -21,4 +22,4 @@ def lsp(encoding: str) -> None:
     with needs_extra("lsp"):
         from fstlang.lsp.server import serve
 
-    serve(encoding)
+    serve(settings)

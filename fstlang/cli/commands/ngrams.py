@@ -15,6 +15,7 @@ from fstlang.cli.options import (
 from fstlang.cli.reports import table_text
 from fstlang.cli.streams import checked_arguments, emit, json_line
 from fstlang.models.ngram.model import NgramModel
+from fstlang.settings import CompileSettings
 from fstlang.tools.tables.ngrams import grid_rows, listed_rows, number_text
 
 HEADINGS = ["n-gram", "count", "adjusted count", "probability"]
@@ -32,7 +33,7 @@ ROWS_AT_ONCE = 10_000
 def ngrams(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     words: tuple[str, ...],
     shown: str | None,
     order: int | None,
@@ -47,7 +48,7 @@ def ngrams(
       fstlang ngrams henry.fstl --limit 10
       fstlang ngrams henry.fstl I like college --adjusted
     """
-    chosen = open_as(NgramModel, model, use, encoding)
+    chosen = open_as(NgramModel, model, use, settings)
     tokens = " ".join(checked_arguments(words)).split()
     if (order := order or min(chosen.order, max(len(tokens), 2) if tokens else chosen.order)) > chosen.order:
         raise click.BadParameter(f"{chosen.name} is of order {chosen.order}", param_hint="--order")

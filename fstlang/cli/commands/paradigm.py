@@ -17,6 +17,7 @@ from fstlang.cli.reports import table_text
 from fstlang.cli.streams import checked_arguments, emit, json_line, tsv_line
 from fstlang.cli.words import NO_RESULT
 from fstlang.diagnostics import MoreResults
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -25,7 +26,7 @@ from fstlang.diagnostics import MoreResults
 @limit_option("List N forms, shortest first.", 500)
 @format_option()
 def paradigm(
-    model: str, use: str | None, encoding: str, lemmas: tuple[str, ...], limit: int, output_format: str
+    model: str, use: str | None, settings: CompileSettings, lemmas: tuple[str, ...], limit: int, output_format: str
 ) -> None:
     """Print every form of a lemma. Tags after the lemma narrow it down.
 
@@ -35,7 +36,7 @@ def paradigm(
     """
     from fstlang.tools.tables.paradigms import paradigm_of
 
-    transducer = open_as(Transducer, model, use, encoding)
+    transducer = open_as(Transducer, model, use, settings)
     for lemma in checked_arguments(lemmas):
         found = paradigm_of(transducer, lemma, limit)
         if output_format == "json":

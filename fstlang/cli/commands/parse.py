@@ -24,6 +24,7 @@ from fstlang.cli.options import (
 from fstlang.cli.streams import input_batches, json_line, tsv_line
 from fstlang.cli.words import FORMATS, WordAnswers
 from fstlang.diagnostics import noting_more_results
+from fstlang.settings import CompileSettings
 
 TREE_FORMATS = ("conllu", "svg")
 
@@ -47,7 +48,7 @@ TREE_FORMATS = ("conllu", "svg")
 def parse(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     inputs: tuple[str, ...],
     output_format: str,
     best: int | None,
@@ -74,7 +75,7 @@ def parse(
     """
     questions = {"probability": probability, "meaning": meaning, "chart": chart, "trace": trace}
     question = one_of(count=count, **questions)
-    chosen = model_in(open_model(model, use, encoding), ["transducer", "grammar"])
+    chosen = model_in(open_model(model, use, settings), ["transducer", "grammar"])
     of_text = {"text": running, "tokenizer": tokenizer, "wrapped": wrapped}
     if not isinstance(chosen, Transducer):
         from fstlang.cli.sentences import SentenceAnswers
@@ -89,7 +90,7 @@ def parse(
             from fstlang.models.tagging.guiding import Guide
             from fstlang.models.tagging.tagger import Tagger
 
-            answers.guide = Guide(open_as(Tagger, tagger, None, encoding, "--tagger"), grammar)  # type: ignore[type-abstract]
+            answers.guide = Guide(open_as(Tagger, tagger, None, settings, "--tagger"), grammar)  # type: ignore[type-abstract]
         answers.run(inputs, input_encoding)
         return
     of_trees = {"features": features, "tagger": tagger, "start": start}

@@ -17,6 +17,7 @@ from fstlang.cli.reports import table_text
 from fstlang.cli.streams import emit, input_batches, json_line
 from fstlang.cli.words import NO_RESULT
 from fstlang.models.ngram.model import NgramModel
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -29,7 +30,7 @@ from fstlang.models.ngram.model import NgramModel
 def predict(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     inputs: tuple[str, ...],
     best: int,
     tokenized: bool,
@@ -43,7 +44,7 @@ def predict(
     \b
       fstlang predict sam.fstl "I am"
     """
-    ngrams = open_as(NgramModel, model, use, encoding)
+    ngrams = open_as(NgramModel, model, use, settings)
     for batch in input_batches(inputs, input_encoding):
         for line in batch:
             found = [(word, f"{chance:.6g}") for word, chance in ngrams.predict(line, best, tokenized=tokenized)]

@@ -11,19 +11,22 @@ from fstlang.cli.common import (
 from fstlang.cli.options import (
     input_encoding_option,
     model_argument,
-    source_encoding_option,
+    settings_options,
     use_option,
 )
 from fstlang.cli.streams import input_batches
+from fstlang.settings import CompileSettings
 
 
 @click.command()
 @model_argument("models", nargs=-1, metavar="[MODEL]...")
 @use_option
-@source_encoding_option
+@settings_options
 @input_encoding_option
 @click.pass_context
-def repl(context: click.Context, models: tuple[str, ...], use: str | None, encoding: str, input_encoding: str) -> None:
+def repl(
+    context: click.Context, models: tuple[str, ...], use: str | None, settings: CompileSettings, input_encoding: str
+) -> None:
     """Define a grammar and try it, line by line. Sources are read again when they change.
 
     Several sources are applied in order, lexical side first. :help lists the commands.
@@ -48,7 +51,7 @@ def repl(context: click.Context, models: tuple[str, ...], use: str | None, encod
             from fstlang.repl.terminal import converse
         click.echo("Type a word to try it, or a declaration. :help lists the commands, and Ctrl-D leaves.")
     with TemporaryDirectory(prefix="fstlang-") as folder:
-        interpreter = Interpreter(LentCommands(context, Path(folder), list(COMMANDS)), encoding)
+        interpreter = Interpreter(LentCommands(context, Path(folder), list(COMMANDS)), settings)
         if paths:
             interpreter.attempt(lambda: interpreter.open(paths, use))
         if is_terminal:

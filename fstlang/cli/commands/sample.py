@@ -15,6 +15,7 @@ from fstlang.cli.options import (
 from fstlang.cli.reports import listed_line
 from fstlang.cli.streams import checked_arguments, emit
 from fstlang.models.ngram.model import NgramModel
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -24,7 +25,13 @@ from fstlang.models.ngram.model import NgramModel
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same sentences.")
 @format_option()
 def sample(
-    model: str, use: str | None, encoding: str, beginning: str, limit: int, seed: int | None, output_format: str
+    model: str,
+    use: str | None,
+    settings: CompileSettings,
+    beginning: str,
+    limit: int,
+    seed: int | None,
+    output_format: str,
 ) -> None:
     """Draw random sentences from an n-gram model.
 
@@ -32,6 +39,6 @@ def sample(
       fstlang sample sam.fstl --limit 10
       fstlang sample sam.fstl "I do"
     """
-    ngrams = open_as(NgramModel, model, use, encoding)
+    ngrams = open_as(NgramModel, model, use, settings)
     for words in islice(ngrams.samples(seed, checked_arguments([beginning])[0]), limit):
         emit(listed_line(" ".join(words), output_format))

@@ -19,6 +19,7 @@ from fstlang.cli.running_text import texts_of
 from fstlang.cli.streams import emit, json_line, tsv_line
 from fstlang.diagnostics import printable
 from fstlang.models.ngram.model import NgramModel, WordScore
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -31,7 +32,7 @@ from fstlang.models.ngram.model import NgramModel, WordScore
 def score(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     inputs: tuple[str, ...],
     tokenized: bool,
     explain: bool,
@@ -44,7 +45,7 @@ def score(
       fstlang score sam.fstl "I am Sam"
       fstlang score model.arpa --tokenized < sentences.txt
     """
-    ngrams = open_as(NgramModel, model, use, encoding)
+    ngrams = open_as(NgramModel, model, use, settings)
     for pieces in texts_of(inputs, input_encoding):
         for piece in pieces:
             lines = piece[:-1].split("\n")

@@ -21,6 +21,7 @@ from fstlang.cli.streams import checked_arguments, emit, json_line, tsv_line
 from fstlang.diagnostics import printable, render
 from fstlang.models.text import Token
 from fstlang.models.text.patterns import Pattern
+from fstlang.settings import CompileSettings
 
 CONTEXT = 30
 
@@ -39,7 +40,7 @@ Found = tuple[Token, str, int]  # a match, a text that holds it, and that text's
 def search(
     model: str,
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     inputs: tuple[str, ...],
     expression: bool,
     tokens: bool,
@@ -59,7 +60,7 @@ def search(
       fstlang search tokens --use Url < mail.txt
       fstlang search --tokens -e '"the " [a-z]+ " of"' < essay.txt
     """
-    pattern = _compiled(model) if expression else Pattern(open_as(Transducer, model, use, encoding).table)
+    pattern = _compiled(model) if expression else Pattern(open_as(Transducer, model, use, settings).table)
     if tokens or tokenized or tokenizer or wrapped:
         batches: Iterator[list[Found]] = (
             [(match, text, words[0].start) for text, words in batch for match in pattern.in_tokens(words)]

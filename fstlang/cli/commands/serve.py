@@ -8,16 +8,17 @@ from fstlang.cli.common import (
     needs_extra,
 )
 from fstlang.cli.options import (
-    source_encoding_option,
+    settings_options,
     use_option,
 )
 from fstlang.playground import limits
+from fstlang.settings import CompileSettings
 
 
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @use_option
-@source_encoding_option
+@settings_options
 @click.option(
     "--port",
     metavar="N",
@@ -42,7 +43,13 @@ from fstlang.playground import limits
     help="Stop any job that needs more.",
 )
 def serve(
-    sources: tuple[str, ...], use: str | None, encoding: str, port: int | None, opens: bool, seconds: int, memory: int
+    sources: tuple[str, ...],
+    use: str | None,
+    settings: CompileSettings,
+    port: int | None,
+    opens: bool,
+    seconds: int,
+    memory: int,
 ) -> None:
     """Start the playground, an editor in the browser. It draws and explains as you type.
 
@@ -64,7 +71,7 @@ def serve(
         from fstlang.playground import server
 
     folder = Path.cwd().resolve()
-    shelf = Shelf(folder, encoding)
+    shelf = Shelf(folder, settings)
     stages = [shelf.name_of(path) or str(path) for source in sources for path in locate_all(source)]
     for stage in stages:
         shelf.read(stage)
@@ -76,4 +83,4 @@ def serve(
         if opens:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    server.serve(server.Playground(folder, stages, use or "", Supervisor(seconds, memory, encoding)), port, announce)
+    server.serve(server.Playground(folder, stages, use or "", Supervisor(seconds, memory, settings)), port, announce)

@@ -24,6 +24,7 @@ from fstlang.cli.words import NO_RESULT
 from fstlang.diagnostics import printable
 from fstlang.models.text import default_tokenizer, shipped_model
 from fstlang.models.text.lemmas import Lemmatizer
+from fstlang.settings import DEFAULT_SETTINGS
 
 _SIGN_OF_TEXT = re.compile(r'[^\S\n]|[.,;:!?"“”«»()…]')
 
@@ -61,7 +62,9 @@ def stem(
     """
     if use and not model:
         raise click.UsageError("--use picks a definition of the file that --model names")
-    machine = open_as(Transducer, model, use, "utf-8") if model else shipped_model("english" if lemma else "porter")
+    machine = (
+        open_as(Transducer, model, use, DEFAULT_SETTINGS) if model else shipped_model("english" if lemma else "porter")
+    )
     stems_of = Lemmatizer(machine).lemmas if lemma else machine.generator.texts
     is_plain = output_format == "tsv" and not lemma
     for pieces in texts_of(inputs, input_encoding):

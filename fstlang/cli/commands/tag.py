@@ -24,6 +24,7 @@ from fstlang.models.chunking.chunker import Chunker
 from fstlang.models.tagging.decoding import DecodingTagger
 from fstlang.models.tagging.tagger import Tagger
 from fstlang.processes import Crew
+from fstlang.settings import CompileSettings
 
 
 @click.command()
@@ -45,7 +46,7 @@ from fstlang.processes import Crew
 @click.option("--trellis", is_flag=True, help="Print the Viterbi, forward, backward and posterior tables.")
 @click.option("--explain", is_flag=True, help="Print the rules that fired, or the weights that counted.")
 @input_encoding_option
-def tag(model: str, use: str | None, encoding: str, output_format: str, **given: Any) -> None:
+def tag(model: str, use: str | None, settings: CompileSettings, output_format: str, **given: Any) -> None:
     """Tag the words of each sentence, or mark its chunks. With no INPUT, read standard input.
 
     \b
@@ -53,7 +54,7 @@ def tag(model: str, use: str | None, encoding: str, output_format: str, **given:
       fstlang tag pos.fstc --format conllu < text.txt
       fstlang tag names.fstl --format brackets < text.txt
     """
-    chosen = model_in(open_model(model, use, encoding), [Tagger.kind, Chunker.kind])
+    chosen = model_in(open_model(model, use, settings), [Tagger.kind, Chunker.kind])
     assert isinstance(chosen, Tagger | Chunker)
     _check_options(chosen, output_format, given)
     if given["greedy"] and isinstance(chosen, DecodingTagger):

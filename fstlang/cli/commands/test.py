@@ -18,11 +18,12 @@ from fstlang.cli.common import (
 from fstlang.cli.options import (
     model_argument,
     report_format_option,
-    source_encoding_option,
+    settings_options,
 )
 from fstlang.cli.streams import emit, json_line
 from fstlang.diagnostics import FstlangError, render
 from fstlang.files import Files
+from fstlang.settings import CompileSettings
 
 if TYPE_CHECKING:
     from fstlang.tools.testing import Outcome
@@ -40,7 +41,7 @@ def _is_table(name: str) -> bool:
 @click.command()
 @model_argument("sources", nargs=-1, required=True, metavar="MODEL... [TABLE]...")
 @click.option("--use", metavar="NAME", help="Test only this definition.")
-@source_encoding_option
+@settings_options
 @click.option("--tags", type=click.Path(path_type=Path), help="A table from UniMorph features to the grammar's tags.")
 @click.option("--imports", is_flag=True, help="Run the tests of imported files too.")
 @click.option(
@@ -50,7 +51,7 @@ def _is_table(name: str) -> bool:
 def test(
     sources: tuple[str, ...],
     use: str | None,
-    encoding: str,
+    settings: CompileSettings,
     tags: Path | None,
     imports: bool,
     verbose: bool,
@@ -67,7 +68,7 @@ def test(
     tables = [Path(name) for name in sources[1:] if _is_table(name)]
     passed = failed = 0
     for model in (name for at, name in enumerate(sources) if not at or not _is_table(name)):
-        for outcome in _outcomes(model, tables, use, encoding, tags, imports):
+        for outcome in _outcomes(model, tables, use, settings, tags, imports):
             if output_format == "json":
                 fault = outcome.failure and outcome.failure.message
                 emit(json_line({"place": str(outcome.assertion.span), "passed": not fault, "message": fault}))
@@ -87,18 +88,18 @@ def test(
 
 
 def _outcomes(
-    model: str, tables: list[Path], use: str | None, encoding: str, tags: Path | None, imports: bool
+    model: str, tables: list[Path], use: str | None, settings: CompileSettings, tags: Path | None, imports: bool
 ) -> Iterator[Outcome]:
     from fstlang.formats.paradigm_tests import read_giella_yaml, read_tag_map, read_unimorph
     from fstlang.tools.testing import outcome_of, run_tests
 
-    build = build_model(model, use, encoding)
+    build = build_model(model, use, settings)
     show_warnings(render(build.warnings))
     if not tables:
         with showing_progress():
             outcomes = list(run_tests(build, use, imported_too=imports))
         yield from outcomes
-    files = Files(encoding)
+    files = Files(settings.encoding)
     for path in tables:
         source = files.read(path)
         is_yaml = {".yaml", ".yml"} & {ending.lower() for ending in path.suffixes}
