@@ -8,6 +8,7 @@ from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
 
 EMPTY = "ε"
+MOST_LETTERS = 4  # a larger class stays one arc
 
 
 def diagram_of(definition: Definition) -> Diagram | None:
@@ -15,11 +16,11 @@ def diagram_of(definition: Definition) -> Diagram | None:
     body = definition.body
     if isinstance(body, syntax.Network):
         number_of = {state: number for number, state in enumerate(body.states)}
-        labels = [label_text(link.label) for link in body.links]
-        alphabet, label_of = atoms.numbered(labels)
+        moves = [(link, *move) for link in body.links for move in _moves(link.label)]
+        alphabet, label_of = atoms.numbered(side for _, upper, lower, _ in moves for side in (upper, lower))
         rows: list[list[tuple[int, int, int, float]]] = [[] for _ in number_of]
-        for link, label in zip(body.links, labels, strict=True):
-            rows[number_of[link.source]].append((label_of[label], label_of[label], number_of[link.destination], 0))
+        for link, upper, lower, cost in moves:
+            rows[number_of[link.source]].append((label_of[upper], label_of[lower], number_of[link.destination], cost))
         finals = {number_of[state]: weight for state, weight in body.finals.items()}
         return Diagram(ArcTable.from_rows(alphabet, rows, finals), tuple(number_of))
     if isinstance(body, syntax.Operation) and body.operator == "compose" and body.operands:
@@ -37,6 +38,27 @@ def diagram_of(definition: Definition) -> Diagram | None:
     if definition.kind == "morphotactics" or (_is_outlined(body) and _names_a_lexicon(body)):
         return Diagram(_Sketch().of(body))
     return None
+
+
+def _moves(label: Node) -> list[tuple[str, str, float]]:
+    """The arcs that a textbook has for one line of an `fst` block: upper text, lower text and weight."""
+    match label:
+        case syntax.Text():
+            text = label.text.replace(" ", "␣")
+            return [(text, text, 0)]
+        case syntax.LetterClass(negated=False) if len(label.letters) <= MOST_LETTERS and all(
+            map(str.isalnum, label.letters)
+        ):
+            return [(letter, letter, 0) for letter in label.letters]
+        case syntax.Operation(operator="cross", operands=(syntax.Text() as upper, syntax.Text() as lower)):
+            return [(_moves(upper)[0][0], _moves(lower)[0][0], 0)]
+        case syntax.Operation(operator="union"):
+            return [move for choice in label.operands for move in _moves(choice)]
+        case syntax.Repeat(least=0, most=1):
+            return [("", "", 0), *_moves(label.operand)]
+        case syntax.Weighted():
+            return [(upper, lower, weight + label.weight) for upper, lower, weight in _moves(label.operand)]
+    return [(label_text(label), label_text(label), 0)]
 
 
 def _names_a_lexicon(node: Node) -> bool:

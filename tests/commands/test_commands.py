@@ -164,6 +164,10 @@ def test_info(source, here):
     assert run("info", sheep, "--tuple").stdout == (
         "M = (Q, Σ, δ, s, F)\nQ = {s, t, f}\nΣ = {a, b}\nF = {f}\nδ(s, b) = {t}\nδ(t, a) = {t, f}\n"
     )
+    here("a.fstl", 'fst S {\n start s\n final f\n s -> f on "" | "":"c" | [01] | "ε"<2>\n}')
+    assert {'Σ = {0, 1, "ε"}', 'Δ = {0, 1, c, "ε"}', "δ(s, ε) = {f}", 'δ(s, "ε") = {f/2.0}'} <= set(
+        run("info", "a.fstl", "--tuple").stdout.splitlines()
+    )
 
 
 @pytest.mark.parametrize(
