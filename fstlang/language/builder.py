@@ -15,6 +15,7 @@ from fstlang.language import syntax
 from fstlang.language.entries import read_entries
 from fstlang.language.lark_support import found_at, span_of
 from fstlang.language.literals import class_letters, unquote, weight_of
+from fstlang.language.slips import hint_for_line
 from fstlang.language.syntax import Definition, Node, Operation
 from fstlang.symbols import Flag
 
@@ -29,8 +30,8 @@ _BLOCK = re.compile(
 Setting = tuple[Token, Token, Token]
 
 
-def not_a_declaration(word: Span, hint: str = "") -> FstlangError:
-    hint = hint or did_you_mean(word.text, KEYWORDS, f"a line starts with one of: {', '.join(KEYWORDS)}")
+def not_a_declaration(word: Span) -> FstlangError:
+    hint = hint_for_line(word) or did_you_mean(word.text, KEYWORDS, f"a line starts with one of: {', '.join(KEYWORDS)}")
     return FstlangError(f"{found_at(word)} does not begin a declaration", word, hint)
 
 

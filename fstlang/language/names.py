@@ -1,11 +1,24 @@
 """Checking the names in a .fstl module, and tying each to what it names."""
 
+import re
 from graphlib import CycleError, TopologicalSorter
 
 from fstlang.diagnostics import Report, did_you_mean
 from fstlang.language import syntax
 from fstlang.language.operations import FUNCTIONS
+from fstlang.language.slips import hint_for_name
 from fstlang.language.syntax import Broken, Definition, Module, Name, Node, Parameter
+
+# What the IDENTIFIER of fstl.lark leaves out, but for the dot between a prefix and a name.
+_NOT_IN_A_NAME = re.compile(r"[\x00-\x2d/:-@\[-^`{-\xbf\s\u2000-\u2bff\ufeff]")
+_XEROX_EDGE = re.compile(r"(?<=\.)#\.(?! *[*?{])")
+_HYPHENATED = re.compile(r"[\w.]+(?:-\w+)+")
+
+
+def typable(name: str) -> str:
+    """Another tool's name, or a file's, as .fstl can write it: `drop-marks` is `drop_marks`, and `2sg` is `n2sg`."""
+    name = re.sub(r"\.(?![^\W\d_])", "_", _NOT_IN_A_NAME.sub("_", name))
+    return name if re.match(r"[^\W\d_]", name) else f"n{name}"
 
 
 def resolve_names(module: Module, report: Report) -> None:
@@ -36,6 +49,11 @@ def _break_cycles(module: Module, report: Report) -> None:
             return
 
 
+def _with_typable_names(scope: dict[str, Definition]) -> dict[str, Definition]:
+    """The names as they were are kept, for `--use`."""
+    return {typable(name): definition for name, definition in scope.items()} | scope
+
+
 class _Resolver:
     def __init__(self, module: Module, report: Report) -> None:
         self.report = report
@@ -45,7 +63,7 @@ class _Resolver:
         self.is_complete = all(line.module for line in module.imports)
         self.flags = {flag.feature: flag for part in module.with_imports()[::-1] for flag in part.flags}
         for line in module.imports:
-            for name, definition in line.module.scope.items() if line.module else ():
+            for name, definition in _with_typable_names(line.module.scope).items() if line.module else ():
                 qualified = f"{line.prefix}.{name}" if line.prefix else name
                 if self.scope.setdefault(qualified, definition) is not definition:
                     self.rivals[qualified] = definition
@@ -84,6 +102,9 @@ class _Resolver:
                     node.span,
                     f"write {meant}; for the letters, quote each",
                 )
+            elif isinstance(node, syntax.Edge) and _XEROX_EDGE.match(node.span.source.text, node.span.start):
+                message = ".#. has a symbol on each side of the edge of the word, so it never matches"
+                self.report.error(message, node.span, "the edge is written # here")
             elif isinstance(node, syntax.FlagUse):
                 is_sound &= self._check_flag(node)
             elif (
@@ -110,13 +131,19 @@ class _Resolver:
                 f"{node.name} is a function", node.span, f"call it, with no space before the bracket: {node.name}(...)"
             )
         elif target is None:
-            hint = did_you_mean(
-                node.name, [*self.scope, *parameters], f'a bare word is a name; for text, write "{node.name}"'
-            )
-            self._report_unknown(node, hint)
+            self._report_unknown(node, self._hint_for(node, parameters))
         elif isinstance(target, Parameter) or self._is_unambiguous(node, target):
             node.target = target
         return node.target is not None
+
+    def _hint_for(self, node: Name, parameters: dict[str, Parameter]) -> str:
+        known = [name for name in (*self.scope, *parameters) if name == typable(name)]
+        line = node.span.source.line_span(node.span.line_index)
+        for word in _HYPHENATED.finditer(line.source.text, line.start, line.end):
+            if word.start() <= node.span.start < word.end() and typable(word[0]) in known:
+                return f"a hyphen subtracts; the name is written {typable(word[0])}"
+        otherwise = f'a bare word is a name; for text, write "{node.name}"'
+        return hint_for_name(node.span) or did_you_mean(node.name, known, otherwise)
 
     def _resolve_call(self, call: syntax.Call) -> bool:
         name, given = call.function, len(call.arguments)
@@ -143,7 +170,7 @@ class _Resolver:
                     "as in / output(Back Cons*) _",
                 )
             else:
-                functions = [*FUNCTIONS, *(known for known, found in self.scope.items() if found.parameters)]
+                functions = [*FUNCTIONS, *(typable(known) for known, found in self.scope.items() if found.parameters)]
                 self._report_unknown(
                     name, did_you_mean(name.name, functions, f"the built-in functions are {', '.join(FUNCTIONS)}")
                 )

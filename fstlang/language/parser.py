@@ -11,6 +11,7 @@ from fstlang import limits
 from fstlang.diagnostics import Report, Source, Span
 from fstlang.language.builder import DEFINING_KEYWORDS, KEYWORDS, Builder, not_a_declaration
 from fstlang.language.lark_support import building, found_at, in_words, parser_for, place_of_error
+from fstlang.language.slips import FOMA_HINT, RULE_HINT, hint_for_token
 from fstlang.language.syntax import Broken, Definition, FlagDeclaration, Module
 from fstlang.symbols import nfc
 
@@ -18,6 +19,7 @@ _DECLARATION = re.compile(rf"^[^\S\n]*({'|'.join(KEYWORDS)})[^\S\n]+(?![-<:])([^
 _UNFINISHED = {"=", "|", "@", "&", "-", "->", "/", ",", ":", "~", "except", "on", "<=>", "=>", "<=", "/<="}
 _CONTINUATION = re.compile(r"[|@&/,-]|except\b")
 _CONTINUED_LINES = re.compile(r"[^\n]*(?:\n\s*(?:[|@&,)-]|/(?!/))[^\n]*)*")
+_FOMA_DEFINITION = re.compile(r"[^=\n]*; *$", re.MULTILINE)
 
 _AN_EXPRESSION = ("STRING", "CLASS", "PATTERN", "DOT", "HASH", "OPEN", "CALLEE", "NOT", "NAME")
 _DESCRIPTIONS = {
@@ -32,18 +34,6 @@ _DESCRIPTIONS = {
     "ARROW": "one of <=> => <= /<=",
     "LEXICON_BODY": "`{`",
     "_NL": "the end of the line",
-}
-_SLIPS = {
-    '"': 'this quote is not closed on its line; write \\" for a quote mark inside text',
-    "[": "this class is not closed on its line",
-    "'": 'text goes in double quotes: "cat"',
-    "“": 'use straight quotes: "cat"',
-    ";": "a line needs no semicolon",
-    "#": "comments start with //",
-    "!": "comments start with //",
-    "0": 'the empty string is written ""',
-    "<": "a weight is a number in angle brackets, as in <1.5>",
-    "→": "the arrow is written ->",
 }
 _FORMS = {
     "define": 'a definition reads: define Name = "text" | Other',
@@ -166,18 +156,22 @@ def _report(
     elif "DEFINE" in expected and "NAME" not in expected and place.start == position.declaration:
         word = re.match(r"\w+|.", text[place.start :], re.DOTALL)
         place = source.span(place.start, place.start + (word.end() if word else 0))
-        report.add(not_a_declaration(place, _SLIPS.get(place.text, "")))
+        report.add(not_a_declaration(place))
     else:
         descriptions = dict(_DESCRIPTIONS)
         if "DOT" in expected:
             descriptions |= dict.fromkeys(_AN_EXPRESSION, "an expression")
         if "VBAR" in expected and "DOT" in expected:
             descriptions = dict.fromkeys(expected, "") | {"VBAR": "an operator", "DOT": "more of the expression"}
-        is_whole_token = len(place.text) > 1 and place.text[0] in '"[<'
-        slip = None if is_whole_token else _SLIPS.get(place.text[:1])
-        hint = slip or _FORMS.get(position.keyword, "see the language reference")
+        hint = hint_for_token(place, expects_expression="DOT" in expected)
+        if not hint and position.keyword == "define" and place.text.startswith("->"):
+            hint = RULE_HINT
+        elif position.keyword == "define" and "EQUAL" in expected and _FOMA_DEFINITION.match(text, line_start):
+            hint = FOMA_HINT
+        hint = hint or _FORMS.get(position.keyword, "see the language reference")
         report.error(f"expected {in_words(parser, expected, descriptions)}, but found {found_at(place)}", place, hint)
-    if not position.blocks:
+    # Without one of its lines, an `fst` block would seem to have states that are on no path.
+    if not position.blocks or position.keyword == "fst":
         return whole_declaration
     rest = _CONTINUED_LINES.match(text, place.start)
     faulty = re.sub(

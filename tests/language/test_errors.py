@@ -87,6 +87,37 @@ define E = C B
         ('lexicon L from "absent.tsv"', "1:16", "cannot read", ""),
         ('import "absent.fstl"\ndefine A = FromThere', "1:8", "cannot read", ""),
         ('define A = "a"\ntest B { accept a }', "2:6", "B is not defined", ""),
+        ('"a":"b"', "1:1", "does not begin a declaration", "define Name ="),
+        ("[a-z]+", "1:1", "does not begin a declaration", "define Name ="),
+        ('"a', "1:1", "does not begin a declaration", "quote is not closed"),
+        ('A = "a"', "1:1", "does not begin a declaration", "define Name ="),
+        ("S -> NP VP\nNP -> Det N", "1:1", "does not begin a declaration", "grammar Name {"),
+        ("NP[n=?n] → 'it'", "1:1", "does not begin a declaration", ".cfg"),
+        ("% start S\nS -> A", "1:1", "does not begin a declaration", ".cfg"),
+        ('r: "a" -> "b"', "1:1", "does not begin a declaration", "rules Name {"),
+        ("a -> b || _ c", "1:1", "does not begin a declaration", "rules Name {"),
+        ("a:b <=> _ c", "1:1", "does not begin a declaration", "twolevel Name {"),
+        ('q0 -> q1 on "a"', "1:1", "does not begin a declaration", "fst Name {"),
+        ("start q0", "1:1", "does not begin a declaration", "fst Name {"),
+        ("cat+N <-> cat", "1:1", "does not begin a declaration", "test Name {"),
+        ("goose : geese", "1:1", "does not begin a declaration", "lexicon Name {"),
+        ("LEXICON Root\ncat # ;", "1:1", "does not begin a declaration", ".lexc"),
+        ("regex a b;", "1:1", "does not begin a declaration", ".foma"),
+        ("define A a b;", "1:10", "expected `=`", ".foma"),
+        ('define A = "a"\n}', "2:1", "does not begin a declaration", "no block is open"),
+        ('define A = "a":ε', "1:16", "ε is not defined", 'written ""'),
+        ('rules R { r: "a" -> ∅ }', "1:21", "expected an expression", 'written ""'),
+        ('define A = "a" .o. "b"', "1:17", "o is not defined", "a @ b"),
+        ('define A = "a" +PL', "1:17", "PL is not defined", '"+PL"'),
+        ('define A = "a" # note', "1:18", "note is not defined", "//"),
+        ('define A = "a" -> "b"', "1:16", "found `->`", "rules Name {"),
+        ("define A = {cat}", "1:12", "expected an expression", "double quotes"),
+        ("define A = ?*", "1:12", "expected an expression", "dot"),
+        ("define A = @P.F.v@", "1:12", "expected an expression", "set("),
+        ('rules R { r: "a" -> "b" || "c" _ }', "1:26", "expected an expression", "slash"),
+        ('rules R { r: "a" -> "b" / .#. _ }', "1:28", "never matches", "written #"),
+        ('rules R { e-insertion: "a" -> "b" }', "1:12", "expected `:`", "no hyphen"),
+        ('fst F {\n start q0\n final q1\n q0 -> q1 "a"\n}', "4:11", "expected `on`", "q0 -> q1 on"),
         ('tags +N, +V\ndefine A = "a"', "1:6", "ends in punctuation", "spaces"),
     ],
 )
@@ -95,6 +126,23 @@ def test_a_slip_is_one_error_at_its_place(source, place, message, hint):
     assert (str(error.place), message in error.message) == (f"<string>:{place}", True), str(error)
     assert error.hint
     assert hint in error.hint
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "name"),
+    [
+        ("drop-marks.regex", "a ;", "drop_marks"),
+        ("2 marks.regex", "a ;", "n2_marks"),
+        ("my-net.att", "0\t1\ta\ta\n1\n", "my_net"),
+        ("a.lexd", "PATTERNS\nV-Stem\nPATTERN V-Stem\nA\nLEXICON A\na\n", "V_Stem"),
+    ],
+)
+def test_an_imported_name_can_be_typed(here, file, text, name):
+    here(file, text)
+    assert fstlang.compile(f'import "{file}"\ndefine A = {name}').accepts("a")
+    assert fstlang.compile(f'import "{file}" as p\ndefine A = p.{name}').accepts("a")
+    assert errors_of(f'import "{file}"\ndefine A = {name}x')[0].hint == f"did you mean {name}?"
+    assert name in errors_of(f'import "{file}"\ndefine A = {name.replace("_", "-")}')[0].hint
 
 
 def test_plain_text_that_looks_like_a_tag():
