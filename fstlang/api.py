@@ -4,20 +4,24 @@ import os
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from fstlang.automata.machine import Machine
 from fstlang.automata.table import ArcTable
 from fstlang.diagnostics import Diagnostic, FstlangError, FstlangWarning, render
-from fstlang.files import source_of
+from fstlang.files import inputs_of_run, source_of
 from fstlang.formats import compiled
 from fstlang.loading.models import locate_all, open_bundle, sources_of
 from fstlang.model import Model
+from fstlang.outputs import write_output
 from fstlang.settings import CompileSettings
 
 if TYPE_CHECKING:
     from fstlang.tools.explain import Explanation
 
 StrPath = str | os.PathLike[str]
+
+_made_from: WeakKeyDictionary[Model, list[str]] = WeakKeyDictionary()
 
 
 def _warn(text: str) -> None:
@@ -41,6 +45,7 @@ def load(
     settings = CompileSettings(encoding, resolve_conflicts, strict)
     bundle = open_bundle([path for part in (model, *later_stages) for path in locate_all(str(part))], name, settings)
     _warn(str(bundle.notes.get("warnings", "")))
+    _made_from[bundle.model()] = [path for path, _ in bundle.notes.get("files", ())]
     return bundle.model().public()
 
 
@@ -57,6 +62,7 @@ def compile(
     build = build_text(source, name, settings)
     _warn(render(build.warnings))
     compiled_model = build.bundle.model().public()
+    _made_from[model_of(compiled_model)] = list(build.compiler.files.seen)
 
     def recompiled(symbols: list[str]) -> ArcTable:
         declared = source.with_text(f"{source.text}\nsymbols {' '.join(map(quote, symbols))}")
@@ -75,9 +81,11 @@ def model_of(thing: Machine | Model) -> Model:
 
 def save(model: Machine | Model, path: StrPath) -> None:
     """Write a compiled file that `load` and every command can open."""
-    saved = model_of(model)
+    saved, path = model_of(model), Path(path)
     name = saved.name or "Main"
-    compiled.write(compiled.Bundle(name, {name: lambda: saved}), Path(path))
+    # A program may load a compiled file and save a newer one in its place, unless the newer one imports it.
+    inputs = _made_from.get(saved, []) if compiled.begins_as_compiled(path) else inputs_of_run
+    write_output(path, compiled.FORMAT, compiled.encode(compiled.Bundle(name, {name: lambda: saved})), inputs)
 
 
 def draw(

@@ -14,6 +14,19 @@ from fstlang.diagnostics import FstlangError, Source, Span
 ENCODING_HINT = "save it as UTF-8, or name its encoding, as in --encoding cp1252 or --encoding utf-16"
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 ABANDONED_AFTER_SECONDS = 24 * 3600
+GZIP_MAGIC = b"\x1f\x8b"
+
+# What this run has read, as absolute paths or file descriptors. `fstlang.outputs` writes over none of them.
+inputs_of_run: set[str | int] = set()
+
+
+def note_input(path: Path) -> None:
+    inputs_of_run.add(str(path.absolute()))
+
+
+def ending_of(path: Path) -> str:
+    """The one that names the format, which .gz does not."""
+    return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).suffix.lower()
 
 
 def cannot_read(path: Path, error: Exception, cited_at: Span | None = None) -> FstlangError:
@@ -22,6 +35,7 @@ def cannot_read(path: Path, error: Exception, cited_at: Span | None = None) -> F
 
 
 def read_bytes(path: Path, cited_at: Span | None = None) -> bytes:
+    note_input(path)
     try:
         if path.is_char_device() or path.stat().st_size > limits.MAX_SOURCE_BYTES:
             raise ValueError(f"it is not a file within the limit of {limits.MAX_SOURCE_BYTES:,} bytes")
@@ -83,8 +97,8 @@ def digest(data: bytes) -> str:
 
 def is_unchanged(path: Path, seen: str | None) -> bool:
     try:
-        return digest(path.read_bytes()) == seen if path.is_file() else seen is None
-    except OSError:
+        return digest(read_bytes(path)) == seen if path.is_file() else seen is None
+    except (OSError, FstlangError):
         return seen is None
 
 
@@ -122,10 +136,6 @@ class Files:
         data = read_bytes(path, cited_at)
         self.seen[str(path.absolute())] = digest(data)
         return unpacked(data, path, cited_at) if path.suffix.lower() == ".gz" else data
-
-    def refuse_to_overwrite(self, output: Path) -> None:
-        if output.resolve() in (Path(path).resolve() for path, seen in self.seen.items() if seen):
-            raise FstlangError(f"{output} is one of the grammar's own files", hint="write to another name")
 
     def read(self, path: Path, cited_at: Span | None = None, encoding: str | None = None) -> Source:
         if path.suffix.lower() in WORKBOOK_SUFFIXES:

@@ -14,6 +14,7 @@ import click
 from fstlang import __version__
 from fstlang.cli import commands
 from fstlang.diagnostics import Diagnostic, FstlangError, FstlangWarning
+from fstlang.files import inputs_of_run
 
 
 class _Commands(click.Group):
@@ -27,6 +28,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        inputs_of_run.clear()
         # Caught here because click would turn both into exit status 1.
         try:
             try:
@@ -72,7 +74,8 @@ def run() -> None:
     warnings.simplefilter("always", FstlangWarning)
     warnings.showwarning = _show_notice
     try:
-        fstlang(prog_name="fstlang")
+        # On Windows click would take the *, ? and ~ in a word or a pattern for parts of a file's name.
+        fstlang(prog_name="fstlang", windows_expand_args=False)
     except FstlangError as error:
         sys.exit(str(error))
     except MemoryError:

@@ -1,11 +1,12 @@
 """Which files are read, and where the results go."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fstlang.diagnostics import FstlangError
-from fstlang.files import cannot_read
+from fstlang.files import cannot_read, inputs_of_run
+from fstlang.outputs import refuse_to_overwrite
 
 
 def _files_below(path: Path) -> Iterator[Path]:
@@ -43,11 +44,9 @@ def outputs_for(files: Sequence[Path], folder: Path, suffix: str) -> list[Path]:
     return [folder.absolute() / f"{file.relative_to(common)}.{suffix}" for file in files]
 
 
-def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Results are renamed into place, which would also replace a device or a pipe."""
-    read = {path.resolve() for path in inputs}
+def check_outputs(outputs: Sequence[Path], files: Sequence[Path]) -> None:
+    """Workers read `files`. Results are renamed into place, which would also replace a device or a pipe."""
+    refuse_to_overwrite(outputs, [*files, *inputs_of_run])
     for output in outputs:
-        if output.resolve() in read:
-            raise FstlangError(f"the output {output} is one of the inputs", hint="write somewhere else")
         if output.exists() and not output.is_file():
             raise FstlangError(f"the output {output} is not a plain file", hint="write somewhere else")

@@ -31,7 +31,7 @@ class Run:
     workspace: tasks.Workspace
 
     def share(self, model: Model) -> Path:
-        """Tasks carry only this path, and the processes of one machine map the same pages."""
+        """Tasks carry only this path."""
         compiled.write(compiled.Bundle(model.name, {model.name: lambda: model}), path := self.workspace.new_path())
         return path
 
@@ -56,7 +56,7 @@ class Run:
             groups = [parts[start : start + MERGED_AT_ONCE] for start in range(0, len(parts), MERGED_AT_ONCE)]
             parts = [self.client.submit(tasks.merge, *group) for group in groups]
             del groups  # workers keep a part for as long as we refer to it
-        _adopt(self.client.submit(tasks.write_counts, self.workspace, parts[0]).result(), output)
+        _adopt(self.client.submit(tasks.write_counts, self.workspace, parts[0], output).result(), output)
 
 
 def _adopt(result: Path, target: Path) -> None:

@@ -20,6 +20,7 @@ from fstlang.formats.corpus import sentences_in
 from fstlang.formats.count_table import quoted
 from fstlang.models.ngram.counts import Counts, count_ngrams, merge_counts
 from fstlang.models.text import Tokenizer
+from fstlang.outputs import packed_for
 from fstlang.processes import ONE_CORE
 
 
@@ -102,8 +103,8 @@ def merge(*parts: Counts) -> Counts:
     return merge_counts(parts)
 
 
-def write_counts(workspace: Workspace, counts: Counts) -> Path:
+def write_counts(workspace: Workspace, counts: Counts, output: Path) -> Path:
     workspace.check()
     rows = (f"{quoted(text)}\t{count}\n".encode() for text, count in counts.items())
-    write_atomically(result := workspace.new_path(), rows)
+    write_atomically(result := workspace.new_path(), packed_for(output, rows))
     return result

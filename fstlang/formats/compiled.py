@@ -1,16 +1,17 @@
 """The .fstc file: named models as JSON and raw arrays. docs/compiled-files.md gives the layout.
 
-Loading maps the file and checks it; no code is ever taken from it.
+Loading reads the file and checks it; no code is ever taken from it.
 """
 
 from __future__ import annotations
 
 import json
 import mmap
+import os
 import struct
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from math import prod
@@ -19,11 +20,12 @@ from typing import Any
 
 from fstlang.deferred import np
 from fstlang.diagnostics import FstlangError, did_you_mean
-from fstlang.files import cannot_read, write_atomically
+from fstlang.files import cannot_read, note_input, write_atomically
 from fstlang.kinds import all_kinds, code_at
 from fstlang.model import Model, PlainArray, Record, require, stored_texts
 
-SUFFIX = ".fstc"
+FORMAT = "fstc"
+SUFFIX = f".{FORMAT}"
 MAGIC = b"\x89FSTLANG"
 VERSION = 1
 PREAMBLE = struct.Struct("<8sIQQ")  # magic, version, length of the header, length of the file
@@ -83,12 +85,15 @@ def encode(bundle: Bundle) -> list[bytes | memoryview]:
 
 
 def write(bundle: Bundle, path: Path) -> None:
+    """For fstlang's own use. A file that the user named goes through `write_output`."""
     write_atomically(path, encode(bundle))
 
 
 def is_compiled(path: Path) -> bool:
-    if path.suffix.lower() == SUFFIX:
-        return True
+    return path.suffix.lower() == SUFFIX or begins_as_compiled(path)
+
+
+def begins_as_compiled(path: Path) -> bool:
     if not path.is_file():
         return False
     try:
@@ -99,12 +104,23 @@ def is_compiled(path: Path) -> bool:
 
 
 def read(path: Path) -> Bundle:
+    """The file is copied, not mapped: writing into a mapped file changes checked arrays, or ends in SIGBUS."""
+    note_input(path)
     try:
         with path.open("rb") as file:
-            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else file.read()
+            data = _memory(os.fstat(file.fileno()).st_size)
+            size = file.readinto(data)
     except OSError as error:
         raise cannot_read(path, error) from None
-    return decode(memoryview(data), str(path))
+    return decode(data[:size].toreadonly(), str(path))
+
+
+def _memory(size: int) -> memoryview:
+    """Filling small pages would take several times as long as the checksum."""
+    memory = mmap.mmap(-1, size or 1, access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):  # not every system has huge pages
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return memoryview(memory)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from fstlang.automata.rational import unweighted
 from fstlang.automata.table import NOT_FINAL, ArcTable
 from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import FstlangError, FstlangWarning
-from fstlang.files import unpacked
+from fstlang.files import GZIP_MAGIC, unpacked
 from fstlang.formats import hfst_binary
 from fstlang.formats.att import TextArc, table_of_arcs, table_to_export
 from fstlang.formats.sources import module_of_models
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from fstlang.formats.sources import Loader
     from fstlang.language.syntax import Module
 
-GZIP_MAGIC = b"\x1f\x8b"
 HEADER = "##foma-net 1.0##\n"
 MOST_SYMBOLS = 32_000  # foma numbers them in 16 bits
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from fstlang import limits
 from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import FstlangError, Report, Source, Span
-from fstlang.files import Files, shipped_grammars
+from fstlang.files import Files, ending_of, shipped_grammars
 from fstlang.formats import compiled
 from fstlang.formats.letters import Letters
 from fstlang.kinds import code_at, readers
@@ -83,7 +83,7 @@ class Loader:
         return self.files.read_bytes(path, self._cited_at)
 
     def _reader_for(self, path: Path) -> Callable[[Sequence[Path], Loader], Module]:
-        suffix = (path.with_suffix("") if path.suffix.lower() == ".gz" else path).suffix.lower()
+        suffix = ending_of(path)
         if suffix == compiled.SUFFIX:
             return _read_compiled
         if suffix not in readers():

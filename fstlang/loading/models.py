@@ -82,6 +82,8 @@ def open_bundle(paths: Sequence[Path], use: str | None = None, settings: Compile
 
 
 def cached_bundle(entry: "Entry", build: "Build") -> Bundle:
-    bundle = replace(build.bundle, notes={"warnings": render(build.warnings)})
+    bundle = replace(
+        build.bundle, notes={"warnings": render(build.warnings), "files": [*build.compiler.files.seen.items()]}
+    )
     entry.write(bundle, build.compiler.files)
     return bundle

@@ -13,10 +13,10 @@ import click
 from fstlang.automata.table import format_weight
 from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import Diagnostic, FstlangError, did_you_mean, printable, render
-from fstlang.files import write_atomically
 from fstlang.kinds import all_kinds
 from fstlang.loading.models import locate_all
 from fstlang.model import Model
+from fstlang.outputs import write_output
 from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.symbols import nfc
 from fstlang.tools.check import check
@@ -239,7 +239,7 @@ class Interpreter:
             raise FstlangError(":save needs a name that ends in .fstl", hint="as in :save mine.fstl")
         if path.exists() and path.resolve() not in self._saved:
             raise FstlangError(f"{path} is there already", hint="save under another name")
-        write_atomically(path, [self.pad.text(path.parent).encode()])
+        write_output(path, "fstl", [self.pad.text(path.parent).encode()])
         self._saved.add(path.resolve())
         click.echo(printable(f"wrote {path}"))
 

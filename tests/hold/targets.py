@@ -111,7 +111,6 @@ def command(arguments, stdin=b""):
 
 def question(data, kind, chance):
     path = Path("asked.fstc")
-    path.unlink(missing_ok=True)  # the last one may still be mapped
     path.write_bytes(data)
     for line in chance.sample(QUESTIONS[kind], min(4, len(QUESTIONS[kind]))):
         name, *rest = shlex.split(line)

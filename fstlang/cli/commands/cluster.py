@@ -22,10 +22,11 @@ from fstlang.cli.options import (
     text_options,
 )
 from fstlang.cli.running_text import chosen_tokenizer
-from fstlang.cluster.corpus import files_in, outputs_for, refuse_to_overwrite
+from fstlang.cluster.corpus import check_outputs, files_in, outputs_for
 from fstlang.diagnostics import FstlangError
 from fstlang.language.blocks.ngrams import DEFAULT_ORDER
 from fstlang.models.ngram.limits import MAX_ORDER
+from fstlang.outputs import check_ending
 
 if TYPE_CHECKING:
     from fstlang.cluster.runs import Run
@@ -92,7 +93,7 @@ def _over_files(name: str) -> click.Command:
         suffix = next((value for option, value in passed_on.items() if option.name == "output_format"), "tsv")
         files = files_in(paths, output)
         outputs = outputs_for(files, output, suffix)
-        refuse_to_overwrite(outputs, files)
+        check_outputs(outputs, files)
         model = open_model(given["model"], given["use"], given["settings"]).model()
         with _running_on(scheduler, output) as run:
             arguments = [name, str(run.share(model)), *(["--strict"] if given["settings"].strict else [])]
@@ -100,6 +101,7 @@ def _over_files(name: str) -> click.Command:
                 if option.metavar == "MODEL":
                     value = run.share(open_model(value, None, given["settings"]).model())
                 arguments.append(option.opts[0] if option.is_flag else f"{option.opts[0]}={value}")
+            check_outputs(outputs, files)  # again, now that the models are read
             _try_on_nothing(single, arguments[1:])
             failures = 0
             for answer in run.answer(arguments, dict(zip(files, outputs, strict=True))):
@@ -150,7 +152,8 @@ def count(
 
     splitter = chosen_tokenizer(how["tokenized"], tokenizer, how["wrapped"])
     files = files_in(paths, output)
-    refuse_to_overwrite([output], files)
+    check_outputs([output], files)
+    check_ending(output, "counts")
     with _running_on(scheduler, output.parent) as run:
         shared = run.share(splitter) if splitter else None
         run.count(files, Counting(tokenizer=shared, encoding=input_encoding, **how), output)

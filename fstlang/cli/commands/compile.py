@@ -15,6 +15,8 @@ from fstlang.cli.options import (
     use_option,
 )
 from fstlang.diagnostics import FstlangError, render
+from fstlang.files import ending_of
+from fstlang.outputs import write_output
 from fstlang.settings import CompileSettings
 
 
@@ -43,14 +45,13 @@ def compile(
     from fstlang.loading.cache import note_origin
     from fstlang.loading.models import locate_all
 
-    if output.suffix.lower() in {NATIVE_SUFFIX, *readers()} and not compiled.is_compiled(output):
+    if ending_of(output) in {NATIVE_SUFFIX, *readers()}:
         raise click.BadParameter(f"{output} is named like a source; end it in {compiled.SUFFIX}", param_hint="-o")
     paths = [path for source in sources for path in locate_all(source)]
     try:
         with showing_progress():
             build = build_files(paths, use, settings)
-            build.compiler.files.refuse_to_overwrite(output)
-            compiled.write(build.bundle, output)
+            write_output(output, compiled.FORMAT, compiled.encode(build.bundle))
     except FstlangError as error:
         sys.exit(render(error.diagnostics, everything=all_messages))
     note_origin(output, paths, use, settings, build.compiler.files)

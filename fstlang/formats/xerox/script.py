@@ -11,6 +11,7 @@ from lark import Token, UnexpectedInput
 
 from fstlang import limits
 from fstlang.diagnostics import FstlangError, Source, Span, did_you_mean
+from fstlang.files import GZIP_MAGIC
 from fstlang.formats import foma_binary
 from fstlang.formats.foreign import apply, check_flags, long_symbols, name_of, unescaped
 from fstlang.formats.xerox import operators
@@ -29,7 +30,8 @@ _WORD = re.compile(r'(?:"[^"]*"|%.|\S)+')
 
 
 def read_script(paths: Sequence[Path], loader: Loader) -> Module:
-    if loader.bytes_of(paths[0]).startswith(foma_binary.GZIP_MAGIC):  # some projects end their binaries in .foma
+    # Some projects end their binaries in .foma.
+    if loader.bytes_of(paths[0]).startswith((GZIP_MAGIC, foma_binary.HEADER.encode())):
         return foma_binary.read_foma_binary(paths, loader)
     source = loader.foreign_text_of(paths[0])
     script = Script(source, loader)

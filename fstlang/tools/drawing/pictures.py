@@ -12,7 +12,7 @@ from pathlib import Path
 import pydot
 
 from fstlang.diagnostics import FstlangError, printable
-from fstlang.files import write_atomically
+from fstlang.outputs import write_output
 
 FORMATS = ("svg", "png", "pdf", "dot")
 FONT = '"Helvetica,Arial,sans-serif"'
@@ -92,4 +92,4 @@ def format_for(path: Path) -> str:
 
 
 def write_picture(picture: pydot.Dot, path: Path) -> None:
-    write_atomically(path, [render(picture, format_for(path))])
+    write_output(path, format_for(path), [render(picture, format_for(path))])
