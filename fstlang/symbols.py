@@ -24,6 +24,10 @@ FIRST_SYMBOL = 3
 # How other tools, and our graphs, spell those two.
 SAME_UNKNOWN = "@_IDENTITY_SYMBOL_@"
 ANY_UNKNOWN = "@_UNKNOWN_SYMBOL_@"
+# A wildcard like those, for `\w`: any letter with marks and no composed form that is outside the alphabet.
+MARKED_LETTER = "@_MARKED_LETTER_@"
+# What copying from a page leaves in a word. The joiners U+200C and U+200D are not among them: they spell words.
+INVISIBLE = "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 
 RESERVED = "\0"
 FLAG_PREFIX = RESERVED + "@"
@@ -63,6 +67,10 @@ def is_reserved(symbol: str) -> bool:
 
 def is_mark(character: str) -> bool:
     return unicodedata.category(character)[0] == "M"
+
+
+def is_marked_letter(symbol: str) -> bool:
+    return len(symbol) > 1 and symbol[0].isalnum() and all(map(is_mark, symbol[1:]))
 
 
 def is_tag(symbol: str) -> bool:
@@ -162,9 +170,14 @@ class Inventory:
         return self._patterns[marks].split(text)
 
     def _free_the_marks(self, character: str) -> str:
-        pieces = nfd(character)
-        free = [piece for piece in pieces[1:] if piece in self._free_marks]
-        return nfc("".join(piece for piece in pieces if piece not in free)) + "".join(free) if free else character
+        base, *marks = list(nfd(character))
+        loose: list[str] = []
+        for mark in marks:  # a mark may not pass one of its own combining class
+            if mark in self._free_marks or unicodedata.combining(mark) in map(unicodedata.combining, loose):
+                loose.append(mark)
+            else:
+                base += mark
+        return nfc(base) + "".join(loose) if loose else character
 
 
 class Separated(Inventory):

@@ -1,14 +1,19 @@
 """Determinise over label pairs. Exponential at worst, so both functions return None when a budget is spent."""
 
-from libc.math cimport INFINITY, rint
+from libc.math cimport INFINITY, llrint
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 from libcpp.algorithm cimport sort
+from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
-from fstlang._kernels.guards cimport spend
-from fstlang._kernels.interning cimport Sequences, float_bits, intern_sequence, start_of
+from fstlang._kernels.guards cimport check_weight, spend
+from fstlang._kernels.interning cimport Sequences, intern_sequence, start_of
 from fstlang._kernels.subsets cimport Subsets, close_subset, leave_subset, start_subsets
-from fstlang._kernels.table cimport Arc, Builder, View, end_state, finish, make_arc, view_of
+from fstlang._kernels.table cimport Arc, Builder, View, end_state, finish, make_arc, pair_key, view_of
+
+ctypedef pair[int, int64_t] Reached  # a state and its weight
+ctypedef pair[uint64_t, Reached] Move  # a pair of labels, and where it leads
 
 
 def determinize(table, size_t most_subsets, size_t most_members):
@@ -31,50 +36,52 @@ def determinize(table, size_t most_subsets, size_t most_members):
 
 
 def determinize_weighted(table, size_t most_subsets, size_t most_members):
-    """One arc for each pair, with the weight still owed kept in the subset (Mohri 1997). Needs no epsilon arcs."""
+    """One arc for each pair, with each state's residual weight kept in the subset (Mohri 1997). Needs no epsilon arcs.
+
+    Residuals are whole millionths, so that a subset is recognised exactly when it comes again.
+    """
     cdef View view = view_of(table)
     cdef Sequences found
     cdef Builder out
-    cdef vector[Arc] leaving
-    cdef vector[int] entered = vector[int](2, 0)  # state, owed weight, state, owed weight, ...
-    cdef vector[int] states
-    cdef vector[float] owed_by = vector[float](view.states, INFINITY)
-    cdef size_t subset = 0, spent = 0, place
+    cdef vector[Move] leaving
+    cdef vector[int] entered = vector[int](3, 0)  # for each member: its state, and the two halves of its residual
+    cdef size_t subset = 0, spent = 0, place, first
     cdef int state, index
-    cdef float owed, final
-    cdef Arc best
-    intern_sequence(&found, entered.data(), 2)
+    cdef int64_t residual, best
+    cdef double final
+    cdef const Arc* arc
+    intern_sequence(&found, entered.data(), 3)
     while subset < found.ends.size():
         leaving.clear()
         final = INFINITY
-        for place in range(start_of(&found, subset), found.ends[subset], 2):
+        for place in range(start_of(&found, subset), found.ends[subset], 3):
             state = found.items[place]
-            memcpy(&owed, &found.items[place + 1], 4)
-            final = min(final, owed + view.finals[state])
+            memcpy(&residual, &found.items[place + 1], 8)
+            check_weight(residual / 1e6)
+            final = min(final, residual / 1e6 + view.finals[state])
             for index in range(view.offsets[state], view.offsets[state + 1]):
-                leaving.push_back(view.arcs[index])
-                leaving[leaving.size() - 1].weight += owed
+                arc = &view.arcs[index]
+                check_weight(arc.weight)
+                leaving.push_back(
+                    Move(pair_key(arc.upper, arc.lower), Reached(arc.target, residual + llrint(arc.weight * 1e6)))
+                )
         spend(&spent, 1 + leaving.size())
         sort(leaving.begin(), leaving.end())
         place = 0
         while place < leaving.size():
-            best = leaving[place]
-            states.clear()
-            while place < leaving.size() and leaving[place].upper == best.upper and leaving[place].lower == best.lower:
-                state = leaving[place].target
-                if owed_by[state] == INFINITY:
-                    # Rounding lets subsets that differ only by float error meet again.
-                    owed_by[state] = rint((<double>leaving[place].weight - best.weight) * 1e5) / 1e5
-                    states.push_back(state)
+            first, best = place, leaving[place].second.second
+            while place < leaving.size() and leaving[place].first == leaving[first].first:
+                best = min(best, leaving[place].second.second)
                 place += 1
-            sort(states.begin(), states.end())
             entered.clear()
-            for state in states:
-                entered.push_back(state)
-                entered.push_back(float_bits(owed_by[state]))
-                owed_by[state] = INFINITY
+            for index in range(<int>first, <int>place):
+                if index == <int>first or leaving[index].second.first != leaving[index - 1].second.first:
+                    residual = leaving[index].second.second - best
+                    entered.push_back(leaving[index].second.first)
+                    entered.resize(entered.size() + 2)
+                    memcpy(&entered[entered.size() - 2], &residual, 8)
             state = intern_sequence(&found, entered.data(), entered.size())
-            out.arcs.push_back(make_arc(best.upper, best.lower, state, best.weight))
+            out.arcs.push_back(make_arc(leaving[first].first >> 32, <int>leaving[first].first, state, best / 1e6))
         end_state(&out, final)
         subset += 1
         if found.ends.size() > most_subsets or found.items.size() > most_members:

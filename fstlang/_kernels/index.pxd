@@ -17,11 +17,13 @@ cdef struct FlagTest:
     int value  # 0 for none; for operator E, the other feature
 
 cdef struct Step:
-    # One symbol of the input. There are several ways through only where marks can be spelt in several ways.
+    # One symbol of the input. A position is the index of the first step that leaves it.
     int source
     int target
     int label
     int text  # its spelling, which an arc for any symbol copies
+    bint strays  # from the longest match
+    bint ends_segment
 
 @cython.final
 cdef class Index:
@@ -30,8 +32,10 @@ cdef class Index:
     cdef bint reads_lower
     cdef int flags_end
     cdef int features
+    cdef int wildcard  # a label besides IDENTITY that copies what it reads, or -1
     cdef vector[FlagTest] flags  # by label
     cdef vector[uint64_t] ahead  # by state
+    cdef vector[char] open_states  # those at or after an arc for any upper symbol; empty if there are none
     cdef Keys wide_states
     cdef vector[int] wide_starts
     cdef vector[int] wide_arcs  # their arcs, in order of the label read
@@ -44,6 +48,26 @@ cdef inline int label_read(Index index, const Arc* arc) noexcept nogil:
 
 cdef inline int label_written(Index index, const Arc* arc) noexcept nogil:
     return (&arc.upper)[not index.reads_lower]
+
+
+cdef inline bint copies_input(Index index, const Arc* arc) noexcept nogil:
+    return arc.upper == arc.lower and (arc.upper == IDENTITY or arc.upper == index.wildcard)
+
+
+cdef inline int doubt_after(Index index, const Arc* arc, const Step* step, bint in_doubt) noexcept nogil:
+    """Keeps an open machine from taking a long symbol apart on its upper side; -1 drops the path.
+
+    Otherwise the rule `"ch" -> "č"` would also copy c and h. A parser reads the lower side, so a path that strays from
+    the longest match is in doubt while it only copies, and is dropped if it copies the rest of the segment.
+    """
+    cdef bint reads = not is_silent(label_read(index, arc), index.flags_end)
+    if reads and step.strays and index.open_states.size() and index.open_states[arc.target]:
+        if not index.reads_lower:
+            return -1
+        in_doubt = True
+    if not in_doubt or arc.upper != arc.lower or arc.upper == UNKNOWN:
+        return 0
+    return -1 if reads and step.ends_segment else 1
 
 
 cdef inline uint64_t ahead_bit(int label) noexcept nogil:

@@ -1,4 +1,4 @@
 from fstlang._kernels.index import Index
-from fstlang._kernels.shapes import RawTable
+from fstlang._kernels.shapes import RawTable, Step
 
-def lattice(index: Index, spellings: list[bytes], word: list[tuple[int, int, int, str]]) -> RawTable: ...
+def lattice(index: Index, spellings: list[bytes], word: list[Step]) -> RawTable: ...

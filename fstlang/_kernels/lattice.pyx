@@ -8,14 +8,17 @@ from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 from fstlang._kernels.guards cimport spend
-from fstlang._kernels.index cimport END, Index, Step, find_arcs, label_read, label_written, values_after
+from fstlang._kernels.index cimport (
+    END, Index, Step, copies_input, doubt_after, find_arcs, label_read, label_written, values_after,
+)
 from fstlang._kernels.interning cimport Sequences, intern_sequence
 from fstlang._kernels.table cimport (
-    EPSILON, FIRST_SYMBOL, IDENTITY, Arc, Builder, end_state, finish, is_silent, make_arc,
+    EPSILON, FIRST_SYMBOL, Arc, Builder, end_state, finish, is_silent, make_arc,
 )
 
 cdef enum:
     # A lattice state is these five numbers. Inside an output of several bytes, REST of them are still to be written.
+    # POSITION is doubled, and 1 is added while the path is in doubt.
     STATE, POSITION, VALUES, TEXT, REST, FIELDS
 
 cdef cppclass Lattice:
@@ -34,21 +37,19 @@ cdef int add_arc(Lattice* self, int target, int position, int values, int text, 
 
 
 def lattice(Index index, list spellings, list word):
-    """The word is its steps (source, target, label, text), in order of source."""
+    """The word is its steps, in order of source."""
     cdef Lattice found
     cdef vector[Step] steps
-    cdef vector[int] first_steps, state = vector[int](FIELDS, 0), scratch = vector[int](index.features, 0)
+    cdef vector[int] state = vector[int](FIELDS, 0), scratch = vector[int](index.features, 0)
     cdef vector[const Arc*] arcs
     cdef size_t head = 0, spent = 0
-    cdef int number, values, text, position, last = max([step[1] for step in word], default=0)
+    cdef int values, text, here, position, in_doubt, number, last = len(word)
     cdef const Arc* arc
+    cdef const Step* step
     found.texts = spellings
-    for source, target, label, spelling in [*word, (last, last, END, "")]:
-        if source == first_steps.size():
-            first_steps.push_back(steps.size())
-        steps.push_back(Step(source, target, label, found.texts.size()))
+    for source, target, label, spelling, strays, ends_segment in [*word, (last, last, END, "", False, True)]:
+        steps.push_back(Step(source, target, label, found.texts.size(), strays, ends_segment))
         found.texts.push_back(spelling.encode())
-    first_steps.push_back(steps.size())
     intern_sequence(&found.settings, scratch.data(), scratch.size())
     intern_sequence(&found.states, state.data(), FIELDS)
     while head < found.states.ends.size():
@@ -58,17 +59,20 @@ def lattice(Index index, list spellings, list word):
             add_arc(&found, state[STATE], state[POSITION], state[VALUES], state[TEXT], state[REST], 0)
             end_state(&found.out, INFINITY)
             continue
-        for number in range(first_steps[state[POSITION]], first_steps[state[POSITION] + 1]):
-            find_arcs(index, state[STATE], steps[number].label, &arcs)
+        here = number = state[POSITION] // 2
+        while number <= last and steps[number].source == here:
+            step = &steps[number]
+            number += 1
+            find_arcs(index, state[STATE], step.label, &arcs)
             spend(&spent, 1 + arcs.size())
             for arc in arcs:
-                position, values, text = steps[number].target, state[VALUES], label_written(index, arc)
+                position, values = step.target, state[VALUES]
                 if is_silent(label_read(index, arc), index.flags_end):
-                    position = state[POSITION]
+                    position = here
                     values = values_after(index, label_read(index, arc), &found.settings, values, &scratch)
-                elif text == IDENTITY:
-                    text = steps[number].text
-                if values >= 0:
-                    add_arc(&found, arc.target, position, values, text, found.texts[text].size(), arc.weight)
-        end_state(&found.out, index.view.finals[state[STATE]] if state[POSITION] == last else INFINITY)
+                text = step.text if copies_input(index, arc) else label_written(index, arc)
+                in_doubt = doubt_after(index, arc, step, state[POSITION] % 2)
+                if values >= 0 and in_doubt >= 0:
+                    add_arc(&found, arc.target, 2 * position + in_doubt, values, text, found.texts[text].size(), arc.weight)
+        end_state(&found.out, index.view.finals[state[STATE]] if here == last else INFINITY)
     return finish(&found.out)

@@ -4,14 +4,13 @@ from typing import Literal, overload
 from fstlang._kernels.segmenter import Segmenter
 from fstlang._kernels.transitions import Transitions
 
-_Thorough = Callable[[Segmenter, str, int], list[tuple[bytes, int]]]
+_Thorough = Callable[[str, int], list[tuple[bytes, int]]]
 
 class Searcher:
     def __init__(
         self,
-        fresh_parts: Callable[[], tuple[Transitions, Segmenter, Segmenter, _Thorough]],
-        other_cases: Callable[[str], list[str]] | None,
-        has_dotless_i: bool,
+        fresh_parts: Callable[[], tuple[Transitions, Segmenter, _Thorough]],
+        unpadded: Callable[[str], list[str]] | None,
         most_bytes: int,
         longest: int,
         too_long: Callable[[], Exception],

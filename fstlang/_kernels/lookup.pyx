@@ -10,7 +10,6 @@ from libc.string cimport memchr, memcpy
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
-from fstlang._kernels.capitals cimport is_capitalised, other_cases
 from fstlang._kernels.guards cimport heed_interrupts
 from fstlang._kernels.interning cimport Keys, find_key, intern_key
 from fstlang._kernels.paths cimport Path, Paths, add_path, rank, text_of_path
@@ -25,7 +24,7 @@ cdef extern from "Python.h":
 cdef enum:
     BATCH = 128
     BATCH_BYTES = 1 << 13
-    MOST_SEGMENTS = 500000
+    MOST_SEGMENT_CHARACTERS = 1000000
 
 cdef struct Text:
     const char* data
@@ -53,8 +52,8 @@ cdef class Searcher:
     """Its buffers serve every word, so while one thread is using it, its methods give another thread None."""
 
     cdef Transitions transitions
-    cdef Segmenter segmenter, first_segmenter
-    cdef object fresh_parts, thorough, other_cases, too_long
+    cdef Segmenter segmenter
+    cdef object fresh_parts, thorough, unpadded, too_long
     cdef size_t longest, most_bytes
     cdef vector[Text] batch
     cdef vector[Word] words
@@ -63,34 +62,31 @@ cdef class Searcher:
     cdef Output out
     cdef Keys weights_seen
     cdef vector[string] weight_texts
-    cdef vector[string] forms
     cdef size_t asked, calls  # words; and the times that one needed Python
-    cdef bint busy, has_dotless_i
+    cdef bint busy
     cdef bint is_spoilt  # memory ran out halfway through learning something
 
-    def __init__(self, fresh_parts, other_cases, bint has_dotless_i, size_t most_bytes, size_t longest, too_long):
+    def __init__(self, fresh_parts, unpadded, size_t most_bytes, size_t longest, too_long):
         self.fresh_parts = fresh_parts
-        self.other_cases = other_cases
-        self.has_dotless_i = has_dotless_i
-        self.forms.resize(2)
+        self.unpadded = unpadded
         self.most_bytes = most_bytes
         self.longest = longest
         self.too_long = too_long
         self.start_afresh()
 
     cdef int start_afresh(self) except -1 with gil:
-        self.transitions, self.segmenter, self.first_segmenter, self.thorough = self.fresh_parts()
+        self.transitions, self.segmenter, self.thorough = self.fresh_parts()
         self.is_spoilt = self.asked = self.calls = 0
         return 0
 
     def leans_on_python(self):
         """Whether so many words needed the interpreter that threads would mostly wait for it."""
-        return (self.calls + self.segmenter.normalised) * 200 > self.asked
+        return (self.calls + self.segmenter.learnt) * 200 > self.asked
 
     cdef int read_batch(self) except -1 nogil:
         cdef size_t index
         if self.is_spoilt or self.transitions.size() > self.most_bytes or (
-            self.segmenter.nodes.size() > self.segmenter.symbol_nodes + MOST_SEGMENTS
+            self.segmenter.segments.items.size() > MOST_SEGMENT_CHARACTERS
         ):
             self.start_afresh()
         self.asked += self.batch.size()
@@ -99,52 +95,40 @@ cdef class Searcher:
         for index in range(self.batch.size()):
             self.words[index].first = self.letters.size()
             # A word past the limit is refused in its turn, after the answers before it.
-            self.first_segmenter.split(
+            self.segmenter.split(
                 self.batch[index].data, self.batch[index].size * (self.batch[index].size <= self.longest), &self.letters
             )
         return self.transitions.follow(&self.letters, self.words.data(), self.words.size())
 
-    cdef inline bint add_paths(self, const Word* word) except -1 nogil:
-        return self.transitions.add_paths(word, &self.paths) if word.subset == ACCEPTED else word.subset != HARD
+    cdef inline int list_paths(self, const Word* word, Text text, size_t best) except -1 nogil:
+        self.paths.found.clear()
+        self.paths.used = 0
+        if word.subset == HARD or word.subset == ACCEPTED and not self.transitions.add_paths(word, &self.paths):
+            self.search_thoroughly(text, best)
+        return 0
 
-    cdef bint search(self, Segmenter segmenter, Text text) except -1 nogil:
-        cdef Word word = Word(self.letters.size(), 0, 0)
-        segmenter.split(text.data, text.size, &self.letters)
-        self.transitions.follow(&self.letters, &word, 1)
-        self.letters.resize(word.first)
-        return self.add_paths(&word)
-
-    cdef bint search_other_cases(self, Segmenter segmenter, Text word) except -1 nogil:
-        cdef int index, count = other_cases(word.data, word.size, self.has_dotless_i, self.forms.data())
-        for index in range(count):
-            if not self.search(segmenter, Text(self.forms[index].data(), self.forms[index].size())):
-                return False
-        return count >= 0 or self.search_unusual_cases(segmenter, word)
-
-    cdef bint search_unusual_cases(self, Segmenter segmenter, Text word) except -1 with gil:
-        cdef bytes text
-        self.calls += 1
-        for other in self.other_cases(PyUnicode_DecodeUTF8(word.data, word.size, NULL)):
-            text = other.encode("utf-8")
-            if not self.search(segmenter, Text(text, len(text))):
-                return False
-        return True
-
-    cdef int search_thoroughly(self, Segmenter segmenter, Text word, size_t best) except -1 with gil:
+    cdef int search_thoroughly(self, Text word, size_t best) except -1 with gil:
         cdef bytes text
         heed_interrupts()
         self.calls += 1
         self.paths.found.clear()
         self.paths.used = 0
-        for text, weight in self.thorough(segmenter, PyUnicode_DecodeUTF8(word.data, word.size, NULL), best):
+        for text, weight in self.thorough(PyUnicode_DecodeUTF8(word.data, word.size, NULL), best):
             add_path(&self.paths, text, len(text), weight)
         return 0
 
-    cdef inline int complete(self, Segmenter segmenter, Text word, bint is_listed, size_t best) except -1 nogil:
-        if is_listed and self.other_cases is not None and is_capitalised(word.data, word.size):
-            is_listed = self.search_other_cases(segmenter, word)
-        if not is_listed:
-            self.search_thoroughly(segmenter, word, best)
+    cdef int search_unpadded(self, Text padded, size_t best) except -1 with gil:
+        cdef Text text
+        cdef Word word
+        self.calls += 1
+        for form in self.unpadded(PyUnicode_DecodeUTF8(padded.data, padded.size, NULL)):
+            text, word = text_of(form), Word(self.letters.size(), 0, 0)
+            self.segmenter.split(text.data, text.size, &self.letters)
+            self.transitions.follow(&self.letters, &word, 1)
+            self.letters.resize(word.first)
+            self.list_paths(&word, text, best)
+            if self.paths.found.size():
+                break
         return 0
 
     cdef int find(self, size_t index, size_t best) except -1 nogil:
@@ -153,11 +137,9 @@ cdef class Searcher:
         if word.size > self.longest:
             with gil:
                 raise self.too_long()
-        self.paths.found.clear()
-        self.paths.used = 0
-        self.complete(self.first_segmenter, word, self.add_paths(&self.words[index]), best)
-        if self.paths.found.empty() and self.first_segmenter is not self.segmenter:
-            self.complete(self.segmenter, word, self.search(self.segmenter, word), best)
+        self.list_paths(&self.words[index], word, best)
+        if self.paths.found.empty() and self.unpadded is not None and self.segmenter.is_padded(word.data, word.size):
+            self.search_unpadded(word, best)
         rank(&self.paths)
         if best and self.paths.found.size() > best:
             self.paths.found.resize(best)

@@ -1,39 +1,43 @@
 cimport cython
 from libcpp.vector cimport vector
 
-from fstlang._kernels.interning cimport Keys
+from fstlang._kernels.interning cimport Keys, Sequences
+
+cdef enum:
+    # The roles of a character.
+    BLANK = 1
+    INVISIBLE = 2
 
 cdef struct Node:
     char is_symbol
+    char overlaps  # another symbol may begin inside this one and end beyond it
     char continuations  # 0, 1 or more: the characters that follow it in longer symbols
     int next_code  # the last of those, and where it leads
     int next_node
-    int letter  # or -1 until that is asked for
+    int number  # of the segment that is spelt just so; 0 until that is asked for
 
 cdef struct Character:
-    int node  # 0 until the character is first seen
-    int letter  # if it is a segment whatever follows, and has been one; else 0
-    char is_mark
-    char is_unstable  # NFC may change it
+    int node  # of its base; 0 until the character is first seen
+    int number  # of its segment, if no longer symbol begins with its base and it has been one; else 0
+    int base  # 0 if it joins the character before it
+    int role
 
 @cython.final
 cdef class Segmenter:
-    cdef object letter_of
-    cdef bint is_literal
+    cdef object describe, number_of
     cdef vector[Character] characters
-    cdef vector[Node] nodes
+    cdef vector[Node] nodes  # a trie of the symbols' bases
     cdef Keys branches
     cdef vector[int] branch_nodes
-    cdef size_t symbol_nodes
-    cdef size_t normalised  # words
+    cdef Sequences segments
+    cdef vector[int] segment_numbers, codes
+    cdef size_t learnt  # segments that Python was asked for
 
     cdef int meet(self, int code) except -1 nogil
-    cdef int new_node(self) except -1
-    cdef int child(self, int node, int code) except -1 nogil
-    cdef int learn(self, int node, const char* text, size_t length) except -1 nogil
-    cdef bint walk(self, const unsigned char* text, size_t length, bint is_normal, vector[int]* letters) except -1 nogil
-    cdef int split(self, const char* text, size_t length, vector[int]* letters) except -1 nogil
-    cdef int split_normalised(self, const char* text, size_t length, vector[int]* letters) except -1 nogil
+    cdef int child(self, int node, int code) except -1
+    cdef int learn(self, const unsigned char* text, size_t length) except -1 nogil
+    cdef int split(self, const char* word, size_t length, vector[int]* numbers) except -1 nogil
+    cdef bint is_padded(self, const char* word, size_t length) except -1 nogil
 
 
 cdef inline int next_code(const unsigned char* text, size_t* place) noexcept nogil:

@@ -1,15 +1,14 @@
-"""Split a UTF-8 word into segments: the longest known symbol, with the marks that follow it.
+"""Cut a UTF-8 word into segments: the shortest stretches that no symbol of a machine crosses.
 
-Python is asked once for each segment's letter, a number above 0. A 0 ends the word.
-A literal segmenter neither normalises the word nor gathers marks.
+So every way to split the word into symbols is a way to split each segment. Symbols are matched by their base
+characters alone, which makes the cuts the same for all Unicode-equivalent spellings. Python is asked once for each
+distinct segment's number, which is above 0; a 0 ends the word. Time is the word's length times the longest symbol's.
 """
 
 cimport cython
 
-from fstlang._kernels.interning cimport find_key, intern_key
+from fstlang._kernels.interning cimport find_key, intern_key, intern_sequence
 from fstlang._kernels.table cimport pair_key
-
-from unicodedata import category, normalize
 
 
 cdef inline Character* character_of(Segmenter self, int code) except NULL nogil:
@@ -18,104 +17,152 @@ cdef inline Character* character_of(Segmenter self, int code) except NULL nogil:
     return &self.characters[code]
 
 
+cdef inline int following(Segmenter self, int node, int code) noexcept nogil:
+    """The child in the trie, or 0."""
+    if code == self.nodes[node].next_code:
+        return self.nodes[node].next_node
+    cdef int branch = find_key(&self.branches, pair_key(node, code)) if self.nodes[node].continuations > 1 else -1
+    return self.branch_nodes[branch] if branch >= 0 else 0
+
+
+cdef inline int after_letter(Segmenter self, const unsigned char* text, size_t length, size_t* place) except -1 nogil:
+    """Move past one character and those that join it, and return its code."""
+    cdef int code = next_code(text, place)
+    cdef size_t ahead = place[0]
+    while ahead < length and not character_of(self, next_code(text, &ahead)).base:
+        place[0] = ahead
+    return code
+
+
+cdef size_t segment_end(Segmenter self, const unsigned char* text, size_t length, size_t start) except 0 nogil:
+    cdef size_t end = start, place
+    cdef int node, code
+    while True:
+        code = after_letter(self, text, length, &start)
+        node, place, end = character_of(self, code).node, start, max(end, start)
+        while node and place < length and self.nodes[node].continuations:
+            code = after_letter(self, text, length, &place)
+            code = character_of(self, code).base
+            node = following(self, node, code)
+            if self.nodes[node].is_symbol:
+                end = max(end, place)
+        if start == end:
+            return end
+
+
+cdef int segment_number(Segmenter self, const unsigned char* text, size_t start, size_t end) except -1 nogil:
+    cdef size_t place = start, seen
+    self.codes.clear()
+    while place < end:
+        self.codes.push_back(next_code(text, &place))
+    seen = intern_sequence(&self.segments, self.codes.data(), self.codes.size())
+    self.segment_numbers.resize(self.segments.ends.size())
+    if not self.segment_numbers[seen]:
+        self.segment_numbers[seen] = self.learn(text + start, end - start)
+    return self.segment_numbers[seen]
+
+
 @cython.final
 cdef class Segmenter:
-    def __init__(self, list symbols, letter_of, bint is_literal):
-        cdef int node, following
-        self.is_literal = is_literal
-        self.letter_of = letter_of
-        self.nodes.resize(1)
+    def __init__(self, list symbols, describe, number_of):
+        """`symbols` are spelt in bases. `describe` gives a character's base, or "", and its role."""
+        cdef int node
+        self.describe, self.number_of = describe, number_of
+        self.nodes.push_back(Node(False, False, 0, -1, 0, 0))
+        ends = []
         for symbol in symbols:
-            node = character_of(self, ord(symbol[0])).node
-            for character in symbol[1:]:
-                following = self.child(node, ord(character))
-                if self.nodes[node].next_node != following:
-                    self.nodes[node].continuations = min(self.nodes[node].continuations + 1, 2)
-                    self.nodes[node].next_code, self.nodes[node].next_node = ord(character), following
-                node = following
+            node = 0
+            for character in symbol:
+                node = self.child(node, ord(character))
             self.nodes[node].is_symbol = True
-        self.symbol_nodes = self.nodes.size()
+            ends.append(node)
+        for symbol, end in zip(symbols, ends):
+            for start in range(1, len(symbol)):
+                node = 0
+                for at in range(start, len(symbol)):
+                    node = following(self, node, ord(symbol[at]))
+                    if not node:
+                        break
+                if node and self.nodes[node].continuations:
+                    self.nodes[end].overlaps = True
+                    break
 
     cdef int meet(self, int code) except -1 with gil:
-        character = chr(code)
-        cdef bint is_mark = category(character)[0] == "M"
-        # Hangul's vowel and final letters are the only ones besides marks that NFC joins to what precedes them.
-        cdef bint is_unstable = is_mark or 0x1161 <= code <= 0x11C2 or normalize("NFC", character) != character
+        base, role = self.describe(chr(code))
+        cdef int base_code = ord(base) if base else 0
         if <size_t>code >= self.characters.size():
             self.characters.resize(code + 1)
-        self.characters[code] = Character(self.new_node(), 0, is_mark, is_unstable and not self.is_literal)
+        self.characters[code] = Character(self.child(0, base_code), 0, base_code, role)
         return 0
 
-    cdef int new_node(self) except -1:
-        self.nodes.push_back(Node(False, 0, 0, 0, -1))
-        return self.nodes.size() - 1
-
-    cdef int child(self, int node, int code) except -1 with gil:
+    cdef int child(self, int node, int code) except -1:
         cdef size_t branch = intern_key(&self.branches, pair_key(node, code))
         if branch == self.branch_nodes.size():
-            self.branch_nodes.push_back(self.new_node())
+            self.branch_nodes.push_back(self.nodes.size())
+            self.nodes.push_back(Node(False, False, 0, -1, 0, 0))
+            self.nodes[node].continuations = min(self.nodes[node].continuations + 1, 2)
+            self.nodes[node].next_code, self.nodes[node].next_node = code, self.branch_nodes[branch]
         return self.branch_nodes[branch]
 
-    cdef int learn(self, int node, const char* text, size_t length) except -1 with gil:
-        segment = text[:length].decode("utf-8")
-        self.nodes[node].letter = self.letter_of(segment)
-        if len(segment) == 1 and not self.nodes[node].continuations and not self.characters[ord(segment)].is_unstable:
-            self.characters[ord(segment)].letter = self.nodes[node].letter
-        return 0
+    cdef int learn(self, const unsigned char* text, size_t length) except -1 with gil:
+        self.learnt += 1
+        return self.number_of((<const char*>text)[:length].decode("utf-8"))
 
-    cdef bint walk(self, const unsigned char* text, size_t length, bint is_normal, vector[int]* letters) except -1 nogil:
-        """Append the word's letters, or return False if it must first be normalised."""
-        cdef size_t start, end = 0, place, first = letters.size()
-        cdef int node, longer, branch, code
-        cdef Character* character
+    cdef int split(self, const char* word, size_t length, vector[int]* numbers) except -1 nogil:
+        """Append the word's segments. Text that is spelt in bases and has no overlap takes the short ways."""
+        cdef const unsigned char* text = <const unsigned char*>word
+        cdef size_t start = 0, previous, end = 0, place
+        cdef int node, longer, code, first
+        cdef bint is_plain
+        cdef Character character
         while end < length:
-            start = end
-            code = next_code(text, &end)
-            if <size_t>code < self.characters.size() and self.characters[code].letter and not is_normal:
-                letters.push_back(self.characters[code].letter)
+            previous, start = start, end
+            first = next_code(text, &end)
+            if <size_t>first < self.characters.size() and self.characters[first].number:
+                numbers.push_back(self.characters[first].number)
                 continue
-            character = character_of(self, code)
-            if character.is_unstable and not is_normal:
-                letters.resize(first)
-                return False
+            character = character_of(self, first)[0]
             node = longer = character.node
-            place = end
-            while place < length and self.nodes[longer].continuations:
+            if character.base and not self.nodes[node].continuations:
+                self.characters[first].number = self.learn(text + start, end - start)
+                numbers.push_back(self.characters[first].number)
+                continue
+            is_plain, place = first and character.base == first, end
+            while is_plain and place < length and self.nodes[longer].continuations:
                 code = next_code(text, &place)
-                if code == self.nodes[longer].next_code:
-                    longer = self.nodes[longer].next_node
-                else:
-                    branch = find_key(&self.branches, pair_key(longer, code)) if self.nodes[longer].continuations > 1 else -1
-                    if branch < 0:
-                        break
-                    longer = self.branch_nodes[branch]
+                longer = following(self, longer, code)
+                if not longer:
+                    is_plain = character_of(self, code).base == code
+                    break
                 if self.nodes[longer].is_symbol:
                     node, end = longer, place
-            while is_normal and end < length:
-                place = end
-                code = next_code(text, &place)
-                if not character_of(self, code).is_mark:
-                    break
-                node, end = self.child(node, code), place
-            if self.nodes[node].letter < 0:
-                self.learn(node, <const char*>text + start, end - start)
-            letters.push_back(self.nodes[node].letter)
-        letters.push_back(0)
-        return True
-
-    cdef int split(self, const char* text, size_t length, vector[int]* letters) except -1 nogil:
-        if not self.walk(<const unsigned char*>text, length, False, letters):
-            self.split_normalised(text, length, letters)
+            if is_plain and not self.nodes[node].overlaps:
+                if not self.nodes[node].number:
+                    self.nodes[node].number = self.learn(text + start, end - start)
+                numbers.push_back(self.nodes[node].number)
+                continue
+            if start and not character.base:
+                numbers.pop_back()
+                start = previous
+            end = segment_end(self, text, length, start)
+            numbers.push_back(segment_number(self, text, start, end))
+        numbers.push_back(0)
         return 0
 
-    cdef int split_normalised(self, const char* text, size_t length, vector[int]* letters) except -1 with gil:
-        self.normalised += 1
-        cdef bytes normal = normalize("NFC", text[:length].decode("utf-8")).encode("utf-8")
-        return self.walk(<const unsigned char*><const char*>normal, len(normal), True, letters)
+    cdef bint is_padded(self, const char* word, size_t length) except -1 nogil:
+        """Whether the word has a blank at an end, or an invisible character anywhere."""
+        cdef size_t place = 0
+        cdef int role = 0, wanted = BLANK | INVISIBLE
+        while place < length:
+            role = character_of(self, next_code(<const unsigned char*>word, &place)).role
+            if role & wanted:
+                return True
+            wanted = INVISIBLE
+        return role != 0
 
-    def letters(self, str word):
+    def numbers(self, str word):
         cdef bytes text = word.encode("utf-8")
-        cdef vector[int] letters
-        self.split(text, len(text), &letters)
-        letters.pop_back()
-        return letters
+        cdef vector[int] numbers
+        self.split(text, len(text), &numbers)
+        numbers.pop_back()
+        return numbers

@@ -52,6 +52,7 @@ cdef struct Visit:
     int piece
     int position
     int silence
+    bint in_doubt
 
 cdef struct Range:
     int first

@@ -14,11 +14,11 @@ from libc.string cimport memcpy
 from libcpp.algorithm cimport sort
 
 from fstlang._kernels.guards cimport spend
-from fstlang._kernels.index cimport END, find_arcs, label_read, label_written, values_after
+from fstlang._kernels.index cimport END, ahead_bit, copies_input, doubt_after, find_arcs, label_read, label_written, values_after
 from fstlang._kernels.interning cimport find_key, float_bits, intern_key, intern_sequence, start_of
 from fstlang._kernels.memory cimport prefer_huge_pages, prefetch
 from fstlang._kernels.paths cimport SLACK, add_path
-from fstlang._kernels.table cimport IDENTITY, is_final, pair_key
+from fstlang._kernels.table cimport is_final, pair_key
 
 cdef enum:
     MOST_VISITS = 200000  # for one member, and arrivals for one transition
@@ -50,8 +50,8 @@ cdef int add_text(Transitions self, bytes text) except -1:
 
 cdef int learn_letters(Transitions self, int last) except -1 with gil:
     while self.first_steps.size() < <size_t>last + 2:
-        for source, target, label, text in self.steps_of_letter(self.first_steps.size() - 1):
-            self.steps.push_back(Step(source, target, label, add_text(self, text.encode())))
+        for source, target, label, text, strays, ends_segment in self.steps_of_letter(self.first_steps.size() - 1):
+            self.steps.push_back(Step(source, target, label, add_text(self, text.encode()), strays, ends_segment))
         self.first_steps.push_back(self.steps.size())
     return 0
 
@@ -115,33 +115,45 @@ cdef inline void fetch_arcs(Transitions self, int subset, bint has_offsets) noex
             prefetch(self.index.view.finals + items[2 * member])
 
 
+cdef inline bint is_tried_earlier(Index index, const Arc* arc, const Step* step, const Step* first) noexcept nogil:
+    """A silent arc is found once for each step that may follow it, but must be taken once."""
+    while first < step:
+        if index.ahead[arc.target] & ahead_bit(first.label):
+            return True
+        first += 1
+    return False
+
+
 cdef inline bint leave(Transitions self, Visit visit, int letter, int member) except -1 nogil:
     """Take each arc that may lead on: to `arrivals` if the letter is then read, and otherwise to `visits`."""
-    cdef const Step* step = &self.steps[self.first_steps[letter]]
-    cdef const Step* last = &self.steps[self.first_steps[letter + 1] - 1]
+    cdef const Step* step = &self.steps[self.first_steps[letter] + visit.position]
+    cdef const Step* end = self.steps.data() + self.first_steps[letter + 1]
     cdef const Arc* arc
-    cdef int label, piece, values
+    cdef int label, piece, values, in_doubt
     if not letter and is_final(&self.index.view, visit.state):
         piece = joined(self, visit.piece, 0, self.index.view.finals[visit.state])
         self.arrivals.push_back(Arrival(0, 0, member, piece))
-    while step <= last:
-        if step.source == visit.position:
-            find_arcs(self.index, visit.state, step.label, &self.arcs)
-            for arc in self.arcs:
-                label, values, piece = label_read(self.index, arc), visit.values, label_written(self.index, arc)
-                if label != step.label:
-                    values = values_after(self.index, label, &self.settings, values, &self.scratch)
-                    if values < 0:
-                        continue
-                piece = joined(self, visit.piece, step.text if piece == IDENTITY else piece, arc.weight)
-                if not is_modest(self, piece):
-                    return False
-                if label != step.label:
-                    self.visits.push_back(Visit(arc.target, values, piece, visit.position, visit.silence + 1))
-                elif step.target < last.target:
-                    self.visits.push_back(Visit(arc.target, values, piece, step.target, 0))
-                else:
-                    self.arrivals.push_back(Arrival(arc.target, values, member, piece))
+    while step < end and step.source == visit.position:
+        find_arcs(self.index, visit.state, step.label, &self.arcs)
+        for arc in self.arcs:
+            label, values = label_read(self.index, arc), visit.values
+            if label != step.label:
+                if is_tried_earlier(self.index, arc, step, &self.steps[self.first_steps[letter] + visit.position]):
+                    continue
+                values = values_after(self.index, label, &self.settings, values, &self.scratch)
+            in_doubt = doubt_after(self.index, arc, step, visit.in_doubt)
+            if values < 0 or in_doubt < 0:
+                continue
+            piece = step.text if copies_input(self.index, arc) else label_written(self.index, arc)
+            piece = joined(self, visit.piece, piece, arc.weight)
+            if not is_modest(self, piece):
+                return False
+            if label != step.label:
+                self.visits.push_back(Visit(arc.target, values, piece, visit.position, visit.silence + 1, in_doubt))
+            elif not step.ends_segment:
+                self.visits.push_back(Visit(arc.target, values, piece, step.target, 0, in_doubt))
+            else:
+                self.arrivals.push_back(Arrival(arc.target, values, member, piece))
         step += 1
     return True
 
@@ -183,7 +195,7 @@ cdef bint find_arrivals(Transitions self, int subset, int letter) except -1 nogi
     for member in range(members_of(self, subset, &items)):
         spend(&self.spent, 16)
         state, values = items[2 * member], items[2 * member + 1]
-        if self.arrivals.size() > MOST_VISITS or not leave(self, Visit(state, values, 0, 0, 0), letter, member):
+        if self.arrivals.size() > MOST_VISITS or not leave(self, Visit(state, values, 0, 0, 0, False), letter, member):
             return False
         if self.visits.size() and not finish_visits(self, state, values, letter, member):
             return False
@@ -268,7 +280,7 @@ cdef class Transitions:
         self.written.resize(256)
         for spelling in spellings:
             add_text(self, spelling)
-        self.steps.push_back(Step(0, 0, END, 0))
+        self.steps.push_back(Step(0, 1, END, 0, False, True))
         self.first_steps = [0, 1]
         self.scratch.resize(index.features)
         intern_sequence(&self.settings, self.scratch.data(), index.features)

@@ -11,7 +11,16 @@ from itertools import chain, count
 from fstlang._kernels.widen import widen
 from fstlang.automata.table import ArcTable
 from fstlang.deferred import np
-from fstlang.symbols import EPSILON, FIRST_SYMBOL, IDENTITY, RESERVED, Alphabet, is_reserved
+from fstlang.symbols import (
+    EPSILON,
+    FIRST_SYMBOL,
+    IDENTITY,
+    MARKED_LETTER,
+    RESERVED,
+    Alphabet,
+    is_marked_letter,
+    is_reserved,
+)
 
 SMALL_ALPHABETS = 2000
 
@@ -26,12 +35,35 @@ def _merged(alphabets: tuple[Alphabet, ...]) -> tuple[Alphabet, dict[Alphabet, l
 _merged_small, _merged_large = lru_cache(1024)(_merged), lru_cache(4)(_merged)
 
 
+def _naming_marked_letters(table: ArcTable, letters: set[str]) -> ArcTable:
+    """Each arc for MARKED_LETTER gains a twin for each of those letters that the table did not know."""
+    if MARKED_LETTER not in table.label_of or not (new := letters.difference(table.alphabet)):
+        return table
+    alphabet = tuple(sorted([*table.alphabet, *new]))
+    label_of = dict(zip(alphabet, count(FIRST_SYMBOL)))
+    labels = np.array([*range(FIRST_SYMBOL), *map(label_of.__getitem__, table.alphabet)], np.int32)
+    table = table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
+    wildcard = label_of[MARKED_LETTER]
+    is_wild = (table.side("upper") == wildcard) | (table.side("lower") == wildcard)
+    twins = np.repeat(table.arcs[is_wild], len(new))
+    named = np.tile([label_of[letter] for letter in new], is_wild.sum())
+    for side in ("upper", "lower"):
+        twins[side] = np.where(twins[side] == wildcard, named, twins[side])
+    sources = np.concatenate([table.sources, np.repeat(table.sources[is_wild], len(new))])
+    return ArcTable.packed(alphabet, sources, np.concatenate([table.arcs, twins]), table.finals)
+
+
 def harmonize(tables: Sequence[ArcTable], also: Iterable[str] = ()) -> list[ArcTable]:
     """The same relations over one alphabet, which holds the symbols in `also` too."""
     alphabets = tuple(dict.fromkeys([*(table.alphabet for table in tables), *filter(None, [tuple(also)])]))
     if len(alphabets) < 2:
         return list(tables)
     whole, labels_of = (_merged_small if sum(map(len, alphabets)) < SMALL_ALPHABETS else _merged_large)(alphabets)
+    at = bisect_left(whole, MARKED_LETTER)
+    if whole[at : at + 1] == (MARKED_LETTER,) and (letters := set(filter(is_marked_letter, whole))):
+        named = [_naming_marked_letters(table, letters) for table in tables]
+        if any(new is not old for new, old in zip(named, tables, strict=True)):
+            return harmonize(named, whole)
     ordinary = FIRST_SYMBOL + bisect_left(whole, chr(ord(RESERVED) + 1)), FIRST_SYMBOL + len(whole)
     widened = {
         table: ArcTable(whole, widen(table, labels_of[table.alphabet], *ordinary))

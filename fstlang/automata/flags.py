@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fstlang import limits
 from fstlang._kernels.compose import compose
 from fstlang.automata.alphabet import renamed
+from fstlang.automata.directions import ONE_WAY, as_read_from
 from fstlang.automata.optimize import tidy
 from fstlang.automata.table import Arc, ArcTable
 from fstlang.deferred import np
@@ -61,9 +62,14 @@ def _checker(table: ArcTable, checked: dict[int, Flag]) -> ArcTable:
 
 
 def eliminate_flags(table: ArcTable, features: Iterable[str] | None = None) -> ArcTable:
-    """The same relation with those features (or all) kept track of by states. Each side obeys its own flags."""
+    """The same relation with those features kept track of by states. Each side obeys its own flags.
+
+    With no features named, no flag is left, and so of the one-way paths only the generator's stay.
+    """
     if not table.has_flags:
         return table
+    if features is None:
+        table = as_read_from(table, "upper")
     for feature in sorted({flag.feature for flag in flags_of(table).values()} if features is None else features):
         flags = flags_of(table)
         tied = {feature}  # features that are compared with each other must go together
@@ -82,7 +88,7 @@ def flags_apart(first: ArcTable, second: ArcTable) -> ArcTable:
     """`second`, with any feature that `first` also uses renamed, so that neither disturbs the other."""
     if not (first.has_flags and second.has_flags):
         return second
-    taken = {feature for flag in flags_of(first).values() for feature in _features(flag)}
+    taken = {feature for flag in flags_of(first).values() for feature in _features(flag)} - {ONE_WAY}
     flags = flags_of(second).values()
     own = {feature for flag in flags for feature in _features(flag)}
     primes = "'"

@@ -1,7 +1,7 @@
 """Looking words up in a table from one side."""
 
 import warnings
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain, islice, pairwise
 from typing import NamedTuple, TypeVar
@@ -12,17 +12,18 @@ from fstlang._kernels.index import Index
 from fstlang._kernels.lattice import lattice
 from fstlang._kernels.lookup import Searcher
 from fstlang._kernels.segmenter import Segmenter
+from fstlang._kernels.shapes import Step
 from fstlang._kernels.transitions import Transitions
 from fstlang.automata.atoms import numbered
 from fstlang.automata.flags import flags_of
 from fstlang.automata.optimize import tidy
-from fstlang.automata.paths import SOME_SYMBOL, best_alignments
-from fstlang.automata.rational import loose_union, union
-from fstlang.automata.spellings import Letters, Spellings
+from fstlang.automata.paths import SOME_SYMBOL, best_alignments, written
+from fstlang.automata.relations import compose
+from fstlang.automata.spellings import Segments, Spellings, unpadded
 from fstlang.automata.table import Arc, ArcTable, Side
 from fstlang.deferred import np
 from fstlang.diagnostics import MoreResults, shortened
-from fstlang.symbols import FIRST_SYMBOL, IDENTITY, UNKNOWN, is_reserved, nfc
+from fstlang.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved
 from fstlang.threads import Threads
 
 INPUT_PIECE = 1 << 16
@@ -32,7 +33,7 @@ MOST_LEARNT_BYTES = 1 << 27  # for each thread; past this it starts afresh
 SECONDS_ALONE = 0.5  # each thread has to learn the machine anew, which pays only on long input
 SLOW_PIECE = 0.0002
 
-Thorough = Callable[[Segmenter, str, int], list[tuple[bytes, int]]]
+Thorough = Callable[[str, int], list[tuple[bytes, int]]]
 Piece = TypeVar("Piece")
 Answer = TypeVar("Answer")
 
@@ -46,62 +47,44 @@ class Layout(NamedTuple):
     repeats_unknown_input: bool = False
 
 
-def other_cases(word: str, has_dotless_i: bool = False) -> list[str]:
-    """The entries that a capitalised word may stand for: `The` for `the`; `PARIS` for `Paris` or `paris`."""
-    if not word[:1].istitle():
-        return []
-    word, forms = nfc(word), []
-    for small_i in "iı" if has_dotless_i else "i":
-        lowerable = word.replace("İ", "i").replace("I", small_i)  # lower() would leave a dot above the i
-        rest = lowerable.lower()[1:] if word.isupper() else word[1:]
-        forms += [word[0] + rest] * word.isupper() + [lowerable[0].lower() + rest]
-    return [form for form in dict.fromkeys(forms) if form != word]
-
-
 class Lookup:
-    def __init__(
-        self, table: ArcTable, reads: Side, *, folds_capitals: bool = False, digraphs: Collection[str] = ()
-    ) -> None:
-        self.digraphs = digraphs
+    """With `unpads`, an input that has no result as it stands is looked up as `spellings.unpadded` leaves it."""
+
+    def __init__(self, table: ArcTable, reads: Side, *, unpads: bool = False) -> None:
         self.table = table
         self.reads: Side = reads
-        self.folds_capitals = folds_capitals
-        self._has_dotless_i = "ı" in table.label_of
-        self._other_cases = partial(other_cases, has_dotless_i=self._has_dotless_i)
+        self._unpadded = unpadded if unpads else None
         flags = flags_of(table)
         names = sorted({name for flag in flags.values() for name in (flag.feature, flag.value)} | {""})
         number_of = {name: number for number, name in enumerate(names)}
         tests = [(flag.operator, number_of[flag.feature], number_of[flag.value]) for flag in flags.values()]
-        spellings = ["", "", SOME_SYMBOL, *("" if is_reserved(symbol) else symbol for symbol in table.alphabet)]
-        self._written = [spelling.encode() for spelling in spellings]
-        self._index = Index(table, reads == "lower", [("C", 0, 0)] * FIRST_SYMBOL + tests, len(names))
+        self._written = [b"", b"", SOME_SYMBOL.encode(), *(written(symbol).encode() for symbol in table.alphabet)]
+        self._index = Index(
+            table,
+            reads == "lower",
+            [("C", 0, 0)] * FIRST_SYMBOL + tests,
+            len(names),
+            table.is_open_on("upper"),
+            table.label_of.get(MARKED_LETTER, -1),
+        )
         self._threads = Threads(SECONDS_ALONE, SLOW_PIECE)
         self._searchers = [self._new_searcher()]
 
     @cached_property
     def _spellings(self) -> Spellings:
-        """A closed side knows only its own symbols, so that a tag does not swallow part of a surface word."""
         is_open = self.table.is_open_on(self.reads)
         read = set(self.table.label_of.values() if is_open else self.table.labels_on(self.reads))
         known = {s: label for s, label in self.table.label_of.items() if label in read and not is_reserved(s)}
-        return Spellings(known, is_open=is_open, digraphs=self.digraphs)
+        return Spellings(known, is_open=is_open)
 
-    def _fresh_parts(self) -> tuple[Transitions, Segmenter, Segmenter, Thorough]:
-        """All that a searcher learns from its input. The second segmenter is tried first."""
-        letters = Letters(self._spellings)
-        segmenter = letters.segmenter()
-        return (
-            Transitions(self._index, self._written, letters.steps.__getitem__),
-            segmenter,
-            letters.literal_segmenter() if self._spellings.has_rival_spellings else segmenter,
-            partial(self._thorough, letters),
-        )
+    def _fresh_parts(self) -> tuple[Transitions, Segmenter, Thorough]:
+        """All that a searcher learns from its input."""
+        segments = Segments(self._spellings)
+        transitions = Transitions(self._index, self._written, segments.steps.__getitem__)
+        return transitions, segments.segmenter, partial(self._thorough, segments)
 
     def _new_searcher(self) -> Searcher:
-        cases = self._other_cases if self.folds_capitals else None
-        return Searcher(
-            self._fresh_parts, cases, self._has_dotless_i, MOST_LEARNT_BYTES, limits.MAX_WORD_BYTES, word_too_long
-        )
+        return Searcher(self._fresh_parts, self._unpadded, MOST_LEARNT_BYTES, limits.MAX_WORD_BYTES, word_too_long)
 
     def _by_idle_searcher(self, ask: Callable[[Searcher], Answer | None]) -> Answer:
         """Each thread at work needs a searcher of its own."""
@@ -158,30 +141,30 @@ class Lookup:
     def _beginnings(self) -> "Lookup":
         read = np.where(self.table.side(self.reads) == UNKNOWN, IDENTITY, self.table.side(self.reads))
         table = self.table.with_arcs(upper=read, lower=read, weight=0).with_finals(np.zeros(self.table.states))
-        return Lookup(table, self.reads, folds_capitals=self.folds_capitals, digraphs=self.digraphs)
+        return Lookup(table, self.reads)
 
-    def forms(self, word: str) -> list[str]:
-        return [word, *self._other_cases(word)] if self.folds_capitals else [word]
+    def form_found(self, word: str) -> str:
+        """The word as lookup reads it: as it stands, unless it is found only without its padding."""
+        forms = [word, *self._unpadded(word)] if self._unpadded else [word]
+        return next((form for form in forms if len(forms) > 1 and self._exact.texts(form, 1)), word)
 
-    def acceptor(self, word: str, *, exactly: bool = False) -> ArcTable:
-        """The word as the symbol strings that lookup would try; with `exactly`, in its own case only."""
-        choices = []
-        letters = Letters(self._spellings)
-        segmenter = letters.segmenter()
-        for form in [word] if exactly else self.forms(word):
-            steps = letters.steps_of(segmenter, form)
-            alphabet, label_of = numbered(text for *_, text in steps)
-            rows: list[list[Arc]] = [[] for _ in range(1 + max((target for _, target, _, _ in steps), default=0))]
-            for source, target, _, text in steps:
-                rows[source].append((label_of[text], label_of[text], target, 0))
-            choices.append(ArcTable.from_rows(alphabet, rows, {len(rows) - 1: 0}))
-        return union(*choices)
+    @cached_property
+    def _exact(self) -> "Lookup":
+        return Lookup(self.table, self.reads)
 
-    def _thorough(self, letters: Letters, segmenter: Segmenter, word: str, best: int) -> list[tuple[bytes, int]]:
+    def acceptor(self, word: str) -> ArcTable:
+        """The word as the strings of symbols that lookup tries, to be composed with the machine or its parts."""
+        steps = Segments(self._spellings).steps_of(self.form_found(word))
+        if self.table.is_open_on("upper") and any(step.strays for step in steps):
+            # Composition cannot tell which of the other splits an open machine allows.
+            longest = _acceptor_of([step for step in steps if not step.strays], len(steps))
+            if not self.texts(word, 1) or (self.reads == "upper" and not compose(longest, self.table).is_empty):
+                return longest
+        return _acceptor_of(steps, len(steps))
+
+    def _thorough(self, segments: Segments, word: str, best: int) -> list[tuple[bytes, int]]:
         """The results of a word with too many paths to walk one by one."""
-        forms = [letters.steps_of(segmenter, form) for form in self.forms(word)]
-        found = [ArcTable((), lattice(self._index, self._written, steps)) for steps in forms]
-        outputs = tidy(loose_union(found))
+        outputs = tidy(ArcTable((), lattice(self._index, self._written, segments.steps_of(word))))
         is_infinite = count_paths(outputs) < 0
         most = best or (limits.RESULTS_OF_INFINITELY_MANY if is_infinite else limits.MAX_RESULTS)
         results: list[tuple[bytes, int]] = []
@@ -196,6 +179,14 @@ class Lookup:
             results.append((bytes(label - FIRST_SYMBOL for label, _ in pairs), weight))
             size += len(pairs)
         return results
+
+
+def _acceptor_of(steps: list[Step], end: int) -> ArcTable:
+    alphabet, label_of = numbered(step.text for step in steps)
+    rows: list[list[Arc]] = [[] for _ in range(end + 1)]
+    for step in steps:
+        rows[step.source].append((label_of[step.text], label_of[step.text], step.target, 0))
+    return tidy(ArcTable.from_rows(alphabet, rows, {end: 0}))
 
 
 def word_too_long() -> limits.LimitError:

@@ -13,12 +13,23 @@ from typing import TYPE_CHECKING, Any, Literal
 import networkx as nx
 
 from fstlang._kernels.distance import count_paths
-from fstlang.automata import atoms, boolean, calculus, flags, optimize, paths, rational, relations
+from fstlang.automata import (
+    atoms,
+    boolean,
+    calculus,
+    directions,
+    equivalence,
+    flags,
+    optimize,
+    paths,
+    rational,
+    relations,
+)
 from fstlang.automata.from_graph import table_of_graph
 from fstlang.automata.graph_views import ByState, GraphData, ReadOnly, refuse_change
 from fstlang.automata.paths import Pair
-from fstlang.automata.table import ArcTable, Side
-from fstlang.automata.transducer import Transducer, opposite
+from fstlang.automata.table import ArcTable
+from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import FstlangError
 from fstlang.kinds import code_at
 from fstlang.symbols import RESERVED
@@ -37,6 +48,11 @@ def _best(best: int | None) -> int | None:
     return min(best, sys.maxsize)
 
 
+def _require_machine(value: object) -> None:
+    if not isinstance(value, Machine):
+        raise TypeError(f"expected a Machine, not {type(value).__name__}")
+
+
 class Machine(MultiDiGraph):
     """A weighted transducer. The upper side is the lexical one, the lower side the surface.
 
@@ -51,8 +67,11 @@ class Machine(MultiDiGraph):
     clear = clear_edges = update = refuse_change
 
     def __new__(cls, transducer: Any = None, **attributes: Any) -> Any:
-        # networkx calls G.__class__() when it wants an empty graph to fill.
-        return object.__new__(cls) if isinstance(transducer, Transducer) else nx.MultiDiGraph(transducer, **attributes)
+        if transducer is None:  # networkx calls G.__class__() when it wants an empty graph to fill
+            return nx.MultiDiGraph(**attributes)
+        if not isinstance(transducer, Transducer):
+            raise TypeError("a Machine is made by fstlang.compile, fstlang.load or Machine.from_networkx")
+        return object.__new__(cls)
 
     def __init__(self, transducer: Transducer) -> None:
         self.transducer = transducer
@@ -108,7 +127,9 @@ class Machine(MultiDiGraph):
 
     def accepts(self, upper: str, lower: str | None = None) -> bool:
         """Whether the machine holds this pair; with one argument, whether it has any pair with that upper side."""
-        return bool(self.generate(upper, 1)) if lower is None else self.transducer.holds(upper, lower)
+        if lower is None:
+            return bool(self.generate(upper, 1)) and self.transducer.generator.form_found(upper) == upper
+        return self.transducer.holds(upper, lower)
 
     def pairs(self) -> Iterator[Pair]:
         """Every distinct (upper, lower, weight), lazily: lightest first, then shortest."""
@@ -143,19 +164,15 @@ class Machine(MultiDiGraph):
 
     def equivalent(self, other: Machine) -> bool:
         """Whether both hold the same pairs with the same weights."""
-        return boolean.equivalent(self.table, other.table)
+        _require_machine(other)
+        return equivalence.equivalent(self.table, other.table)
 
-    def _made(self, table: ArcTable, *others: Machine, folds: frozenset[Side] | None = None) -> Machine:
-        sources = [machine.transducer for machine in (self, *others)]
-        declared = tuple(sorted({symbol for source in sources for symbol in source.declared}))
-        digraphs = tuple(sorted({symbol for source in sources for symbol in source.digraphs}))
-        if folds is None:
-            folds = frozenset(side for source in sources for side in source.folds_capitals)
-        return Machine(Transducer(table, "", declared, folds, None, digraphs))
+    def _made(self, table: ArcTable, *others: Machine) -> Machine:
+        declared = {symbol for machine in (self, *others) for symbol in machine.transducer.declared}
+        return Machine(Transducer(table, "", tuple(sorted(declared))))
 
-    def _combined(self, operation: Any, other: object) -> Machine:
-        if not isinstance(other, Machine):
-            return NotImplemented  # type: ignore[no-any-return]
+    def _combined(self, operation: Callable[[ArcTable, ArcTable], ArcTable], other: Machine) -> Machine:
+        _require_machine(other)
         return self._made(operation(self._sharing_symbols_with(other), other._sharing_symbols_with(self)), other)
 
     def _sharing_symbols_with(self, other: Machine) -> ArcTable:
@@ -190,7 +207,7 @@ class Machine(MultiDiGraph):
         return self._combined(rational.concat, other)
 
     def __invert__(self) -> Machine:
-        return self._made(boolean.complement(self.table), folds=frozenset())
+        return self._made(boolean.complement(self.table))
 
     def cross(self, other: Machine) -> Machine:
         return self._combined(relations.cross, other)
@@ -205,22 +222,22 @@ class Machine(MultiDiGraph):
         return self._made(rational.repeat(self.table, least, most))
 
     def invert(self) -> Machine:
-        return self._made(relations.invert(self.table), folds=opposite(self.transducer.folds_capitals))
+        return self._made(relations.invert(self.table))
 
     def mirror(self) -> Machine:
         """Every string backwards. (`reverse` is networkx's, and turns the edges of a plain graph.)"""
-        return self._made(relations.reverse(self.table), folds=frozenset())
+        return self._made(relations.reverse(self.table))
 
     def project(self, side: Literal["upper", "lower"]) -> Machine:
         if side not in ("upper", "lower"):
             raise ValueError('side must be "upper" or "lower"')
-        return self._made(relations.project(self.table, side), folds=frozenset())
+        return self._made(relations.project(self.table, side))
 
     def remove_epsilons(self) -> Machine:
         return self._made(optimize.remove_epsilons(self.table))
 
     def eliminate_flags(self) -> Machine:
-        return self._made(flags.eliminate_flags(self.table))
+        return self._made(directions.in_each_direction(flags.eliminate_flags, self.table))
 
     def determinize(self) -> Machine:
         return self._made(optimize.determinize(self.table))

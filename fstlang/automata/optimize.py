@@ -102,7 +102,8 @@ def minimize(table: ArcTable) -> ArcTable:
     if not table.is_weighted:
         return ArcTable(table.alphabet, merge_equal_states(trim(table)))
     # Weights are pushed to the front so that equal futures look equal. What every path has to pay goes at the end.
-    ahead = distances_to_final(table)[0] / MILLIONTHS
-    weights = np.round(table.weights + ahead[table.targets] - ahead[table.sources], 5)
-    pushed = table.with_arcs(weight=weights).with_finals(np.round(table.finals - ahead + ahead[0], 5))
+    ahead = distances_to_final(table)[0]
+    weights, finals = (np.round(column.astype(np.float64) * MILLIONTHS) for column in (table.weights, table.finals))
+    pushed = table.with_arcs(weight=(weights + ahead[table.targets] - ahead[table.sources]) / MILLIONTHS)
+    pushed = pushed.with_finals((finals - ahead + ahead[0]) / MILLIONTHS)
     return ArcTable(table.alphabet, merge_equal_states(pushed))

@@ -14,7 +14,7 @@ from fstlang.automata.optimize import MILLIONTHS, distances_to_final, trim
 from fstlang.automata.table import NOT_FINAL, ArcTable
 from fstlang.deferred import np
 from fstlang.diagnostics import FstlangError
-from fstlang.symbols import EPSILON, FIRST_SYMBOL
+from fstlang.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved
 
 SOME_SYMBOL = "?"  # stands in output for any symbol that the machine does not name
 
@@ -29,6 +29,11 @@ class Pair(NamedTuple):
     upper: str
     lower: str
     weight: float
+
+
+def written(symbol: str) -> str:
+    """How a symbol stands in a result."""
+    return "" if is_reserved(symbol) else SOME_SYMBOL if symbol == MARKED_LETTER else symbol
 
 
 def _unwound(trail: Trail) -> list[LabelPair]:
@@ -121,7 +126,7 @@ def best_pairs(table: ArcTable) -> Iterator[Pair]:
     table = trim(eliminate_flags(table))
     seen = set()
     for pairs, weight in best_alignments(table):
-        upper, lower = map("".join, _symbols(table, pairs))
+        upper, lower = ("".join(map(written, side)) for side in _symbols(table, pairs))
         if (upper, lower) not in seen:
             seen.add((upper, lower))
             yield Pair(upper, lower, weight / MILLIONTHS)
@@ -168,5 +173,5 @@ def random_pairs(table: ArcTable, seed: int | None, wander: int = 100) -> Iterat
             up, down, state, weight = arcs[choice]
             pairs.append((up, down))
             total += weight
-        upper, lower = map("".join, _symbols(table, pairs))
+        upper, lower = ("".join(map(written, side)) for side in _symbols(table, pairs))
         yield Pair(upper, lower, round(total + float(table.finals[state]), 6))

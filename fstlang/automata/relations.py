@@ -2,6 +2,7 @@
 
 from fstlang._kernels.compose import compose as compose_tables
 from fstlang.automata.alphabet import harmonize, knowing, renamed
+from fstlang.automata.directions import as_read_from, in_each_direction, of_both_directions, one_way_flags
 from fstlang.automata.flags import eliminate_flags, flags_apart
 from fstlang.automata.optimize import tidy, tidy_trim
 from fstlang.automata.rational import loose_concat
@@ -28,6 +29,8 @@ def invert(table: ArcTable) -> ArcTable:
 
 
 def project(table: ArcTable, side: Side) -> ArcTable:
+    """The strings that lookup accepts on that side."""
+    table = as_read_from(table, side)
     if table.is_acceptor:
         return table
     labels = np.where(table.side(side) == UNKNOWN, IDENTITY, table.side(side))
@@ -35,6 +38,10 @@ def project(table: ArcTable, side: Side) -> ArcTable:
 
 
 def reverse(table: ArcTable) -> ArcTable:
+    return in_each_direction(_reverse, table)
+
+
+def _reverse(table: ArcTable) -> ArcTable:
     table = eliminate_flags(table)  # flags work from left to right only
     ends = np.flatnonzero(table.finals != NOT_FINAL)
     entrances = np.zeros(len(ends), ARC)
@@ -49,6 +56,9 @@ def reverse(table: ArcTable) -> ArcTable:
 
 
 def require_acceptor(table: ArcTable, role: str) -> ArcTable:
+    """An acceptor that reads capitals counts as the set of all that it reads."""
+    if one_way_flags(table) and as_read_from(table, "upper").is_acceptor:
+        return project(table, "lower")
     if not table.is_acceptor:
         raise FstlangError(
             f"{role} must be a set of strings, but this one changes its input",
@@ -58,8 +68,17 @@ def require_acceptor(table: ArcTable, role: str) -> ArcTable:
 
 
 def cross(upper: ArcTable, lower: ArcTable) -> ArcTable:
-    """Every string of `upper` paired with every string of `lower`, aligned from the left."""
+    """Every string of `upper` paired with every string of `lower`, aligned from the left.
 
+    What an operand only reads, such as capitals, is read on its side and never written.
+    """
+    if not (flags := one_way_flags(upper) + one_way_flags(lower)):
+        return _cross(upper, lower)
+    parser, generator = _cross(as_read_from(upper, "upper"), lower), _cross(upper, as_read_from(lower, "upper"))
+    return of_both_directions(parser, generator, min(flags))
+
+
+def _cross(upper: ArcTable, lower: ArcTable) -> ArcTable:
     def onto_pivots(language: ArcTable) -> ArcTable:
         language = knowing(eliminate_flags(require_acceptor(language, "each side of a pair")), [PIVOT])
         labels, pivot = language.side("upper"), language.label_of[PIVOT]

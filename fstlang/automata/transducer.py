@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from fstlang._kernels.distance import count_paths
 from fstlang.automata.alphabet import knowing, used_symbols
+from fstlang.automata.capitals import capitals, reads_capitals
 from fstlang.automata.cascade import Cascade, Filter, Relation, table_of
+from fstlang.automata.directions import ONE_WAY, as_read_from
 from fstlang.automata.flags import eliminate_flags, flags_of
 from fstlang.automata.lookup import Lookup
-from fstlang.automata.relations import compose
+from fstlang.automata.paths import SOME_SYMBOL
+from fstlang.automata.relations import compose, invert, project
 from fstlang.automata.storage import stored_table, table_record
-from fstlang.automata.table import NOT_FINAL, ArcTable, Side
+from fstlang.automata.table import NOT_FINAL, ArcTable
 from fstlang.model import Model, Record, require, stored_texts
-from fstlang.symbols import is_mark, is_reserved, nfc
+from fstlang.symbols import MARKED_LETTER, Inventory, is_mark, is_reserved, nfc
 
 if TYPE_CHECKING:
     from fstlang.automata.machine import Machine
@@ -39,9 +42,7 @@ class Transducer(Model):
     relation: Relation
     name: str = ""
     declared: tuple[str, ...] = ()  # symbols that input is split into even where no arc names them
-    folds_capitals: frozenset[Side] = field(default_factory=frozenset)
     diagram: Diagram | None = None
-    digraphs: tuple[str, ...] = ()  # symbols that are tried letter by letter too, in a word that is not found otherwise
 
     @cached_property
     def table(self) -> ArcTable:
@@ -50,28 +51,40 @@ class Transducer(Model):
 
     @cached_property
     def parser(self) -> Lookup:
-        return Lookup(self.table, "lower", folds_capitals="lower" in self.folds_capitals, digraphs=self.digraphs)
+        return Lookup(self.table, "lower", unpads=True)
 
     @cached_property
     def generator(self) -> Lookup:
-        return Lookup(self.table, "upper", folds_capitals="upper" in self.folds_capitals, digraphs=self.digraphs)
+        return Lookup(self.table, "upper", unpads=True)
+
+    def generates(self, upper: str, lower: str) -> bool:
+        """Whether the one is among the other's words, however many those are."""
+        return self._gives(self.generator, upper, lower)
 
     def holds(self, upper: str, lower: str) -> bool:
-        """Whether the machine relates the two, however many other results either has."""
-        if nfc(lower) in map(nfc, self.generator.texts(upper, QUICK_RESULTS)):
-            return nfc(upper) in map(nfc, self.parser.texts(lower, QUICK_RESULTS)) or self._relates(upper, lower)
-        return self._relates(upper, lower)
+        """Whether each is among the results of the other."""
+        return self.generates(upper, lower) and self._gives(self.parser, lower, upper)
 
-    def _relates(self, upper: str, lower: str) -> bool:
-        outputs = compose(self.generator.acceptor(upper, exactly=True), self.table)
-        return not eliminate_flags(compose(outputs, self.parser.acceptor(lower, exactly=True))).is_empty
+    def _gives(self, lookup: Lookup, text: str, result: str) -> bool:
+        some = lookup.texts(text, QUICK_RESULTS)
+        if lookup.form_found(text) != text or not some:
+            return False
+        if nfc(result) in map(nfc, some):
+            return True
+        if len(some) < QUICK_RESULTS and not any(SOME_SYMBOL in found for found in some):
+            return False
+        table = self.table if lookup.reads == "upper" else invert(self.table)
+        outputs = eliminate_flags(project(as_read_from(compose(lookup.acceptor(text), table), "upper"), "lower"))
+        return bool(Lookup(outputs, "lower").texts(result, 1))
 
     @property
     def long_symbols(self) -> list[str]:
         """What another grammar must declare in order to speak of this machine's symbols."""
         stages = self.relation.stages if isinstance(self.relation, Cascade) else [self.relation]
         named = {symbol for stage in stages if isinstance(stage, ArcTable) for symbol in stage.alphabet}
-        return sorted(s for s in named.union(self.declared) if (len(s) > 1 or is_mark(s)) and not is_reserved(s))
+        return sorted(
+            s for s in named.union(self.declared) - {MARKED_LETTER} if (len(s) > 1 or is_mark(s)) and not is_reserved(s)
+        )
 
     def facts(self) -> dict[str, Any]:
         table = self.table
@@ -91,8 +104,8 @@ class Transducer(Model):
             "weighted": table.is_weighted,
             "deterministic": table.is_deterministic,
             "open alphabet": table.is_open,
-            "flags": sorted({flag.feature for flag in flags_of(table).values()}),
-            "folds capitals": bool(self.folds_capitals),
+            "flags": sorted({flag.feature for flag in flags_of(table).values()} - {ONE_WAY}),
+            "folds capitals": reads_capitals(table),
         }
 
     def as_table(self) -> ArcTable:
@@ -111,8 +124,6 @@ class Transducer(Model):
         return {
             "stages": [{"filter": s} if isinstance(s, Filter) else table_record(s) for s in stages],
             "declared": list(self.declared),
-            "digraphs": list(self.digraphs),
-            "folds_capitals": sorted(self.folds_capitals),
             "diagram": diagram
             and {
                 "table": table_record(diagram.table),
@@ -133,18 +144,10 @@ class Transducer(Model):
             require(len(diagram.state_names) in (0, diagram.table.states), "the states' names do not add up")
         declared = stored_texts(record["declared"])
         require(all(symbol and not is_reserved(symbol) for symbol in declared), "a symbol is malformed")
-        sides: tuple[Side, ...] = ("upper", "lower")
-        folded = frozenset(side for side in sides if side in record["folds_capitals"])
-        is_one_table = len(stages) == 1 and isinstance(stages[0], ArcTable)
-        return cls(
-            stages[0] if is_one_table else Cascade(stages),
-            name,
-            declared,
-            folded,
-            diagram,
-            stored_texts(record["digraphs"]),
-        )
-
-
-def opposite(sides: frozenset[Side]) -> frozenset[Side]:
-    return frozenset("upper" if side == "lower" else "lower" for side in sides)
+        relation = stages[0] if len(stages) == 1 and isinstance(stages[0], ArcTable) else Cascade(stages)
+        # Format version 1 named the sides that read capitals, in place of holding those paths.
+        if "lower" in (sides := record.get("folds_capitals", [])):
+            relation = capitals(table_of(relation), Inventory(declared))
+        if "upper" in sides:
+            relation = invert(capitals(invert(table_of(relation)), Inventory(declared)))
+        return cls(relation, name, declared, diagram)

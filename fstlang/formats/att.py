@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from fstlang.automata.alphabet import used_symbols
 from fstlang.automata.atoms import numbered
+from fstlang.automata.directions import as_read_from, one_way_flags
 from fstlang.automata.flags import eliminate_flags
 from fstlang.automata.optimize import tidy
 from fstlang.automata.table import NOT_FINAL, Arc, ArcTable, format_weight
@@ -153,12 +154,6 @@ def table_in_prolog(source: Source) -> ArcTable:
 
 
 def table_to_export(model: Transducer, format_name: str) -> ArcTable:
-    if model.folds_capitals:
-        warnings.warn(
-            f"{format_name} cannot say that capitals are folded; only exact spellings are exported",
-            FstlangWarning,
-            stacklevel=1,
-        )
     if bad := [symbol for symbol in model.table.alphabet if "\n" in symbol or "\r" in symbol]:
         raise FstlangError(f"{format_name} cannot hold the symbol {bad[0]!r}")
     return model.table
@@ -190,7 +185,11 @@ def as_att(model: Transducer) -> bytes:
 
 
 def _for_openfst(model: Transducer) -> ArcTable:
-    table = eliminate_flags(table_to_export(model, "OpenFst"))
+    table = table_to_export(model, "OpenFst")
+    if one_way_flags(table):
+        notice = "OpenFst has no one-way paths: this file parses as the model does, and generates all that it parses"
+        warnings.warn(notice, FstlangWarning, stacklevel=1)
+    table = eliminate_flags(as_read_from(table, "lower"))
     if table.is_open:
         hint = "compose it with a lexicon, or with the set of letters that it will meet"
         raise FstlangError(f"{model.name} has arcs for any other symbol, which OpenFst cannot express", hint=hint)

@@ -9,8 +9,7 @@ from dataclasses import replace
 from fstlang.automata.alphabet import used_symbols
 from fstlang.automata.cascade import Relation
 from fstlang.automata.optimize import distances_to_final
-from fstlang.automata.table import Side
-from fstlang.automata.transducer import Transducer, opposite
+from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import FstlangError, Report, placed
 from fstlang.files import Files
 from fstlang.kinds import noun_of
@@ -18,7 +17,7 @@ from fstlang.language import syntax
 from fstlang.language.diagrams import diagram_of
 from fstlang.language.evaluator import Evaluator
 from fstlang.language.memory import Memory, Trained
-from fstlang.language.syntax import Definition, Module, Node
+from fstlang.language.syntax import Definition, Module
 from fstlang.limits import LimitError
 from fstlang.model import Model
 from fstlang.progress import announce
@@ -49,7 +48,6 @@ class Compiler:
         self._relations: dict[Definition, Relation] = {}
         self._models: dict[Definition, Model] = {}
         self._sound: dict[Definition, bool] = {}
-        self._folded: dict[Definition, frozenset[Side]] = {}
 
     def build(self, definition: Definition) -> bool:
         """Compile it and what it needs. Errors go to the report; the result says whether there were none."""
@@ -74,12 +72,7 @@ class Compiler:
         if definition not in self._models:
             declared = tuple(sorted(self.evaluator.inventory.symbols))
             diagram = diagram_of(definition) if self.module.is_native else None
-            folded = self._folded[definition]
-            own = {symbol for part in self.module.with_imports() if part.is_native for symbol in part.symbols}
-            digraphs = tuple(sorted(symbol for symbol in own if len(symbol) > 1 and symbol.isalpha()))
-            self._models[definition] = Transducer(
-                self._relations[definition], definition.name, declared, folded, diagram, digraphs
-            )
+            self._models[definition] = Transducer(self._relations[definition], definition.name, declared, diagram)
         return self._models[definition]
 
     def finish(self, definition: Definition) -> None:
@@ -125,17 +118,13 @@ class Compiler:
         elif isinstance(body, syntax.Finished):
             self._models[definition] = body.model
             if isinstance(body.model, Transducer):
-                self._relations[definition], self._folded[definition] = body.model.relation, body.model.folds_capitals
-                return
+                self._relations[definition] = body.model.relation
         elif not definition.parameters:
             if definition.kind == "rules":
                 for rule in body.children():  # each rule's errors, not just the first one's
                     with self.report.collecting():
                         self.evaluator.value(rule)
             self._relations[definition] = self.evaluator.value(body)
-        may_fold = any(isinstance(node, syntax.Call) for node in definition.nodes)
-        may_fold = may_fold or any(self._folded[used] for used in definition.needs)
-        self._folded[definition] = self._folded_sides(body) if may_fold else frozenset()
 
     def _trained(self, definition: Definition, body: syntax.ModelNode) -> Model:
         memory = self.evaluator.memory
@@ -154,22 +143,3 @@ class Compiler:
             memory.keep_model(definition, trained)
         self.report.add(FstlangError.of(trained.warnings))
         return trained.model
-
-    def _folded_sides(self, body: Node) -> frozenset[Side]:
-        """The sides on which a capitalised word finds its lower-case entry. `capitals(...)` is inherited."""
-        sides: set[Side] = set()
-        pending, seen = [(body, False)], set()
-        while pending:
-            node, inverted = state = pending.pop()
-            if state in seen or isinstance(node, syntax.Replace | syntax.TwoLevel | syntax.Twolc):
-                continue
-            seen.add(state)
-            found: frozenset[Side] = frozenset()
-            if isinstance(node, syntax.Name) and isinstance(node.target, Definition):
-                found = self._folded[node.target]
-            elif isinstance(node, syntax.Call) and node.function.target is None:
-                found = frozenset(["lower"] if node.function.name == "capitals" else [])
-                inverted ^= node.function.name == "invert"
-            sides |= opposite(found) if inverted else found
-            pending += [(child, inverted) for child in node.children()]
-        return frozenset(sides)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fstlang import limits
 from fstlang.automata import atoms, rational, relations
 from fstlang.automata.alphabet import used_symbols
+from fstlang.automata.capitals import capitals
 from fstlang.automata.cascade import Cascade, Relation, table_of
 from fstlang.automata.table import NOT_FINAL, ArcTable
 from fstlang.automata.transducer import Transducer
@@ -165,6 +166,8 @@ class Evaluator:
                 return rational.union(atoms.split_word_list(sides, len(pairs)), *others)
         if operator == "cross" and (pair := self.spelling(syntax.Operation(operands[0].span, operator, operands))):
             return atoms.string(*pair)
+        if operator == "capitals":
+            return capitals(self.table(operands[0], scope), self.inventory)
         return OPERATIONS[operator](*[self.table(operand, scope) for operand in operands])
 
     def spelling(self, node: Node, depth: int = 3) -> tuple[tuple[str, ...], tuple[str, ...]] | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple
 
-from fstlang.automata import aligned, ambiguity, boolean, calculus, rational, relations
+from fstlang.automata import aligned, ambiguity, boolean, calculus, directions, rational, relations
 from fstlang.automata.table import ArcTable
 from fstlang.morphology import merge, nonconcatenative
 
@@ -23,8 +23,7 @@ OPERATIONS: dict[str, Callable[..., ArcTable]] = {
     "ignore": rational.ignoring,
     "infix": nonconcatenative.infix,
     "interdigitate": nonconcatenative.interdigitate,
-    "reduplicate": nonconcatenative.reduplicate,
-    "capitals": lambda table: table,  # it changes how words are looked up; see Compiler._folded_sides
+    "reduplicate": partial(directions.in_each_direction, nonconcatenative.reduplicate),
     # The rest serve other tools' notations, which compare transducers alignment by alignment.
     "aligned_intersect": lambda *tables: reduce(aligned.aligned_intersection, tables),
     "aligned_subtract": lambda kept, removed: aligned.aligned_difference(kept, rational.unweighted(removed)),

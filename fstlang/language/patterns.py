@@ -21,7 +21,7 @@ from fstlang.automata.rational import concat, ignoring, loose_concat, repeat, st
 from fstlang.automata.table import ArcTable
 from fstlang.diagnostics import FstlangError
 from fstlang.language.literals import letters_between
-from fstlang.symbols import RESERVED, Inventory, is_mark, nfc
+from fstlang.symbols import MARKED_LETTER, RESERVED, Inventory, is_mark, nfc
 
 _parser = import_module("re._parser")
 
@@ -58,6 +58,15 @@ def _matching(pattern: str, flags: int) -> frozenset[str]:
     return frozenset(character for character in found if nfc(character) == character)  # input holds no others
 
 
+def _members(category: str, flags: int, inventory: Inventory) -> frozenset[str]:
+    """A letter includes its marks, and the letters that a grammar declares are letters too."""
+    members = _matching(category, flags & re.ASCII)
+    if category != r"\w" or flags & re.ASCII:
+        return members
+    declared = (symbol for symbol in inventory.symbols if all(c.isalpha() or is_mark(c) for c in symbol))
+    return members.union(declared, [MARKED_LETTER])
+
+
 def compile_pattern(pattern: str, inventory: Inventory) -> ArcTable:
     try:
         with warnings.catch_warnings():
@@ -72,10 +81,10 @@ def compile_pattern(pattern: str, inventory: Inventory) -> ArcTable:
         raise FstlangError(f"this pattern is malformed: {str(error).partition(';')[0]}") from None
     except RecursionError:
         raise limits.too_large("levels of nesting", limits.MAX_NESTING) from None
-    return _anchored(table, parsed.state.flags) if set(table.alphabet) & set(_ANCHORS.values()) else table
+    return _anchored(table, parsed.state.flags, inventory) if set(table.alphabet) & set(_ANCHORS.values()) else table
 
 
-def _anchored(table: ArcTable, flags: int) -> ArcTable:
+def _anchored(table: ArcTable, flags: int, inventory: Inventory) -> ArcTable:
     """The strings whose anchors all hold, without them."""
     start, end, boundary, inside = (string([anchor]) for anchor in dict.fromkeys(_ANCHORS.values()))
     anchor = union(start, end, boundary, inside)
@@ -85,7 +94,7 @@ def _anchored(table: ArcTable, flags: int) -> ArcTable:
         loose_concat(whatever, end, gap, ANY_SYMBOL, whatever),
     ]
     if set(table.alphabet) & {*boundary.alphabet, *inside.alphabet}:
-        letter = one_of(_matching(r"\w", flags & re.ASCII))
+        letter = one_of(_members(r"\w", flags, inventory))
         after_letter, before_letter = concat(whatever, letter, gap), concat(gap, letter, whatever)
         after_other, before_other = difference(whatever, after_letter), difference(whatever, before_letter)
         faults += [
@@ -150,7 +159,7 @@ class _Pattern:
             elif operator.name == "RANGE":
                 letters += map(nfc, letters_between(chr(argument[0]), chr(argument[1])))
             elif operator.name == "CATEGORY":
-                members = _matching(_CATEGORIES[argument.name.rpartition("_")[2]], flags & re.ASCII)
+                members = _members(_CATEGORIES[argument.name.rpartition("_")[2]], flags, self.inventory)
                 if "NOT" in argument.name:
                     left_out.append(members)
                 else:
@@ -162,7 +171,10 @@ class _Pattern:
             follows_letter = operator.name == "LITERAL"
         if flags & re.IGNORECASE:
             cases = [
-                case for letter in letters for case in (letter.lower(), letter.upper()) if len(case) == len(letter)
+                case
+                for letter in set(letters) - {MARKED_LETTER}
+                for case in (letter.lower(), letter.upper())
+                if len(case) == len(letter)
             ]
             letters += [case for case in cases if case.isascii() or not flags & re.ASCII]
         if left_out:

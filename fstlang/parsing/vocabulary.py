@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
+from fstlang.automata.capitals import other_cases
 from fstlang.automata.transducer import Transducer
 from fstlang.parsing.rules import Terminal
 from fstlang.parsing.shapes import shapes_of
@@ -25,7 +26,7 @@ class Vocabulary:
         return max((text.count(" ") + 1 for text in self.listed), default=1)
 
     def _known_as(self, word: str) -> tuple[Terminal, ...]:
-        forms = self.words.morphology.parser.forms(word) if self.words else [word]
+        forms = [word, *other_cases(word)] if self.words and self.words.reads_capitals else [word]
         found = [self.listed[form] for form in forms if form in self.listed][:1]
         if not found and self.shapes and unescaped(word) in self.listed:
             found = [self.listed[unescaped(word)]]

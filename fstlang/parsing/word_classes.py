@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from fstlang.automata import atoms, boolean, rational
 from fstlang.automata.alphabet import renamed
+from fstlang.automata.capitals import reads_capitals
+from fstlang.automata.directions import as_read_from
 from fstlang.automata.optimize import trim
 from fstlang.automata.paths import SOME_SYMBOL, random_pairs
 from fstlang.automata.relations import compose, loose_compose, project
@@ -49,13 +51,21 @@ class WordClasses:
         """Whether an entry may be several words, such as "ice cream"."""
         return " " in self.morphology.table.alphabet
 
+    @cached_property
+    def reads_capitals(self) -> bool:
+        return reads_capitals(self.morphology.table)
+
+    @cached_property
+    def _generated(self) -> ArcTable:
+        return as_read_from(self.morphology.table, "upper")
+
     def may_go_on(self, text: str) -> bool:
         return self.has_phrases and self.morphology.parser.may_begin(text + " ")
 
     @cached_property
     def _some_analyses(self) -> list[Analysis]:
         """With no heed to flags, since taking them out can be slow."""
-        table = self.morphology.table
+        table = self._generated
         plain = renamed(table, dict.fromkeys(filter(is_flag, table.alphabet), ""))
         walks = islice(random_pairs(plain, 0, WALK_LENGTH), WALKS)
         return [self.analysis_of(pair.upper) for pair in walks if SOME_SYMBOL not in pair.upper]
@@ -99,4 +109,4 @@ class WordClasses:
         return boolean.difference(table, self._with_lemma(wanted.barred_lemmas)) if wanted.barred_lemmas else table
 
     def words_in(self, wanted: Terminal) -> ArcTable:
-        return project(compose(self.analyses_in(wanted), self.morphology.table), "lower")
+        return project(compose(self.analyses_in(wanted), self._generated), "lower")

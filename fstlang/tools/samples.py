@@ -54,7 +54,7 @@ def completions(model: Transducer, typed: str, side: Side, count: int) -> list[s
     lookup = model.generator if side == "upper" else model.parser
     tags = [(symbol, cut) for symbol in model.long_symbols for cut in range(1, len(symbol))]
     beginnings = {typed, *(typed + symbol[cut:] for symbol, cut in tags if typed.endswith(symbol[:cut]))}
-    begun = rational.union(*(lookup.acceptor(beginning, exactly=True) for beginning in sorted(beginnings)))
+    begun = rational.union(*(lookup.acceptor(beginning) for beginning in sorted(beginnings)))
     wanted = rational.concat(begun, rational.star(atoms.ANY_SYMBOL))
     table = model.table if side == "upper" else relations.invert(model.table)
     found = best_pairs(relations.project(relations.compose(wanted, table), "upper"))

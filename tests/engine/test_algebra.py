@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fstlang
-from fstlang.automata import atoms, boolean, optimize, paths, rational, relations
-from fstlang.automata.alphabet import harmonize
+from fstlang.automata import atoms, boolean, equivalence, optimize, paths, rational, relations
+from fstlang.automata.alphabet import harmonize, used_symbols
 from fstlang.automata.drift import Drift
 from fstlang.automata.flags import eliminate_flags
 from fstlang.automata.table import NOT_FINAL
-from fstlang.symbols import Inventory
+from fstlang.symbols import Inventory, is_flag
 
 small = machines(most_states=3)
 looping = machines(cyclic=True)
@@ -150,7 +150,7 @@ def test_no_two_states_of_a_minimal_machine_have_one_future(a):
 
 @given(languages, languages, languages)
 def test_laws_of_languages(a, b, c):
-    union, concat, negated, same = rational.union, rational.concat, boolean.complement, boolean.equivalent
+    union, concat, negated, same = rational.union, rational.concat, boolean.complement, equivalence.equivalent
     assert same(negated(union(a, b)), boolean.intersect(negated(a), negated(b)))
     assert same(concat(a, union(b, c)), union(concat(a, b), concat(a, c)))
     assert same(rational.star(union(a, b)), rational.star(concat(rational.star(a), rational.star(b))))
@@ -166,9 +166,9 @@ def test_laws_of_composition(a, b, c):
 
 @given(machines(is_open=False, most_states=3), machines(is_open=False, most_states=3))
 def test_equivalence(a, b):
-    assert boolean.equivalent(a, b) == (relation(a) == relation(b))
-    assert boolean.equivalent(a, relations.reverse(relations.reverse(a)))
-    assert boolean.equivalent(a, rational.weighted(a, 0.25)) == a.is_empty
+    assert equivalence.equivalent(a, b) == (relation(a) == relation(b))
+    assert equivalence.equivalent(a, relations.reverse(relations.reverse(a)))
+    assert equivalence.equivalent(a, rational.weighted(a, 0.25)) == a.is_empty
 
 
 @given(machines(is_open=False) | flagged, st.integers())
@@ -203,3 +203,32 @@ def test_operands_never_change(a, b):
     results = [relations.compose(a, b), rational.union(a, b), *harmonize([a, b]), rational.weighted(a, 1)]
     assert np.array_equal(a.arcs, before)
     assert not any(array.flags.writeable for table in results for array in (table.arcs, table.finals, table.offsets))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_same"),
+    [
+        ('"a"<1000>', '"a"<1000.01>', False),
+        ('"a"<0.000001>', '"a"', False),
+        ('("a"<0.00005>)* "b"<1000>', '"a"* "b"<1000>', False),
+        ('"a"<100.1> "b"<0.2>', '"ab"<100.3>', True),
+        ('("a"<0.3333333> "b"<0.3333333>)*', '("ab"<0.6666667>)*', True),
+        ('("a"<123.456> "b"<0.1>)* | "c"', '("a"<0.1> "b"<123.456>)* | "c"', True),
+    ],
+)
+def test_weights_are_compared_as_finely_as_they_are_kept(first, second, is_same):
+    first, second = (fstlang.compile(f"define A = {source}") for source in (first, second))
+    assert first.equivalent(second) == second.equivalent(first) == is_same
+
+
+@given(machines(is_open=False, most_states=5), st.sampled_from([1e-6, 4e-6, 3e-5]))
+def test_small_weights_survive(table, unit):
+    table = table.with_arcs(weight=table.weights * 2 * unit).with_finals(table.finals * 2 * unit)
+    for same in (optimize.determinize(table), optimize.minimize(table)):
+        assert relation(same) == pytest.approx(relation(table), abs=1e-8)
+        assert equivalence.equivalent(table, same)
+
+
+@given(machines(flags=True, acceptor=True), machines(flags=True, acceptor=True))
+def test_intersection_leaves_no_flag_to_reach_outside(a, b):
+    assert not any(map(is_flag, used_symbols(boolean.intersect(a, b))))

@@ -26,8 +26,8 @@ def test_both_searches_find_every_result_best_first(table):
         results.sort(key=lambda result: (result[1], len(result[0]), result[0]))
         assert down.weighted(word) == up.weighted(word) == results
         assert down.weighted(word, 1) == results[:1]
-        _, segmenter, _, thorough = down._fresh_parts()
-        by_lattice = thorough(segmenter, word, 0)
+        *_, thorough = down._fresh_parts()
+        by_lattice = thorough(word, 0)
         assert {text.decode(): weight / 1e6 for text, weight in by_lattice} == dict(results)
 
 
@@ -120,28 +120,6 @@ def test_input_is_split_as_the_grammar_was():
     assert marked.parse("ch̃") == ["ch̃"]
 
 
-def test_a_digraph_that_forms_where_morphemes_meet_still_parses():
-    machine = fstlang.compile('symbols ng\ndefine A = ("sin" | "ngo") "+":"go" | "X":"ng" | "N":"n" "G":"g"')
-    assert machine.parse_many(["singo", "ngogo", "ng"]) == [["sin+"], ["ngo+"], ["X"]]
-
-
-def test_capitals_are_folded_only_where_the_grammar_asks():
-    words = "lexicon L { \n the \n Paris \n may \n May:May\n}\n"
-    assert fstlang.compile(words).parse("The") == []
-    folding = fstlang.compile(words + "define F = capitals(L)\ndefine G = F")
-    assert folding.parse_many(["The", "THE", "tHE", "PARIS", "paris", "May"]) == [
-        ["the"],
-        ["the"],
-        [],
-        ["Paris"],
-        [],
-        ["May", "may"],
-    ]
-    assert folding.generate("the") == ["the"]
-    assert folding.generate("The") == []
-    assert folding.invert().generate("The") == ["the"]
-
-
 def test_threads_can_share_a_machine():
     machine = fstlang.compile('rules R { r: "a" -> "b" }')
     inputs = [f"a{chr(0x4E00 + number)}\u0303" * 3 for number in range(4000)]
@@ -204,31 +182,10 @@ def test_a_piece_of_output_may_be_longer_than_a_copy():
     assert fstlang.compile(f'define A = ("a" "":"{tail}")*').generate("aaaa") == [("a" + tail) * 4]
 
 
-@pytest.mark.parametrize("typed", [str, nfd])
-def test_capitals_of_other_alphabets(typed):
-    machine = fstlang.compile('define A = capitals("istanbul" | "ıslak" | "Iğdır" | "οδός" | "élan")')
-    entries = {
-        "İstanbul": "istanbul",
-        "Islak": "ıslak",
-        "ISLAK": "ıslak",
-        "IĞDIR": "Iğdır",
-        "ΟΔΌΣ": "οδός",
-        "ÉLAN": "élan",
-    }
-    assert machine.parse_many(map(typed, entries)) == [[entry] for entry in entries.values()]
-
-
-@pytest.mark.parametrize("more", ["", ' | "ı"'])
-def test_the_kernel_folds_capitals_as_python_does(more):
-    lookup = fstlang.compile(f"define A = capitals(.*{more})").transducer.parser
-    inputs = list(words(["A", "a", "I", "İ", "Ж", "ж", "Σ", "ǅ", "ẞ", "Ⱥ", "𐐀", "1"], 3))
-    assert list(map(set, lookup.texts_of_many(inputs))) == [set(lookup.forms(word)) for word in inputs]
-
-
 def test_words_that_need_the_interpreter_stay_on_one_thread(monkeypatch):
     monkeypatch.setenv("FSTLANG_CORES", "2")
     for name, value in {"SECONDS_ALONE": 0, "SLOW_PIECE": 0, "PIECE_WORDS": 50}.items():
         monkeypatch.setattr(f"fstlang.automata.lookup.{name}", value)
     monkeypatch.setattr("fstlang.threads.in_threads", spy := mock.Mock(wraps=in_threads))
-    assert fstlang.compile('define A = "köy"').parse_many([nfd("köy")] * 500) == [["köy"]] * 500
+    assert fstlang.compile('define A = "köy"').parse_many(["köy "] * 500) == [["köy"]] * 500
     assert not spy.called

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from fstlang.automata.alphabet import used_symbols
+from fstlang.automata.directions import as_read_from
 from fstlang.diagnostics import FstlangError, Report, placed
 from fstlang.kinds import code_at
 from fstlang.language import syntax
@@ -52,7 +53,9 @@ class SpellerNode(syntax.ModelNode):
             self.settings.require("words", WORDS_EXAMPLE)
         with placed(self.settings.place("words")):
             announce(f"spelling out the words of {name}")
-            surface = surface_letters(compiler.evaluator.table(self.words)) if self.words else None
+            surface = (
+                surface_letters(as_read_from(compiler.evaluator.table(self.words), "upper")) if self.words else None
+            )
             priors = with_priors(surface, chances)
         letters = set(map(folded, used_symbols(priors)))
         errors = ChannelTables.of(self._errors(compiler, letters), letters)

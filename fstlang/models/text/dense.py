@@ -16,7 +16,7 @@ from fstlang.automata.table import NOT_FINAL, ArcTable
 from fstlang.limits import too_large
 from fstlang.model import Record, require, stored_array
 from fstlang.models.text import limits
-from fstlang.symbols import FIRST_SYMBOL, IDENTITY, Inventory, is_reserved, nfc
+from fstlang.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, Inventory, is_marked_letter, is_reserved, nfc
 
 OTHER = IDENTITY  # the column of every letter that has none of its own
 # What the rules see in place of a character that they do not name, by its Unicode category.
@@ -38,7 +38,9 @@ def class_of(letter: str) -> str:
 
 
 def column_in(columns: Mapping[str, int], letter: str) -> int:
-    return columns.get(nfc(letter)) or columns.get(class_of(letter), OTHER)
+    letter = nfc(letter)
+    wildcard = MARKED_LETTER if is_marked_letter(letter) else ""
+    return columns.get(letter) or columns.get(class_of(letter)) or columns.get(wildcard, OTHER)
 
 
 def check_length(text: str) -> None:
@@ -65,7 +67,8 @@ def surface_letters(table: ArcTable, whole: Collection[str] = ()) -> ArcTable:
     """The lower side as an acceptor of single letters: no flags, and every symbol not in `whole` spelt out."""
     surface = eliminate_flags(project(table, "lower"))
     inventory = Inventory()
-    spellings = {s: inventory.split(nfc(s)) for s in used_symbols(surface) if not is_reserved(s) and s not in whole}
+    spelt = used_symbols(surface).difference(whole, [MARKED_LETTER])
+    spellings = {symbol: inventory.split(nfc(symbol)) for symbol in spelt if not is_reserved(symbol)}
     spellings = {symbol: letters for symbol, letters in spellings.items() if letters != [symbol]}
     if not spellings:
         return surface

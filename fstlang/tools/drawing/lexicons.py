@@ -13,6 +13,7 @@ import pydot
 from fstlang import limits
 from fstlang.automata import atoms, rational
 from fstlang.automata.calculus import with_live_flags
+from fstlang.automata.capitals import other_cases, reads_capitals
 from fstlang.automata.cascade import Cascade
 from fstlang.automata.flags import eliminate_flags
 from fstlang.automata.optimize import trim
@@ -77,10 +78,11 @@ class LexiconDiagram:
         """The arcs that a word or an analysis takes, each with the entries that it finds there."""
         first, second = likeliest_first(model)
         is_surface = (first if first.texts(word, 1) else second) is model.parser
-        surface = model.parser.acceptor(word) if is_surface else None
+        forms = [word, *other_cases(word)] if reads_capitals(model.table) else [word]
+        surface = rational.union(*map(model.parser.acceptor, forms)) if is_surface else None
         taken: dict[StateArc, list[str]] = {}
         for analysis in model.parser.texts(word, MOST_ANALYSES) if is_surface else [word]:
-            for path in self._paths(model.generator.acceptor(analysis, exactly=is_surface)):
+            for path in self._paths(model.generator.acceptor(analysis)):
                 if self._comes_through([symbol for _, _, lower in path for symbol in lower], surface):
                     for arc, upper, lower in path:
                         entry = _entry_text("".join(upper), "".join(lower))

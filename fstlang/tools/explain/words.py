@@ -6,7 +6,9 @@ import re
 from functools import cached_property
 from itertools import islice
 
+from fstlang.automata.capitals import other_cases, reads_capitals
 from fstlang.automata.flags import eliminate_flags
+from fstlang.automata.rational import union
 from fstlang.automata.table import ArcTable, Side, format_weight
 from fstlang.diagnostics import did_you_mean, shortened
 from fstlang.limits import MAX_EXPLAINED_LENGTH, LimitError
@@ -73,11 +75,12 @@ class WordExplainer:
         return Explanation(text, True, verdict, "", derivations, notes) if derivations else None
 
     def _word(self, text: str) -> Explanation:
-        word = self.whole.parser.acceptor(text)
+        forms = [text, *other_cases(text)] if reads_capitals(self.whole.table) else [text]
+        word = union(*map(self.whole.parser.acceptor, forms))
         if accepted := self._accepted(text, between(None, self.whole.table, word), "analysis", "analyses"):
             return accepted
-        typed = self.whole.parser.forms(text)[-1]
-        finding = diagnosis.why_no_analysis(self.pipelines, self.whole.parser.acceptor(typed, exactly=True), typed)
+        typed = text.lower() if text.lower() in forms else forms[-1]
+        finding = diagnosis.why_no_analysis(self.pipelines, self.whole.parser.acceptor(typed), typed)
         return self._rejected(text, f"{text} has no analysis", finding, word, "lower")
 
     def _analysis(self, text: str) -> Explanation:
@@ -108,8 +111,8 @@ class WordExplainer:
 
     def _pair(self, upper: str, lower: str) -> Explanation:
         analysis, word = (
-            self.whole.generator.acceptor(upper, exactly=True),
-            self.whole.parser.acceptor(lower, exactly=True),
+            self.whole.generator.acceptor(upper),
+            self.whole.parser.acceptor(lower),
         )
         pair = f"{upper} <-> {lower}"
         if derivations := self._derivations(between(analysis, self.whole.table, word))[0]:

@@ -17,7 +17,7 @@ def fault_in_transducer(assertion: Assertion, model: Transducer) -> str:
 
 def _mismatch(assertion: Assertion, model: Transducer) -> str:
     if assertion.kind == "-/>":
-        return f"{assertion.uppers[0]} generates {assertion.lowers[0]}" * model.holds(
+        return f"{assertion.uppers[0]} generates {assertion.lowers[0]}" * model.generates(
             assertion.uppers[0], assertion.lowers[0]
         )
     if assertion.kind == "<->":
