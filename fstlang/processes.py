@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import gc
-import os
 import pickle
-import signal
-import subprocess
-import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,6 +12,7 @@ from time import process_time
 from typing import Any, Generic, Self, TypeVar
 
 from fstlang.threads import core_count
+from fstlang.workers import Worker, WorkerFailed
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,38 +21,6 @@ JOB_SECONDS = 0.1
 # A worker takes some tenths of a second to start, so it is worth having only for more work than this.
 SECONDS_WORTH_SHARING = 1.0
 MOST_HELD_CHARACTERS = 20_000_000
-ONE_CORE = {"FSTLANG_CORES": "1", "OPENBLAS_NUM_THREADS": "1"}  # the environment of one process among several
-
-
-def start_module(module: str, *arguments: str, stderr: int) -> subprocess.Popen[bytes]:
-    """A Python with our own path, and without the working folder, where a file could stand in for a module."""
-    environment = {**os.environ, **ONE_CORE, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-    command, pipe = [sys.executable, "-P", "-m", module, *arguments], subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=stderr, env=environment)
-
-
-class _Worker:
-    """Unlike multiprocessing, it neither forks a program that may have threads, nor runs its main module again."""
-
-    def __init__(self) -> None:
-        self.process = start_module(__name__, stderr=subprocess.DEVNULL)
-
-    def send(self, value: object) -> None:
-        assert self.process.stdin
-        with suppress(OSError):
-            pickle.dump(value, self.process.stdin)
-            self.process.stdin.flush()
-
-    def receive(self) -> Any:
-        """None if it has died."""
-        assert self.process.stdout
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return pickle.load(self.process.stdout)
-        return None
-
-    def end(self) -> None:
-        with suppress(OSError), self.process:
-            self.process.kill()
 
 
 class Crew(Generic[Item, Result]):
@@ -67,7 +32,7 @@ class Crew(Generic[Item, Result]):
     def __init__(self, work: Callable[[Sequence[Item]], Iterable[Result]], *, may_share: bool = True) -> None:
         self._work = work  # it must be picklable
         self._cores = core_count() if may_share else 1
-        self._workers: list[_Worker] = []
+        self._workers: list[Worker] = []
         self._run_length = 1
         self._spent: float | None = None  # the first run does not count, as it makes the model ready
 
@@ -76,7 +41,7 @@ class Crew(Generic[Item, Result]):
 
     def __exit__(self, *_error: object) -> None:
         for worker in self._workers:
-            worker.end()
+            worker.kill()
 
     def results(self, items: Sequence[Item]) -> Iterator[Result]:
         """All of them are given before more items are needed, so a stream is answered as it arrives."""
@@ -100,16 +65,18 @@ class Crew(Generic[Item, Result]):
         if self._cores == 1 or self._workers:
             return
         try:
-            self._workers.extend(_Worker() for _ in range(self._cores))
-        except OSError:
+            self._workers.extend(Worker(quiet=True) for _ in range(self._cores))
+        except WorkerFailed:
             self._cores = 1
         work = pickle.dumps(self._work)
         for worker in self._workers:
-            worker.send(work)
+            worker.send(_take_on, work)
+        for worker in self._workers:
+            _result_from(worker)
 
     def _shared(self, items: Sequence[Item], done: int) -> Iterator[Result]:
         idle = list(self._workers)
-        busy: deque[tuple[_Worker, Sequence[Item]]] = deque()
+        busy: deque[tuple[Worker, Sequence[Item]]] = deque()
 
         def hand_out() -> None:
             nonlocal done
@@ -117,12 +84,12 @@ class Crew(Generic[Item, Result]):
                 run = items[done : done + min(self._run_length, -(-len(items) // len(self._workers)))]
                 done += len(run)
                 busy.append((worker := idle.pop(), run))
-                worker.send(run)
+                worker.send(_attempt, run)
 
         hand_out()
         while busy:
             worker, run = busy.popleft()
-            answer = worker.receive()
+            answer = _result_from(worker)
             idle.append(worker)
             hand_out()
             if answer is None:
@@ -133,32 +100,27 @@ class Crew(Generic[Item, Result]):
                 yield from results
 
 
-def _attempt(work: Callable[[Any], Iterable[object]], run: object) -> tuple[list[object], float] | None:
+def _result_from(worker: Worker) -> Any:
+    with suppress(WorkerFailed):
+        return worker.receive()
+    return None
+
+
+_work: Callable[[Any], Iterable[object]]  # in a worker
+
+
+def _take_on(work: bytes) -> None:
+    global _work
+    gc.set_threshold(200_000)  # the work makes many objects and few cycles
+    _work = pickle.loads(work)
+
+
+def _attempt(run: object) -> tuple[list[object], float] | None:
     results, held, started = [], 0, process_time()
     with warnings.catch_warnings(record=True, action="always") as notices:
-        for result in work(run):
+        for result in _work(run):
             results.append(result)
             held += len(result) if isinstance(result, str) else 0
             if notices or held > MOST_HELD_CHARACTERS:
                 return None
     return None if notices else (results, process_time() - started)
-
-
-def _serve() -> None:
-    """Until its input closes. Ctrl-C is for the process that it works for."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(200_000)  # the work makes many objects and few cycles
-    work = pickle.loads(pickle.load(sys.stdin.buffer))
-    while True:
-        try:
-            run, answer = pickle.load(sys.stdin.buffer), None
-        except EOFError:
-            return
-        with suppress(Exception):
-            answer = _attempt(work, run)
-        sys.stdout.buffer.write(pickle.dumps(answer))
-        sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    _serve()

@@ -21,7 +21,7 @@ from fstlang.formats.count_table import quoted
 from fstlang.models.ngram.counts import Counts, count_ngrams, merge_counts
 from fstlang.models.text import Tokenizer
 from fstlang.outputs import packed_for
-from fstlang.processes import ONE_CORE
+from fstlang.workers import ONE_CORE
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,17 @@ from typing import Any
 
 from fstlang.lsp.analyst import Finding, Point
 from fstlang.lsp.project import Grammar, Project
-from fstlang.lsp.worker import Interrupted, Worker, WorkerFailed
+from fstlang.lsp.worker import AnalystProcess
+from fstlang.workers import Interrupted, WorkerFailed
 
 PAUSE = 0.15  # seconds without a keystroke before compiling starts
 PATIENCE = 1.0  # seconds that outdated work may go on; what it finishes is used again
 
 
 class Diagnoser:
-    def __init__(self, project: Project, worker: Worker, publish: Callable[[Path, list[Finding]], None]) -> None:
+    def __init__(
+        self, project: Project, worker: AnalystProcess, publish: Callable[[Path, list[Finding]], None]
+    ) -> None:
         self.project = project
         self.worker = worker
         self.publish = publish

@@ -22,11 +22,12 @@ from fstlang.lsp.diagnosing import Diagnoser
 from fstlang.lsp.names import Cursor
 from fstlang.lsp.positions import offset_of, offset_of_point, range_of
 from fstlang.lsp.project import Project
-from fstlang.lsp.worker import Interrupted, Worker, WorkerFailed
+from fstlang.lsp.worker import AnalystProcess
 from fstlang.settings import CompileSettings
 from fstlang.symbols import nfc
 from fstlang.tools.notations import notation_of
 from fstlang.tools.outline import RULE, SYMBOL, Declared
+from fstlang.workers import Interrupted, WorkerFailed
 
 SECONDS_FOR_SAMPLES = 4.0
 MOST_MARKS = 1000  # in one file
@@ -45,7 +46,7 @@ class Editor:
 
     def __init__(self, settings: CompileSettings) -> None:
         self.project = Project(settings.encoding)
-        self.worker = Worker(settings)
+        self.worker = AnalystProcess(settings)
         self.diagnoser = Diagnoser(self.project, self.worker, self.publish)
         self.uris: dict[Path, str] = {}  # as the editor spells them, which may be through a symbolic link
 

@@ -3,81 +3,59 @@
 from __future__ import annotations
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import sys
-import traceback
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from fstlang.settings import CompileSettings
+from fstlang.workers import Interrupted, Worker, WorkerDied, WorkerFailed
 
-
-class Interrupted(Exception):
-    pass
-
-
-class WorkerFailed(Exception):
-    pass
-
-
-def _work(connection: Connection, settings: CompileSettings) -> None:
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # standard output belongs to the editor
-    is_working = False
-
-    def interrupt(*_details: object) -> None:
-        nonlocal is_working
-        if is_working:
-            is_working = False
-            raise KeyboardInterrupt
-
-    signal.signal(signal.SIGINT, interrupt)
+if TYPE_CHECKING:
     from fstlang.lsp.analyst import Analyst
 
-    analyst = Analyst(settings)
-    with suppress(EOFError, ConnectionError):
-        while True:
-            method, arguments = connection.recv()
-            try:
-                try:
-                    is_working = True
-                    answer = getattr(analyst, method)(*arguments)
-                finally:
-                    is_working = False
-            except KeyboardInterrupt:
-                answer = Interrupted()
-            except Exception as error:
-                traceback.print_exc()  # into the editor's log
-                answer = WorkerFailed(f"the compiler failed: {error!r}")
-            connection.send(answer)
+
+@cache
+def _analyst(settings: CompileSettings) -> Analyst:
+    from fstlang.lsp.analyst import Analyst
+
+    return Analyst(settings)
 
 
-class Worker:
+def _prepare(settings: CompileSettings) -> None:
+    _analyst(settings)
+
+
+def _answer(settings: CompileSettings, method: str, arguments: tuple[object, ...]) -> object:
+    return getattr(_analyst(settings), method)(*arguments)
+
+
+class AnalystProcess:
     def __init__(self, settings: CompileSettings) -> None:
         self.settings = settings
         self.doing = ""  # the method that it is running
         self._turn = asyncio.Lock()
-        self._running: tuple[BaseProcess, Any] | None = None
+        self._worker: Worker | None = None
 
     async def ask(self, method: str, *arguments: object) -> Any:
         """Call a method of the Analyst. A caller may stop waiting: a call not yet begun is dropped, any other ends."""
         await self._turn.acquire()
-        self.doing = method
         if isinstance(answer := await asyncio.shield(self._call(method, arguments)), Exception):
             raise answer
         return answer
 
-    async def _call(self, method: str, arguments: tuple[object, ...]) -> Any:
+    async def _call(self, method: str, arguments: tuple[object, ...]) -> object:
         try:
-            connection = self._connection()
-            await asyncio.to_thread(connection.send, (method, arguments))
-            return await asyncio.to_thread(connection.recv)
-        except (EOFError, OSError):
-            self.stop()
-            return WorkerFailed("the compiler stopped, perhaps for lack of memory; it starts again at the next edit")
+            if not (self._worker and self._worker.is_alive):
+                self.stop()
+                self._worker = Worker({}, interruptible=True)
+                await asyncio.to_thread(self._worker.call, _prepare, self.settings)  # imports are never interrupted
+            self.doing = method
+            return await asyncio.to_thread(self._worker.call, _answer, self.settings, method, arguments)
+        except Interrupted as interruption:
+            return interruption
+        except WorkerDied as death:
+            return WorkerFailed(f"the compiler {death}; it starts again at the next edit")
+        except WorkerFailed as failure:
+            return WorkerFailed(f"the compiler failed: {failure}")
         except asyncio.CancelledError:  # the server is ending, and would wait for that thread
             self.stop()
             raise
@@ -85,23 +63,10 @@ class Worker:
             self.doing = ""
             self._turn.release()
 
-    def _connection(self) -> Any:
-        if not (self._running and self._running[0].is_alive()):
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(theirs, self.settings), daemon=True)
-            process.start()
-            theirs.close()
-            self._running = process, ours
-        return self._running[1]
-
     def interrupt(self) -> None:
-        """What has been compiled is kept. On Windows this ends the process, and the next question starts another."""
-        if self._running and self.doing and (pid := self._running[0].pid):
-            with suppress(OSError):
-                os.kill(pid, signal.SIGINT)
+        if self._worker and self.doing:
+            self._worker.interrupt()
 
     def stop(self) -> None:
-        if self._running:
-            self._running[0].kill()
-            self._running = None
+        if self._worker:
+            self._worker.kill()

@@ -45,7 +45,7 @@ class Playground:
     def app(self) -> Starlette:
         @asynccontextmanager
         async def lifespan(_app: Starlette) -> AsyncIterator[None]:
-            await self.supervisor.start()
+            self.supervisor.start()
             yield
 
         mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise
@@ -67,7 +67,7 @@ class Playground:
         has_key = secrets.compare_digest(request.headers.get("x-key", "").encode(), self.key.encode())
         shelf = Shelf(self.folder if has_key else None, self.supervisor.settings)
         if job in JOBS:
-            return await self.supervisor.ask(job, shelf.folder, Question.of(fields), request.receive)
+            return await self.supervisor.ask(job, shelf, Question.of(fields), request.receive)
         if job == "menu":
             return await run_in_threadpool(self._menu, shelf)
         name = text_in(fields, "name")
@@ -136,5 +136,5 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """uvicorn waits for the requests under way, so these must fail first."""
-        await self.supervisor.close()
+        self.supervisor.close()
         await super().shutdown(sockets)

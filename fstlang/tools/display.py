@@ -5,6 +5,7 @@ from html import escape
 from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import FstlangError
 from fstlang.kinds import all_kinds
+from fstlang.limits import LimitError
 from fstlang.model import Model
 from fstlang.tools.drawing import picture_of
 from fstlang.tools.drawing.pictures import render
@@ -35,7 +36,8 @@ def mime_bundle(model: Model) -> dict[str, str]:
                 return {"image/svg+xml": render(picture, "svg").decode()}
             advice = WHAT_TO_DRAW
         except FstlangError as error:
-            advice = WHAT_TO_DRAW if isinstance(model, Transducer) else error.diagnostics[0].message
+            is_too_large = isinstance(model, Transducer) and isinstance(error, LimitError)
+            advice = WHAT_TO_DRAW if is_too_large else error.diagnostics[0].message
     samples = "".join(f'<div dir="auto">{escape(line)}</div>' for line in sample_lines(model))
     return {
         "text/html": f'<div><b>{escape(sizes(model))}</b><div style="font-family:monospace;white-space:pre;'

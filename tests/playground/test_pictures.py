@@ -1,14 +1,21 @@
 """Which arrows a word lights up, and what is written on them."""
 
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import run
+from support import ROOT, run
 
+import fstlang
 from fstlang.diagnostics import Source
 from fstlang.loading.build import build_files, build_text
+from fstlang.tools import graphviz
 from fstlang.tools.drawing import picture_of, pictures
 from fstlang.tools.drawing.lexicons import lexicon_diagram_of
 
@@ -89,3 +96,80 @@ def test_a_partly_lit_label_shows_its_text_as_it_is(text):
 
 def test_drawing_prints_nothing(here):
     assert run("draw", here("a.fstl", 'define A = "a"'), "-o", "a.png").stderr == ""
+
+
+@pytest.fixture
+def graphviz_worker():
+    """Gives the running worker. The test gets a new one, with the environment that it sets."""
+    process = graphviz._graphviz_of(os.getpid())
+    process.stop()
+    yield lambda: process.worker
+    process.stop()
+
+
+def test_a_caption_that_begins_with_an_empty_line_crashes_nothing(graphviz_worker, monkeypatch):
+    # glibc then fills new memory with rubbish, so that reading what was never written crashes each time.
+    monkeypatch.setenv("MALLOC_PERTURB_", "77")
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")
+    build = build_text(Source("a.fstl", 'import "nouns.fstl"'))
+    model, diagram = build.bundle.model(), lexicon_diagram_of(build.chosen, build.compiler.evaluator)
+    for picture in picture_of(model), diagram.picture(model, "foxes"):
+        assert any("then Spelling" in line for line, _ in lines_of(picture))
+
+
+def test_a_crash_of_graphviz_is_an_error_and_the_next_picture_is_drawn(graphviz_worker, here, monkeypatch):
+    here("crashing.py", "import os\ndef crash(*_): os.abort()")
+    monkeypatch.syspath_prepend(".")
+    from crashing import crash
+
+    machine = fstlang.compile('define A = "a"')
+    with monkeypatch.context() as patch:
+        patch.setattr(graphviz, "_draw", crash)
+        with pytest.raises(fstlang.FstlangError, match="Graphviz broke off"):
+            fstlang.draw(machine, "a.svg")
+        assert "Graphviz broke off" in machine._repr_mimebundle_()["text/html"]
+    assert not Path("a.svg").exists()
+    fstlang.draw(machine, "a.svg")
+    first = graphviz_worker()
+    fstlang.draw(machine, "a.png")
+    assert graphviz_worker() is first
+    first.process.kill()
+    first.process.wait()
+    assert "<svg" in machine._repr_mimebundle_()["image/svg+xml"]
+
+
+def test_each_thread_gets_its_own_picture():
+    def drawn(number):
+        return lines_of(pictures.new_picture(label=f"n{number}"))[0][0]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(drawn, range(40))) == [f"n{number}" for number in range(40)]
+
+
+FORKING = """
+import multiprocessing
+from fstlang.tools import graphviz
+
+def is_right(number):
+    return f">n{number}<".encode() in graphviz.draw(f"digraph {{ n{number} }}", "svg")
+
+assert is_right(0)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    assert all(pool.map(is_right, range(40), 1))
+assert is_right(1)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
+def test_a_forked_process_gets_its_own_pictures_and_nothing_is_left_open():
+    done = subprocess.run([sys.executable, "-X", "dev", "-c", FORKING], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("name", ["Unsmoothed", "AddOne"])
+@pytest.mark.parametrize(
+    "text", ["I like college", "DO I LIKE  Henry", "like college", "I like wugs", "<s> I am Henry </s>", "I am Henry."]
+)
+def test_the_picture_of_a_text_agrees_with_its_score(name, text):
+    model = fstlang.load(ROOT / "examples/ngrams/henry.fstl", name=name)
+    assert ("class=lit" in picture_of(model, word=text).to_string()) == (model.score(text) > -float("inf"))

@@ -20,10 +20,10 @@ def share(monkeypatch):
     """Call it to have two workers take all jobs from then on. It returns the list of their answers."""
 
     def begin():
-        answers, receive, start = [], processes._Worker.receive, processes.Crew.__enter__
+        answers, receive, start = [], processes._result_from, processes.Crew.__enter__
         monkeypatch.setattr(processes, "core_count", lambda: 2)
-        monkeypatch.setattr(processes.Crew, "__enter__", lambda crew: crew._hire() or start(crew))
-        monkeypatch.setattr(processes._Worker, "receive", lambda worker: answers.append(receive(worker)) or answers[-1])
+        monkeypatch.setattr(processes.Crew, "__enter__", lambda crew: crew._hire() or answers.clear() or start(crew))
+        monkeypatch.setattr(processes, "_result_from", lambda worker: answers.append(receive(worker)) or answers[-1])
         return answers
 
     return begin

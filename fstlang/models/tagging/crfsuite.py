@@ -13,8 +13,8 @@ from threading import Thread
 from typing import NamedTuple
 
 from fstlang.diagnostics import FstlangError
-from fstlang.processes import start_module
 from fstlang.progress import announce
+from fstlang.workers import start_module
 
 # CRFsuite knows no edges and no tag before a classifier's word, so those are features too.
 AFTER, LAST = "after ", "last"

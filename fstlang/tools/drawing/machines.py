@@ -13,7 +13,7 @@ from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import shortened
 from fstlang.symbols import FIRST_SYMBOL, IDENTITY
 from fstlang.tools.drawing import pictures
-from fstlang.tools.drawing.trace import StateArc, trace_either_way
+from fstlang.tools.drawing.trace import StateArc, Trace, trace_either_way
 from fstlang.tools.labels import arc_text, with_ranges
 
 MOST_LABELS = 40
@@ -67,9 +67,11 @@ def all_arcs(table: ArcTable) -> list[StateArc]:
 
 
 def word_picture(model: Transducer, word: str, *, alone: bool = False) -> pydot.Dot:
+    return trace_picture(model.table, word, trace_either_way(model, word), alone=alone)
+
+
+def trace_picture(table: ArcTable, word: str, traced: Trace, *, alone: bool = False) -> pydot.Dot:
     """The word's paths lit up, within as much of the machine as can be shown; with `alone`, nothing but them."""
-    table = model.table
-    traced = trace_either_way(model, word)
     if not alone and table.states <= LEGIBLE_STATES and is_drawable(table):
         return machine_picture(table, sorted({*all_arcs(table), *traced.succeeded}), traced.succeeded)
     arcs = traced.succeeded or traced.tried

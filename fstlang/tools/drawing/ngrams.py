@@ -8,14 +8,17 @@ from fstlang.automata.table import Arc, ArcTable
 from fstlang.automata.transducer import Diagram, Transducer
 from fstlang.models.ngram.machine import TO_COST
 from fstlang.models.ngram.model import NgramModel
-from fstlang.models.ngram.trie import END, START
-from fstlang.tools.drawing.machines import transducer_picture
+from fstlang.models.ngram.trie import END, START, UNKNOWN, without_edges
+from fstlang.tools.drawing.machines import trace_picture, transducer_picture
+from fstlang.tools.drawing.trace import Trace, trace
 
 
 def ngram_picture(model: NgramModel, *, word: str | None = None, expand: bool = False) -> pydot.Dot:
     """With `word` or `expand`, the machine that stands for the model in expressions."""
-    if word is not None or expand:
-        return transducer_picture(Transducer(model.as_table(), model.name), word=word)
+    if word is not None:
+        return _text_picture(model, word)
+    if expand:
+        return transducer_picture(Transducer(model.as_table(), model.name))
     trie = model.trie
     if len(trie.words) > 10 * limits.MAX_DRAWN_ARCS:
         raise limits.too_large("arrows in a picture", limits.MAX_DRAWN_ARCS, "`fstlang ngrams` shows a part as a table")
@@ -37,3 +40,15 @@ def ngram_picture(model: NgramModel, *, word: str | None = None, expand: bool = 
         rows.append([(label, label, contexts.index(to), round(score * TO_COST, 2)) for label, to, score in moves])
     table = ArcTable.from_rows(alphabet, rows, finals)
     return transducer_picture(Transducer(table, model.name, diagram=Diagram(table, tuple(names[c] for c in contexts))))
+
+
+def _text_picture(model: NgramModel, text: str) -> pydot.Dot:
+    """The machine spells sentences as the model sees them: tokenised, folded, and with <unk> for unknown words."""
+    machine, traces = Transducer(model.as_table(), model.name), []
+    for sentence in model.tokenizer.words(text) or [[]]:
+        numbers = (number if number > END else UNKNOWN for number in model.numbers(without_edges(sentence)))
+        traces.append(trace(machine.parser, " ".join(model.vocabulary[number] for number in numbers)))
+    # One impossible sentence makes the whole text so.
+    shown = [traced for traced in traces if not traced.succeeded] or traces
+    tried, succeeded = (set().union(*arcs) for arcs in zip(*shown, strict=True))
+    return trace_picture(machine.table, text, Trace(tried, succeeded))

@@ -1,11 +1,8 @@
-"""pydot graphs: their common look, safe labels, and rendering with the Graphviz that pygraphviz bundles."""
+"""pydot graphs: their common look, safe labels, and the files made of them."""
 
-import os
 import re
 import unicodedata
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
@@ -13,6 +10,7 @@ import pydot
 
 from fstlang.diagnostics import FstlangError, printable
 from fstlang.outputs import write_output
+from fstlang.tools import graphviz
 
 FORMATS = ("svg", "png", "pdf", "dot")
 FONT = '"Helvetica,Arial,sans-serif"'
@@ -29,7 +27,8 @@ def label(*lines: str) -> str:
         _left_to_right(printable(line)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
         for line in lines
     )
-    return '"' + "\\n".join(escaped) + '"'
+    # Graphviz leaves the record of an empty first line uninitialised, and may crash when it frees it.
+    return '"' + "\\n".join(line or " " * (len(lines) > 1) for line in escaped) + '"'
 
 
 def partly_lit_label(lit: Sequence[str], others: Sequence[str]) -> str:
@@ -59,29 +58,8 @@ def new_picture(**attributes: str) -> pydot.Dot:
 
 
 def render(picture: pydot.Dot, format_name: str) -> bytes:
-    if format_name == "dot":
-        return picture.to_string().encode()
-    import pygraphviz
-
-    graph = pygraphviz.AGraph(string=picture.to_string())
-    if format_name == "png":
-        graph.graph_attr["dpi"] = "144"
-    with _without_remarks():
-        return bytes(graph.draw(format=format_name, prog="dot"))
-
-
-@contextmanager
-def _without_remarks() -> Iterator[None]:
-    """Graphviz remarks on fonts that it replaces, and its Fontconfig on settings newer than itself."""
-    standard_error = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            os.dup2(nowhere.fileno(), 2)
-            yield
-    finally:
-        os.dup2(standard_error, 2)
-        os.close(standard_error)
+    dot = picture.to_string()
+    return dot.encode() if format_name == "dot" else graphviz.draw(dot, format_name)
 
 
 def format_for(path: Path) -> str:
