@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from fstlang._kernels.distance import count_paths
+from fstlang.analysis import Analysis, TagSet
 from fstlang.automata.alphabet import knowing, used_symbols
 from fstlang.automata.capitals import capitals, reads_capitals
 from fstlang.automata.cascade import Cascade, Filter, Relation, table_of
@@ -85,6 +86,16 @@ class Transducer(Model):
         return sorted(
             s for s in named.union(self.declared) - {MARKED_LETTER} if (len(s) > 1 or is_mark(s)) and not is_reserved(s)
         )
+
+    @cached_property
+    def tag_set(self) -> TagSet:
+        return TagSet(self.long_symbols)
+
+    def analyses(self, word: str) -> list[Analysis]:
+        """The lightest first; among equals those with fewer tags, so that `teacher+N` comes before `teach+ER+N`."""
+        found = [(weight, self.tag_set.analysis(text)) for text, weight in self.parser.weighted(word)]
+        found.sort(key=lambda entry: (entry[0], sum(len(part.tags) for part in entry[1].parts)))
+        return [analysis for _, analysis in found]
 
     def facts(self) -> dict[str, Any]:
         table = self.table

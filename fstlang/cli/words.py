@@ -5,16 +5,16 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import click
 
-from fstlang.automata.lookup import Layout, Lookup
-from fstlang.automata.table import format_weight
+from fstlang.automata.lookup import Layout
+from fstlang.automata.table import Side, format_weight
+from fstlang.automata.transducer import Transducer
 from fstlang.cli.streams import emit, input_batches, input_blocks, json_line, tsv_line
 from fstlang.diagnostics import noting_more_results, printable
-from fstlang.formats.streams import LAYOUTS, Readings, apertium_escaped
+from fstlang.formats.streams import LAYOUTS, apertium_escaped, apertium_unit, cg_cohort
 
 if TYPE_CHECKING:
     from fstlang.cli.running_text import Sentence
@@ -25,8 +25,9 @@ MOST_WRITTEN = 20_000_000  # characters of answers that are kept
 
 
 class WordAnswers:
-    def __init__(self, lookup: Lookup, output_format: str, best: int | None) -> None:
-        self.lookup = lookup
+    def __init__(self, model: Transducer, reads: Side, output_format: str, best: int | None) -> None:
+        self.model = model
+        self.lookup = lookup = model.parser if reads == "lower" else model.generator
         self.best = best
         self.output_format = output_format
         self.is_weighted = lookup.table.is_weighted
@@ -34,10 +35,6 @@ class WordAnswers:
         self.layout = {"tsv": tsv, **LAYOUTS}.get(output_format)
         self._written: dict[str, str] = {}
         self._written_size = 0
-
-    @cached_property
-    def readings(self) -> Readings:
-        return Readings(self.lookup.table)
 
     def run(self, inputs: Sequence[str], encoding: str) -> None:
         # The kernel writes lines by itself, where nothing in them needs an escape.
@@ -90,8 +87,10 @@ class WordAnswers:
         if self.layout:
             return _lines(word, results, self.layout)
         if self.output_format == "apertium":
-            return self.readings.apertium(word, results) + "\n"
-        return self.readings.cohort(word, results) if self.output_format == "cg" else self._text(word, results)
+            return apertium_unit(self.model.tag_set, word, results) + "\n"
+        if self.output_format == "cg":
+            return cg_cohort(self.model.tag_set, word, results, with_weights=self.is_weighted)
+        return self._text(word, results)
 
     def _json(self, word: str) -> str:
         with noting_more_results() as notices:

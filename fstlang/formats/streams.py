@@ -1,11 +1,12 @@
 """Analyses as other tools' pipelines expect them: flookup, hfst-lookup, Apertium and Constraint Grammar."""
 
-import re
 from collections.abc import Sequence
+from decimal import Decimal
+from functools import cache
 
+from fstlang.analysis import TagSet, tag_name
 from fstlang.automata.lookup import Layout
-from fstlang.automata.table import ArcTable, format_weight
-from fstlang.symbols import Inventory, is_reserved
+from fstlang.automata.table import format_weight
 
 LAYOUTS = {
     "flookup": Layout("+?\n", after_input="\n"),
@@ -13,58 +14,42 @@ LAYOUTS = {
 }
 
 _APERTIUM_ESCAPES = str.maketrans({special: "\\" + special for special in "\\^$/<>[]{}@*"})
-_TAG = re.compile(r"\+(\w.*)|<(.+)>|\[(.+)\]")
+_TAG_ESCAPES = str.maketrans({special: "\\" + special for special in "\\^$/<>"})
 
 Results = Sequence[tuple[str, float]]
-Part = tuple[str, list[str]]  # a lemma and its tags; a compound has several
 
 
 def apertium_escaped(text: str) -> str:
     return text.translate(_APERTIUM_ESCAPES)
 
 
-class Readings:
-    """Tells lemmas from tags. A tag is a multi-character symbol such as `+N`, `<n>` or `[N]`."""
-
-    def __init__(self, table: ArcTable) -> None:
-        self.is_weighted = table.is_weighted
-        self.tags = {
-            s: tag[tag.lastindex or 0] for s in table.alphabet if not is_reserved(s) and (tag := _TAG.fullmatch(s))
-        }
-        self.inventory = Inventory(self.tags, attach_marks=False)
-
-    def parts(self, analysis: str) -> list[Part]:
-        parts: list[Part] = [("", [])]
-        for symbol in self.inventory.split(analysis):
-            lemma, tags = parts[-1]
-            if symbol in self.tags:
-                tags.append(self.tags[symbol])
-            elif tags and lemma:
-                parts.append(("" if symbol == "+" else symbol, []))
-            else:
-                parts[-1] = lemma + symbol, tags
-        return parts
-
-    def apertium(self, word: str, results: Results) -> str:
-        surface = apertium_escaped(word)
-        readings = (self._apertium_reading(text) for text, _ in results)
-        return f"^{surface}/{'/'.join(readings) if results else '*' + surface}$"
-
-    def _apertium_reading(self, analysis: str) -> str:
-        runs = self.inventory.runs(analysis)
-        return "".join(
-            f"<{self.tags[run]}>" if at % 2 else run and apertium_escaped(run) for at, run in enumerate(runs)
-        )
-
-    def cohort(self, word: str, results: Results) -> str:
-        """The last part of a compound is the reading, and each earlier part a subreading below it."""
-        lines = [f'"<{_in_quotes(word)}>"']
-        for text, weight in results:
-            for depth, (lemma, tags) in enumerate(reversed(self.parts(text)), 1):
-                cost = [f"<W:{format_weight(weight)}>"] if self.is_weighted else []
-                lines.append("\t" * depth + " ".join([f'"{_in_quotes(lemma)}"', *tags, *cost]))
-        return "\n".join(lines if results else [*lines, f'\t"{_in_quotes(word)}" ?']) + "\n"
+def apertium_unit(tag_set: TagSet, word: str, results: Results) -> str:
+    surface = apertium_escaped(word)
+    readings = (_apertium_reading(tag_set, text) for text, _ in results)
+    return f"^{surface}/{'/'.join(readings) if results else '*' + surface}$"
 
 
-def _in_quotes(text: str) -> str:
-    return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", " ")
+def _apertium_reading(tag_set: TagSet, analysis: str) -> str:
+    runs = enumerate(tag_set.runs(analysis))
+    return "".join(_apertium_tag(run) if at % 2 else run and apertium_escaped(run) for at, run in runs)
+
+
+@cache
+def _apertium_tag(tag: str) -> str:
+    return f"<{tag_name(tag).translate(_TAG_ESCAPES)}>"
+
+
+def cg_cohort(tag_set: TagSet, word: str, results: Results, *, with_weights: bool) -> str:
+    """The last part of an analysis is the reading, and each earlier part a subreading below it."""
+    lines = [f'"<{_one_line(word)}>"']
+    for text, weight in results:
+        cost = [f"<W:{Decimal(format_weight(weight)):f}>"] if with_weights else []  # vislcg3 reads no exponent
+        for depth, part in enumerate(reversed(tag_set.analysis(text).parts), 1):
+            tags = ("_".join(tag_name(tag).split()) for tag in part.tags)
+            lines.append("\t" * depth + " ".join([f'"{_one_line(part.lemma)}"', *tags, *cost]))
+    return "\n".join(lines if results else [*lines, f'\t"{_one_line(word)}" ?']) + "\n"
+
+
+def _one_line(text: str) -> str:
+    """The stream has no escapes: a quote mark ends a lemma only before a space."""
+    return text.replace("\n", " ").replace('" ', '"\u00a0')

@@ -10,6 +10,7 @@ from fstlang.parsing.networks import Network
 from fstlang.parsing.rules import Category, Item, Rule, RuleSet, Terminal
 from fstlang.parsing.trees import Tree
 from fstlang.parsing.vocabulary import Vocabulary
+from fstlang.parsing.word_classes import fits
 
 Child = str | Sequence[Category]  # a word, or what a constituent may be
 
@@ -68,7 +69,7 @@ class Matcher:
         assert isinstance(wanted, Terminal)
         if wanted.kind != "word" or not self.vocabulary.words:
             return [wanted.text if wanted.kind == "text" else word], ""
-        fitting = [analysis for analysis in self.vocabulary.words.analyses(word) if analysis.fits(wanted)]
+        fitting = [analysis for analysis in self.vocabulary.words.analyses(word) if fits(analysis, wanted)]
         # Of teacher+N and teach+ER+N, the analysis with fewer tags holds the word's own lemma.
         fewest = min(len(analysis.tags) for analysis in fitting)
         plain = [analysis for analysis in fitting if len(analysis.tags) == fewest]

@@ -8,7 +8,7 @@ from fstlang.automata.transducer import Transducer
 from fstlang.parsing.rules import Terminal
 from fstlang.parsing.shapes import shapes_of
 from fstlang.parsing.trees import unescaped
-from fstlang.parsing.word_classes import WordClasses
+from fstlang.parsing.word_classes import WordClasses, fits
 
 Match = tuple[int, int, str, tuple[Terminal, ...]]  # a stretch of the sentence, its text, and what that matches
 
@@ -31,7 +31,7 @@ class Vocabulary:
         if not found and self.shapes and unescaped(word) in self.listed:
             found = [self.listed[unescaped(word)]]
         if self.words and (analyses := self.words.analyses(word)):
-            found += [wanted for wanted in self.classes if any(analysis.fits(wanted) for analysis in analyses)]
+            found += [wanted for wanted in self.classes if any(fits(analysis, wanted) for analysis in analyses)]
         return tuple(found)
 
     def _guessed_as(self, word: str, is_first: bool) -> tuple[Terminal, ...]:

@@ -1,9 +1,9 @@
 """`word(...)`: which words of a morphology belong to a class, in both directions."""
 
 from functools import cached_property, lru_cache
-from itertools import dropwhile, islice, takewhile
-from typing import NamedTuple
+from itertools import islice
 
+from fstlang.analysis import JOINERS, Analysis
 from fstlang.automata import atoms, boolean, rational
 from fstlang.automata.alphabet import renamed
 from fstlang.automata.capitals import reads_capitals
@@ -14,37 +14,31 @@ from fstlang.automata.relations import compose, loose_compose, project
 from fstlang.automata.table import ArcTable
 from fstlang.automata.transducer import Transducer
 from fstlang.parsing.rules import Terminal
-from fstlang.symbols import Inventory, is_flag, is_tag, nfc
+from fstlang.symbols import Inventory, is_flag
 
 WALKS, WALK_LENGTH = 500, 25
 
 
-class Analysis(NamedTuple):
-    text: str
-    lemma: str  # the first stretch between tags
-    tags: frozenset[str]
-
-    def fits(self, wanted: Terminal) -> bool:
-        return (
-            self.tags.issuperset(wanted.tags)
-            and self.tags.isdisjoint(wanted.barred_tags)
-            and (not wanted.lemmas or self.lemma in wanted.lemmas)
-            and self.lemma not in wanted.barred_lemmas
-        )
+def fits(analysis: Analysis, wanted: Terminal) -> bool:
+    tags = set(analysis.tags)
+    return (
+        tags.issuperset(wanted.tags)
+        and tags.isdisjoint(wanted.barred_tags)
+        and (not wanted.lemmas or analysis.lemma in wanted.lemmas)
+        and analysis.lemma not in wanted.barred_lemmas
+    )
 
 
 class WordClasses:
     def __init__(self, morphology: Transducer) -> None:
         self.morphology = morphology
-        self.analyses = lru_cache(1 << 14)(self._analyses)
+        self.analyses = lru_cache(1 << 14)(morphology.analyses)
+        self.analysis_of = morphology.tag_set.analysis
+        self.tags = morphology.tag_set.declared
 
     @cached_property
     def inventory(self) -> Inventory:
         return Inventory(self.morphology.long_symbols)
-
-    @cached_property
-    def tags(self) -> frozenset[str]:
-        return frozenset(filter(is_tag, self.inventory.symbols))
 
     @cached_property
     def has_phrases(self) -> bool:
@@ -72,28 +66,20 @@ class WordClasses:
 
     def has_words(self, wanted: Terminal) -> bool:
         """A large class is soon met at random, which saves building a machine for it."""
-        if any(analysis.fits(wanted) for analysis in self._some_analyses):
+        if any(fits(analysis, wanted) for analysis in self._some_analyses):
             return True
         return not trim(loose_compose(self.analyses_in(wanted), self.morphology.table)).is_empty
-
-    def analysis_of(self, text: str) -> Analysis:
-        symbols = self.inventory.split(nfc(text))
-        stem = takewhile(lambda symbol: symbol not in self.tags, dropwhile(self.tags.__contains__, symbols))
-        return Analysis(text, "".join(stem), self.tags.intersection(symbols))
-
-    def _analyses(self, word: str) -> list[Analysis]:
-        return [self.analysis_of(text) for text in self.morphology.parser.texts(word)]
 
     def holds(self, wanted: Terminal, word: str) -> bool:
         parts = word.split()
         is_readable = len(parts) > 0 and (len(parts) == 1 or self.has_phrases) and " ".join(parts) == word
-        return is_readable and any(analysis.fits(wanted) for analysis in self.analyses(word))
+        return is_readable and any(fits(analysis, wanted) for analysis in self.analyses(word))
 
     def _with_lemma(self, lemmas: frozenset[str]) -> ArcTable:
         tag = atoms.one_of(self.tags)
         stems = atoms.split_word_list(self.inventory.split_all(sorted(lemmas)), len(lemmas))
-        rest = rational.optional(rational.concat(tag, atoms.ANYTHING))
-        return rational.concat(rational.star(tag), stems, rest)
+        later_words = rational.optional(rational.concat(tag, atoms.one_of(JOINERS), atoms.ANYTHING))
+        return rational.concat(rational.ignoring(stems, tag), later_words)
 
     def analyses_in(self, wanted: Terminal) -> ArcTable:
         """An acceptor of the texts that would fit, whether or not the morphology has them."""

@@ -129,5 +129,5 @@ def test_apertium_and_constraint_grammar_streams(here):
         "^cats/cat<N><PL>/go<v>+to<p>$\n^a\\/b/a\\/b<N>$\n^\\^x\\$/*\\^x\\$$\n"
     )
     assert run("parse", "a.fstl", "--format", "cg", "cats", 'x"').stdout == (
-        '"<cats>"\n\t"cat" N PL\n\t"to" p\n\t\t"go" v\n"<x\\">"\n\t"x\\"" ?\n'
+        '"<cats>"\n\t"cat" N PL\n\t"to" p\n\t\t"go" v\n"<x">"\n\t"x"" ?\n'
     )

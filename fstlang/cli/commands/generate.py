@@ -61,7 +61,7 @@ def generate(
     chosen = model_in(open_model(model, use, settings), ["transducer", "grammar"])
     if isinstance(chosen, Transducer):
         refuse_options(chosen, limit=limit, random=at_random, seed=seed is not None)
-        WordAnswers(chosen.generator, output_format, best).run(inputs, input_encoding)
+        WordAnswers(chosen, "upper", output_format, best).run(inputs, input_encoding)
         return
     refuse_options(chosen, best=best, **{f"format {output_format}": output_format not in USUAL_FORMATS})
     if inputs:

@@ -101,11 +101,11 @@ def parse(
         if count:
             raise click.UsageError("--count takes one word a line, not running text")
         batches = sentence_batches(inputs, input_encoding, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped)
-        WordAnswers(chosen.parser, output_format, best).run_on_text(batches)
+        WordAnswers(chosen, "lower", output_format, best).run_on_text(batches)
     elif count:
         _count_analyses(chosen, inputs, input_encoding, output_format)
     else:
-        WordAnswers(chosen.parser, output_format, best).run(inputs, input_encoding)
+        WordAnswers(chosen, "lower", output_format, best).run(inputs, input_encoding)
 
 
 def _count_analyses(transducer: Transducer, inputs: tuple[str, ...], encoding: str, output_format: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import click
 
@@ -23,7 +24,6 @@ from fstlang.cli.streams import emit, json_line, tsv_line
 from fstlang.cli.words import NO_RESULT
 from fstlang.diagnostics import printable
 from fstlang.models.text import default_tokenizer, shipped_model
-from fstlang.models.text.lemmas import Lemmatizer
 from fstlang.settings import DEFAULT_SETTINGS
 
 _SIGN_OF_TEXT = re.compile(r'[^\S\n]|[.,;:!?"“”«»()…]')
@@ -65,7 +65,7 @@ def stem(
     machine = (
         open_as(Transducer, model, use, DEFAULT_SETTINGS) if model else shipped_model("english" if lemma else "porter")
     )
-    stems_of = Lemmatizer(machine).lemmas if lemma else machine.generator.texts
+    stems_of = partial(_lemmas, machine) if lemma else machine.generator.texts
     is_plain = output_format == "tsv" and not lemma
     for pieces in texts_of(inputs, input_encoding):
         for piece in pieces:
@@ -75,6 +75,10 @@ def stem(
             else:
                 lines = piece[:-1].split("\n")
                 emit("".join(_shown(line, _stems(line, stems_of, best, tokenized), output_format) for line in lines))
+
+
+def _lemmas(morphology: Transducer, word: str, best: int | None) -> list[str]:
+    return list(dict.fromkeys(analysis.lemma for analysis in morphology.analyses(word) if analysis.lemma))[:best]
 
 
 def _stems(line: str, stems_of: Callable[[str, int | None], list[str]], best: int | None, tokenized: bool) -> list[str]:

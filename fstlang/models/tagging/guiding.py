@@ -12,7 +12,7 @@ from fstlang.models.tagging.corpus import Words
 if TYPE_CHECKING:
     from fstlang.models.grammar import Grammar
     from fstlang.models.tagging.tagger import Tagger
-    from fstlang.parsing.chart import Chart
+from fstlang.parsing.chart import Chart
 
 NEARLY = 0.25  # an analysis that fits the tag this well, beside the best, stays open
 
@@ -44,5 +44,5 @@ class Guide:
         fits = {r.analysis: lemmatizer.fit(r, reading.tag) for r in lemmatizer.fitting(word, reading.tag)}
         fitting = {reading.analysis, *(text for text, fit in fits.items() if fit >= NEARLY * max(fits.values()))}
         chosen = [analysis for analysis in vocabulary.words.analyses(word) if analysis.text in fitting]
-        terminals = [t for t in vocabulary.known_as(word) if t.kind == "text" or any(a.fits(t) for a in chosen)]
+        terminals = [t for t in vocabulary.known_as(word) if t.kind == "text" or any(fits(a, t) for a in chosen)]
         return {tables.labels[symbol] for symbol in tables.symbols_of(terminals)} & self.labels or None

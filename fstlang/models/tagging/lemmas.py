@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from fstlang.analysis import tag_name
 from fstlang.model import Record, stored_texts
 from fstlang.models.tagging.analyses import Analyser, Reading, stored_morphology
 from fstlang.models.tagging.corpus import Corpus
@@ -56,7 +57,7 @@ class Lemmatizer:
         if self.shares or not self.analyser:
             return self.shares.get(tag, {}).get(reading.tag, 0)
         offered = self.analyser.parts(reading.tag)
-        return {*(self.analyser.parts(tag) or [tag])} <= {*offered, *(part.strip("+<>[]") for part in offered)}
+        return {*(self.analyser.parts(tag) or [tag])} <= {*offered, *map(tag_name, offered)}
 
     @classmethod
     def learn(cls, corpus: Corpus, analyser: Analyser | None) -> Lemmatizer:

@@ -10,7 +10,6 @@ from fstlang.automata.paths import best_pairs
 from fstlang.automata.rational import concat, optional, star
 from fstlang.automata.relations import compose
 from fstlang.automata.transducer import Transducer
-from fstlang.formats.streams import Readings
 
 Tags = tuple[str, ...]
 
@@ -43,14 +42,14 @@ class Paradigm(NamedTuple):
 
 def paradigm_of(model: Transducer, lemma: str, most: int) -> Paradigm:
     """The analyses that have only tags before the lemma, and a tag or nothing after it. Compounds are left out."""
-    readings = Readings(model.table)
-    tag = one_of(readings.tags)
-    ending = star(tag) if readings.tags else optional(concat(one_of("+<["), ANYTHING))
+    declared = model.tag_set.declared
+    tag = one_of(declared)
+    ending = star(tag) if declared else optional(concat(one_of("+<["), ANYTHING))
     pairs = list(
         islice(best_pairs(compose(concat(star(tag), model.generator.acceptor(lemma), ending), model.table)), most + 1)
     )
     forms: dict[str, list[str]] = {}
     for upper, lower, _ in pairs[:most]:
         forms.setdefault(upper, []).append(lower)
-    tags = {analysis: tuple(s for s in readings.inventory.split(analysis) if s in readings.tags) for analysis in forms}
+    tags = {analysis: model.tag_set.analysis(analysis).tags for analysis in forms}
     return Paradigm(forms, tags, len(pairs) <= most)
