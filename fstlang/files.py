@@ -110,6 +110,7 @@ class Files:
     ) -> None:
         self.encoding = encoding
         self.overlay = overlay or {}  # an editor's unsaved text, by resolved path
+        self.overlaid: set[Path] = set()  # those of them that were read
         self.confined_to = confined_to and confined_to.resolve()
         self.seen: dict[str, str | None] = {}  # absolute path to digest; None for a file that was not there
 
@@ -131,6 +132,7 @@ class Files:
                 f"{path} is outside the folder that may be read", cited_at, "move the file into that folder"
             )
         if self.overlay and path.resolve() in self.overlay:
+            self.overlaid.add(path.resolve())
             return self.overlay[path.resolve()].encode(errors="replace")
         self.seen[str(path.absolute())] = None  # if reading fails, the file's arrival is still a change
         data = read_bytes(path, cited_at)
