@@ -7,12 +7,12 @@ import pkgutil
 import sys
 import warnings
 from importlib import import_module
-from typing import Any
 
 import click
 
 from fstlang import __version__
 from fstlang.cli import commands
+from fstlang.cli.streams import had_bad_lines
 from fstlang.diagnostics import Diagnostic, FstlangError, FstlangWarning
 from fstlang.files import inputs_of_run
 
@@ -27,12 +27,12 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"{commands.__name__}.{cmd_name}"), cmd_name)
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         inputs_of_run.clear()
         # Caught here because click would turn both into exit status 1.
         try:
             try:
-                return super().invoke(ctx)
+                super().invoke(ctx)
             finally:
                 sys.stdout.flush()
         except OSError as error:
@@ -43,6 +43,8 @@ class _Commands(click.Group):
             sys.exit(0)
         except KeyboardInterrupt:
             sys.exit(130)
+        if had_bad_lines(ctx):
+            sys.exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fstlang.cli.reports import finite, table_text
-from fstlang.cli.streams import input_batches, json_line, tsv_line
+from fstlang.cli.streams import json_line, placed_batches, tsv_line
 from fstlang.cli.words import NO_RESULT
 from fstlang.diagnostics import (
     FstlangWarning,
@@ -49,11 +49,11 @@ class SentenceAnswers:
     def run(self, inputs: Sequence[str], encoding: str) -> None:
         """A sentence past a limit gets its error and no parse; the others are still answered."""
         self._answerer()
-        places, has_failed = map(("input {}" if inputs else "<stdin>:{}").format, itertools.count(1)), False
+        has_failed = False
         # A worker would not know the terminal's width and colours.
         with Crew(self._answers, may_share=not sys.stdout.isatty()) as crew:
-            for batch in input_batches(inputs, encoding):
-                for answer in crew.results(list(zip(batch, places, strict=False))):
+            for batch in placed_batches(inputs, encoding):
+                for answer in crew.results(batch):
                     if isinstance(answer, str):
                         sys.stdout.write(answer)
                         continue

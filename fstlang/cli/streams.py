@@ -1,4 +1,7 @@
-"""Input lines as they arrive, and output that a waiting program gets at once."""
+"""Input lines as they arrive, and output that a waiting program gets at once.
+
+A bad line is reported by its number and gets no answer. The others are answered, and the command ends with status 1.
+"""
 
 import codecs
 import io
@@ -6,22 +9,82 @@ import json
 import os
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from select import select
+from typing import NamedTuple
 
 import click
 
 from fstlang import limits
 from fstlang.cli.common import show_warnings
 from fstlang.diagnostics import Diagnostic, FstlangError
-from fstlang.files import check_encoding
+from fstlang.files import check_encoding, inputs_of_run
 from fstlang.kinds import readers
 
 BLOCK = 1 << 20
 FULL_READ = 1 << 12
 
 _TSV_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
+# Stands for bytes that cannot be decoded. It starts with NUL, which no text holds either, so one search finds both.
+_UNDECODED = "\0\udcff"
+_SURELY_SHORT = limits.MAX_WORD_BYTES // 4  # characters, of up to four bytes each
+_HINTS_GIVEN = "fstlang.hints_for_bad_lines"
+
+
+def _mark_undecoded(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return _UNDECODED, error.end
+
+
+codecs.register_error(__name__, _mark_undecoded)
+
+
+class Block(NamedTuple):
+    """An argument, or whole lines of standard input. It ends in a line feed."""
+
+    text: str
+    line: int | None = None  # the number of the first; None for an argument
+    start: int = 0  # how many characters came before it
+    run: int = 0  # the same for blocks with no bad line between them
+
+    def place(self, index: int = 0) -> str | None:
+        """Of one of its lines, counted from 0."""
+        return None if self.line is None else f"<stdin>:{self.line + index}"
+
+    @property
+    def lines(self) -> list[str]:
+        return self.text[:-1].split("\n")
+
+    @property
+    def may_hold_an_overlong_word(self) -> bool:
+        return any(_suspect_lines(self.text, _SURELY_SHORT))
+
+
+def report_bad_line(error: FstlangError, place: str | None = None) -> None:
+    """Each hint is given once. An error that no line of standard input is to blame for ends the command."""
+    found = [replace(diagnostic, place=diagnostic.place or place) for diagnostic in error.diagnostics]
+    if not found[0].place:
+        raise error
+    hints = click.get_current_context().meta.setdefault(_HINTS_GIVEN, set())
+    sys.stdout.flush()
+    for diagnostic in found:
+        click.echo(str(replace(diagnostic, hint="") if diagnostic.hint in hints else diagnostic), err=True)
+        hints.add(diagnostic.hint)
+
+
+def had_bad_lines(context: click.Context) -> bool:
+    return _HINTS_GIVEN in context.meta
+
+
+def answer_each_line(block: Block, answer: Callable[[str], str]) -> None:
+    for index, line in enumerate(block.lines):
+        try:
+            sys.stdout.write(answer(line))
+        except FstlangError as error:
+            report_bad_line(error, block.place(index))
+    sys.stdout.flush()
 
 
 def _arrived() -> bytes:
@@ -33,41 +96,87 @@ def _arrived() -> bytes:
     return b"".join(pieces)
 
 
-def input_blocks(encoding: str, longest_line: int = limits.MAX_WORD_BYTES) -> Iterator[str]:
-    """Standard input in pieces of whole lines, each ending in a line feed. A whole line is never held back for long."""
+def _decoded(encoding: str) -> Iterator[str]:
     if sys.stdin is None:
         raise FstlangError("standard input is closed", hint="give the input as arguments, or through a pipe")
-    decoder = codecs.getincrementaldecoder(check_encoding(encoding))()
-    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    line, unfinished, data = 1, "", b"."
-    while data:
-        data = _arrived()
-        fault = None
-        try:
-            text = decoder.decode(data, not data)
-        except UnicodeError as error:
-            is_placed = isinstance(error, UnicodeDecodeError)
-            text = error.object[: error.start].decode(encoding, "ignore") if is_placed else ""  # type: ignore[attr-defined]
-            fault = f"this line is not {encoding.upper()}", "name its encoding, as in --input-encoding cp1252 or utf-16"
-        lines, line_feed, unfinished = (unfinished + line_ends.decode(text, not data)).rpartition("\n")
-        lines += line_feed
-        end = _end_of_short_lines(lines, longest_line)
-        if end:
-            yield _without_marks(lines[:end])
-            line += lines.count("\n", 0, end)
-        if end < len(lines) or len(unfinished) > longest_line:
-            fault = f"this line is longer than the limit of {longest_line:,} characters", "give one input a line"
-        if fault:
-            raise FstlangError(fault[0], f"<stdin>:{line}", fault[1])
+    inputs_of_run.add(0)  # it may be a file
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(check_encoding(encoding))(__name__), True)
+    try:
+        while data := _arrived():
+            yield decoder.decode(data)
+        yield decoder.decode(b"", True)
+    except UnicodeError as error:
+        hint = "without a byte-order mark, name the order too, as in --input-encoding utf-16le"
+        raise FstlangError(f"the input is not {encoding.upper()}: {error}", "<stdin>:1", hint) from None
+
+
+def _whole_lines(pieces: Iterable[str], longest: int) -> Iterator[tuple[str, int]]:
+    """Each with the number of characters that were dropped from its first line, which is then too long anyway."""
+    unfinished, dropped = "", 0
+    for piece in pieces:
+        lines, line_feed, unfinished = (unfinished + piece).rpartition("\n")
+        if line_feed:
+            yield _without_marks(lines + line_feed), dropped
+            dropped = 0
+        if (excess := len(unfinished) - longest - 2) > 0:
+            unfinished, dropped = unfinished[:-excess], dropped + excess
     if unfinished:
-        yield _without_marks(unfinished + "\n")
+        yield _without_marks(unfinished + "\n"), dropped
 
 
-def _end_of_short_lines(lines: str, longest: int) -> int:
-    end = 0
-    while (found := lines.rfind("\n", end, end + longest + 1)) >= 0:
-        end = found + 1
-    return end
+def numbered_blocks(encoding: str, most_characters: int | None = None, stand_in: str = "") -> Iterator[Block]:
+    """The good lines of standard input. Without a limit of its own, a line is held to that of a word.
+
+    A whole line is never held back for long. A `stand_in` takes the place of each bad line, so that runs go on.
+    """
+    longest = most_characters or limits.MAX_WORD_BYTES
+    surely_short = most_characters or _SURELY_SHORT
+    line, start, run = 1, 0, 0
+    for text, dropped in _whole_lines(_decoded(encoding), longest):
+        start, good_from = start + dropped, 0
+        for at, end in _suspect_lines(text, surely_short):
+            if not (fault := _fault_in(text[at:end], encoding, most_characters)):
+                continue
+            if good := text[good_from:at]:
+                yield Block(good, line, start, run)
+            line += good.count("\n")
+            report_bad_line(fault, f"<stdin>:{line}")
+            if stand_in:
+                yield Block(stand_in, line, start + len(good), run)
+            start += len(good) + len(text[at : end + 1].replace(_UNDECODED, "?"))
+            line, run, good_from = line + 1, run + (not stand_in), end + 1
+        if good := text[good_from:]:
+            yield Block(good, line, start, run)
+            line, start = line + good.count("\n"), start + len(good)
+
+
+def _suspect_lines(text: str, longest: int) -> Iterator[tuple[int, int]]:
+    """The start and end of each line that is longer than that, or holds a NUL."""
+    at = 0
+    while at < len(text):
+        nul = text.find("\0", at, at + longest + 1)
+        if (end := text.rfind("\n", at, at + longest + 1 if nul < 0 else nul)) < 0:
+            yield at, (end := text.index("\n", at))
+        at = end + 1
+
+
+def _fault_in(line: str, encoding: str, most_characters: int | None) -> FstlangError | None:
+    if _UNDECODED in line:
+        hint = "name its encoding, as in --input-encoding cp1252 or utf-16"
+        return FstlangError(f"this line is not {encoding.upper()}", hint=hint)
+    if "\0" in line:
+        hint = "if the input is UTF-16, name that encoding: --input-encoding utf-16le"
+        return FstlangError("this line is not text: it holds a NUL character", hint=hint)
+    if most_characters:
+        size, limit, unit = len(line), most_characters, "characters"
+    else:
+        size, limit, unit = len(line.encode()), limits.MAX_WORD_BYTES, "bytes"
+    message = f"this line is longer than the limit of {limit:,} {unit}"
+    return limits.LimitError(message, hint="give one input a line") if size > limit else None
+
+
+def input_blocks(encoding: str) -> Iterator[str]:
+    return (block.text for block in numbered_blocks(encoding))
 
 
 def _without_marks(lines: str) -> str:
@@ -100,7 +209,16 @@ def input_batches(inputs: Sequence[str], encoding: str) -> Iterator[Sequence[str
     if inputs:
         yield input_arguments(inputs)
     else:
-        yield from (block[:-1].split("\n") for block in input_blocks(encoding))
+        yield from (block.lines for block in numbered_blocks(encoding))
+
+
+def placed_batches(inputs: Sequence[str], encoding: str) -> Iterator[list[tuple[str, str]]]:
+    """As `input_batches`, each input with its place."""
+    if inputs:
+        yield [(text, f"input {number}") for number, text in enumerate(input_arguments(inputs), 1)]
+    else:
+        for block in numbered_blocks(encoding):
+            yield [(line, str(block.place(index))) for index, line in enumerate(block.lines)]
 
 
 def tsv_line(*cells: str) -> str:

@@ -216,9 +216,9 @@ def test_files_joined_with_their_byte_order_marks(source):
     assert run("parse", source, stdin="\ufeffcat\n\ufeffcat\n\ufeffcat").stdout == "cat\tcat+N\n" * 3
 
 
-def test_a_line_past_the_limit_is_named_after_the_answers_before_it(source):
+def test_a_line_past_the_limit_is_named_and_the_others_are_answered(source):
     done = run("parse", source, stdin="cat\n" + "a" * 1_000_001 + "\ncat\n", status=1)
-    assert done.stdout == "cat\tcat+N\n"
+    assert done.stdout == "cat\tcat+N\n" * 2
     assert done.stderr.startswith("<stdin>:2: error: this line is longer than the limit of 1,000,000")
 
 

@@ -1,6 +1,6 @@
 """`fstlang correct`."""
 
-import sys
+from itertools import count
 
 import click
 
@@ -17,8 +17,8 @@ from fstlang.cli.options import (
     tokenized_option,
 )
 from fstlang.cli.reports import table_text
-from fstlang.cli.running_text import texts_of
-from fstlang.cli.streams import json_line, tsv_line
+from fstlang.cli.running_text import blocks_of
+from fstlang.cli.streams import answer_each_line, json_line, tsv_line
 from fstlang.cli.words import NO_RESULT
 from fstlang.diagnostics import printable
 from fstlang.models.distance import align
@@ -61,19 +61,21 @@ def correct(
     """
     one_of(detect=detect, explain=explain, **{"format plain": output_format == "plain"})
     speller = open_as(Speller, model, use, settings)
-    shown, number = "text" if explain and output_format == "tsv" else output_format, 0
-    for piece in (piece for pieces in texts_of(inputs, input_encoding) for piece in pieces):
-        for line in piece[:-1].split("\n"):
-            number += 1
-            if detect:
-                sys.stdout.write(_non_words(speller, line, number, tokenized, output_format))
-            elif output_format == "plain":
-                sys.stdout.write(corrected(line, speller.corrections(line, tokenized=tokenized)) + "\n")
-            elif speller.is_lone_word(line.strip()):
-                sys.stdout.write(_word(line, speller.answers(line.strip(), best), shown))
-            else:
-                sys.stdout.write(_text(speller, line, best, tokenized, shown))
-        sys.stdout.flush()
+    shown = "text" if explain and output_format == "tsv" else output_format
+
+    def answer(line: str) -> str:
+        if detect:
+            return _non_words(speller, line, next(numbers), tokenized, output_format)
+        if output_format == "plain":
+            return corrected(line, speller.corrections(line, tokenized=tokenized)) + "\n"
+        if speller.is_lone_word(line.strip()):
+            return _word(line, speller.answers(line.strip(), best), shown)
+        return _text(speller, line, best, tokenized, shown)
+
+    numbers = count(1)
+    for block in blocks_of(inputs, input_encoding):
+        numbers = count(block.line) if block.line else numbers
+        answer_each_line(block, answer)
 
 
 def _non_words(speller: Speller, line: str, number: int, tokenized: bool, output_format: str) -> str:

@@ -69,7 +69,9 @@ def coverage(
             for s in sentences_in(source, tokenized=tokenized, tokenizer=splitter, wrapped=wrapped)
         )
     else:
-        batches = sentence_batches((), input_encoding, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped)
+        batches = sentence_batches(
+            (), input_encoding, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped, for_lookup=True
+        )
         sentences = (sentence.words for batch in batches for sentence in batch)
     with showing_progress():
         figures, missing = measure(transducer, sentences, words_only=not all_tokens)

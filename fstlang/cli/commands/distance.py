@@ -1,14 +1,13 @@
 """`fstlang distance`."""
 
 import sys
-from collections.abc import Iterator, Sequence
 
 import click
 
 from fstlang.cli.options import Command, format_option, input_encoding_option
 from fstlang.cli.reports import table_text
-from fstlang.cli.streams import checked_arguments, input_batches, json_line, tsv_line
-from fstlang.diagnostics import FstlangError, placed
+from fstlang.cli.streams import answer_each_line, checked_arguments, json_line, numbered_blocks, tsv_line
+from fstlang.diagnostics import FstlangError
 from fstlang.limits import MAX_WEIGHT
 from fstlang.models import distance as edits
 from fstlang.tools.tables.distances import alignment_rows, cost_text, table_rows
@@ -51,32 +50,27 @@ def distance(
     """
     if len(pair) not in (0, 2):
         raise click.UsageError("give two strings, or none to read pairs from standard input")
-    for batch in [[("fstlang", checked_arguments(pair))]] if pair else _pairs(input_encoding):
-        for place, (source, target) in batch:
-            first, second = (source.split(), target.split()) if words else (source, target)
-            with placed(place):
-                if output_format == "tsv" and not table:
-                    sys.stdout.write(tsv_line(source, target, cost_text(edits.distance(first, second, **costs))))
-                elif output_format == "json":
-                    sys.stdout.write(_json(source, target, edits.align(first, second, **costs), table))
-                else:
-                    sys.stdout.write(_text(edits.align(first, second, **costs)))
-        sys.stdout.flush()
+
+    def answer(source: str, target: str) -> str:
+        first, second = (source.split(), target.split()) if words else (source, target)
+        if output_format == "tsv" and not table:
+            return tsv_line(source, target, cost_text(edits.distance(first, second, **costs)))
+        if output_format == "json":
+            return _json(source, target, edits.align(first, second, **costs), table)
+        return _text(edits.align(first, second, **costs))
+
+    if pair:
+        sys.stdout.write(answer(*checked_arguments(pair)))
+    else:
+        for block in numbered_blocks(input_encoding):
+            answer_each_line(block, lambda line: answer(*_pair_in(line)) if line.strip() else "")
 
 
-def _pairs(encoding: str) -> Iterator[Iterator[tuple[str, Sequence[str]]]]:
-    def checked(lines: Sequence[str], first: int) -> Iterator[tuple[str, Sequence[str]]]:
-        for number, line in enumerate(lines, first):
-            cells = [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else line.split()
-            if any(cells[:2]) and len(cells) > 1 and not any(cells[2:]):
-                yield f"<stdin>:{number}", cells[:2]
-            elif any(cells):
-                raise FstlangError("this line is not a pair", f"<stdin>:{number}", "put one tab between two strings")
-
-    first = 1
-    for lines in input_batches((), encoding):
-        yield checked(lines, first)
-        first += len(lines)
+def _pair_in(line: str) -> list[str]:
+    cells = [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else line.split()
+    if len(cells) < 2 or any(cells[2:]):
+        raise FstlangError("this line is not a pair", hint="put one tab between two strings")
+    return cells[:2]
 
 
 def _json(source: str, target: str, alignment: edits.Alignment, with_table: bool) -> str:

@@ -100,7 +100,9 @@ def parse(
 
         if count:
             raise click.UsageError("--count takes one word a line, not running text")
-        batches = sentence_batches(inputs, input_encoding, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped)
+        batches = sentence_batches(
+            inputs, input_encoding, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped, for_lookup=True
+        )
         WordAnswers(chosen, "lower", output_format, best).run_on_text(batches)
     elif count:
         _count_analyses(chosen, inputs, input_encoding, output_format)

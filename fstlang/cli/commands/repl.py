@@ -55,9 +55,11 @@ def repl(
         if paths:
             interpreter.attempt(lambda: interpreter.open(paths, use))
         if is_terminal:
-            return converse(interpreter)
+            converse(interpreter)
+            return
         for statement in statements(line for batch in input_batches((), input_encoding) for line in batch):
             interpreter.execute(statement)
             if interpreter.has_quit:
                 break
-    sys.exit(int(interpreter.has_failed))
+    if interpreter.has_failed:
+        sys.exit(1)

@@ -15,7 +15,7 @@ from fstlang.cli.options import (
     tokenized_option,
 )
 from fstlang.cli.reports import finite, table_text
-from fstlang.cli.running_text import texts_of
+from fstlang.cli.running_text import blocks_of
 from fstlang.cli.streams import emit, json_line, tsv_line
 from fstlang.diagnostics import printable
 from fstlang.models.ngram.model import NgramModel, WordScore
@@ -46,18 +46,17 @@ def score(
       fstlang score model.arpa --tokenized < sentences.txt
     """
     ngrams = open_as(NgramModel, model, use, settings)
-    for pieces in texts_of(inputs, input_encoding):
-        for piece in pieces:
-            lines = piece[:-1].split("\n")
-            scores = ngrams.score_lines(piece)[:, 0].tolist() if tokenized else ngrams.score_many(lines)
-            if output_format == "tsv" and not explain and "\t" not in piece:
-                emit("".join(map("%s\t%.6f\n".__mod__, zip(lines, scores, strict=True))))
-            else:
-                shown = (
-                    _shown(line, total, ngrams.word_scores(line, tokenized=tokenized) if explain else [], output_format)
-                    for line, total in zip(lines, scores, strict=True)
-                )
-                emit("".join(shown))
+    for block in blocks_of(inputs, input_encoding):
+        lines = block.lines
+        scores = ngrams.score_lines(block.text)[:, 0].tolist() if tokenized else ngrams.score_many(lines)
+        if output_format == "tsv" and not explain and "\t" not in block.text:
+            emit("".join(map("%s\t%.6f\n".__mod__, zip(lines, scores, strict=True))))
+        else:
+            shown = (
+                _shown(line, total, ngrams.word_scores(line, tokenized=tokenized) if explain else [], output_format)
+                for line, total in zip(lines, scores, strict=True)
+            )
+            emit("".join(shown))
 
 
 def _shown(line: str, total: float, words: list[WordScore], output_format: str) -> str:

@@ -16,8 +16,8 @@ from fstlang.cli.options import (
     model_options,
     text_options,
 )
-from fstlang.cli.running_text import sentence_batches, texts_of
-from fstlang.cli.streams import checked_arguments, emit, json_line, tsv_line
+from fstlang.cli.running_text import blocks_of, sentence_batches
+from fstlang.cli.streams import Block, checked_arguments, emit, json_line, tsv_line
 from fstlang.diagnostics import printable, render
 from fstlang.models.text import Token
 from fstlang.models.text.patterns import Pattern
@@ -69,7 +69,7 @@ def search(
             )
         )
     else:
-        batches = (batch for pieces in texts_of(inputs, input_encoding) for batch in _in_letters(pattern, pieces))
+        batches = (_in_letters(pattern, block) for block in blocks_of(inputs, input_encoding))
     if count:
         total = sum(map(len, batches))
         return emit(json_line({"count": total}) if output_format == "json" else f"{total}\n")
@@ -86,12 +86,9 @@ def _compiled(expression: str) -> Pattern:
     return pattern
 
 
-def _in_letters(pattern: Pattern, pieces: Iterator[str]) -> Iterator[list[Found]]:
-    offset = 0
-    for piece in pieces:
-        matches = pattern.in_letters(piece)
-        yield [(Token(text, offset + start, offset + end), piece, offset) for text, start, end in matches]
-        offset += len(piece)
+def _in_letters(pattern: Pattern, block: Block) -> list[Found]:
+    offset, matches = block.start, pattern.in_letters(block.text)
+    return [(Token(text, offset + start, offset + end), block.text, offset) for text, start, end in matches]
 
 
 def _shown(match: Token, text: str, offset: int, output_format: str) -> str:

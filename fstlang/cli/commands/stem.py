@@ -19,8 +19,8 @@ from fstlang.cli.options import (
     tokenized_option,
     use_option,
 )
-from fstlang.cli.running_text import texts_of
-from fstlang.cli.streams import emit, json_line, tsv_line
+from fstlang.cli.running_text import blocks_of
+from fstlang.cli.streams import answer_each_line, emit, json_line, tsv_line
 from fstlang.cli.words import NO_RESULT
 from fstlang.diagnostics import printable
 from fstlang.models.text import default_tokenizer, shipped_model
@@ -67,14 +67,12 @@ def stem(
     )
     stems_of = partial(_lemmas, machine) if lemma else machine.generator.texts
     is_plain = output_format == "tsv" and not lemma
-    for pieces in texts_of(inputs, input_encoding):
-        for piece in pieces:
-            if is_plain and not _SIGN_OF_TEXT.search(piece):
-                for answers in machine.generator.answer_lines(piece.encode(), Layout(NO_RESULT + "\n"), best):
-                    emit(answers)
-            else:
-                lines = piece[:-1].split("\n")
-                emit("".join(_shown(line, _stems(line, stems_of, best, tokenized), output_format) for line in lines))
+    for block in blocks_of(inputs, input_encoding):
+        if is_plain and not _SIGN_OF_TEXT.search(block.text) and not block.may_hold_an_overlong_word:
+            for answers in machine.generator.answer_lines(block.text.encode(), Layout(NO_RESULT + "\n"), best):
+                emit(answers)
+        else:
+            answer_each_line(block, lambda line: _shown(line, _stems(line, stems_of, best, tokenized), output_format))
 
 
 def _lemmas(morphology: Transducer, word: str, best: int | None) -> list[str]:

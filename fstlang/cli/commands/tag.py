@@ -16,7 +16,7 @@ from fstlang.cli.options import (
     text_options,
 )
 from fstlang.cli.running_text import chosen_tokenizer, sentence_batches
-from fstlang.cli.streams import emit
+from fstlang.cli.streams import emit, report_bad_line
 from fstlang.cli.tagging.answers import TagAnswers
 from fstlang.cli.tagging.input import Reader, from_text, stretch_batches
 from fstlang.cli.tagging.output import WRITERS
@@ -74,8 +74,11 @@ def tag(model: str, use: str | None, settings: CompileSettings, output_format: s
         return
     with Crew(answers) as crew:
         for stretches in stretch_batches(inputs, encoding, input_format):
-            for text in crew.results(stretches):
-                emit(text)
+            for answer in crew.results(stretches):
+                if isinstance(answer, str):
+                    emit(answer)
+                else:
+                    report_bad_line(answer)
 
 
 def _check_options(model: Tagger | Chunker, output_format: str, given: dict[str, Any]) -> None:

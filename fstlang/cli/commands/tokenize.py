@@ -9,7 +9,7 @@ from fstlang.cli.options import (
     tokenizer_option,
     wrapped_option,
 )
-from fstlang.cli.running_text import sentence_batches, texts_of, tokenizer_named
+from fstlang.cli.running_text import blocks_of, sentence_batches, tokenizer_named
 from fstlang.cli.streams import emit, json_line
 
 
@@ -46,10 +46,9 @@ def tokenize(
     """
     splitter = tokenizer_named(tokenizer)
     if not (wrapped or no_punctuation or no_stop_words or offsets or output_format == "json"):
-        for pieces in texts_of(inputs, input_encoding):
-            for piece in pieces:
-                lines = splitter.lines(piece)
-                emit(lines.casefold() if fold_case else lines)
+        for block in blocks_of(inputs, input_encoding):
+            lines = splitter.lines(block.text)
+            emit(lines.casefold() if fold_case else lines)
         return
     for batch in sentence_batches(inputs, input_encoding, tokenizer=tokenizer, wrapped=wrapped):
         answers = []

@@ -7,9 +7,9 @@ from typing import Any
 
 from fstlang.cli.reports import finite, table_text
 from fstlang.cli.streams import json_line
-from fstlang.cli.tagging.input import Given, Reader, Stretch
+from fstlang.cli.tagging.input import Given, Reader, Stretch, WrongFormat
 from fstlang.cli.tagging.output import WRITERS, Tagged
-from fstlang.diagnostics import FstlangWarning, shortened
+from fstlang.diagnostics import FstlangError, FstlangWarning, shortened
 from fstlang.models.chunking.chunker import Chunked, Chunker
 from fstlang.models.tagging.analyses import Reading
 from fstlang.models.tagging.decoding import DecodingTagger
@@ -27,9 +27,19 @@ class TagAnswers:
     output_format: str
     question: str  # tags, probabilities, trellis or explain
 
-    def __call__(self, stretches: Sequence[Stretch]) -> Iterator[str]:
-        for batch in self.reader.batches(stretches):
-            yield from self.to(batch)
+    def __call__(self, stretches: Sequence[Stretch]) -> Iterator[str | FstlangError]:
+        """The stretches follow one another. If they fail together, their lines are tried one by one."""
+        whole = stretches[0]._replace(text="".join(stretch.text for stretch in stretches))
+        try:
+            yield from list(self.to(self.reader.sentences(whole)))
+        except WrongFormat:
+            raise
+        except FstlangError:
+            for part in self.reader.parts(whole):
+                try:
+                    yield from list(self.to(self.reader.sentences(part)))
+                except FstlangError as error:
+                    yield part.placed(error)
 
     def to(self, batch: list[Given]) -> Iterator[str]:
         model, shown, write = self.model, self.output_format, WRITERS[self.output_format]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fstlang import limits
 from fstlang.cli.running_text import Sentence, split_text, texts_of
-from fstlang.diagnostics import FstlangError, Source
+from fstlang.diagnostics import FstlangError, Source, Span
 from fstlang.formats import conllu
 from fstlang.formats.tagged import slashed_sentence
 from fstlang.models.chunking.chunker import NEEDS_TAGS
@@ -20,6 +20,7 @@ MOST_SENTENCE_CHARACTERS = limits.MAX_SOURCE_BYTES // 100
 _FIRST_ROW = re.compile(r"1(\t[^\t\n]+){5}\t(\d+|_)(\t[^\t\n]+){3}")
 _EMPTY_LINE = r"\n[^\S\n]*\n"
 _STRETCH_LENGTH = 1000
+_BAD_LINE = "\0\n"  # in CoNLL-U, it takes its whole sentence with it
 
 
 class Stretch(NamedTuple):
@@ -28,6 +29,23 @@ class Stretch(NamedTuple):
     text: str
     start: int
     lines_before: int | None  # None in an argument
+
+    def followed_by(self, text: str) -> Stretch:
+        lines_before = None if self.lines_before is None else self.lines_before + self.text.count("\n")
+        return Stretch(text, self.start + len(self.text), lines_before)
+
+    def placed(self, error: FstlangError) -> FstlangError:
+        """The error, with the place of its line in standard input."""
+        [found, *_] = error.diagnostics
+        inner = found.place if isinstance(found.place, Span) else None
+        if self.lines_before is None:
+            return FstlangError(found.message, inner and str(inner), found.hint)
+        line = self.lines_before + (inner.line if inner else 1)
+        return FstlangError(found.message, f"<stdin>:{line}:{inner.column}" if inner else f"<stdin>:{line}", found.hint)
+
+
+class WrongFormat(FstlangError):
+    """No one line is to blame."""
 
 
 class Given(NamedTuple):
@@ -55,16 +73,12 @@ def stretch_batches(inputs: Sequence[str], encoding: str, input_format: str) -> 
     """The input as soon as its sentences are whole, in small stretches that can be read apart."""
     boundary = _EMPTY_LINE if input_format == "conllu" else r"\n"
     whole, stretch = re.compile(rf"(?s:.*){boundary}"), re.compile(rf"(?s:.{{{_STRETCH_LENGTH}}}.*?){boundary}|(?s:.+)")
-    for pieces in texts_of(inputs, encoding):
-        waiting, start, lines = "", 0, 0
+    for first, pieces in texts_of(inputs, encoding, _BAD_LINE if input_format == "conllu" else ""):
+        waiting, last = "", Stretch("", first.start, first.line and first.line - 1)
         for piece in chain(pieces, [""]):
             waiting += piece
             end = len(waiting) if not piece else found.end() if (found := whole.match(waiting)) else 0
-            batch = []
-            for text in stretch.findall(waiting, 0, end):
-                batch.append(Stretch(text, start, None if inputs else lines))
-                start, lines = start + len(text), lines + text.count("\n")
-            yield batch
+            yield [last := last.followed_by(text) for text in stretch.findall(waiting, 0, end)]
             if len(waiting := waiting[end:]) > MOST_SENTENCE_CHARACTERS:
                 hint = "an empty line must stand between two sentences"
                 raise limits.too_large("characters in one sentence", MOST_SENTENCE_CHARACTERS, hint)
@@ -74,7 +88,7 @@ def from_text(sentences: Sequence[Sentence], *, is_assumed: bool) -> list[Given]
     """A treebank that is taken for running text would have its numbers and lemmas tagged."""
     if is_assumed and any(_FIRST_ROW.match(sentence.text) for sentence in sentences):
         hint = "add --input-format conllu, or --input-format text to tag it as running text"
-        raise FstlangError("the input seems to be CoNLL-U", hint=hint)
+        raise WrongFormat("the input seems to be CoNLL-U", hint=hint)
     return [Given(*sentence) for sentence in sentences]
 
 
@@ -84,36 +98,22 @@ class Reader(NamedTuple):
     tokenizer: Tokenizer | None
     tag_column: str
 
-    def batches(self, stretches: Sequence[Stretch]) -> Iterator[list[Given]]:
-        """The stretches follow one another."""
-        joined = stretches[0]._replace(text="".join(stretch.text for stretch in stretches))
+    def sentences(self, stretch: Stretch) -> list[Given]:
         if self.input_format == "text":
-            yield from_text(split_text(joined.text, joined.start, self.tokenizer), is_assumed=self.is_assumed)
-        elif self.input_format == "slashes":
-            yield from _slashed(joined, NEEDS_TAGS if self.is_assumed else "")
-        else:
-            yield _treebank_sentences(joined.text, joined.lines_before or 0, self.tag_column)
+            return from_text(split_text(stretch.text, stretch.start, self.tokenizer), is_assumed=self.is_assumed)
+        if self.input_format == "slashes":
+            hint = NEEDS_TAGS if self.is_assumed else ""
+            lines = (slashed_sentence(line, None, hint=hint) for line in stretch.text[:-1].split("\n"))
+            return [Given.of(words, tags) for words, tags, _ in lines if words]
+        return [
+            Given.of([row.form for row in found.words], [getattr(row, self.tag_column) for row in found.words], found)
+            for found in conllu.read(Source("input", stretch.text))
+        ]
 
-
-def _slashed(stretch: Stretch, hint: str) -> Iterator[list[Given]]:
-    """The lines before a wrong one are still answered."""
-    batch: list[Given] = []
-    for number, line in enumerate(stretch.text[:-1].split("\n"), 1):
-        place = None if stretch.lines_before is None else f"<stdin>:{stretch.lines_before + number}"
-        try:
-            words, tags, _ = slashed_sentence(line, place, hint=hint)
-        except FstlangError:
-            yield batch
-            raise
-        batch += [Given.of(words, tags)] * bool(words)
-    yield batch
-
-
-def _treebank_sentences(text: str, lines_before: int, column: str) -> list[Given]:
-    try:
-        sentences = list(conllu.read(Source("<stdin>", text)))
-    except FstlangError:
-        # Read again behind as many empty lines as came before, so that the error has its true place.
-        list(conllu.read(Source("<stdin>", "\n" * lines_before + text)))
-        raise
-    return [Given.of([row.form for row in s.words], [getattr(row, column) for row in s.words], s) for s in sentences]
+    def parts(self, stretch: Stretch) -> Iterator[Stretch]:
+        """Each line, or each sentence of CoNLL-U, but for those that have been reported as bad."""
+        boundary, part = _EMPTY_LINE if self.input_format == "conllu" else r"\n", stretch._replace(text="")
+        for text in re.findall(rf"(?s:.*?){boundary}|(?s:.+)", stretch.text):
+            part = part.followed_by(text)
+            if _BAD_LINE not in text:
+                yield part

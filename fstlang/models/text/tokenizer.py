@@ -110,9 +110,11 @@ class Tokenizer(Model):
         for _, _, sentences in self.batches(lines, wrapped=wrapped):
             yield from sentences
 
-    def batches(self, lines: Iterable[str], *, wrapped: bool) -> Iterator[tuple[str, int, list[list[Token]]]]:
+    def batches(
+        self, lines: Iterable[str], *, wrapped: bool, start: int = 0
+    ) -> Iterator[tuple[str, int, list[list[Token]]]]:
         """For each piece, the sentences that it completes, after a stretch of text that holds them and its offset."""
-        held, start, scanned = "", 0, 0
+        held, scanned = "", 0
         for piece in lines:
             held += piece if piece.endswith(("\n", "\r")) else piece + "\n"
             # Without waiting for more, an endless sentence would take quadratic time.
