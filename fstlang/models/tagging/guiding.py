@@ -41,8 +41,8 @@ class Guide:
         if not (vocabulary.words and tables and reading.analysis):
             return None
         lemmatizer = self.tagger.profile.lemmatizer
-        fits = {r.analysis: lemmatizer.fit(r, reading.tag) for r in lemmatizer.fitting(word, reading.tag)}
-        fitting = {reading.analysis, *(text for text, fit in fits.items() if fit >= NEARLY * max(fits.values()))}
+        shares = {r.analysis: lemmatizer.fit(r, reading.tag) for r in lemmatizer.fitting(word, reading.tag)}
+        fitting = {reading.analysis, *(text for text, fit in shares.items() if fit >= NEARLY * max(shares.values()))}
         chosen = [analysis for analysis in vocabulary.words.analyses(word) if analysis.text in fitting]
         terminals = [t for t in vocabulary.known_as(word) if t.kind == "text" or any(fits(a, t) for a in chosen)]
         return {tables.labels[symbol] for symbol in tables.symbols_of(terminals)} & self.labels or None
