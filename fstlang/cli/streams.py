@@ -57,10 +57,6 @@ class Block(NamedTuple):
     def lines(self) -> list[str]:
         return self.text[:-1].split("\n")
 
-    @property
-    def may_hold_an_overlong_word(self) -> bool:
-        return any(_suspect_lines(self.text, _SURELY_SHORT))
-
 
 def report_bad_line(error: FstlangError, place: str | None = None) -> None:
     """Each hint is given once. An error that no line of standard input is to blame for ends the command."""
@@ -78,13 +74,30 @@ def had_bad_lines(context: click.Context) -> bool:
     return _HINTS_GIVEN in context.meta
 
 
-def answer_each_line(block: Block, answer: Callable[[str], str]) -> None:
+def _answers(block: Block, answer: Callable[[str], str]) -> Iterator[str]:
     for index, line in enumerate(block.lines):
         try:
-            sys.stdout.write(answer(line))
+            yield answer(line)
         except FstlangError as error:
             report_bad_line(error, block.place(index))
+
+
+def answer_each_line(block: Block, answer: Callable[[str], str]) -> None:
+    sys.stdout.writelines(_answers(block, answer))
     sys.stdout.flush()
+
+
+def answer_in_bulk(block: Block, pieces: Iterable[bytes], answer: Callable[[str], str]) -> None:
+    """`pieces` hold what `answer` gives for each line, but come from a kernel, which stops at a bad one."""
+    written = 0
+    try:
+        for piece in pieces:
+            emit(piece)
+            written += len(piece)
+    except FstlangError:
+        for piece in map(str.encode, _answers(block, answer)):
+            emit(piece[max(written, 0) :])
+            written -= len(piece)
 
 
 def _arrived() -> bytes:
@@ -173,10 +186,6 @@ def _fault_in(line: str, encoding: str, most_characters: int | None) -> FstlangE
         size, limit, unit = len(line.encode()), limits.MAX_WORD_BYTES, "bytes"
     message = f"this line is longer than the limit of {limit:,} {unit}"
     return limits.LimitError(message, hint="give one input a line") if size > limit else None
-
-
-def input_blocks(encoding: str) -> Iterator[str]:
-    return (block.text for block in numbered_blocks(encoding))
 
 
 def _without_marks(lines: str) -> str:

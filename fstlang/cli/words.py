@@ -12,7 +12,7 @@ import click
 from fstlang.automata.lookup import Layout
 from fstlang.automata.table import Side, format_weight
 from fstlang.automata.transducer import Transducer
-from fstlang.cli.streams import emit, input_batches, input_blocks, json_line, tsv_line
+from fstlang.cli.streams import answer_each_line, answer_in_bulk, input_arguments, json_line, numbered_blocks, tsv_line
 from fstlang.diagnostics import noting_more_results, printable
 from fstlang.formats.streams import LAYOUTS, apertium_escaped, apertium_unit, cg_cohort
 
@@ -38,16 +38,13 @@ class WordAnswers:
 
     def run(self, inputs: Sequence[str], encoding: str) -> None:
         # The kernel writes lines by itself, where nothing in them needs an escape.
-        if inputs or self.layout is None or any(c in "".join(self.lookup.table.alphabet) for c in "\t\n\r"):
-            for batch in input_batches(inputs, encoding):
-                self._write(map(self.answer, batch))
-            return
-        for block in input_blocks(encoding):
-            if "\t" in block:
-                self._write(map(self.answer, block[:-1].split("\n")))
+        layout = None if any(c in "".join(self.lookup.table.alphabet) for c in "\t\n\r") else self.layout
+        self._write(map(self.answer, input_arguments(inputs)))
+        for block in () if inputs else numbered_blocks(encoding):
+            if layout is None or "\t" in block.text:
+                answer_each_line(block, self.answer)
             else:
-                for answers in self.lookup.answer_lines(block.encode(), self.layout, self.best):
-                    emit(answers)
+                answer_in_bulk(block, self.lookup.answer_lines(block.text.encode(), layout, self.best), self.answer)
 
     def run_on_text(self, batches: Iterable[list[Sentence]]) -> None:
         for batch in batches:

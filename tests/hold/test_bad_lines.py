@@ -91,6 +91,14 @@ def test_a_word_past_the_limit_in_running_text(arguments):
     assert result.stdout.split() == command(arguments.split(), "cats\n\n\nfoxes\n").stdout.split()
 
 
+@pytest.mark.parametrize("options", ["", "--format json", "--format hfst", "--count"])
+def test_a_word_that_lookup_refuses(here, options):
+    arguments = ["parse", here("a.fstl", 'define A = ("a"<1e9>)* | "b"+'), *options.split()]
+    before = ("b" * 500 + "\n") * 400  # enough for the kernel to have written some
+    result = command(arguments, before + "a" * 5000 + "\nb\n")
+    assert (reported(result), result.stdout) == ([401], command(arguments, before + "b\n").stdout)
+
+
 @pytest.mark.parametrize("bad", [b"2\tcaf\xe9" + b"\t_" * 8, b"2\tshort"])
 def test_a_bad_line_of_conllu_takes_only_its_sentence(bad):
     first, second, third = (b"%d\tcat" % number + b"\t_" * 8 for number in (1, 2, 3))

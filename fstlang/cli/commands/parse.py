@@ -21,7 +21,7 @@ from fstlang.cli.options import (
     one_of,
     text_options,
 )
-from fstlang.cli.streams import input_batches, json_line, tsv_line
+from fstlang.cli.streams import answer_each_line, input_arguments, json_line, numbered_blocks, tsv_line
 from fstlang.cli.words import FORMATS, WordAnswers
 from fstlang.diagnostics import noting_more_results
 from fstlang.settings import CompileSettings
@@ -111,12 +111,13 @@ def parse(
 
 
 def _count_analyses(transducer: Transducer, inputs: tuple[str, ...], encoding: str, output_format: str) -> None:
-    for batch in input_batches(inputs, encoding):
-        for word in batch:
-            with noting_more_results() as notices:
-                count: int | str = len(transducer.parser.texts(word))
-            if notices:
-                count = "infinite" if "infinitely many results" in str(notices[0].message) else f"more than {count}"
-            is_json = output_format == "json"
-            sys.stdout.write(json_line({"input": word, "count": count}) if is_json else tsv_line(word, str(count)))
-        sys.stdout.flush()
+    def answer(word: str) -> str:
+        with noting_more_results() as notices:
+            count: int | str = len(transducer.parser.texts(word))
+        if notices:
+            count = "infinite" if "infinitely many results" in str(notices[0].message) else f"more than {count}"
+        return json_line({"input": word, "count": count}) if output_format == "json" else tsv_line(word, str(count))
+
+    sys.stdout.writelines(map(answer, input_arguments(inputs)))
+    for block in () if inputs else numbered_blocks(encoding):
+        answer_each_line(block, answer)

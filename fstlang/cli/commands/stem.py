@@ -20,7 +20,7 @@ from fstlang.cli.options import (
     use_option,
 )
 from fstlang.cli.running_text import blocks_of
-from fstlang.cli.streams import answer_each_line, emit, json_line, tsv_line
+from fstlang.cli.streams import answer_each_line, answer_in_bulk, json_line, tsv_line
 from fstlang.cli.words import NO_RESULT
 from fstlang.diagnostics import printable
 from fstlang.models.text import default_tokenizer, shipped_model
@@ -67,16 +67,16 @@ def stem(
     )
     stems_of = partial(_lemmas, machine) if lemma else machine.generator.texts
     is_plain = output_format == "tsv" and not lemma
+
+    def answer(line: str) -> str:
+        return _shown(line, _stems(line, stems_of, best, tokenized), output_format)
+
     for block in blocks_of(inputs, input_encoding):
-        if is_plain and not _SIGN_OF_TEXT.search(block.text) and not block.may_hold_an_overlong_word:
-            for answers in machine.generator.answer_lines(block.text.encode(), Layout(NO_RESULT + "\n"), best):
-                emit(answers)
+        if is_plain and not _SIGN_OF_TEXT.search(block.text):
+            layout = Layout(NO_RESULT + "\n")
+            answer_in_bulk(block, machine.generator.answer_lines(block.text.encode(), layout, best), answer)
         else:
-            answer_each_line(block, lambda line: _shown(line, _stems(line, stems_of, best, tokenized), output_format))
-
-
-def _lemmas(morphology: Transducer, word: str, best: int | None) -> list[str]:
-    return list(dict.fromkeys(analysis.lemma for analysis in morphology.analyses(word) if analysis.lemma))[:best]
+            answer_each_line(block, answer)
 
 
 def _stems(line: str, stems_of: Callable[[str, int | None], list[str]], best: int | None, tokenized: bool) -> list[str]:
