@@ -1,5 +1,6 @@
 """The playground's time from an edit to the new picture and explanation: `python -m benchmarks.playground`."""
 
+import os
 import time
 from statistics import median
 
@@ -7,6 +8,7 @@ from benchmarks.measure import data_folder
 from fstlang.playground.desk import Desk
 from fstlang.playground.messages import Question
 from fstlang.playground.shelf import Shelf
+from fstlang.tools.graphviz import graphviz_of
 
 EDITS = 3
 KAZAKH = ["kazakh/apertium-kaz.kaz.lexc", "kazakh/apertium-kaz.kaz.twol"]
@@ -18,11 +20,17 @@ CASES = {
 }
 
 
+def cpu_seconds() -> float:
+    """Of this process and of Graphviz's."""
+    worker = graphviz_of(os.getpid()).worker
+    return (worker.call(time.process_time) if worker else 0) + time.process_time()
+
+
 def seconds_for(desk: Desk, question: Question, *jobs: str) -> float:
-    began = time.process_time()
+    began = cpu_seconds()
     replies = [desk.do(job, question) for job in jobs]
     assert replies[-1]["answer"]["accepted"] and replies[-1]["picture"]["svg"]
-    return time.process_time() - began
+    return cpu_seconds() - began
 
 
 def main() -> None:

@@ -20,6 +20,7 @@ def private_cache(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FSTLANG_CACHE", str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"))
+        patch.setenv("FSTLANG_DRAFTS", str(base / "drafts"))
         yield
 
 

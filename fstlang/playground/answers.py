@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from html import escape
 from itertools import islice
 from math import inf
@@ -15,6 +15,7 @@ from fstlang.kinds import noun_of
 from fstlang.loading.build import Build
 from fstlang.model import Model
 from fstlang.models.grammar import Grammar
+from fstlang.parsing.chart import Chart
 from fstlang.parsing.failure import failure_of
 from fstlang.parsing.limits import MAX_DRAWN_WORDS
 from fstlang.parsing.parses import listed, probability_text
@@ -34,34 +35,36 @@ class Answers:
     def __init__(self, build: Build) -> None:
         self.build = build
         self.model = build.compiler.model(build.chosen)
+        self._parsed: tuple[str, Chart] | None = None  # the last sentence
 
     @cached_property
     def diagram(self) -> LexiconDiagram | None:
         return lexicon_diagram_of(self.build.chosen, self.build.compiler.evaluator)
 
     def to(self, question: Question) -> Reply:
-        """The picture and the explanation fail apart, so that one past its limit leaves the other."""
         if isinstance(self.model, Transducer):
             return self._word(self.model, question)
         if isinstance(self.model, Grammar):
-            return _sentence(self.model, question)
-        text = question.text
-        drawings = (_attempt(partial(self._picture, word)) for word in dict.fromkeys([text or None, None]))
-        return {
-            "views": [],
-            "picture": next((drawing for drawing in drawings if "svg" in drawing), None),
-            "answer": _attempt(lambda: {"html": _table(_results(self.model, text))}) if text else None,
-        }
+            return self._sentence(self.model, question)
 
-    def _picture(self, text: str | None) -> Reply:
-        options = {name: text for name in options_for(self.model) if name in ("word", "sentence")}
-        return _drawn(picture_of(self.model, **options))
+        def picture() -> Reply | None:
+            """Of the text if it has one, or else of the model."""
+            for text in dict.fromkeys([question.text or None, None]):
+                try:
+                    options = {name: text for name in options_for(self.model) if name in ("word", "sentence")}
+                    found = picture_of(self.model, **options)
+                except FstlangError:
+                    continue
+                return _drawn(found)
+            return None
+
+        return _reply(question, [], picture, lambda: {"html": _table(_results(self.model, question.text))})
 
     def _word(self, model: Transducer, question: Question) -> Reply:
         pair = PAIR.fullmatch(question.text)
         text, expected = (pair[1], pair[3]) if pair else (question.text, None)
         views = ["Diagram"] * bool(self.diagram) + ["Machine"] + ["Path"] * bool(text)
-        view = question.view if question.view in views else views[0]
+        view = _view_among(views, question)
 
         def picture() -> Reply:
             if view == "Diagram" and self.diagram and (picture := self.diagram.picture(model, text)):
@@ -77,62 +80,69 @@ class Answers:
             explanation = explain(self.build, text, expected)
             return {"html": explanation.html(), "accepted": explanation.accepted}
 
-        return {
-            "views": views,
-            "view": view,
-            "picture": _attempt(picture),
-            "answer": _attempt(answer) if text else None,
-        }
+        return _reply(question, views, picture, answer)
+
+    def _sentence(self, grammar: Grammar, question: Question) -> Reply:
+        if not question.text:
+            return _reply(question, ["Rules"], lambda: _drawn(picture_of(grammar)), dict, "try a sentence")
+        if not (self._parsed and self._parsed[0] == question.text):
+            self._parsed = question.text, grammar.chart(question.text)
+        chart = self._parsed[1]
+        trees = list(islice(listed(chart, None), limits.SHOWN_RESULTS))
+        views = ["Tree", "Chart", "Forest", "Rules"] if trees else ["Chart", "Rules"]
+        view = _view_among(views, question)
+        chosen = question.tree if question.tree < len(trees) else 0
+
+        def picture() -> Reply:
+            if view == "Tree":
+                return {"svg": trees[chosen].svg(features=trees[chosen].shows_features)}
+            if view == "Chart" and len(chart.words) <= MAX_DRAWN_WORDS:
+                return {"svg": chart.svg()}
+            return _drawn(picture_of(grammar) if view == "Rules" else sentence_picture(chart, view.lower()))
+
+        def answer() -> Reply:
+            if failure := failure_of(chart):
+                return {"accepted": False, "verdict": "no parse", "reasons": str(failure).split("\n")}
+            count = chart.count()
+            verdict = "infinitely many parses" if count == inf else f"{count:,} parse{'s' * (count != 1)}"
+            rows = [
+                {
+                    "text": unescaped(tree.brackets()),
+                    "notes": [
+                        *(
+                            []
+                            if tree.log_probability is None
+                            else [f"probability {probability_text(tree.log_probability)}"]
+                        ),
+                        *(tree.meanings() if grammar.rules.has_meanings else []),
+                    ],
+                }
+                for tree in trees
+            ]
+            verdict += f"; these are the first {len(trees)}" * (len(trees) < count)
+            return {"accepted": True, "verdict": verdict, "trees": rows, "tree": chosen}
+
+        return _reply(question, views, picture, answer, "try a shorter sentence")
 
 
-def _sentence(grammar: Grammar, question: Question) -> Reply:
-    if not question.text:
-        return {
-            "views": ["Rules"],
-            "view": "Rules",
-            "picture": _attempt(lambda: _drawn(picture_of(grammar)), "try a sentence"),
-        }
-    chart = grammar.chart(question.text)
-    trees = list(islice(listed(chart, None), limits.SHOWN_RESULTS))
-    views = ["Tree", "Chart", "Forest", "Rules"] if trees else ["Chart", "Rules"]
-    view = question.view if question.view in views else views[0]
-    chosen = question.tree if question.tree < len(trees) else 0
+def _view_among(views: Sequence[str], question: Question) -> str:
+    return question.view if question.view in views else next(iter(views), "")
 
-    def picture() -> Reply:
-        if view == "Tree":
-            return {"svg": trees[chosen].svg(features=trees[chosen].shows_features)}
-        if view == "Chart" and len(chart.words) <= MAX_DRAWN_WORDS:
-            return {"svg": chart.svg()}
-        return _drawn(picture_of(grammar) if view == "Rules" else sentence_picture(chart, view.lower()))
 
-    def answer() -> Reply:
-        if failure := failure_of(chart):
-            return {"accepted": False, "verdict": "no parse", "reasons": str(failure).split("\n")}
-        count = chart.count()
-        verdict = "infinitely many parses" if count == inf else f"{count:,} parse{'s' * (count != 1)}"
-        rows = [
-            {
-                "text": unescaped(tree.brackets()),
-                "notes": [
-                    *(
-                        []
-                        if tree.log_probability is None
-                        else [f"probability {probability_text(tree.log_probability)}"]
-                    ),
-                    *(tree.meanings() if grammar.rules.has_meanings else []),
-                ],
-            }
-            for tree in trees
-        ]
-        verdict += f"; these are the first {len(trees)}" * (len(trees) < count)
-        return {"accepted": True, "verdict": verdict, "trees": rows, "tree": chosen}
-
-    return {
-        "views": views,
-        "view": view,
-        "picture": _attempt(picture, "try a shorter sentence"),
-        "answer": _attempt(answer),
-    }
+def _reply(
+    question: Question,
+    views: list[str],
+    picture: Callable[[], Reply | None],
+    answer: Callable[[], Reply],
+    hint: str = "",
+) -> Reply:
+    """The picture and the explanation fail apart, so that one past its limit leaves the other."""
+    reply: Reply = {"views": views, "view": _view_among(views, question)}
+    if question.only != "picture":
+        reply["answer"] = _attempt(answer) if question.text else None
+    if question.only != "answer":
+        reply["picture"] = _attempt(picture, hint)
+    return reply
 
 
 def _results(model: Model, text: str) -> Sequence[Sequence[str]]:
@@ -179,7 +189,7 @@ def _drawn(picture: pydot.Dot) -> Reply:
     return {"svg": pictures.render(picture, "svg").decode()}
 
 
-def _attempt(work: Callable[[], Reply], hint: str = "") -> Reply:
+def _attempt(work: Callable[[], Reply | None], hint: str = "") -> Reply | None:
     """`hint` replaces one that speaks of the command line's options."""
     try:
         return work()

@@ -36,7 +36,7 @@ class Desk:
     def do(self, job: str, question: Question) -> Reply:
         self._bring_up_to_date(Question(question.stages, question.edits, question.use))
         if self._answers is None:
-            return {"built": False, **self._listed(self._errors), "definitions": self._definitions()}
+            return {"built": False, **self._listed(self._errors), **self._contents()}
         if job == "answer":
             return self._answers.to(question)
         if job == "review":
@@ -63,6 +63,12 @@ class Desk:
     def _name_of(self, path: str) -> str | None:
         return self._names.get(Path(path).resolve()) or self.shelf.name_of(Path(path))
 
+    def _contents(self) -> Reply:
+        """As far as the grammar was read, even if it has errors."""
+        files = self.session.files
+        read = [*(path for path, seen in files.seen.items() if seen), *map(str, files.overlaid)]
+        return {"definitions": self._definitions(), "files": sorted(set(filter(None, map(self._name_of, read))))}
+
     def _definitions(self) -> list[str]:
         module = self.session.module
         if module is None:
@@ -72,16 +78,13 @@ class Desk:
 
     def _summary(self, answers: Answers) -> Reply:
         build, model = answers.build, answers.model
-        read = [path for path, seen in build.compiler.files.seen.items() if seen]
-        read += [part.source.name for part in build.module.with_imports()]
         return {
             "built": True,
             **self._listed(build.warnings),
-            "definitions": self._definitions(),
+            **self._contents(),
             "chosen": build.chosen.name,
             "kind": model.kind,
             "size": _size_of(model) if isinstance(model, Transducer) else model.kind,
-            "files": sorted({name for name in map(self._name_of, read) if name}),
             "suggestions": _suggestions(answers),
         }
 

@@ -34,6 +34,7 @@ class Question:
     text: str = ""  # in the word box
     view: str = ""
     tree: int = 0  # which one, of a sentence's
+    only: str = ""  # `answer` or `picture`; the page asks for each by itself, so that neither waits for the other
 
     @staticmethod
     def of(fields: Mapping[str, Any]) -> "Question":
@@ -47,4 +48,6 @@ class Question:
         if len(text := text_in(fields, "text").strip()) > limits.MAX_INPUT_CHARACTERS:
             raise FstlangError(f"the input is longer than the limit of {limits.MAX_INPUT_CHARACTERS:,} characters")
         text = text.encode(errors="replace").decode()  # JSON can spell a lone surrogate
-        return Question(stages, edits, text_in(fields, "use"), text, text_in(fields, "view"), tree)
+        return Question(
+            stages, edits, text_in(fields, "use"), text, text_in(fields, "view"), tree, text_in(fields, "only")
+        )

@@ -5,7 +5,7 @@ import json
 import mimetypes
 import secrets
 import socket
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +23,7 @@ from starlette.staticfiles import StaticFiles
 from fstlang.diagnostics import FstlangError
 from fstlang.loading.models import shipped_names
 from fstlang.playground import limits
+from fstlang.playground.drafts import Drafts
 from fstlang.playground.guard import Guard
 from fstlang.playground.messages import BadRequest, Question, Reply, refusal, text_in
 from fstlang.playground.shelf import SHIPPED, STATIC, Shelf
@@ -31,6 +32,7 @@ from fstlang.playground.supervisor import Supervisor
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642
 JOBS = ("compile", "answer", "review")
+DRAFT_JOBS = ("drafts", "draft", "keep", "drop")
 
 
 @dataclass
@@ -70,6 +72,8 @@ class Playground:
             return await self.supervisor.ask(job, shelf, Question.of(fields), request.receive)
         if job == "menu":
             return await run_in_threadpool(self._menu, shelf)
+        if job in DRAFT_JOBS:
+            return await run_in_threadpool(_about_drafts, job, Drafts(shelf), fields)
         name = text_in(fields, "name")
         if job == "open":
             text, version = shelf.read(name)
@@ -89,6 +93,21 @@ class Playground:
             "stages": stages,
             "use": self.use if stages else "",
         }
+
+
+def _about_drafts(job: str, drafts: Drafts, fields: Mapping[str, object]) -> Reply:
+    draft_id, tab, name, version, text = (text_in(fields, key) for key in ("id", "tab", "name", "version", "text"))
+    if job == "drafts":
+        return {"drafts": drafts.listed()}
+    if job == "draft":
+        return {"text": drafts.text_of(draft_id)}
+    if job == "drop":
+        drafts.drop(draft_id)
+    elif isinstance(time := fields.get("time"), int):
+        drafts.keep(draft_id, tab, name, version or None, time, text)
+    else:
+        raise BadRequest("time must be a whole number")
+    return {}
 
 
 async def _fields_of(request: Request) -> dict[str, Any]:

@@ -34,7 +34,7 @@ class _Graphviz:
 
 
 @cache
-def _graphviz_of(_process_id: int) -> _Graphviz:
+def graphviz_of(_process_id: int) -> _Graphviz:
     """A forked process must share neither its parent's pipes nor its lock."""
     return _Graphviz()
 
@@ -43,7 +43,7 @@ def draw(dot: str, format_name: str) -> bytes:
     from fstlang.diagnostics import FstlangError
 
     try:
-        return _graphviz_of(os.getpid()).draw(dot, format_name)
+        return graphviz_of(os.getpid()).draw(dot, format_name)
     except WorkerFailed as failure:
         cause = str(failure) if isinstance(failure, WorkerDied) else f"failed: {failure}"
         raise FstlangError(f"there is no picture, because Graphviz {cause}") from None

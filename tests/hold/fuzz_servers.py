@@ -65,7 +65,9 @@ def playground(process, folder, chance):
     while True:
         name, job = (
             some_name(chance),
-            chance.choice(["compile", "review", "open", "save", "menu", "x", *["answer"] * 5]),
+            chance.choice(
+                ["compile", "review", "open", "save", "menu", "drafts", "draft", "keep", "drop", "x", *["answer"] * 5]
+            ),
         )
         fields = {
             "stages": [name, *[some_name(chance)] * (chance.random() < 0.1)],
@@ -75,6 +77,9 @@ def playground(process, folder, chance):
             "view": chance.choice(VIEWS),
             "tree": chance.choice([0, 0, 1, 19, 2**70]),
             "name": name,
+            "id": some_name(chance),
+            "time": 1,
+            "only": chance.choice(["", "answer", "picture"]),
         }
         body = json.dumps(spoiled(fields, chance) if chance.random() < 0.25 else fields).encode()
         body = damaged_text(body, chance) if chance.random() < 0.1 else body
@@ -152,7 +157,7 @@ def fuzz(server, seed, requests, seconds=3600):
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as errors:
         furnish(folder := Path(scratch).resolve())
         command = [sys.executable, "-m", "fstlang", server, *options]
-        environment = {**os.environ, "FSTLANG_CACHE": str(folder / ".cache")}
+        environment = {**os.environ, "FSTLANG_CACHE": str(folder / ".cache"), "FSTLANG_DRAFTS": str(folder / ".drafts")}
         with subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=errors) as process:
             try:
                 for outcome in client(process, folder, random.Random(seed)):

@@ -77,3 +77,55 @@ def browser():
     need_tools("chromium")
     with need_module("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+class Page:
+    def __init__(self, page):
+        self.page = page
+
+    def __getattr__(self, name):
+        return getattr(self.page, name)
+
+    def settle(self):
+        self.wait_for_selector("body[aria-busy=false]")
+
+    def choose(self, menu, value):
+        self.select_option(menu, value)
+        self.settle()
+
+    def write(self, source):
+        self.click(".cm-content")
+        self.keyboard.press("Control+a")
+        self.keyboard.insert_text(source)
+        self.wait_for_selector("#tabs .edited")
+        self.settle()
+
+    def try_input(self, text):
+        self.fill("#word", text)
+        self.settle()
+
+    def press_button(self, selector):
+        self.click(selector)
+        self.settle()
+
+    def texts(self, selector):
+        return self.locator(selector).all_text_contents()
+
+    def left_of(self, selector):
+        return [found.bounding_box()["x"] for found in self.locator(selector).all()]
+
+
+@pytest.fixture(scope="session")
+def watched():
+    """Makes a `Page` that records in a list what no test should cause."""
+
+    def watch(page, faults):
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.accept()))
+        own = ("http://127.0.0.1:", "blob:")
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        return Page(page)
+
+    return watch

@@ -1,59 +1,19 @@
 """The page, in a real Chromium."""
 
 import re
+import shutil
 
 import pytest
+from support import ROOT
 
 MARKUP = "<img/src=x/onerror=alert(1)>&amp;"
 
 
-class Page:
-    def __init__(self, page):
-        self.page = page
-
-    def __getattr__(self, name):
-        return getattr(self.page, name)
-
-    def settle(self):
-        self.wait_for_selector("body[aria-busy=false]")
-
-    def choose(self, menu, value):
-        self.select_option(menu, value)
-        self.settle()
-
-    def write(self, source):
-        self.click(".cm-content")
-        self.keyboard.press("Control+a")
-        self.keyboard.insert_text(source)
-        self.wait_for_selector("#tabs .edited")
-        self.settle()
-
-    def try_input(self, text):
-        self.fill("#word", text)
-        self.settle()
-
-    def press_button(self, selector):
-        self.click(selector)
-        self.settle()
-
-    def texts(self, selector):
-        return self.locator(selector).all_text_contents()
-
-    def left_of(self, selector):
-        return [found.bounding_box()["x"] for found in self.locator(selector).all()]
-
-
 @pytest.fixture(scope="module")
-def tab(browser, server):
-    """One for all the tests, as a new one is slow. It records what no test should cause."""
-    page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
-    page.set_default_timeout(60_000)
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    own = (f"http://127.0.0.1:{server.port}/", "blob:")
-    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-    return Page(page), faults
+def tab(browser, watched):
+    """One for all the tests, as a new one is slow."""
+    faults = []
+    return watched(browser.new_page(viewport={"width": 1280, "height": 720}), faults), faults
 
 
 @pytest.fixture
@@ -62,8 +22,10 @@ def page(tab, server):
     page.goto(server.address)
     page.settle()
     yield page
-    page.evaluate("localStorage.clear()")
+    page.evaluate("localStorage.clear(), sessionStorage.clear()")
     page.goto("about:blank")
+    for draft in server.ask("drafts")["drafts"]:
+        server.ask("drop", id=draft["id"])
     found, faults[:] = faults[:], []
     assert found == []
 
@@ -222,3 +184,31 @@ def test_typing_overtakes_a_grammar_that_blows_up(page):
     page.write('define A = "calm"')
     page.set_default_timeout(60_000)
     assert page.texts("#suggestions button") == ["calm"]
+
+
+def test_the_picture_of_an_ngram_model_folds_case_as_the_model_does(page, server):
+    for name in ("henry.fstl", "henry.txt"):
+        shutil.copy(ROOT / "examples/ngrams" / name, server.folder)
+    page.reload()
+    page.choose("#menu", "henry.fstl")
+    page.try_input("I like college")
+    assert page.locator("#picture .lit").count() > 0
+    assert "dead end" not in page.text_content("#picture")
+
+
+def test_the_answer_neither_waits_for_the_picture_nor_fails_with_it(page, server):
+    held = []
+    page.route(
+        "**/api/answer", lambda r: held.append(r) if r.request.post_data_json["only"] == "picture" else r.fallback()
+    )
+    page.fill("#word", "cats")
+    page.wait_for_selector("#answer >> text=cat+N+PL")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].fulfill(json={"error": "stopped at the limit"})
+    page.settle()
+    page.unroute("**/api/answer")
+    assert page.inner_text("#no-picture") == "stopped at the limit"
+    assert page.get_attribute("#answer", "data-accepted") == "true"
+    page.try_input("foxes")
+    assert page.is_hidden("#no-picture")

@@ -101,7 +101,7 @@ def test_drawing_prints_nothing(here):
 @pytest.fixture
 def graphviz_worker():
     """Gives the running worker. The test gets a new one, with the environment that it sets."""
-    process = graphviz._graphviz_of(os.getpid())
+    process = graphviz.graphviz_of(os.getpid())
     process.stop()
     yield lambda: process.worker
     process.stop()

@@ -8,9 +8,14 @@ import time
 from contextlib import closing
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import ROOT, need_module, run
 
+from fstlang import FstlangError
 from fstlang.loading.models import shipped_names
+from fstlang.playground.drafts import Drafts
+from fstlang.playground.line_ends import with_line_ends_of
 from fstlang.playground.shelf import STARTERS, Shelf
 from fstlang.settings import CompileSettings
 
@@ -115,19 +120,77 @@ def test_the_folder_needs_the_key(server):
 
 @pytest.mark.parametrize(
     ("encoding", "form"),
-    [("utf-8", "é\n{}\n"), ("utf-8", "\ufeffé\r\n{}\r\n"), ("cp1252", "é\r\n{}\r\n"), ("utf-16", "é\r\n{}\r\n")],
+    [
+        ("utf-8", "é\n{}\n"),
+        ("utf-8", "\ufeffé\r\n{}\r\n"),
+        ("utf-8", "é\r\n{}\n"),
+        ("utf-8", "é\r{}\r"),
+        ("cp1252", "é\n{}\r\n"),
+        ("utf-16", "é\r\n{}\r\n"),
+        ("utf-16-be", "\ufeffé\r\n{}\n"),
+    ],
 )
 def test_saving_keeps_a_files_form(tmp_path, encoding, form):
     (tmp_path / "a.fstl").write_bytes(form.format("old").encode(encoding))
-    shelf = Shelf(tmp_path.resolve(), CompileSettings(encoding))
+    shelf = Shelf(tmp_path.resolve(), CompileSettings(encoding.removesuffix("-be")))
     text, version = shelf.read("a.fstl")
     assert text == "é\nold\n"
     shelf.save("a.fstl", "é\nnew\n", version)
     assert (tmp_path / "a.fstl").read_bytes() == form.format("new").encode(encoding)
 
 
+ends = st.sampled_from(["\n", "\r\n", "\r"])
+
+
+@given(st.lists(st.tuples(st.text("ab", max_size=2), ends)), st.text("ab\n"))
+def test_line_ends_change_no_text_and_an_unedited_file_stays_as_it_is(lines, edited):
+    def as_read(text):
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    old = "".join(line + end for line, end in lines)
+    assert with_line_ends_of(old, as_read(old)) == old
+    assert as_read(with_line_ends_of(old, edited)) == edited
+
+
+@given(st.lists(st.tuples(ends, ends, st.sampled_from(["keep", "edit", "delete", "insert"]))))
+def test_a_line_keeps_its_end_whatever_happens_to_others(rows):
+    old = new = edited = ""
+    for number, (first, second, change) in enumerate(rows):
+        old += f"A{number}{first}}}{second}"
+        kept = {"keep": f"}}{second}", "edit": f"x{second}", "delete": "", "insert": f"}}{second}y{second}"}[change]
+        new += f"A{number}{first}{kept}"
+        edited += f"A{number}\n" + kept.replace(second, "\n")
+    assert with_line_ends_of(old, edited) == new
+
+
+def test_drafts_need_the_key_and_stay_with_their_folder(server, tmp_path):
+    draft = {"id": "one", "tab": "t", "name": "inner/a.fstl", "time": 1, "text": "private \ud800\r"}
+    assert server.ask("keep", **draft) == {}
+    for job in ("drafts", "draft", "keep", "drop"):
+        assert "no key" in server.ask(job, key="wrong", **draft)["error"]
+    assert "outside the folder" in server.ask("keep", **draft | {"name": "../a.fstl"})["error"]
+    assert server.ask("draft", id="one")["text"] == draft["text"]
+    assert [found["name"] for found in Drafts(Shelf(server.folder / "inner")).listed()] == ["a.fstl"]
+    elsewhere = Drafts(Shelf(tmp_path))
+    assert elsewhere.listed() == []
+    with pytest.raises(FstlangError, match="gone"):
+        elsewhere.text_of("one")
+    server.ask("drop", id="one")
+    assert server.ask("drafts") == {"drafts": []}
+
+
+def test_a_draft_does_not_pass_to_a_new_file_with_a_deleted_ones_inode(tmp_path):
+    shelf = Shelf(tmp_path.resolve())
+    Drafts(shelf).keep("two", "t", "a.fstl", shelf.save("a.fstl", "old", None), 1, "new")
+    (tmp_path / "a.fstl").rename(tmp_path / "b.fstl")
+    assert [found["name"] for found in Drafts(shelf).listed()] == ["b.fstl"]
+    (tmp_path / "b.fstl").write_text("another")
+    assert [found["name"] for found in Drafts(shelf).listed()] == ["a.fstl"]
+
+
 def test_saving_overwrites_only_what_was_opened(server):
     version = server.ask("save", name="saved.fstl", text="one")["version"]
+    assert server.ask("save", name="saved.fstl", text="one") == {"version": version}
     assert "exists already" in server.ask("save", name="saved.fstl", text="two")["error"]
     (server.folder / "saved.fstl").write_text("from another editor")
     assert "changed on disk" in server.ask("save", name="saved.fstl", text="two", version=version)["error"]

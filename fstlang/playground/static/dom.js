@@ -33,21 +33,29 @@ export function download(name, text, type) {
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
 
-// The browser may forbid storage or be out of it; `remember` says whether it worked.
-export function remember(name, value) {
+// The browser may forbid storage or be out of it; `remember` says whether it worked. A session is one tab's.
+export function remember(name, value, scope = "local") {
   try {
-    if (value === null) localStorage.removeItem(name);
-    else localStorage.setItem(name, JSON.stringify(value));
+    if (value === null) window[`${scope}Storage`].removeItem(name);
+    else window[`${scope}Storage`].setItem(name, JSON.stringify(value));
     return true;
   } catch {
     return false;
   }
 }
 
-export function recall(name) {
+export function recall(name, scope = "local") {
   try {
-    return JSON.parse(localStorage.getItem(name));
+    return JSON.parse(window[`${scope}Storage`].getItem(name));
   } catch {
     return null;
+  }
+}
+
+export function remembered(prefix) {
+  try {
+    return Object.keys(localStorage).filter((name) => name.startsWith(prefix));
+  } catch {
+    return [];
   }
 }

@@ -1,7 +1,7 @@
-// The editor, and the open files. Each keeps its own undo history, and its draft across reloads.
+// The editor, and the open files. Each keeps its own undo history.
 
 import { ask } from "./api.js";
-import { RIGHT_TO_LEFT, recall, remember } from "./dom.js";
+import { RIGHT_TO_LEFT } from "./dom.js";
 import { languageFor } from "./languages.js";
 import * as cm from "./vendor/libraries.js";
 
@@ -41,15 +41,12 @@ export const isOwn = (name) => !/^(shipped|new):/.test(name);
 export class Editor {
   #files = new Map(); // by name: the editor's state, and the text and version that are on disk
   current = null;
-  #unkept = new Set(); // the files whose edits the browser has not stored, or has no room for
+  #turn = Promise.resolve();
 
-  constructor(parent, folder, onChange) {
-    this.folder = folder;
-    this.onChange = onChange;
+  constructor(parent, drafts, onChange, onDraft) {
+    Object.assign(this, { drafts, onChange, onDraft });
     this.view = new cm.EditorView({ parent });
   }
-
-  #draftName = (name) => `draft ${this.folder} ${name}`;
 
   #stateOf(name, doc) {
     const extensions = [
@@ -59,6 +56,7 @@ export class Editor {
       cm.EditorView.contentAttributes.of({ "aria-label": "Source" }),
       cm.EditorView.lineWrapping, languageFor(name), rightToLeftWords,
       cm.EditorView.updateListener.of((update) => {
+        if (!this.#files.has(name)) return;
         this.#files.get(name).state = update.state;
         if (update.docChanged) this.#changed(name);
       }),
@@ -69,31 +67,60 @@ export class Editor {
   #changed(name) {
     const file = this.#files.get(name);
     file.text = file.state.doc.toString();
-    this.#unkept.add(name);
     const keep = () => {
-      const draft = this.isEdited(name) ? { text: file.text, version: file.version } : null;
-      if (remember(this.#draftName(name), draft) || !draft) this.#unkept.delete(name);
+      file.timer = null;
+      if (this.isEdited(name)) this.drafts.keep(name, file.text, file.version);
+      else this.drafts.drop(this.drafts.own(name));
     };
     clearTimeout(file.timer);
     if (file.text.length < LARGE_TEXT) keep();
-    else file.timer = setTimeout(keep, 500);
+    else Object.assign(file, { keep, timer: setTimeout(() => (keep(), this.onDraft()), 500) });
     this.onChange();
   }
 
-  hasUnkeptDraft = () => this.#unkept.size > 0;
+  // Hands over the edits of large files now.
+  flush() {
+    for (const file of [...this.#files.values()].filter(({ timer }) => timer)) {
+      clearTimeout(file.timer);
+      file.keep();
+    }
+  }
+
+  // Reading and saving take turns, or an old text could arrive after a newer one was saved.
+  #inTurn(work) {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  // A file that is gone still opens for the sake of its draft.
+  async #onDisk(name) {
+    const reply = await ask("open", { name });
+    const hasDraft = this.drafts.own(name) ?? this.drafts.abandoned(name);
+    return reply.error && !reply.unreachable && hasDraft ? { text: "", version: null } : reply;
+  }
 
   // The reply, which may be an error. A draft keeps the version that it began from, so that saving sees a conflict.
   async load(name) {
     if (this.#files.has(name)) return {};
-    const reply = await ask("open", { name });
-    if (reply.error || this.#files.has(name)) return reply;
-    const draft = recall(this.#draftName(name));
-    const { text, version } = draft && draft.text !== reply.text ? draft : reply;
-    this.#files.set(name, { state: this.#stateOf(name, text), text, version, saved: reply.text });
-    return reply;
+    return this.#inTurn(async () => {
+      const reply = this.#files.has(name) ? {} : await this.#onDisk(name);
+      if (reply.error || this.#files.has(name)) return reply;
+      const abandoned = this.drafts.abandoned(name);
+      if (abandoned && !this.drafts.own(name)) await this.drafts.take(abandoned);
+      if (this.drafts.own(name)?.text === reply.text) this.drafts.drop(this.drafts.own(name));
+      const { text, version } = this.drafts.own(name) ?? reply;
+      this.#files.set(name, { state: this.#stateOf(name, text), text, version, saved: reply.text });
+      return reply;
+    });
   }
 
-  hasDraft = (name) => recall(this.#draftName(name)) !== null;
+  // Of a file that has another name now.
+  forget(name) {
+    this.#files.delete(name);
+    if (this.current === name) this.current = null;
+  }
+
   textOf = (name) => this.#files.get(name).text;
   isEdited = (name) => this.#files.has(name) && this.textOf(name) !== this.#files.get(name).saved;
 
@@ -113,42 +140,62 @@ export class Editor {
   }
 
   // As an edit, so that it can be undone.
-  #replace(name, { text, version }) {
-    const file = Object.assign(this.#files.get(name), { saved: text, version });
+  #replace(name, { text, version }, saved = text) {
+    const file = Object.assign(this.#files.get(name), { saved, version });
     const change = { changes: { from: 0, to: file.state.doc.length, insert: text } };
     if (text !== file.text && name === this.current) return this.view.dispatch(change);
     if (text !== file.text) file.state = file.state.update(change).state;
     this.#changed(name);
   }
 
-  async revert(name) {
-    const reply = await ask("open", { name });
+  revert = (name) => this.#inTurn(() => this.#revert(name));
+
+  async #revert(name) {
+    const reply = await this.#onDisk(name);
     if (!reply.error) this.#replace(name, reply);
     return reply;
   }
 
-  // Take up what another program has saved, unless there are edits here.
-  async refresh(names) {
-    for (const name of names.filter((name) => isOwn(name) && this.#files.has(name))) {
-      const reply = await ask("open", { name });
-      if (!reply.error && !this.isEdited(name) && reply.version !== this.#files.get(name).version) this.#replace(name, reply);
-    }
+  // Shows another tab's draft. This tab's own is set aside, not lost.
+  restore(draft) {
+    return this.#inTurn(async () => {
+      this.flush();
+      const reply = await this.drafts.take(draft);
+      if (!reply.error) this.#replace(draft.name, reply, this.#files.get(draft.name).saved);
+      return reply;
+    });
   }
 
-  async save(name, target) {
-    const file = this.#files.get(name);
-    const { text } = file;
-    const reply = await ask("save", { name: target, text, version: target === name ? file.version : null });
-    if (reply.error) return reply;
-    if (target === name) {
-      Object.assign(file, { saved: text, version: reply.version });
-      this.#changed(name);
-    } else {
-      this.#files.delete(target);
-      remember(this.#draftName(target), null);
-      await this.revert(name);
-    }
-    return reply;
+  // Takes up what another program or tab has saved, unless there are other edits here.
+  refresh(names) {
+    return this.#inTurn(async () => {
+      for (const name of names.filter((name) => isOwn(name) && this.#files.has(name))) {
+        const reply = await ask("open", { name });
+        const file = this.#files.get(name);
+        if (reply.error || !file || reply.version === file.version) continue;
+        if (!this.isEdited(name) || reply.text === file.text) this.#replace(name, reply);
+      }
+    });
+  }
+
+  save(name, target) {
+    return this.#inTurn(async () => {
+      const file = this.#files.get(name);
+      const { text } = file;
+      const reply = await ask("save", { name: target, text, version: target === name ? file.version : null });
+      if (reply.error) return reply;
+      if (target === name) {
+        Object.assign(file, { saved: text, version: reply.version });
+        this.#changed(name);
+      } else {
+        this.flush();
+        this.forget(target);
+        this.drafts.release(target);
+        this.#files.set(target, { state: this.#stateOf(target, text), text, version: reply.version, saved: text });
+        if ((await this.#revert(name)).error) this.#replace(name, { text: "", version: null });
+      }
+      return reply;
+    });
   }
 
   #range({ line, column = 0, length = 0, width }) {

@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 
-const JOBS = ["compile", "answer", "review"];
+const JOBS = ["compile", "answer", "picture", "review"];
 const PATIENCE = 700; // ms for which a job in the way may go on; most are over by then
 
 export class Jobs {
@@ -16,7 +16,7 @@ export class Jobs {
   }
 
   grammarChanged = (delay = 0) => this.#want(JOBS, delay);
-  inputChanged = (delay = 0) => this.#want(["answer"], delay);
+  inputChanged = (delay = 0) => this.#want(["answer", "picture"], delay);
 
   #want(jobs, delay) {
     for (const job of jobs) this.#due.add(job);
@@ -38,7 +38,9 @@ export class Jobs {
     if (!job) return this.onBusy(false);
     this.#due.delete(job);
     const { control } = (this.#running = { job, control: new AbortController(), began: performance.now() });
-    const reply = await ask(job, this.fieldsOf(), control.signal);
+    const reply = await (job === "answer" || job === "picture"
+      ? ask("answer", { ...this.fieldsOf(), only: job }, control.signal)
+      : ask(job, this.fieldsOf(), control.signal));
     clearTimeout(this.#running.timer);
     this.#running = null;
     if (control.signal.aborted) this.#due.add(job);

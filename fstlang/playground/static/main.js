@@ -2,26 +2,35 @@
 
 import { ask, key } from "./api.js";
 import { $, download, recall, remember } from "./dom.js";
+import { Drafts } from "./drafts.js";
 import { Editor, isOwn } from "./editor.js";
 import { showPicture } from "./figure.js";
 import { Jobs } from "./jobs.js";
 import { present } from "./layout.js";
-import { lastPartOf, pathOf, showAnswer, showChoices, showMenus, showProblems } from "./panels.js";
+import { lastPartOf, pathOf, showAnswer, showChoices, showDrafts, showMenus, showProblems } from "./panels.js";
 
 const TYPING_PAUSE = 120;
 const PROMPTS = { transducer: "a word, an analysis, or  analysis -> word", speller: "a word or a sentence" };
 
 let menu = await ask("menu");
-const state = { stages: [], use: "", view: "", tree: 0, files: [], messages: [], summary: null, drawn: "", wantsExample: false };
+const state = { stages: [], use: "", view: "", tree: 0, files: [], messages: [], summary: null, drawn: "", listed: "", wantsExample: false };
 const jobs = new Jobs(question, onReply, onBusy);
-const editor = new Editor($("editor"), menu.folder, () => {
+const drafts = new Drafts(menu.folder, ({ error, hint }) => notify({ error: `Only this browser has your unsaved text: ${error}`, hint }));
+const editor = new Editor($("editor"), drafts, onEdit, showTabs);
+
+function onEdit() {
   showTabs();
   jobs.grammarChanged(TYPING_PAUSE);
-});
+}
+
+function rememberPlace() {
+  const place = { key, stages: state.stages, use: state.use, text: $("word").value, shown: editor.current };
+  for (const scope of ["session", "local"]) remember("last", place, scope);
+}
 
 function question() {
   const { stages, use, view, tree } = state;
-  remember("last", { key, stages, use, text: $("word").value });
+  rememberPlace();
   return { stages, use, view, tree, edits: editor.edits(stages), text: $("word").value };
 }
 
@@ -49,7 +58,9 @@ function onReply(job, reply) {
   if (job === "compile") {
     onCompiled(reply);
   } else if (job === "answer") {
-    onAnswer(reply.error ? { views: [], picture: reply, answer: reply } : reply);
+    onAnswer(reply.error ? { views: [], answer: reply } : reply);
+  } else if (job === "picture") {
+    onPicture(reply.error ? { picture: reply } : reply);
   } else {
     const unfinished = { severity: "warning", message: `the tests and checks did not finish: ${reply.error}`, hint: reply.hint };
     report(reply.error ? { messages: [...state.messages, unfinished] } : reply);
@@ -63,7 +74,10 @@ function onFailure(reply) {
     jobs.grammarChanged();
     return true;
   }
-  state.summary = null;
+  // Reading may have stopped early, so the tabs that there are stay.
+  Object.assign(state, { summary: null, files: [...new Set([...state.files, ...(reply.files ?? [])])].sort() });
+  showTabs();
+  loadDrafts(state.files);
   $("result").classList.add("stale");
   report(reply.error ? { messages: [{ severity: "error", message: reply.error, hint: reply.hint }] } : reply);
   return false;
@@ -87,21 +101,26 @@ function onCompiled(summary) {
   loadDrafts(summary.files);
 }
 
-// An imported file may have been edited before the page was reloaded.
+// An imported file may have been edited in a tab that has closed.
 async function loadDrafts(names) {
-  const waiting = names.filter((name) => editor.hasDraft(name) && !editor.isEdited(name));
+  const waiting = names.filter((name) => drafts.abandoned(name) && !editor.isEdited(name));
   await Promise.all(waiting.map((name) => editor.load(name)));
-  if (waiting.some(editor.isEdited)) editor.onChange();
+  if (waiting.some(editor.isEdited)) onEdit();
 }
 
-function onAnswer({ views, view, picture, answer }) {
+function onAnswer({ views, view, answer }) {
   $("result").classList.remove("stale");
+  $("result").classList.add("drawing");
   showChoices($("views"), views, view, (view) => change({ view }));
+  showAnswer(answer, [...state.stages, ...state.files], goTo, (tree) => change({ tree, view: "Tree" }));
+}
+
+function onPicture({ view, picture }) {
+  $("result").classList.remove("drawing");
   const subject = JSON.stringify([state.stages, state.use, view, state.tree, view === "Diagram" || $("word").value]);
   $("figure").hidden = !picture;
   showPicture(picture ?? {}, subject !== state.drawn);
   state.drawn = subject;
-  showAnswer(answer, [...state.stages, ...state.files], goTo, (tree) => change({ tree, view: "Tree" }));
 }
 
 function report(reply) {
@@ -120,7 +139,17 @@ function tryInput(text) {
   change({ tree: 0 });
 }
 
+// Only when they would change, so that a menu does not close under the pointer.
+function updateMenus() {
+  const parts = [menu, state.stages, drafts.names().sort()];
+  if (state.listed !== JSON.stringify(parts)) showMenus(...parts);
+  state.listed = JSON.stringify(parts);
+}
+
 function showTabs() {
+  if (!editor.current) return;
+  updateMenus();
+  showDrafts(drafts.others(editor.current), restore, discard);
   const names = [...new Set([...state.stages, ...state.files, editor.current])];
   const isPlain = (name) => names.filter((other) => lastPartOf(other) === lastPartOf(name)).length === 1;
   showChoices($("tabs"), names, editor.current, showFile, (name) => (isPlain(name) ? lastPartOf(name) : pathOf(name)));
@@ -134,11 +163,24 @@ function showTabs() {
   $("save").textContent = !menu.folder ? "Download" : isOwn(editor.current) ? "Save" : "Save as…";
 }
 
+async function restore(draft) {
+  await drafts.refresh(); // its tab may have gone on, or closed
+  const fresh = drafts.others(draft.name).find(({ id }) => id === draft.id);
+  if (fresh) notify(await editor.restore(fresh));
+  showTabs();
+}
+
+function discard(draft) {
+  drafts.drop(draft);
+  showTabs();
+}
+
 async function showFile(name) {
   if (!notify(await editor.load(name))) return false;
   editor.show(name);
   editor.mark(state.messages);
   showTabs();
+  rememberPlace();
   $("tabs").querySelector("[aria-current=true]").scrollIntoView({ block: "nearest" });
   return true;
 }
@@ -158,10 +200,11 @@ async function open(stages, use = "", text = null, shown = stages[0]) {
     $("word").value = text ?? "";
     $("result").classList.add("stale");
     for (const id of ["suggestions", "messages", "tally", "use"]) $(id).replaceChildren();
-    await showFile(shown);
+    if (!(await showFile(shown))) await showFile(stages[0]);
     document.title = `${pathOf(stages[0])} – fstlang`;
   }
-  showMenus(menu, state.stages);
+  state.listed = "";
+  updateMenus();
   if (state.stages.length) jobs.grammarChanged();
   return notify(failure ?? {});
 }
@@ -171,6 +214,7 @@ async function save() {
   if (!menu.folder) return download(lastPartOf(name), editor.textOf(name), "text/plain");
   const reply = isOwn(name) ? await editor.save(name, name) : {};
   if (reply.version) return notify({});
+  if ($("save-as").open) return;
   $("save-name").value = isOwn(name) ? name : lastPartOf(name);
   $("save-error").textContent = [reply.error, reply.hint].filter(Boolean).join("; ");
   $("save-as").showModal();
@@ -178,16 +222,23 @@ async function save() {
 
 $("save-as").onsubmit = async (event) => {
   event.preventDefault();
-  const [name, target] = [editor.current, $("save-name").value.trim()];
+  if ($("save-confirm").disabled) return;
+  $("save-confirm").disabled = true;
+  await saveAs(editor.current, $("save-name").value.trim());
+  $("save-confirm").disabled = false;
+};
+
+async function saveAs(name, target) {
   const reply = await editor.save(name, target);
   $("save-error").textContent = [reply.error, reply.hint].filter(Boolean).join("; ");
   if (reply.error) return;
   menu = { ...menu, ...(await ask("menu")) };
   await open(state.stages.map((stage) => (stage === name ? target : stage)), state.use, $("word").value, target);
   $("save-as").close();
-};
+}
+
 $("save-cancel").onclick = () => $("save-as").close();
-$("save").onclick = save;
+$("save").onclick = (event) => event.detail < 2 && save();
 $("revert").onclick = async () => notify(await editor.revert(editor.current));
 $("menu").onchange = () => open([$("menu").value]);
 $("then").onchange = () => open([...state.stages, $("then").value], "", null, $("then").value);
@@ -198,24 +249,51 @@ $("use").onchange = () => {
 };
 $("word").oninput = () => change({ tree: 0, wantsExample: false }, TYPING_PAUSE / 2);
 addEventListener("keydown", (event) => {
-  if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+  // On a layout without Latin letters, the key's place counts. AltGr reports itself as Ctrl and Alt.
+  const isS = /^[\x20-\x7e]$/.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
+  if (!isS || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
   event.preventDefault();
-  save();
+  if (!event.repeat && !$("save-as").open) save();
 });
 addEventListener("focus", async () => {
   const fresh = await ask("menu");
   if (fresh.error || !state.stages.length) return;
-  if (String(fresh.files) !== String(menu.files) && fresh.folder === menu.folder) showMenus((menu = fresh), state.stages);
-  await editor.refresh([...new Set([...state.stages, ...state.files])]);
+  if (fresh.folder === menu.folder) menu = fresh;
+  await followRenamings();
+  showTabs();
+  await editor.refresh([...new Set([...state.stages, ...state.files, editor.current])]);
   if (state.files.some(isOwn) || !state.summary) jobs.grammarChanged();
 });
-addEventListener("beforeunload", (event) => editor.hasUnkeptDraft() && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  editor.flush();
+  if (drafts.isAtRisk()) event.preventDefault();
+});
+
+async function followRenamings() {
+  editor.flush();
+  const before = drafts.ownNames();
+  const renamed = await drafts.refresh();
+  const moved = before.filter((name) => renamed.has(name) && !drafts.own(name));
+  if (!moved.length) return;
+  const now = (name) => (moved.includes(name) ? renamed.get(name) : name);
+  const shown = now(editor.current);
+  for (const name of moved) for (const either of [name, now(name)]) editor.forget(either);
+  await open(state.stages.map(now), state.use, $("word").value, shown);
+}
+
+// What this tab showed before a reload; or what another one shows, the command named, or was last left unsaved.
+async function start() {
+  const renamed = await drafts.refresh();
+  const now = (name) => renamed.get(name) ?? name;
+  await Promise.all(drafts.ownNames().map((name) => editor.load(name)));
+  const last = [recall("last", "session"), recall("last")].find((last) => last?.key === key);
+  if (last && (await open(last.stages.map(now), last.use, last.text, now(last.shown ?? last.stages[0])))) return;
+  if (menu.stages.length && (await open(menu.stages, menu.use))) return;
+  const unsaved = drafts.ownNames()[0] ?? drafts.abandoned()?.name;
+  if (!(unsaved && (await open([unsaved])))) await open(["shipped:nouns.fstl"]);
+}
 
 if (notify(menu)) {
-  const last = recall("last");
-  const isOpen =
-    (last?.key === key && (await open(last.stages, last.use, last.text))) ||
-    (menu.stages.length && (await open(menu.stages, menu.use)));
-  if (!isOpen) await open(["shipped:nouns.fstl"]);
+  await start();
   if (!menu.folder) notify({ error: "Only the examples are open here", hint: "for your own files, use the whole address that `fstlang serve` printed" });
 }

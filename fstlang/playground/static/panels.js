@@ -16,13 +16,16 @@ export const pathOf = (name) => name.replace(/^(shipped|new):/, "");
 export const lastPartOf = (name) => pathOf(name).split("/").pop();
 const counted = (count, noun) => (count ? [`${count} ${noun}${count === 1 ? "" : "s"}`] : []);
 
-export function showMenus(menu, stages) {
+// `drafted` are the files with unsaved text. Some are no grammars, or gone.
+export function showMenus(menu, stages, drafted) {
+  const option = (name, text) => new Option(drafted.includes(name) ? `${text} ●` : text, name);
   const group = (label, names, textOf) =>
-    names.length ? [element("optgroup", { label }, ...names.map((name) => new Option(textOf(name), name)))] : [];
+    names.length ? [element("optgroup", { label }, ...names.map((name) => option(name, textOf(name))))] : [];
   const listed = new Set([...menu.files, ...menu.shipped, ...Object.keys(STARTERS)]);
   const files = [...menu.files, ...stages.filter((name) => !listed.has(name))];
   const groups = () => [
     ...group(menu.more ? "In this folder (not all: name others to `fstlang serve`)" : "In this folder", files, pathOf),
+    ...group("Other unsaved text", drafted.filter((name) => !listed.has(name) && !stages.includes(name)), pathOf),
     ...group("Examples", menu.shipped, (name) => pathOf(name).replace(".fstl", "")),
     ...group("Start afresh", Object.keys(STARTERS), (name) => STARTERS[name]),
   ];
@@ -30,6 +33,20 @@ export function showMenus(menu, stages) {
   $("menu").value = stages[0];
   $("then").replaceChildren(new Option("then…", "", true, true), ...groups());
   for (const option of $("then").options) option.disabled = stages.includes(option.value);
+}
+
+export function showDrafts(drafts, onRestore, onDiscard) {
+  const row = (draft) => {
+    const when = draft.time ? `, from ${new Date(draft.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}` : "";
+    return element(
+      "li",
+      {},
+      element("span", {}, draft.isOpen ? "Another tab has unsaved changes to this file." : `This file has another draft${when}.`),
+      element("button", { onclick: () => onRestore(draft) }, draft.isOpen ? "Copy them here" : "Open it"),
+      !draft.isOpen && element("button", { onclick: () => confirm("Discard that draft for good?") && onDiscard(draft) }, "Discard"),
+    );
+  };
+  $("drafts").replaceChildren(...drafts.map(row));
 }
 
 export function showChoices(parent, choices, current, onPick, textOf = String) {
