@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from fstlang.models.grammar import Grammar
     from fstlang.models.tagging.tagger import Tagger
 from fstlang.parsing.chart import Chart
+from fstlang.parsing.word_classes import fits
 
 NEARLY = 0.25  # an analysis that fits the tag this well, beside the best, stays open
 
