@@ -11,7 +11,7 @@ from support import data
 
 import fstlang
 
-CASES = ["greenlandic-ipa", "guarani", "hebrew", "hungarian-verbs", "kazakh", "kazakh-arabic", "kiche", "lingala"]
+CASES = ["greenlandic-ipa", "guarani", "hungarian-verbs", "kazakh", "kazakh-arabic", "kiche", "lingala"]
 # Optional rules of the Quechua grammar that foma 0.10 loses in whole or in part.
 LOST_BY_FOMA = r"define (Accent2|rqurqa3|rqurqa4) \[[^;]*\];"
 
@@ -26,6 +26,23 @@ def compare(folder):
 @pytest.mark.parametrize("case", CASES)
 def test_every_answer_agrees(case):
     compare(data("morphologies", case))
+
+
+def test_hebrew_agrees_but_for_a_word_that_it_spells_in_two_encodings(here):
+    """One entry has the letter U+FB2A, which is shin and its dot. HFST does not find it when they are typed apart."""
+    folder = shutil.copytree(data("morphologies", "hebrew"), Path("hebrew").resolve(), copy_function=shutil.copyfile)
+    machine = fstlang.load(folder / "apertium-hbo.hbo.lexd")
+    rows = [line.split("\t") for line in (folder / "analyze.tsv").read_text("utf-8").splitlines()]
+    missed = [
+        f"{word}\t{analysis}\n"
+        for word in dict(rows)
+        for analysis in machine.parse(word)
+        if [word, analysis] not in rows and word.replace("\u05e9\u05c1", "\ufb2a") in machine.generate(analysis)
+    ]
+    assert len(missed) == 1
+    with (folder / "analyze.tsv").open("a", encoding="utf-8") as reference:
+        reference.writelines(missed)
+    compare(folder)
 
 
 def rewrite_rules(script, rules):
