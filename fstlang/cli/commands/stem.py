@@ -79,6 +79,10 @@ def stem(
             answer_each_line(block, answer)
 
 
+def _lemmas(morphology: Transducer, word: str, best: int | None) -> list[str]:
+    return list(dict.fromkeys(analysis.lemma for analysis in morphology.analyses(word) if analysis.lemma))[:best]
+
+
 def _stems(line: str, stems_of: Callable[[str, int | None], list[str]], best: int | None, tokenized: bool) -> list[str]:
     is_raw_text = not tokenized and _SIGN_OF_TEXT.search(line.strip())
     words = (default_tokenizer().lines(line) if is_raw_text else line).split()
