@@ -6,7 +6,9 @@ and becomes a meaning. That is right as long as such a value is only built up an
 
 from __future__ import annotations
 
+import ast
 import re
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,10 +17,11 @@ from typing import TYPE_CHECKING
 
 from fstlang.diagnostics import FstlangError, Report, Source, Span
 from fstlang.formats.nltk_grammars import expected, read_grammar, skip
+from fstlang.formats.nltk_values import STRING, bare_value, with_plain_values
 from fstlang.language import syntax
 from fstlang.language.grammars.terms import read_term, too_deep
 from fstlang.parsing import features, limits
-from fstlang.parsing.features import GAP, NAME, NO, NO_FEATURES, YES, Bundle, Value, Variable, bundle_of, paths_in
+from fstlang.parsing.features import GAP, NAME, NO_FEATURES, Bundle, Value, Variable, bundle_of, paths_in
 from fstlang.parsing.rules import Category, Rule, RuleSet
 from fstlang.parsing.terms import ABSENT, Term, with_slots
 
@@ -34,11 +37,11 @@ _PATTERNS = {
     "feature": r"""[^\s()<>"'\-=\[\],]+""",
     "label": r"\(\d+\)(?=\s*[\w?]*\[)",
     "reference": r"\(\d+\)",
-    "string": r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""",
+    "string": r"""[uUrR]?(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')""",
+    "application": r"<app\(\?[a-z]+\s*,\s*\?[a-z]+\)>",  # in any other shape, app is a predicate to NLTK
     "term": r"<.*?(?<![-=])>",
     "sign": r"[-+]",
 }
-_CONSTANTS = {"True": YES, "False": NO}
 
 
 class _Reader:
@@ -92,6 +95,9 @@ class _Reader:
                 raise FstlangError(
                     f"the feature {name} is given twice", self.source.span(self.at - len(name), self.at), FORM
                 )
+            if name[0] == name[-1] == "*":
+                place = self.source.span(self.at - len(name), self.at)
+                raise FstlangError(f"the special feature {name} is not supported", place, FORM)
             if sign:
                 values[name] = sign
             elif self._take("->"):
@@ -108,6 +114,8 @@ class _Reader:
         return f"{self.start}_{label[1:-1]}"  # such labels reach no further than their category
 
     def _value(self) -> Value:
+        if text := self._take("string"):
+            return STRING + self._unquoted(text)
         label = self._take("label")
         name = self._take("name")
         self.at = self.at if name else skip(self.source, self.at, self.end)
@@ -115,13 +123,24 @@ class _Reader:
             bundle = self._rest_of_category()._replace(shared_as=label and self._label(label))
             return bundle.adding(NAME, _atom(name)) if name else bundle
         if name:
-            return _CONSTANTS.get(name) or _atom(name)
-        if text := self._take("string"):
-            return re.sub(r"\\(.)", r"\1", text[1:-1])
+            return _atom(name) if name.startswith("?") else bare_value(name)
         self.terms.append(self._term())
         return f"{TERM}{len(self.terms) - 1}"
 
+    def _unquoted(self, literal: str) -> str:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of escapes that Python leaves as they are
+                text: str = ast.literal_eval(literal)
+            if b"\0" not in text.encode():
+                return text
+        except (SyntaxError, ValueError):
+            pass
+        place = self.source.span(self.at - len(literal), self.at)
+        raise FstlangError("an escape in this string is no character", place, "write a backslash as \\\\")
+
     def _term(self) -> Term:
+        if text := self._take("application"):
+            return Term("apply", "", tuple(Term("slot", name) for name in re.findall(r"\?([a-z]+)", text)))
         if text := self._take("term"):
             return read_term(self.source.span(self.at - len(text) + 1, self.at - 1), "nltk", _slot)
         if self._is_at("{"):
@@ -129,6 +148,7 @@ class _Reader:
             raise FstlangError("sets as values are not supported", self.source.span(self.at, self.at + 1), hint)
         self._need("(", "a value")
         self._descend()
+        self._take("/")  # (/) is the empty tuple
         parts = []
         while not self._take(")"):
             start, value = self.at, self._value()
@@ -145,7 +165,9 @@ class _Reader:
     def _as_term(self, value: str | Variable) -> Term:
         if isinstance(value, Variable):
             return Term("slot", value.name)
-        return self.terms[int(value[1:])] if value.startswith(TERM) else Term("name", value) if value else ABSENT
+        if value.startswith(TERM):
+            return self.terms[int(value[1:])]
+        return Term("name", text) if (text := value.removeprefix(STRING)) else ABSENT
 
     def with_meanings(self, rules: RuleSet) -> RuleSet:
         carried = _carried_paths(rules)
@@ -155,7 +177,7 @@ class _Reader:
             with report.collecting("unsupported meaning"):
                 finished.append(self._with_meaning(rule, carried))
         report.raise_errors()
-        return replace(rules, start=_without(rules.start, carried), rules=tuple(finished))
+        return with_plain_values(replace(rules, start=_without(rules.start, carried), rules=tuple(finished)))
 
     def _with_meaning(self, rule: Rule, carried: set[features.Path]) -> Rule:
         tops = {path[0] for path in carried}
