@@ -32,7 +32,7 @@ _TITLE = re.compile(r"(?:[^()\n]*\n)*+")
 
 @cache
 def _bare(label: str) -> str:
-    """Without function tags and indices: NP-SBJ-1 is NP, while -LRB- stays."""
+    """A phrase's label without function tags and indices: NP-SBJ-1 is NP."""
     return label if label[0] in "-=" else re.split("[-=]", label)[0]
 
 
@@ -65,7 +65,12 @@ def _tree_at(source: Source, start: int) -> tuple[Tree | None, int]:
             open_nodes[-1][1].append(unescaped(token[0]))
         else:
             label, children = open_nodes.pop()
-            tree = Tree(_bare(label or TOP), children) if children and label != "-NONE-" else None
+            is_tag = len(children) == 1 and isinstance(children[0], str)  # evalb keeps one whole, as in N-SG
+            tree = (
+                Tree(label if is_tag and label else _bare(label or TOP), children)
+                if children and label != "-NONE-"
+                else None
+            )
             if not open_nodes:
                 return tree, token.end()
             if tree:

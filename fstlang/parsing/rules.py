@@ -12,6 +12,7 @@ from fstlang.parsing.features import GAP, NO, NO_FEATURES, Bundle
 from fstlang.parsing.terms import Term
 
 HEAD = "head"
+OWN_CARET = "＾"  # in the names of a learned grammar, for a ^ that belongs to a label and begins no mark
 
 
 class Category(NamedTuple):
@@ -128,7 +129,11 @@ class RuleSet:
         """What trees call a nonterminal; nothing if they leave it out."""
         if not self.is_learned:
             return name
-        return "" if name.startswith("@") and "|" in name else name[0] + name[1:].partition("^")[0]
+        return (
+            ""
+            if name.startswith("@") and "|" in name
+            else (name[0] + name[1:].partition("^")[0]).replace(OWN_CARET, "^")
+        )
 
     def with_categories(self, change: Callable[[Category], Category]) -> RuleSet:
         return replace(self, start=change(self.start), rules=tuple(rule.with_categories(change) for rule in self.rules))

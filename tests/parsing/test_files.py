@@ -184,3 +184,9 @@ def test_connectives_may_be_words_as_in_nltk(here):
     source = here("g.fcfg", f"S[SEM=?s] -> A[SEM=?s]\nA[SEM=<{written}>] -> 'a'")
     (meaning,) = fstlang.load(source).best("a").meanings()
     assert logic(meaning) == logic(written)
+
+
+def test_a_part_of_speech_stays_whole(here):
+    tree = "(TOP (S (NP-SBJ-1 (N-SG dog)) (VP=2 (V^PRS barks) (A=B loud) (^X now))))"
+    grammar = fstlang.load(here("a.ptb", tree))
+    assert str(grammar.best("dog barks loud now")) == "(TOP (S (NP (N-SG dog)) (VP (V^PRS barks) (A=B loud) (^X now))))"
