@@ -17,6 +17,12 @@ from fstlang.parsing.trees import Tree
 TREES_TRIED = 30
 
 
+def _quoted(text: str) -> str:
+    """In marks that it does not hold itself."""
+    marks = next((pair for pair in ('""', "''", "«»") if set(pair).isdisjoint(text)), "‹›")
+    return marks[0] + text + marks[1]
+
+
 @dataclass
 class UnknownWord:
     position: int  # from 0
@@ -26,8 +32,8 @@ class UnknownWord:
 
     def __str__(self) -> str:
         if self.analyses:
-            return f'no rule takes "{self.word}", which is {shortened(", ".join(self.analyses), 100)}'
-        return f'unknown word "{shortened(self.word)}"' + (f"; {self.hint}" if self.hint else "")
+            return f"no rule takes {_quoted(self.word)}, which is {shortened(', '.join(self.analyses), 100)}"
+        return f"unknown word {_quoted(shortened(self.word))}" + (f"; {self.hint}" if self.hint else "")
 
 
 @dataclass
@@ -41,10 +47,10 @@ class Disagreement:
     other_feature: str  # what the feature is called there
 
     def __str__(self) -> str:
-        has = f'"{self.phrase}" has {self.feature}={self.found}'
+        has = f"{_quoted(self.phrase)} has {self.feature}={self.found}"
         if self.other_phrase is None:
             return f"{has}, but {self.rule} needs {self.feature}={self.wanted}"
-        other_has = f'"{self.other_phrase}" has {self.other_feature}={self.wanted}'
+        other_has = f"{_quoted(self.other_phrase)} has {self.other_feature}={self.wanted}"
         return f"agreement fails in {self.rule}: {other_has}, but {has}"
 
 
@@ -59,7 +65,10 @@ class Failure:
 
     def __str__(self) -> str:
         if self.unknown_words:
-            return "\n".join(map(str, self.unknown_words))
+            first: dict[str, UnknownWord] = {}
+            for unknown in self.unknown_words:
+                first.setdefault(unknown.word, unknown)
+            return "\n".join(dict.fromkeys(map(str, first.values())))
         if self.disagreement:
             return str(self.disagreement)
         if not self.words:

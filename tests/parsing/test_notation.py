@@ -310,3 +310,14 @@ def test_an_entry_of_the_morphology_may_have_any_number_of_words(first):
     )
     assert str(grammar.best(f"{first}{saying[2:]} to")) == f"(S {first}{saying[2:]} to)"
     assert grammar.best(f"{saying[:-9]} to") is None
+
+
+def test_a_failure_names_each_word_once_in_marks_that_it_does_not_hold():
+    grammar = fstlang.compile('grammar G {\n S -> "apple"\n}')
+    failure = grammar.why_not(["aple", '"', "aple", '"', "'\""])
+    assert str(failure).split("\n") == [
+        'unknown word "aple"; did you mean apple?',
+        "unknown word '\"'",
+        "unknown word «'\"»",
+    ]
+    assert [unknown.position for unknown in failure.unknown_words] == [0, 1, 2, 3, 4]
