@@ -21,13 +21,13 @@ from fstlang.diagnostics import (
     printable,
     shortened,
 )
+from fstlang.formats import conllu
 from fstlang.limits import LimitError
 from fstlang.models.grammar import Grammar
 from fstlang.parsing.chart import Chart
 from fstlang.parsing.failure import failure_of
 from fstlang.parsing.parses import Parse, count_text, listed, probability_text
 from fstlang.processes import Crew
-from fstlang.symbols import nfc
 
 if TYPE_CHECKING:
     from fstlang.models.tagging.guiding import Guide
@@ -49,13 +49,13 @@ class SentenceAnswers:
     def run(self, inputs: Sequence[str], encoding: str) -> None:
         """A sentence past a limit gets its error and no parse; the others are still answered."""
         self._answerer()
-        has_failed = False
+        has_failed, finished = False, conllu.Numbering() if self.output_format == "conllu" else str
         # A worker would not know the terminal's width and colours.
         with Crew(self._answers, may_share=not sys.stdout.isatty()) as crew:
             for batch in placed_batches(inputs, encoding):
                 for answer in crew.results(batch):
                     if isinstance(answer, str):
-                        sys.stdout.write(answer)
+                        sys.stdout.write(finished(answer))
                         continue
                     sys.stdout.flush()
                     if answer:
@@ -167,29 +167,16 @@ class SentenceAnswers:
             )
 
     def _conllu(self, sentence: str, chart: Chart) -> Iterator[str]:
-        from fstlang.formats import conllu
-
-        text = f"text = {sentence.strip()}"
-        if failure := failure_of(chart):
-            rows = [conllu.Row(str(number), word) for number, word in enumerate(chart.words, 1)]
-            yield from conllu.write([conllu.Sentence(rows, [text, f"no_parse = {failure}"])] * bool(rows))
-        for number, tree in enumerate(self._trees(chart), 1):
-            rows, rest = [], " ".join(nfc(sentence).split())
-            for found in tree.dependencies():
-                rest = rest.lstrip()[len(found.word) :]
-                misc = "SpaceAfter=No" if rest[:1].strip() else conllu.EMPTY
-                rows.append(
-                    conllu.Row(
-                        str(found.position),
-                        found.word,
-                        found.lemma,
-                        xpos=found.tag,
-                        head=str(found.head),
-                        deprel=found.relation,
-                        misc=misc,
-                    )
-                )
-            yield from conllu.write([conllu.Sentence(rows, [text, f"parse = {number}"])])
+        if chart.words and (failure := failure_of(chart)):
+            rows = conllu.sentence_of(sentence, chart.words).rows
+            yield from conllu.write([conllu.Sentence(rows, [f"no_parse = {failure}".replace("\n", "; ")])])
+        for number, tree in enumerate(self._trees(chart) if chart.words else (), 1):
+            words = tree.dependencies()
+            rows = [
+                row._replace(lemma=word.lemma, xpos=word.tag, head=str(word.head), deprel=word.relation)
+                for row, word in zip(conllu.sentence_of(sentence, tree.words()).rows, words, strict=True)
+            ]
+            yield from conllu.write([conllu.Sentence(rows, [f"parse = {number}"])])
 
     def _svg(self, sentence: str, chart: Chart) -> Iterator[str]:
         if failure := failure_of(chart):

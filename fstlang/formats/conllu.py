@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 from fstlang.diagnostics import FstlangError, Source, Span, shortened
 
 EMPTY = "_"
+NO_SPACE = "SpaceAfter=No"
+_MAY_HOLD_SPACES = ("form", "lemma", "misc")
+_EMPTY_ID = re.compile(r"^# sent_id =$", re.MULTILINE)
 _RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 
 
@@ -34,7 +38,7 @@ class Row(NamedTuple):
 
     @property
     def space_after(self) -> bool:
-        return "SpaceAfter=No" not in self.misc.split("|")
+        return NO_SPACE not in self.misc.split("|")
 
 
 @dataclass(slots=True)
@@ -74,7 +78,7 @@ class Sentence:
 def read(source: Source) -> Iterator[Sentence]:
     """The sentences, in NFC. The first malformed line is an error."""
     sentence, words = Sentence([]), 0
-    for index, line in enumerate([*unicodedata.normalize("NFC", source.text).split("\n"), ""]):
+    for index, line in enumerate([*_composed(source.text).split("\n"), ""]):
         if not line.strip():
             if sentence.rows:
                 _check_references(sentence, words, source)
@@ -142,13 +146,53 @@ def _check_references(sentence: Sentence, words: int, source: Source) -> None:
             raise FstlangError(message, cell_span(source, index, 0), "its words must follow it")
 
 
+def sentence_of(text: str, forms: Sequence[str]) -> Sentence:
+    """A row for each form. One that the next follows directly in the text has SpaceAfter=No."""
+    text, end = " ".join(_composed(text).split()), 0
+    rows: list[Row] = []
+    for number, form in enumerate(forms, 1):
+        start = text.find(written := _composed(form), end)
+        if rows and start == end:
+            rows[-1] = rows[-1]._replace(misc=NO_SPACE)
+        end = end if start < 0 else start + len(written)
+        rows.append(Row(str(number), form))
+    return Sentence(rows)
+
+
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
-    """The text of each sentence, with the empty line that ends it. No text can break out of its cell or comment."""
+    """The text of each sentence, with the empty line that ends it. No text can break out of its cell or comment.
+
+    A sentence without a `text` gets one, and one without a `sent_id` an empty one, which `Numbering` fills in.
+    """
     for sentence in sentences:
-        lines = [f"# {_on_one_line(comment)}" for comment in sentence.comments]
-        lines += ["\t".join([_on_one_line(cell) or EMPTY for cell in row]) for row in sentence.rows]
-        yield "\n".join(lines) + "\n\n"
+        known = sentence.metadata
+        comments = [] if "sent_id" in known else ["sent_id ="]
+        comments += [] if "text" in known else [f"text = {_on_one_line(sentence.text)}"]
+        lines = [f"# {text if text.isprintable() else _on_one_line(text)}" for text in comments + sentence.comments]
+        yield _composed("\n".join([*lines, *map(_line_of, sentence.rows)])) + "\n\n"
+
+
+class Numbering:
+    """Numbers the sentences of one output from 1, after they were written, perhaps by several processes."""
+
+    def __init__(self) -> None:
+        self._numbers = count(1)
+
+    def __call__(self, written: str) -> str:
+        return _EMPTY_ID.sub(lambda found: f"{found[0]} {next(self._numbers)}", written)
+
+
+def _line_of(row: Row) -> str:
+    cells = "".join(row)
+    if cells.isprintable() and " " not in cells and all(row):
+        return "\t".join(row)
+    spaces = (" " if column in _MAY_HOLD_SPACES else "_" for column in Row._fields)
+    return "\t".join(space.join(cell.split()) or EMPTY for cell, space in zip(row, spaces, strict=True))
 
 
 def _on_one_line(text: str) -> str:
-    return text if text.isprintable() else " ".join(text.split())
+    return " ".join(text.split())
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)

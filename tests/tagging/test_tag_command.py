@@ -14,6 +14,7 @@ from fstlang.formats.tagged import Layout, read_corpus
 
 EXAMPLES = ROOT / "examples" / "tagging"
 TREEBANK = """\
+# sent_id = cats
 # text = Cats don't run.
 1	Cats	cat	NOUN	NNS	_	4	nsubj	_	_
 2-3	don't	_	_	_	_	_	_	_	_
@@ -55,7 +56,7 @@ def test_conllu_input_keeps_its_other_columns(pos):
     untagged = TREEBANK.replace("\tNNS\t", "\t_\t").replace("\tcat\t", "\t_\t")
     assert call("tag", pos, "--input-format", "conllu", "--format", "conllu", stdin=untagged * 400) == TREEBANK * 400
     done = run("tag", pos, "--input-format", "conllu", stdin=TREEBANK * 400 + "1\tx\n", status=1)
-    assert done.stderr.startswith("<stdin>:3201:1: error: a line of CoNLL-U")
+    assert done.stderr.startswith("<stdin>:3601:1: error: a line of CoNLL-U")
 
 
 def test_json_has_offsets_into_the_input():

@@ -20,6 +20,7 @@ from fstlang.cli.streams import emit, report_bad_line
 from fstlang.cli.tagging.answers import TagAnswers
 from fstlang.cli.tagging.input import Reader, from_text, stretch_batches
 from fstlang.cli.tagging.output import WRITERS
+from fstlang.formats.conllu import Numbering
 from fstlang.models.chunking.chunker import Chunker
 from fstlang.models.tagging.decoding import DecodingTagger
 from fstlang.models.tagging.tagger import Tagger
@@ -66,17 +67,18 @@ def tag(model: str, use: str | None, settings: CompileSettings, output_format: s
     reader = Reader(input_format, not named_format, tokenizer, given["tag_column"])
     question = next((name for name in ("trellis", "explain", "probabilities") if given[name]), "tags")
     answers = TagAnswers(chosen, reader, output_format, question)
+    finished = Numbering() if output_format == "conllu" else str
     if given["wrapped"]:
         # Where a sentence ends depends on the lines around it, so the text cannot be cut up beforehand.
         for batch in sentence_batches(inputs, encoding, tokenizer=given["tokenizer"], wrapped=True):
             for text in answers.to(from_text(batch, is_assumed=reader.is_assumed)):
-                emit(text)
+                emit(finished(text))
         return
     with Crew(answers) as crew:
         for stretches in stretch_batches(inputs, encoding, input_format):
             for answer in crew.results(stretches):
                 if isinstance(answer, str):
-                    emit(answer)
+                    emit(finished(answer))
                 else:
                     report_bad_line(answer)
 

@@ -94,7 +94,7 @@ def as_json(found: Tagged) -> str:
 
 def as_conllu(found: Tagged) -> str:
     """What the input had and the model does not give is kept. Labels of spans, and analyses, go into MISC."""
-    sentence = found.given.treebank or _untagged(found.given)
+    sentence = found.given.treebank or conllu.sentence_of(found.given.text, found.words)
     words = (at for at, row in enumerate(sentence.rows) if row.is_word)
     for word, at in enumerate(words):
         cells, notes = {}, {"Chunk": found.tags[word]} if found.spans else {}
@@ -107,18 +107,12 @@ def as_conllu(found: Tagged) -> str:
             notes["Probability"] = f"{found.probabilities[word]:.6g}"
         row = sentence.rows[at]._replace(**cells)
         misc = [note for note in row.misc.split("|") if note != conllu.EMPTY and note.partition("=")[0] not in notes]
+        if "misc" in cells:  # spacing is a fact of the text, and not the model's to guess
+            misc = [note for note in misc if note != conllu.NO_SPACE]
+            misc += [] if sentence.rows[at].space_after else [conllu.NO_SPACE]
         misc += [f"{name}={value}".replace("\\", "\\\\").replace("|", "\\p") for name, value in notes.items()]
         sentence.rows[at] = row._replace(misc="|".join(misc))
     return "".join(conllu.write([sentence]))
-
-
-def _untagged(given: Given) -> conllu.Sentence:
-    starts = {token.start for token in given.tokens}
-    rows = [
-        conllu.Row(str(number), token.text, misc="SpaceAfter=No" if token.end in starts else conllu.EMPTY)
-        for number, token in enumerate(given.tokens, 1)
-    ]
-    return conllu.Sentence(rows, [f"text = {given.text}"])
 
 
 WRITERS: dict[str, Callable[[Tagged], str]] = {
