@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from numbers import Real
 from typing import Any
+from urllib.parse import unquote
 
 import networkx as nx
 
@@ -17,7 +19,39 @@ from fstlang.diagnostics import FstlangError
 from fstlang.symbols import ANY_UNKNOWN, IDENTITY, SAME_UNKNOWN, UNKNOWN, Flag, is_reserved
 
 
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
+
+
+def _without_dot_quotes(graph: nx.Graph[Any]) -> nx.Graph[Any]:
+    """DOT has only texts, and pydot hands them on with their quotes. Graphviz's own writer leaves out empty ones."""
+    attributes = (item[-1] for view in (graph.nodes(data=True), graph.edges(data=True)) for item in view)
+    if not all(isinstance(value, str) for data in attributes for value in data.values()):
+        return graph
+    graph = nx.MultiDiGraph(graph)
+    for *_, data in (*graph.nodes(data=True), *graph.edges(data=True)):
+        for name, text in data.items():
+            if len(text) > 1 and text[0] == text[-1] == '"':
+                data[name] = text[1:-1].replace('\\"', '"')
+        if "weight" in data and "label" not in data:
+            data.update({"upper": "", "lower": "", **data})
+    return graph
+
+
+def _marked(graph: nx.Graph[Any], name: str) -> list[Hashable]:
+    found = []
+    for node, data in graph.nodes(data=True):
+        value = data.get(name)
+        if isinstance(value, str) and value.lower() not in _TRUTHS:
+            raise FstlangError(f"the node {node!r} has {name}={value!r}", hint="make it true or false")
+        if _TRUTHS[value.lower()] if isinstance(value, str) else value:
+            found.append(node)
+    return found
+
+
 def _weight(value: object, owner: str) -> float:
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = float(value)
     if not isinstance(value, Real) or not abs(float(value)) <= limits.MAX_WEIGHT:
         raise FstlangError(
             f"{owner} has the weight {value!r}", hint=f"a weight is a number within ±{limits.MAX_WEIGHT:g}"
@@ -42,12 +76,15 @@ def _sides(data: Mapping[str, Any], owner: str) -> tuple[str, str]:
 
 
 def table_of_graph(graph: nx.Graph[Any], start: Hashable | None, finals: Iterable[Hashable] | None) -> ArcTable:
+    if not isinstance(graph, nx.Graph):
+        raise TypeError(f"expected a networkx graph, not {type(graph).__name__}")
     if not graph.is_directed():
         raise FstlangError("the graph has no direction", hint="build an nx.MultiDiGraph or an nx.DiGraph")
-    starts = [node for node, data in graph.nodes(data=True) if data.get("start")] if start is None else [start]
+    graph = _without_dot_quotes(graph)
+    starts = _marked(graph, "start") if start is None else [start]
     if len(starts) != 1:
         raise FstlangError(f"the graph has {len(starts)} start nodes", hint="give one node start=True, or pass start=")
-    ends = [node for node, data in graph.nodes(data=True) if data.get("final")] if finals is None else list(finals)
+    ends = _marked(graph, "final") if finals is None else list(finals)
     if not ends and finals is None and graph.number_of_edges():
         raise FstlangError("the graph has no final node", hint="give some node final=True, or pass finals=")
     if missing := [node for node in (*starts, *ends) if node not in graph]:
@@ -61,6 +98,8 @@ def table_of_graph(graph: nx.Graph[Any], start: Hashable | None, finals: Iterabl
     # which says what its unknown symbols leave out.
     listed = graph.graph.get("alphabet", ())
     known = {_symbol(symbol, "the alphabet") for symbol in (json.loads(listed) if isinstance(listed, str) else listed)}
+    excluded = (symbol for _, data in graph.nodes(data=True) for symbol in str(data.get("excluded", "")).split())
+    known |= {_symbol(unquote(symbol), "the alphabet") for symbol in excluded}
     alphabet, label_of = numbered(known.union(*(sides for _, _, sides, _ in edges)) - {SAME_UNKNOWN, ANY_UNKNOWN})
     label_of |= {SAME_UNKNOWN: IDENTITY, ANY_UNKNOWN: UNKNOWN}
     rows: list[list[Arc]] = [[] for _ in state_of]

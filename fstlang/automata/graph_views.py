@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import Any, NoReturn, TypeVar
+from urllib.parse import quote
 
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.automata.table import NOT_FINAL, ArcTable
-from fstlang.symbols import ANY_UNKNOWN, RESERVED, SAME_UNKNOWN
+from fstlang.symbols import ANY_UNKNOWN, FIRST_SYMBOL, RESERVED, SAME_UNKNOWN
 
 Value = TypeVar("Value")
 Neighbours = dict[int, dict[int, dict[str, Any]]]
@@ -20,6 +22,11 @@ Neighbours = dict[int, dict[int, dict[str, Any]]]
 
 def refuse_change(*_arguments: object, **_keywords: object) -> NoReturn:
     raise nx.NetworkXError("a compiled machine is frozen; change a copy(), then call Machine.from_networkx on it")
+
+
+def alphabet_text(symbols: Sequence[str]) -> str:
+    """JSON, in which no quote or backslash follows a backslash, since writers of DOT would garble it."""
+    return json.dumps(symbols).replace("\\\\", "\\u005c").replace('\\"', "\\u0022")
 
 
 class ReadOnly(dict[Any, Any]):
@@ -65,7 +72,18 @@ class GraphData:
     def node(self, state: int) -> dict[str, Any]:
         weight = float(self.table.finals[state])
         ending = {} if weight == NOT_FINAL else {"final_weight": round(weight, 6)}
-        return ReadOnly(start=state == 0, final=weight != NOT_FINAL, **ending)
+        excluded = {"excluded": self._excluded} if state == 0 and self._excluded else {}
+        # To GEXF, `start` is a time, so it must be a number.
+        return ReadOnly(start=int(state == 0), final=weight != NOT_FINAL, **ending, **excluded)
+
+    @cached_property
+    def _excluded(self) -> str:
+        """The symbols that are not unknown, though no arc has them. GEXF and DOT would lose them with the alphabet."""
+        if not self.table.is_open:
+            return ""
+        used = np.union1d(self.table.arcs["upper"], self.table.arcs["lower"])
+        unused = np.setdiff1d(np.arange(FIRST_SYMBOL, len(self.names)), used)
+        return " ".join(quote(self.names[label]) for label in unused.tolist())
 
     def successors(self, state: int) -> Neighbours:
         arcs = self.table.leaving(state)

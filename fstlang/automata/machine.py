@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
@@ -26,7 +25,7 @@ from fstlang.automata import (
     relations,
 )
 from fstlang.automata.from_graph import table_of_graph
-from fstlang.automata.graph_views import ByState, GraphData, ReadOnly, refuse_change
+from fstlang.automata.graph_views import ByState, GraphData, ReadOnly, alphabet_text, refuse_change
 from fstlang.automata.paths import Pair
 from fstlang.automata.table import ArcTable
 from fstlang.automata.transducer import Transducer
@@ -77,7 +76,7 @@ class Machine(MultiDiGraph):
         self.transducer = transducer
         self.table = table = transducer.table
         data = GraphData(table)
-        self.graph = ReadOnly(name=transducer.name, alphabet=json.dumps(self.alphabet))
+        self.graph = ReadOnly(name=transducer.name, alphabet=alphabet_text(self.alphabet))
         self._node = ByState(table.states, data.node)
         self._adj = ByState(table.states, data.successors)
         self._pred = ByState(table.states, data.predecessors)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from math import inf
-from typing import TYPE_CHECKING
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
@@ -17,13 +19,43 @@ from fstlang.parsing.tables import NONE, ROOT
 if TYPE_CHECKING:
     from fstlang.parsing.chart import Chart
 
+    DiGraph = nx.DiGraph[object]
+else:
+    DiGraph = nx.DiGraph
+
+
+class Attributes(dict[str, Any]):
+    """File formats hold only plain values. A list can be asked for by its name, but no writer comes across it."""
+
+    lists: Mapping[str, object] = MappingProxyType({})
+
+    def __missing__(self, name: str) -> object:
+        return self.lists[name]
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in self.lists
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return super().get(name, self.lists.get(name, default))
+
+
+class Forest(DiGraph):
+    node_attr_dict_factory = graph_attr_dict_factory = Attributes
+
+
+def _set_lists(attributes: Mapping[str, object], **lists: object) -> None:
+    assert isinstance(attributes, Attributes)
+    attributes.lists = lists
+
 
 def rule_graph(rules: RuleSet) -> nx.MultiDiGraph[str]:
     """An edge from each rule's left-hand side to each of its items. A terminal's node is written as in the rule."""
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(start=rules.start.name)
     for number, rule in enumerate(rules.rules):
         graph.add_node(rule.left.name, terminal=False)
-        shared = {"rule": number, "text": rule_text(rule), "probability": rule.probability}
+        shared = {"rule": number, "text": rule_text(rule)}
+        if rule.probability is not None:
+            shared["probability"] = rule.probability
         for position, (symbol, role, _) in enumerate(rule.items):
             node = symbol.name if isinstance(symbol, Category) else symbol_text(symbol)
             graph.add_node(node, terminal=not isinstance(symbol, Category))
@@ -38,7 +70,7 @@ def forest_graph(chart: Chart, most_nodes: float = inf) -> nx.DiGraph[object]:
     It is left unfinished once it has more than `most_nodes`.
     """
     tables, kernel = chart.tables, chart.kernel
-    graph: nx.DiGraph[object] = nx.DiGraph(roots=[])
+    graph, roots = Forest(), []
     pending: list[tuple[int, int, int, object]] = []
 
     def node_of(item: int, start: int, end: int) -> object:
@@ -53,7 +85,9 @@ def forest_graph(chart: Chart, most_nodes: float = inf) -> nx.DiGraph[object]:
 
     if chart.accepted:
         tops = kernel.ways(kernel.find(ROOT, 0, len(chart.words)), 0, len(chart.words), ALL)
-        graph.graph["roots"] = [node_of(item, 0, len(chart.words)) for _, _, _, item, _ in tops]
+        roots = [node_of(item, 0, len(chart.words)) for _, _, _, item, _ in tops]
+    graph.add_nodes_from(roots, root=True)
+    _set_lists(graph.graph, roots=roots)
     if most_nodes > limits.MAX_FOREST_EDGES:
         _check_size(chart, [part[:3] for part in pending])
     ways = 0
@@ -68,9 +102,12 @@ def forest_graph(chart: Chart, most_nodes: float = inf) -> nx.DiGraph[object]:
                 graph.add_node(children[0], kind="word", label=seed.text, start=start, end=end)
             else:
                 chance = float(tables.chances[rule])
-            probability = chance if tables.is_weighted else None
-            graph.add_node(way, kind="way", label="", start=start, end=end, children=children, probability=probability)
-            graph.add_edges_from([(node, way), *((way, child) for child in children)])
+            graph.add_node(way, kind="way", label="", start=start, end=end)
+            if tables.is_weighted:
+                graph.nodes[way]["probability"] = float(chance)
+            _set_lists(graph.nodes[way], children=children)
+            graph.add_edge(node, way)
+            graph.add_edges_from((way, child, {"position": at}) for at, child in enumerate(children))
     return graph
 
 
