@@ -18,7 +18,6 @@ from fstlang.automata.table import Arc, ArcTable
 from fstlang.diagnostics import FstlangError
 from fstlang.symbols import ANY_UNKNOWN, IDENTITY, SAME_UNKNOWN, UNKNOWN, Flag, is_reserved
 
-
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 

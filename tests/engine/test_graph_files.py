@@ -67,9 +67,8 @@ def test_dot_that_a_person_wrote(here):
 
 @pytest.mark.parametrize("chance", ["", "[0.5]"])
 def test_rules_and_forests_keep_their_shape(read_back, chance):
-    grammar = fstlang.compile(
-        f'grammar G {{\n S -> A[n=?x] head:"b" A[n=?x] {chance} | S "," S {chance}\n A[n=1] -> "a" {chance} | "" {chance}\n}}'
-    )
+    rules = ['S -> A[n=?x] head:"b" A[n=?x]', 'S -> S "," S', 'A[n=1] -> "a"', 'A[n=1] -> ""']
+    grammar = fstlang.compile("grammar G {\n" + "".join(f"{rule} {chance}\n" for rule in rules) + "}")
     for graph in grammar.rule_graph(), grammar.forest("a b , b , b a"), grammar.forest("a"):
         back = read_back(graph)
         assert (len(back), back.size()) == (len(graph), graph.size())
