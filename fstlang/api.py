@@ -13,10 +13,14 @@ from fstlang.files import inputs_of_run, source_of
 from fstlang.formats import compiled
 from fstlang.loading.models import locate_all, open_bundle, sources_of
 from fstlang.model import Model
+from fstlang.models.arguments import check_text, check_type
 from fstlang.outputs import write_output
 from fstlang.settings import CompileSettings
 
 if TYPE_CHECKING:
+    from fstlang.models.tagging.trellis import Trellis
+    from fstlang.parsing.chart import Chart
+    from fstlang.parsing.trees import Tree
     from fstlang.tools.explain import Explanation
 
 StrPath = str | os.PathLike[str]
@@ -27,6 +31,10 @@ _made_from: WeakKeyDictionary[Model, list[str]] = WeakKeyDictionary()
 def _warn(text: str) -> None:
     if text:
         warnings.warn(text, FstlangWarning, stacklevel=3)
+
+
+def _check_name(name: object) -> None:
+    check_type("name", name, str | None, "a string")
 
 
 def load(
@@ -42,8 +50,11 @@ def load(
     The result is a `Machine` for a morphology. `name` picks a definition other than the last.
     `resolve_conflicts` lets the more specific of two `<=` rules win; `strict` makes any warning an error.
     """
+    _check_name(name)
     settings = CompileSettings(encoding, resolve_conflicts, strict)
-    bundle = open_bundle([path for part in (model, *later_stages) for path in locate_all(str(part))], name, settings)
+    bundle = open_bundle(
+        [path for part in (model, *later_stages) for path in locate_all(os.fsdecode(part))], name, settings
+    )
     _warn(str(bundle.notes.get("warnings", "")))
     _made_from[bundle.model()] = [path for path, _ in bundle.notes.get("files", ())]
     return bundle.model().public()
@@ -56,6 +67,8 @@ def compile(
     from fstlang.language.literals import quote
     from fstlang.loading.build import build_text
 
+    check_text("text", text)
+    _check_name(name)
     source = source_of("<string>", text, "remove it")
     source.folder = Path(folder)
     settings = CompileSettings(resolve_conflicts=resolve_conflicts, strict=strict)
@@ -76,6 +89,7 @@ def compile(
 
 
 def model_of(thing: Machine | Model) -> Model:
+    check_type("model", thing, Machine | Model, "what `load` or `compile` gives")
     return thing.transducer if isinstance(thing, Machine) else thing
 
 
@@ -89,7 +103,7 @@ def save(model: Machine | Model, path: StrPath) -> None:
 
 
 def draw(
-    model: Machine | Model,
+    model: "Machine | Model | Tree | Chart | Trellis",
     path: StrPath,
     *,
     word: str | None = None,
@@ -98,18 +112,30 @@ def draw(
     chart: bool = False,
     forest: bool = False,
 ) -> None:
-    """Write a picture: SVG, PNG, PDF or DOT, by the ending. The options are those of `fstlang draw`."""
+    """Write a picture of a model, a tree, a chart or a trellis: SVG, PNG, PDF or DOT, by the ending.
+
+    The options are those of `fstlang draw`. A chart takes `forest`.
+    """
     from fstlang.tools.drawing import picture_of
     from fstlang.tools.drawing.pictures import write_picture
 
-    picture = picture_of(model_of(model), word=word, expand=expand, sentence=sentence, chart=chart, forest=forest)
+    check_type("word", word, str | None, "a string")
+    if chart and forest:
+        raise ValueError("chart and forest are two pictures; ask for one")
+    options = {"word": word, "expand": expand, "sentence": sentence, "chart": chart, "forest": forest}
+    if isinstance(model, Machine | Model):
+        picture = picture_of(model_of(model), **options)
+    else:
+        from fstlang.tools.drawing.results import result_picture
+
+        picture = result_picture(model, **options)
     write_picture(picture, Path(path))
 
 
 def _paths(model: StrPath) -> list[Path]:
     if not isinstance(model, str | os.PathLike):
         raise FstlangError("this needs the grammar's sources", hint="give the path or name that you gave to `load`")
-    return locate_all(str(model))
+    return locate_all(os.fsdecode(model))
 
 
 def explain(
@@ -125,6 +151,9 @@ def explain(
     """How a word, an analysis, a pair or a sentence comes about, or what stops it. Print the result, or display it."""
     from fstlang.tools.explain import explain_with, explainable
 
+    check_text("text", text)
+    check_type("expected", expected, str | None, "a string")
+    _check_name(name)
     return explain_with(
         explainable(_paths(model), name, CompileSettings(encoding, resolve_conflicts, strict)), text, expected
     )
@@ -142,4 +171,5 @@ def check(
     from fstlang.loading.rebuilding import rebuild
     from fstlang.tools.check import check as findings_in
 
+    _check_name(name)
     return findings_in(rebuild(sources_of(_paths(model), name, CompileSettings(encoding, resolve_conflicts, strict))))

@@ -135,11 +135,11 @@ class Machine(MultiDiGraph):
         return paths.best_pairs(self.table)
 
     def best(self, count: int) -> list[Pair]:
-        return list(islice(self.pairs(), count))
+        return list(islice(self.pairs(), index(count)))
 
     def sample(self, count: int, seed: int | None = None) -> list[Pair]:
         """Pairs from random walks, with the weight of the path walked."""
-        return list(islice(paths.random_pairs(self.table, seed), count))
+        return list(islice(paths.random_pairs(self.table, seed), index(count)))
 
     @property
     def alphabet(self) -> tuple[str, ...]:

@@ -1,9 +1,19 @@
 """Checks of the arguments that the methods of all models share."""
 
 from collections.abc import Iterable
+from types import UnionType
 from typing import TypeVar
 
 Input = TypeVar("Input")
+
+
+def check_type(name: str, value: object, expected: type | UnionType, described: str) -> None:
+    if not isinstance(value, expected):
+        raise TypeError(f"{name} must be {described}, not {type(value).__name__}")
+
+
+def check_text(name: str, value: object) -> None:
+    check_type(name, value, str, "a string")
 
 
 def several(inputs: Iterable[Input]) -> Iterable[Input]:

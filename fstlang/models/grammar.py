@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from operator import index
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import FstlangError, did_you_mean, shortened
 from fstlang.limits import LimitError
 from fstlang.model import Model, Record, require, stored_array, stored_texts
-from fstlang.models.arguments import check_best, several
+from fstlang.models.arguments import check_best, check_text, several
 from fstlang.models.sentence_words import words_of
 from fstlang.parsing import storage
 from fstlang.parsing.chart import Chart
@@ -66,7 +67,7 @@ class Grammar(Model):
     def words(self, sentence: Sentence, *, tokenized: bool = False) -> list[str]:
         if isinstance(sentence, str):
             return words_of(sentence, self.parser.vocabulary, tokenized=tokenized)
-        words = [nfc(" ".join(word.split())) for word in sentence]
+        words = [" ".join(nfc(word).split()) for word in sentence]
         if not all(words):
             raise ValueError("a word is empty")
         return words
@@ -131,7 +132,7 @@ class Grammar(Model):
     def sample(self, count: int, seed: int | None = None) -> list[str]:
         from fstlang.parsing.generation import at_random
 
-        return list(islice(at_random(self.parser, seed), count))
+        return list(islice(at_random(self.parser, seed), index(count)))
 
     def forest(self, sentence: Sentence, *, tags: Tags | None = None) -> nx.DiGraph[object]:
         """The packed forest; see `parsing.graphs.forest_graph`."""
@@ -161,6 +162,7 @@ class Grammar(Model):
 
     def starting_at(self, nonterminal: str) -> Grammar:
         """The same rules with another start symbol, to parse or generate a phrase by itself."""
+        check_text("nonterminal", nonterminal)
         if nonterminal not in (names := self.rules.by_name):
             hint = did_you_mean(nonterminal, names, f"it has {shortened(', '.join(names), 100)}")
             raise FstlangError(f"{self.name} has no nonterminal {nonterminal}", hint=hint)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from fstlang.diagnostics import FstlangError
 from fstlang.model import Model, Record, require, stored_texts
-from fstlang.models.arguments import several
+from fstlang.models.arguments import check_type, several
 from fstlang.models.chunking.marking import Marker
 from fstlang.models.tagging.batches import batches_by_processes, in_batches
 from fstlang.models.tagging.corpus import Words
@@ -52,6 +52,7 @@ class Chunked(NamedTuple):
         return labels_of(self.chunks, len(self.words))
 
     def text_of(self, chunk: Chunk) -> str:
+        check_type("chunk", chunk, Chunk, "a Chunk")
         return " ".join(self.words[chunk.start : chunk.end])
 
     @property

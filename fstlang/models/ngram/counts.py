@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fstlang.models.arguments import check_type
 from fstlang.models.ngram import limits
 from fstlang.models.ngram.trie import (
     END,
@@ -111,8 +112,11 @@ def _added(values: NDArray[np.int64], nodes: Nodes, weights: NDArray[Any] | None
     return sums
 
 
-def merge_counts(parts: Sequence[Counts]) -> Counts:
+def merge_counts(parts: Iterable[Counts]) -> Counts:
     """The counts of all the texts together."""
+    parts = list(parts)
+    for part in parts:
+        check_type("each part", part, Counts, "Counts")
     if len({part.trie.order for part in parts}) != 1:
         raise ValueError("merging needs one or more counts, all of one order")
     return parts[0] if len(parts) == 1 else _merged(parts, list(chain(*(part.trie.vocabulary for part in parts))))

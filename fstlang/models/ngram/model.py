@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from math import inf
+from operator import index
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -244,7 +245,7 @@ class NgramModel(Model):
             yield words
 
     def sample(self, count: int = 1, seed: int | None = None, beginning: Text = ()) -> list[list[str]]:
-        return list(islice(self.samples(seed, beginning), count))
+        return list(islice(self.samples(seed, beginning), index(count)))
 
     def as_table(self) -> ArcTable:
         from fstlang.models.ngram.machine import as_acceptor

@@ -30,7 +30,7 @@ Nodes = NDArray[np.int32]
 
 
 def normal_form(text: str, fold_case: bool) -> str:
-    return nfc(text.casefold() if fold_case else text)
+    return nfc(str.casefold(text) if fold_case else text)
 
 
 def without_edges(words: Sequence[str]) -> Sequence[str]:

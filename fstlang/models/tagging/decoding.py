@@ -69,6 +69,8 @@ def _trellis_too_large() -> LimitError:
 
 
 class DecodingTagger(Tagger):
+    """A tagger with probabilities: an HMM, a chain, a classifier, a MEMM or a CRF."""
+
     is_closed = False  # whether a word has only the tags that its row lists
 
     def __init__(self, profile: Profile, scores: Scores) -> None:

@@ -60,6 +60,8 @@ class Offers:
 
 
 class RuleTagger(Tagger):
+    """A tagger by `rules`, `patterns`, `default` or `brill`."""
+
     works_in_python = True
 
     def __init__(

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from fstlang.diagnostics import FstlangError
 from fstlang.kinds import code_at
 from fstlang.model import Model, Record, require, stored_texts
-from fstlang.models.arguments import check_best, several
+from fstlang.models.arguments import check_best, check_type, several
 from fstlang.models.tagging import limits
 from fstlang.models.tagging.analyses import Reading
 from fstlang.models.tagging.batches import by_processes, by_threads
@@ -112,9 +112,11 @@ class Tagger(Model):
 
     def parse(self, grammar: Grammar, sentence: str | Words, best: int | None = None) -> Parses:
         """As `grammar.parse`, but only the trees that agree with this tagger, unless there are none."""
+        from fstlang.models.grammar import Grammar
         from fstlang.models.tagging.guiding import Guide
         from fstlang.parsing.parses import Parses, listed
 
+        check_type("grammar", grammar, Grammar, "a Grammar")
         check_best(best)
         return Parses(listed(Guide(self, grammar).chart(grammar.words(sentence)), best or grammar.default_best))
 

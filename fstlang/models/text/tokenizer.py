@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import string
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple, Self
 from fstlang._kernels.scan import Letters, cut_out, split_text
 from fstlang.limits import LimitError
 from fstlang.model import Model, Record, require, stored_texts
+from fstlang.models.arguments import check_text
 from fstlang.models.text import limits
 from fstlang.models.text.dense import Dense, check_length, column_in
 from fstlang.symbols import nfc
@@ -76,11 +78,13 @@ class Tokenizer(Model):
     def _split(self, text: str, wrapped: bool, token_class: type[Token] | None, start: int = 0) -> list[list[Any]]:
         check_length(text)
         signs = self.columns[SPACE], self.columns[JOIN], self.columns[LINE_END]
-        bounds, ends = split_text(self._letters, self.acceptors, signs, text, 1 + wrapped)
+        bounds, ends = split_text(self._letters, self.acceptors, signs, text, 2 if wrapped else 1)
         return cut_out(text, bounds, ends, token_class, start)
 
     def sentences(self, text: str, *, wrapped: bool = False, start: int = 0) -> list[list[Token]]:
         """A line's end ends a sentence; in `wrapped` text, only an empty line does. Offsets count from `start`."""
+        if abs(start) > sys.maxsize // 2:
+            raise ValueError("start is no offset in a text")
         return self._split(text, wrapped, Token, start)
 
     def words(self, text: str, *, wrapped: bool = False) -> list[list[str]]:
@@ -116,6 +120,7 @@ class Tokenizer(Model):
         """For each piece, the sentences that it completes, after a stretch of text that holds them and its offset."""
         held, scanned = "", 0
         for piece in lines:
+            check_text("a line", piece)
             held += piece if piece.endswith(("\n", "\r")) else piece + "\n"
             # Without waiting for more, an endless sentence would take quadratic time.
             if len(held) < min(2 * scanned, limits.MAX_LINE_CHARACTERS + 1) and scanned > 1 << 12:

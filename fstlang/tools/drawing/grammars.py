@@ -32,6 +32,8 @@ def grammar_picture(
 ) -> pydot.Dot:
     """The rules as a transition network; or of a sentence the best tree, the chart or the forest."""
     if sentence is None:
+        if chart or forest:
+            raise ValueError(f"{'chart' if chart else 'forest'} needs a sentence")
         return _network_picture(grammar)
     return sentence_picture(grammar.chart(sentence), "chart" if chart else "forest" if forest else "tree")
 
