@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, repeat
 from typing import NamedTuple
 
 from fstlang.diagnostics import FstlangError, Source, Span, shortened
@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
     @property
     def space_after(self) -> bool:
-        return NO_SPACE not in self.misc.split("|")
+        return self.misc == EMPTY or NO_SPACE not in self.misc.split("|")
 
 
 @dataclass(slots=True)
@@ -148,15 +148,15 @@ def _check_references(sentence: Sentence, words: int, source: Source) -> None:
 
 def sentence_of(text: str, forms: Sequence[str]) -> Sentence:
     """A row for each form. One that the next follows directly in the text has SpaceAfter=No."""
-    text, end = " ".join(_composed(text).split()), 0
-    rows: list[Row] = []
-    for number, form in enumerate(forms, 1):
-        start = text.find(written := _composed(form), end)
-        if rows and start == end:
-            rows[-1] = rows[-1]._replace(misc=NO_SPACE)
-        end = end if start < 0 else start + len(written)
-        rows.append(Row(str(number), form))
-    return Sentence(rows)
+    text, end = _on_one_line(_composed(text)), 0
+    forms = forms if "".join(forms).isascii() else [*map(_composed, forms)]
+    misc = [EMPTY] * len(forms)
+    for at, form in enumerate(forms):
+        if (start := text.find(form, end)) == end and at:
+            misc[at - 1] = NO_SPACE
+        end = end if start < 0 else start + len(form)
+    blanks = [repeat(EMPTY)] * (len(Row._fields) - 3)
+    return Sentence([*map(Row._make, zip(map(str, count(1)), forms, *blanks, misc, strict=False))])
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:

@@ -16,6 +16,7 @@ from fstlang.models.tagging.analyses import Reading
 from fstlang.models.tagging.spans import Chunk, flattened
 
 _BREAKS_A_LINE = re.compile(r"[\t\n\r]")
+_LEMMA, _MISC = map(conllu.Row._fields.index, ("lemma", "misc"))
 
 
 @dataclass
@@ -96,23 +97,34 @@ def as_conllu(found: Tagged) -> str:
     """What the input had and the model does not give is kept. Labels of spans, and analyses, go into MISC."""
     sentence = found.given.treebank or conllu.sentence_of(found.given.text, found.words)
     words = (at for at, row in enumerate(sentence.rows) if row.is_word)
+    places = [conllu.Row._fields.index(column) for column in found.columns]
     for word, at in enumerate(words):
-        cells, notes = {}, {"Chunk": found.tags[word]} if found.spans else {}
+        cells, notes = list(sentence.rows[at]), {"Chunk": found.tags[word]} if found.spans else {}
         if found.readings:
             tag, lemma, analysis = found.readings[word]
-            cells = dict(zip(found.columns, tag.split(" ", len(found.columns) - 1), strict=False))
-            cells |= {"lemma": lemma} if lemma else {}
-            notes |= {"Analysis": analysis} if analysis else {}
+            for place, part in zip(places, tag.split(" ", len(places) - 1), strict=False):
+                cells[place] = part
+            cells[_LEMMA] = lemma or cells[_LEMMA]
+            if analysis:
+                notes["Analysis"] = analysis
         if found.probabilities:
             notes["Probability"] = f"{found.probabilities[word]:.6g}"
-        row = sentence.rows[at]._replace(**cells)
-        misc = [note for note in row.misc.split("|") if note != conllu.EMPTY and note.partition("=")[0] not in notes]
-        if "misc" in cells:  # spacing is a fact of the text, and not the model's to guess
-            misc = [note for note in misc if note != conllu.NO_SPACE]
-            misc += [] if sentence.rows[at].space_after else [conllu.NO_SPACE]
-        misc += [f"{name}={value}".replace("\\", "\\\\").replace("|", "\\p") for name, value in notes.items()]
-        sentence.rows[at] = row._replace(misc="|".join(misc))
+        if notes or _MISC in places:
+            cells[_MISC] = _misc(cells[_MISC], notes, space_after=sentence.rows[at].space_after)
+        sentence.rows[at] = conllu.Row._make(cells)
     return "".join(conllu.write([sentence]))
+
+
+def _misc(cell: str, notes: dict[str, str], *, space_after: bool) -> str:
+    """Spacing is a fact of the text, even if a model has learned to guess this column."""
+    kept = [note for note in cell.split("|") if note != conllu.EMPTY and note.partition("=")[0] not in notes]
+    if space_after:
+        kept = [note for note in kept if note != conllu.NO_SPACE]
+    elif conllu.NO_SPACE not in kept:
+        kept.append(conllu.NO_SPACE)
+    return "|".join(
+        kept + [f"{name}={value}".replace("\\", "\\\\").replace("|", "\\p") for name, value in notes.items()]
+    )
 
 
 WRITERS: dict[str, Callable[[Tagged], str]] = {
