@@ -100,6 +100,7 @@ def test_a_wrong_argument_is_refused_as_such(here, kind):
     subject, text = subjects()[kind]
     faults, tried = [], 0
     warnings.simplefilter("ignore", fstlang.FstlangWarning)
+    warnings.simplefilter("error", RuntimeWarning)  # of numpy, on the way to a result that is no number
     for name, method in methods_of(subject):
         parameters = [
             p for p in inspect.signature(method).parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)

@@ -109,6 +109,8 @@ class HiddenMarkovModel(DecodingTagger):
 
     def reestimate(self, sentences: Iterable[str | Words], iterations: int = 10, trust: float = 0) -> HiddenMarkovModel:
         """A new model, by Baum-Welch on untagged sentences. This model counts for as much as `trust` words."""
+        if iterations < 0 or not 0 <= trust < float("inf"):
+            raise ValueError("iterations and trust must be 0 or more")
         if self.scores.contexts:
             raise FstlangError("Baum-Welch works on bigram models", hint="set order = 2")
         listed = [composed(words) for words in many_sentences(sentences) if words]
