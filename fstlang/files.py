@@ -53,6 +53,11 @@ def check_encoding(encoding: str, cited_at: Span | None = None) -> str:
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
+def without_byte_order_marks(lines: str) -> str:
+    """Files that were joined with `cat` each bring their own."""
+    return lines.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in lines else lines
+
+
 def source_of(name: str, text: str, hint: str = ENCODING_HINT) -> Source:
     source = Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     # NUL marks the engine's own symbols, so no text may hold it.

@@ -82,6 +82,14 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def trimmed(text: str) -> str:
+    """Without the white space and invisible characters at its ends, unless an invisible one is all that it has."""
+    rest = text = text.strip()
+    while rest != (rest := rest.strip(INVISIBLE).strip()):
+        pass
+    return rest or text
+
+
 def nfd(text: str) -> str:
     return unicodedata.normalize("NFD", text)
 

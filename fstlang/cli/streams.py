@@ -20,7 +20,7 @@ import click
 from fstlang import limits
 from fstlang.cli.common import show_warnings
 from fstlang.diagnostics import Diagnostic, FstlangError
-from fstlang.files import check_encoding, inputs_of_run
+from fstlang.files import check_encoding, inputs_of_run, without_byte_order_marks
 from fstlang.kinds import readers
 
 BLOCK = 1 << 20
@@ -129,12 +129,12 @@ def _whole_lines(pieces: Iterable[str], longest: int) -> Iterator[tuple[str, int
     for piece in pieces:
         lines, line_feed, unfinished = (unfinished + piece).rpartition("\n")
         if line_feed:
-            yield _without_marks(lines + line_feed), dropped
+            yield without_byte_order_marks(lines + line_feed), dropped
             dropped = 0
         if (excess := len(unfinished) - longest - 2) > 0:
             unfinished, dropped = unfinished[:-excess], dropped + excess
     if unfinished:
-        yield _without_marks(unfinished + "\n"), dropped
+        yield without_byte_order_marks(unfinished + "\n"), dropped
 
 
 def numbered_blocks(encoding: str, most_characters: int | None = None, stand_in: str = "") -> Iterator[Block]:
@@ -186,11 +186,6 @@ def _fault_in(line: str, encoding: str, most_characters: int | None) -> FstlangE
         size, limit, unit = len(line.encode()), limits.MAX_WORD_BYTES, "bytes"
     message = f"this line is longer than the limit of {limit:,} {unit}"
     return limits.LimitError(message, hint="give one input a line") if size > limit else None
-
-
-def _without_marks(lines: str) -> str:
-    """Files that were joined with `cat` each bring their byte-order mark."""
-    return lines.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in lines else lines
 
 
 def checked_arguments(inputs: Sequence[str]) -> Sequence[str]:

@@ -17,7 +17,7 @@ from fstlang.diagnostics import FstlangError
 from fstlang.files import Files, cannot_read, write_atomically
 from fstlang.formats import compiled
 from fstlang.formats.corpus import sentences_in
-from fstlang.formats.count_table import quoted
+from fstlang.formats.tables import quoted
 from fstlang.models.ngram.counts import Counts, count_ngrams, merge_counts
 from fstlang.models.text import Tokenizer
 from fstlang.outputs import packed_for

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from fstlang.diagnostics import FstlangError, Source, did_you_mean
-from fstlang.formats.tables import Row
+from fstlang.formats.sheets import Row
 from fstlang.models.tagging.corpus import Columns, TaggedSentence
 from fstlang.models.tagging.spans import OUTSIDE, marks_spans
 from fstlang.symbols import nfc

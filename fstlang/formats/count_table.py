@@ -1,19 +1,22 @@
 """Tables of words or n-grams, each with a count."""
 
-import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from fstlang.diagnostics import FstlangError, Report, Source, Span, shortened
-from fstlang.formats.tables import MOST_TITLE_ROWS, Row, ends_in_total, is_comment, read_rows, title_height
+from fstlang.diagnostics import FstlangError, Report, Source
+from fstlang.formats.sheets import SPACE, Dialect
+from fstlang.formats.table_numbers import is_number, read_numbers
+from fstlang.formats.tables import Schema, Table, read_table
 from fstlang.models.ngram.limits import MAX_COUNT
-from fstlang.symbols import nfc
 
-COUNT_HEADING = re.compile(r".*(count|freq|occurrences|prob).*|n|f|p|number|total|times")
-_WORD_HEADING = re.compile(r"word( form)?|token|term|form|type|n-?gram")
-_PLAIN = re.compile(r"\+?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '’\xa0\u202f])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,]0+)?")
-_HINT = "a row holds a word, a tab and its count"
+COUNT_HEADING = r".*(?:count|freq|occurrences|prob).*|n|f|p|number|total|times"
+COUNTS = Schema(
+    {"word": r"word(?: form)?|token|term|form|type|n-?gram", "count": COUNT_HEADING, "note": r"note|rank|id|no\.?"},
+    header="word, count",
+    hint="a row holds a word, a tab and its count",
+    dialect=Dialect(";, ", hash_is_text=True),
+    has_numbers=True,
+)
+SAMPLED_ROWS = 200
 
 
 class CountTable(NamedTuple):
@@ -22,101 +25,68 @@ class CountTable(NamedTuple):
     lines: list[int]
 
 
-def spaced_or_separated_rows(source: Source) -> list[Row]:
-    """As `read_rows`, without empty columns; but where most lines have no separator, spaces are one."""
-    lines = source.text.split("\n")
-    filled = [(index, line) for index, line in enumerate(lines) if line.strip() and not is_comment(line)]
-    if "\t" not in source.text and 2 * sum("," in line or ";" in line for _, line in filled) < len(filled):
-        return [Row(index, line.split()) for index, line in filled]
-    rows = read_rows(source)
-    used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
-    return [Row(line, [cells[at] for at in used if at < len(cells)]) for line, cells in rows]
+def counts_in(table: Table, cells: list[str], report: Report) -> list[float]:
+    """Counts or probabilities."""
+    return read_numbers(table.body, cells, report, shown="`{}`", least=0, most=MAX_COUNT, hint=table.schema.hint)
 
 
-def number_in(cell: str, place: Span, hint: str, *, groups_thousands: bool = False) -> float:
-    """A count or a probability, as spreadsheets write them."""
-    plain = cell.replace(",", ".")
-    if grouped := _GROUPED.fullmatch(cell):
-        if not groups_thousands and cell.count(grouped[1]) == 1 and grouped[1] in ".,":
-            message = f"cannot tell whether {cell} has a mark for thousands or for decimals"
-            raise FstlangError(message, place, f"write {cell.replace(grouped[1], '')}, or {plain}0")
-        plain = cell.replace(grouped[1], "").replace(",", ".")
-    if not _PLAIN.fullmatch(plain) or float(plain) > MAX_COUNT:
-        raise FstlangError(f"`{shortened(cell)}` is not a number from 0 to {MAX_COUNT:g}", place, hint)
-    return float(plain)
+def read_frequencies(source: Source) -> CountTable:
+    """Of words, which have one column."""
+    return read_counts(source, of_words=True)
 
 
-def is_number(cell: str) -> bool:
-    return bool(_PLAIN.fullmatch(cell.replace(",", ".")) or _GROUPED.fullmatch(cell))
-
-
-def are_whole(cells: Sequence[str]) -> bool:
-    """1,234 is a thousand and more if no count of the table has decimals."""
-    have_no_decimals = all(cell.isdigit() or _GROUPED.fullmatch(cell) or not is_number(cell) for cell in cells)
-    return have_no_decimals and any(cell.isdigit() or len(cell) > 7 for cell in cells)
-
-
-def _headings(row: Row) -> list[str]:
-    return [cell.lower().replace("_", " ") for cell in row.cells]
-
-
-def under_header(rows: list[Row], wanted: Sequence[re.Pattern[str]], optional: int = 0) -> list[Row] | None:
-    """If a header names these columns, once each, the rows below it with just those. The last few may be missing."""
-    for at, row in enumerate(rows[: MOST_TITLE_ROWS + 1]):
-        headings = _headings(row)
-        found = [[n for n, heading in enumerate(headings) if pattern.fullmatch(heading)] for pattern in wanted]
-        if all(len(columns) == 1 for columns in found[: len(wanted) - optional]) and not any(map(is_number, headings)):
-            chosen = [columns[0] for columns in found if columns]
-            # A row of another width keeps its cells, for its reader to make sense of or to refuse.
-            return [
-                Row(line, [cells[n] for n in chosen] if max(chosen) < len(cells) <= len(headings) else cells)
-                for line, cells in rows[at + 1 :]
-            ]
-    return None
-
-
-def _without_header(rows: list[Row]) -> list[Row]:
-    for at, row in enumerate(rows[: MOST_TITLE_ROWS + 1]):
-        if len(filled := list(filter(None, _headings(row)))) > 1:
-            if any(map(is_number, filled)):
-                break
-            if any(map(COUNT_HEADING.fullmatch, filled)):
-                return rows[at + 1 :]
-    return rows[title_height(rows) :]
-
-
-def read_counts(source: Source) -> CountTable:
-    """The count is the last column, or the first, as `uniq -c` writes it. The other columns are joined by spaces."""
-    source = source.with_text(nfc(source.text))
-    rows = spaced_or_separated_rows(source)
-    rows = under_header(rows, [_WORD_HEADING, COUNT_HEADING]) or _without_header(rows)
-    if not rows:
-        raise FstlangError("this table is empty", source.name, _HINT)
-    sample = [cells for _, cells in rows[:200]]
-    column = 0 if sum(is_number(cells[0]) - is_number(cells[-1]) for cells in sample) > 0 else -1
-    groups_thousands = are_whole([cells[column] for _, cells in rows])
-    table, report = CountTable([], [], []), Report()
-    for line, cells in rows:
-        number = cells.pop(column)
-        text = " ".join(cells).strip()
-        if text and number.isascii() and number.isdigit() and len(number) < 15:
-            table.counts.append(int(number))
-        else:
-            with report.collecting("malformed row"):
-                if not (text and number):
-                    raise FstlangError("this row lacks its word or its count", source.line_span(line), _HINT)
-                place = source.line_span(line).narrowed_to(number)
-                table.counts.append(number_in(number, place, _HINT, groups_thousands=groups_thousands))
-        table.texts.append(text)
-        table.lines.append(line)
+def read_counts(source: Source, *, of_words: bool = False) -> CountTable:
+    """The words of an n-gram may have a column each."""
+    table, report = read_table(source, COUNTS).without_title(), Report()
+    # Between spaces, an n-gram has more cells than its heading.
+    is_named = table.headings and (table.body.separator != SPACE or set(table.body.widths) == {len(table.headings)})
+    texts, numbers = _named_columns(table, of_words, report) if is_named else _unnamed_columns(table, of_words)
+    counts = counts_in(table, numbers, report)
+    if table.ends_in_total(counts):
+        texts, numbers, counts = texts[:-1], numbers[:-1], counts[:-1]
+    for row in () if all(texts) and all(numbers) else range(len(texts)):
+        if not (texts[row] and numbers[row]):
+            report.error("this row lacks its word or its count", table.body.place(row), COUNTS.hint, "malformed row")
     report.raise_errors()
-    if ends_in_total(table.texts[-1], table.counts):
-        table = CountTable(table.texts[:-1], table.counts[:-1], table.lines[:-1])
-    if not any(table.counts):
-        raise FstlangError("every count in this table is 0", source.name, _HINT)
-    return table
+    if not any(counts):
+        raise FstlangError("every count in this table is 0", source.name, COUNTS.hint)
+    return CountTable(texts, counts, list(table.body.lines[: len(texts)]))
 
 
-def quoted(cell: str) -> str:
-    """The cell as a table must have it in order to be read back."""
-    return '"' + cell.replace('"', '""') + '"' if '"' in cell or is_comment(cell) else cell
+def _named_columns(table: Table, of_words: bool, report: Report) -> tuple[list[str], list[str]]:
+    table.refuse_cells_in(table.beyond_header(), report)
+    count, parts = table.find("count"), table.unknown_columns()
+    if table.find("word") is not None or count is None or of_words or not parts:
+        word, count = table.positions("word", "count")
+        return table.column(word), table.column(count)
+    for at in parts:
+        if _are_numbers(table.body.columns[at]):
+            raise table.header_error(f"cannot tell what the column {table.headings[at]} holds", table.headings[at])
+    return [" ".join(filter(None, words)) for words in zip(*map(table.column, parts), strict=True)], table.column(count)
+
+
+def _unnamed_columns(table: Table, of_words: bool) -> tuple[list[str], list[str]]:
+    """The count is a row's last cell, or its first, as `uniq -c` writes it."""
+    body, hint = table.body, f"name the columns in a first row, as in: {COUNTS.header}; the others are passed over"
+    columns = list(map(table.column, table.filled_columns()))
+    rows = (list(filter(None, body.cells(row))) for row in range(0, len(body), len(body) // SAMPLED_ROWS + 1))
+    sample = [cells for cells in rows if len(cells) > 1]
+    is_first = sum(is_number(cells[0]) - is_number(cells[-1]) for cells in sample) > 0
+    if not is_first:
+        sample = [cells[::-1] for cells in sample]
+    if any(_are_numbers([cells[at] for cells in sample]) for at in (1, -1)):
+        raise FstlangError("cannot tell which column holds the counts: several hold numbers", body.place(0), hint)
+    if len(columns) == 2:
+        return columns[is_first], columns[not is_first]
+    filled = [list(filter(None, cells)) for cells in zip(*columns, strict=True)]
+    wide = [row for row, cells in enumerate(filled) if len(cells) > 2] if of_words else []
+    if wide and (body.separator != SPACE or 2 * len(wide) > len(filled)):
+        raise FstlangError("cannot tell which column holds the words", body.place(wide[0]), hint)
+    numbers = [cells.pop(0 if is_first else -1) if len(cells) > 1 else "" for cells in filled]
+    return list(map(" ".join, filled)), numbers
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    """Nearly all, since a column of ranks or shares may have gaps. The last may belong to a total."""
+    cells = cells[:-1] or cells
+    return 10 * sum(is_number(cell.rstrip("% ")) for cell in cells) >= 9 * len(cells) > 0

@@ -1,28 +1,36 @@
 """Tables of misspellings with their corrections, and of edits with their probabilities."""
 
-import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from fstlang.diagnostics import FstlangError, Report, Source
-from fstlang.formats.count_table import (
-    COUNT_HEADING,
-    are_whole,
-    is_number,
-    number_in,
-    spaced_or_separated_rows,
-    under_header,
-)
-from fstlang.formats.tables import Row, ends_in_total, title_height
+from fstlang.formats.count_table import COUNT_HEADING, counts_in
+from fstlang.formats.sheets import Dialect
+from fstlang.formats.table_numbers import is_number
+from fstlang.formats.tables import Schema, Table, read_table
 from fstlang.models.distance import letters_of
 from fstlang.models.spelling.candidates import folded
 from fstlang.models.spelling.errors import LONGEST_CHANGE, Change
 from fstlang.models.spelling.limits import MAX_WORD_LETTERS
-from fstlang.symbols import nfc
 
-_TYPED = re.compile(r"(misspell?(ing|ed|t)|mistake|error|typo|typed|wrong|incorrect|observed|input)s?( word)?")
-_INTENDED = re.compile(r"(correct(ion|ed)?|intended|meant|right|fix|target|expected|gold|word)s?( word| spelling)?")
-_HINT = "a row holds a misspelling, a tab and its correction, and perhaps a tab and a count"
-_EDIT_HINT = "a row holds what is typed, what was meant and the probability, as in: c TAB ct TAB 0.000117"
+MISTAKES = Schema(
+    {
+        "misspelling": r"(misspell?(ing|ed|t)|mistake|error|typo|typed|wrong|incorrect|observed|input)s?( word)?",
+        "correction": r"(correct(ion|ed)?|intended|meant|right|fix|target|expected|gold|word)s?( word| spelling)?",
+        "count": COUNT_HEADING,
+    },
+    header="misspelling, correction, count",
+    hint="a row holds a misspelling, a tab and its correction, and perhaps a tab and a count",
+    dialect=Dialect(";, ", usual_in_cells=","),
+    needs=("misspelling", "correction"),
+)
+EDITS = replace(
+    MISTAKES,
+    header="typed, meant, probability",
+    hint="a row holds what is typed, what was meant and the probability, as in: c TAB ct TAB 0.000117",
+    dialect=Dialect(";, ", hash_is_text=True),
+    has_numbers=True,
+)
 
 
 class Misspelling(NamedTuple):
@@ -31,63 +39,57 @@ class Misspelling(NamedTuple):
     times: float
 
 
-def _rows(source: Source, hint: str) -> list[Row]:
-    """Without a header and its title, and with what was typed in the first column."""
-    rows = spaced_or_separated_rows(source)
-    named = under_header(rows, [_TYPED, _INTENDED, COUNT_HEADING], optional=1)
-    rows = rows[title_height(rows) :] if named is None else named
-    if not rows:
-        raise FstlangError("this table is empty", source.name, hint)
-    return rows
+def _columns(table: Table, report: Report) -> list[list[str]]:
+    """What was typed, what was meant, and the number."""
+    if table.headings:
+        table.refuse_cells_in(table.beyond_header(), report)
+        positions = [*table.positions("misspelling", "correction"), table.find("count")]
+    else:
+        table.refuse_cells_in(table.filled_columns()[3:], report)
+        positions = [*table.filled_columns(), None, None][:3]
+    return [table.column(at) or [""] * len(table.body) for at in positions]
 
 
 def read_misspellings(source: Source) -> list[Misspelling]:
     """Several corrections of one misspelling have commas between them."""
-    source = source.with_text(nfc(source.text))
-    rows, report = _rows(source, _HINT), Report()
-    groups_thousands = are_whole([cell for _, cells in rows for cell in cells[2:3]])
-    found: list[Misspelling] = []
-    counts = []  # as written, for a row that sums them
-
-    for line, cells in rows:
-        typed, listed, count, *extra = (*cells, "", "")
-        corrections = [word for part in listed.split(",") if (word := part.strip())]
-        with report.collecting("malformed row"):
-            place = source.line_span(line).narrowed_to(count)
-            times = number_in(count, place, _HINT, groups_thousands=groups_thousands) if count else 1
-            counts.append(times if count else 0)
-            if line == rows[-1].line and not corrections and ends_in_total(typed, counts):
-                break
-            if not (typed and corrections) or any(extra):
-                fault = "has too many cells" if any(extra) else "lacks its misspelling or its correction"
-                raise FstlangError(f"this row {fault}", source.line_span(line), _HINT)
-            if is_number(listed):
-                raise FstlangError(f"{listed} is a number, not a correction", source.line_span(line), _HINT)
-            if max(map(len, (typed, *corrections))) > MAX_WORD_LETTERS:
-                message = f"this word is longer than the limit of {MAX_WORD_LETTERS} letters"
-                raise FstlangError(message, source.line_span(line), _HINT)
-            found.append(Misspelling(typed, corrections, times))
+    table, report = read_table(source, MISTAKES).without_title(), Report()
+    typeds, meants, numbers = _columns(table, report)
+    counts, found = counts_in(table, numbers, report), []
+    for row in range(len(counts) - (table.ends_in_total(counts) and not (typeds[-1] and meants[-1]))):
+        typed, corrections = typeds[row], [word for part in meants[row].split(",") if (word := part.strip())]
+        if not (typed and corrections):
+            fault = "this row lacks its misspelling or its correction"
+        elif is_number(meants[row]):
+            fault = f"{meants[row]} is a number, not a correction"
+        elif max(map(len, (typed, *corrections))) > MAX_WORD_LETTERS:
+            fault = f"this word is longer than the limit of {MAX_WORD_LETTERS} letters"
+        else:
+            found.append(Misspelling(typed, corrections, counts[row] if numbers[row] else 1))
+            continue
+        report.error(fault, table.body.place(row), MISTAKES.hint, "malformed row")
     report.raise_errors()
     return found
 
 
 def read_edits(source: Source) -> dict[Change, float]:
     """An empty cell or ∅ is no letter, and # the start of the word. `c|ct` may stand for the first two cells."""
-    source = source.with_text(nfc(source.text))
+    table, report = read_table(source, EDITS).without_title(), Report()
+    rows = [
+        (*typed.split("|"), meant) if typed.count("|") == 1 and not number else (typed, meant, number)
+        for typed, meant, number in zip(*_columns(table, report), strict=True)
+    ]
     chances: dict[Change, float] = {}
-    report = Report()
-    for line, cells in _rows(source, _EDIT_HINT):
-        place = source.line_span(line)
-        *sides, number = cells[: max((at for at, cell in enumerate(cells) if cell), default=0) + 1]
-        sides = sides[0].split("|") if len(sides) == 1 else sides
+    listed = counts_in(table, [number for _, _, number in rows], report)
+    for row, chance in enumerate(listed[: len(listed) - table.ends_in_total(listed)]):
+        (*sides, number), place = rows[row], table.body.place(row)
+        typed, intended = (folded(side.removeprefix("#").replace("∅", "")) for side in sides)
         with report.collecting("malformed row"):
-            if len(sides) != 2:
-                raise FstlangError("this row does not have three cells", place, _EDIT_HINT)
-            typed, intended = (folded(side.removeprefix("#").replace("∅", "")) for side in sides)
+            if not number:
+                raise FstlangError("this row does not have three cells", place, EDITS.hint)
             if typed == intended or max(len(letters_of(typed)), len(letters_of(intended))) > LONGEST_CHANGE:
-                raise FstlangError(f"an edit changes up to {LONGEST_CHANGE} letters into others", place, _EDIT_HINT)
-            if (chance := number_in(number, place.narrowed_to(number), _EDIT_HINT)) > 1:
-                raise FstlangError(f"{number} is more than 1", place.narrowed_to(number), _EDIT_HINT)
+                raise FstlangError(f"an edit changes up to {LONGEST_CHANGE} letters into others", place, EDITS.hint)
+            if chance > 1:
+                raise FstlangError(f"{number} is more than 1", place.narrowed_to(number), EDITS.hint)
             if (change := Change(typed, intended, any(side.startswith("#") for side in sides))) in chances:
                 raise FstlangError("this edit is listed twice", place, "keep one")
             chances[change] = chance

@@ -4,51 +4,77 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from pathlib import PurePath
 from typing import Any
 
-from fstlang.diagnostics import FstlangError, Source, Span
-from fstlang.formats.count_table import under_header
-from fstlang.formats.tables import read_rows, title_height
+from fstlang.diagnostics import FstlangError, Report, Source, Span
+from fstlang.formats.sheets import TAB, Dialect
+from fstlang.formats.tables import Schema, read_table
 from fstlang.language.syntax import Assertion
 from fstlang.symbols import nfc
 
-_UNIMORPH_HEADINGS = [re.compile(heading) for heading in ("lemma", "(inflected |word )?form", "features?|tags?|msd")]
+_BUNDLES = Dialect(usual_in_cells=";")
+UNIMORPH = Schema(
+    {"lemma": "lemma", "form": "(?:inflected |word )?form", "features": "features?|tags?|msd"},
+    header="lemma, form, features",
+    hint="write lemma, form and features, with tabs between",
+    dialect=_BUNDLES,
+)
+TAG_MAP = Schema(
+    {"features": "features?|bundle|unimorph", "tags": "tags?"},
+    header="features, tags",
+    hint="write: V;PST, a tab, +V+PAST",
+    dialect=_BUNDLES,
+)
 
 
 def read_tag_map(source: Source) -> dict[str, list[str]]:
     """Rows of a feature, or a whole bundle, and the tags that it stands for; several rows give alternatives."""
+    table, report = read_table(source, TAG_MAP), Report()
+    first, second = table.positions("features", "tags") if table.headings else (0, 1)
+    table.refuse_cells_in(table.beyond_header() if table.headings else range(2, len(table.body.columns)), report)
+    features, meanings = (table.column(at if at < len(table.body.columns) else None) for at in (first, second))
     tags: dict[str, list[str]] = {}
-    for line, cells in read_rows(source, "\t"):
-        if any(cells[2:]):
-            raise FstlangError("this row has too many cells", source.line_span(line), "write: V;PST, a tab, +V+PAST")
-        tags.setdefault(cells[0], []).append(cells[1] if len(cells) > 1 else "")
+    for row, (feature, meaning) in enumerate(zip_longest(features, meanings, fillvalue="")):
+        # A tag among the features shows a lost tab, or columns that are the wrong way round.
+        if re.search(r"^$|(^| )[+<]|,", feature) or (table.body.separator != TAB and " " in meaning):
+            report.error("this row is not a feature and its tags", table.body.place(row), TAG_MAP.hint, "malformed row")
+        tags.setdefault(feature, []).append(meaning)
+    report.raise_errors()
     return tags
+
+
+def _unimorph_rows(source: Source) -> Iterator[tuple[Span, str, str, str]]:
+    table = read_table(source, UNIMORPH).without_title()
+    body, width = table.body, len(table.body.columns)
+    positions = table.positions("lemma", "form", "features") if table.headings else [0, 1, 2]
+    if body.separator == ";":  # a bundle without quotes runs on into the next cells
+        positions += table.beyond_header() if table.headings else range(3, width)
+    columns = [table.column(at) if at < width else [""] * len(body) for at in positions]
+    for row, (lemma, form, *features) in enumerate(zip(*columns, strict=True)):
+        if not (lemma and form and features[0]):
+            raise FstlangError("this is not a UniMorph row", body.place(row), UNIMORPH.hint)
+        yield body.place(row), lemma, form, ";".join(filter(None, features))
 
 
 def read_unimorph(source: Source, tag_map: Mapping[str, list[str]]) -> Iterator[Assertion]:
     """A feature that the map lacks becomes the tag of its name: `V;PST` is `+V+PST`."""
-    separator = next((sign for sign in "\t," if sign in source.text), ";")  # the features hold semicolons too
-    rows = read_rows(source.with_text(nfc(source.text)), separator)
-    named = under_header(rows, _UNIMORPH_HEADINGS)
-    for line, cells in rows[title_height(rows) :] if named is None else named:
-        if [cell.lower() for cell in cells[:2]] == ["lemma", "form"]:
-            continue
-        if len(cells) < 3 or not all(cells[:3]):
-            raise FstlangError(
-                "this is not a UniMorph row",
-                source.line_span(line),
-                "write lemma, form and features, with tabs between",
-            )
-        lemma, form, bundle = *cells[:2], ";".join(filter(None, cells[2:])) if separator == ";" else cells[2]
+    for place, lemma, form, bundle in _unimorph_rows(source):
         endings = tag_map.get(bundle) or [
             "".join(tag_map.get(feature, [f"+{feature}"])[0] for feature in bundle.split(";"))
         ]
-        yield Assertion(source.line_span(line), "<->", tuple(lemma + ending for ending in endings), (form,))
+        yield Assertion(place, "<->", tuple(lemma + ending for ending in endings), (form,))
 
 
 def read_giella_yaml(source: Source) -> Iterator[Assertion]:
-    """Under `Tests`, each analysis has just the forms listed; a form after `~` must not be generated."""
+    """Under `Tests`, each analysis has just the forms listed. A `~` on one side denies the pair.
+
+    GiellaLT runs a file named .ana.yaml on the analyser alone, so there an analysis may have other forms too.
+    """
     import yaml
+
+    only_analyses = ".ana" in PurePath(source.name.lower()).suffixes
 
     def place(node: Any) -> Span:
         return source.span(node.start_mark.index, node.end_mark.index)
@@ -75,9 +101,17 @@ def read_giella_yaml(source: Source) -> Iterator[Assertion]:
             if not all(isinstance(node, yaml.ScalarNode) for node in nodes):
                 raise FstlangError("expected a form or a list of forms", place(listed), "write [form, other]")
             forms = [nfc(node.value) for node in nodes if node.value]
-            span, upper = source.line_span(place(analysis).line_index), (nfc(analysis.value),)
-            if wanted := tuple(form for form in forms if not form.startswith("~")):
-                yield Assertion(span, "->", upper, wanted)
-            yield from (Assertion(span, "-/>", upper, (form[1:],)) for form in forms if form.startswith("~"))
-            if not forms:
-                yield Assertion(span, "->", upper, ())
+            yield from _assertions(
+                source.line_span(place(analysis).line_index), nfc(analysis.value), forms, only_analyses
+            )
+
+
+def _assertions(span: Span, analysis: str, forms: list[str], only_analyses: bool) -> Iterator[Assertion]:
+    upper, is_denied = (analysis.removeprefix("~"),), analysis.startswith("~")
+    wanted = tuple(form.removeprefix("~") for form in forms if form.startswith("~") == is_denied)
+    if only_analyses:
+        yield from (Assertion(span, "<->", upper, (form,)) for form in wanted)
+    elif wanted or not forms:
+        yield Assertion(span, "->", upper, wanted)
+    denied = (form.removeprefix("~") for form in forms if form.startswith("~") != is_denied)
+    yield from (Assertion(span, "-/>", upper, (form,)) for form in denied)

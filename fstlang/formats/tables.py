@@ -1,111 +1,207 @@
-"""Rows of text, as editors and spreadsheets save them."""
+"""The one reader of tables: a sheet's title, header and total are told from its rows, by a schema for each use.
 
-import csv
-import io
+What can be read in two ways is refused, with its place and a way to say which is meant.
+"""
+
+from __future__ import annotations
+
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isclose
-from typing import NamedTuple
 
-from fstlang.diagnostics import FstlangError, Source
+from fstlang.diagnostics import FstlangError, Report, Source, Span
+from fstlang.formats.sheets import MOST_TITLE_ROWS, QUOTE_HINT, Dialect, Sheet, holds, is_comment, read_sheet
+from fstlang.formats.table_numbers import is_number
 
-_QUOTED_CELL = re.compile(r'"(?:[^"\n]|"")*"')
-_WHOLE_QUOTED_CELL = re.compile(r'(?m)^(?://|#+ ).*|(?<![^\n,;\t]) *+"(?:[^"]|"")*+" *+(?![^\n,;\t])|\n')
-_SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?\n')
-# `# of 3` may be the count of an n-gram, so a note has one cell, and a colon or no number at its end.
-_COMMENT = re.compile(r"//|```\w*\s*$|#+ +(?=[^\s,;])(?:[^\t]*: [^\t]*|[^\t]*[^\d\s,;])[\s,;]*+$")
 _TOTALS = {"total", "sum", "grand total"}
-MOST_TITLE_ROWS = 4
-BREAK_IN_CELL = "\u2028"
+# What Excel and LibreOffice save for a formula that failed, in English and a few other languages.
+_FAILED_FORMULA = re.compile(
+    r"#(?:(?:NAME|NAAM|NAMN|NAVN|NAZWA|NÁZEV|NÉV|NIMI|NOM|NOME|¿NOMBRE|AD|ИМЯ)\?|N/A|NV|"
+    r"¡?(?:VALUE|VALEUR|VALORE?|WERT|ЗНАЧ|REF|BEZUG|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!)|Err:5\d\d"
+)
 
 
-class Row(NamedTuple):
-    line: int  # counted from 0
-    cells: list[str]
+@dataclass(frozen=True)
+class Schema:
+    """What one use of tables expects."""
+
+    roles: Mapping[str, str]  # what a column may be for, and a pattern for its headings, in lower case
+    header: str  # an example, for hints
+    hint: str  # what a row holds
+    dialect: Dialect = Dialect()  # noqa: RUF009 - it is immutable
+    needs: tuple[str, ...] = ()  # a header names one of these roles; any, if there are none
+    other_headings: str = "(?!)"  # a pattern for those that have no role, and yet give a header away
+    least_cells: int = 2  # a row with fewer may be a title
+    has_numbers: bool = False  # in every row, so that a row with none is a title or a header
+
+    @cached_property
+    def headings(self) -> re.Pattern[str]:
+        """The name of the group that matches is the role."""
+        roles = "|".join(f"(?P<{role}>{pattern})" for role, pattern in self.roles.items())
+        return re.compile(f"#? *(?:{roles})", re.IGNORECASE)
+
+    def role_of(self, heading: str) -> str | None:
+        found = self.headings.fullmatch(heading.replace("_", " "))
+        return found and found.lastgroup
 
 
-def with_rows_joined(source: Source) -> Source:
-    """A quoted cell may hold line breaks. They move to the end of its row, so that later rows keep their numbers."""
-    if '"' not in source.text:
-        return source
-    moved = 0
+@dataclass(frozen=True)
+class Table:
+    schema: Schema
+    body: Sheet
+    headings: list[str]  # as written, one for each column; none if there is no header
+    header: Span | None
+    title_rows: int = 0  # at the top of the body: no header follows to show that they are a title
 
-    def joined(found: re.Match[str]) -> str:
-        nonlocal moved
-        if found[0] == "\n":
-            breaks, moved = 1 + moved, 0
-            return "\n" * breaks
-        moved += found[0].count("\n")
-        return found[0].replace("\n", BREAK_IN_CELL)
+    def find(self, role: str) -> int | None:
+        """The column whose heading has that role."""
+        found = [at for at, heading in enumerate(self.headings) if self.schema.role_of(heading) == role]
+        if len(found) > 1:
+            raise self.rivals(found[0], found[1], role)
+        return found[0] if found else None
 
-    return source.with_text(_WHOLE_QUOTED_CELL.sub(joined, source.text))
+    def rivals(self, first: int, second: int, role: str) -> FstlangError:
+        one, other = self.headings[first], self.headings[second]
+        hint = "head the one that is not wanted `note`, or remove it"
+        return self.header_error(f"cannot tell whether the column {one} or {other} holds the {role}", other, hint)
+
+    def header_error(self, message: str, heading: str = "", hint: str = "") -> FstlangError:
+        assert self.header
+        place = self.header.narrowed_to(heading) if heading else self.header
+        return FstlangError(message, place, hint or f"name the columns, as in: {self.schema.header}")
+
+    def unknown_columns(self) -> list[int]:
+        """Those with a heading that has no role."""
+        return [at for at, heading in enumerate(self.headings) if heading and not self.schema.role_of(heading)]
+
+    def filled_columns(self) -> list[int]:
+        return [at for at, column in enumerate(self.body.columns) if any(column)]
+
+    def positions(self, *roles: str) -> list[int]:
+        """A column for each role. One role may go unnamed, if one column is left over for it."""
+        found, unknown = [self.find(role) for role in roles], self.unknown_columns()
+        if None in found and (found.count(None), len(unknown)) != (1, 1):
+            raise self.header_error(f"cannot tell which column holds the {roles[found.index(None)]}")
+        return [unknown[0] if at is None else at for at in found]
+
+    def column(self, at: int | None) -> list[str]:
+        """The checked cells of a column that is put to use."""
+        if at is None:
+            return []
+        self.check_text(at)
+        return self.body.columns[at]
+
+    def check_text(self, at: int) -> None:
+        """Only a note may hold a line break or a failed formula."""
+        cells, text, report = self.body.columns[at], self.body.source.text, Report()
+        for row, cell in enumerate(cells) if '"' in text or "#" in text or holds(text, "Err:") else ():
+            if "\n" in cell:
+                hint = f"give each form a row of its own; {QUOTE_HINT}"
+                report.error("a form in this row runs over a line break", self.body.place(row), hint, "malformed row")
+            elif _FAILED_FORMULA.fullmatch(cell) and f'"{cell}"' not in self.body.place(row).text:
+                message = f"{cell} is what a spreadsheet leaves of a formula, or of text that starts with + - or ="
+                hint = "format the column as text and type the cell again; if it is meant, put it in quotes"
+                report.error(message, self.body.place(row, cell), hint, "malformed row")
+        report.raise_errors()
+
+    def refuse_cells_in(self, columns: Sequence[int], report: Report) -> None:
+        """A separator inside a cell shifts the others, so a cell that nothing reads is no harmless extra."""
+        for row in sorted({row for at in columns for row, cell in enumerate(self.body.columns[at]) if cell}):
+            report.error("this row has too many cells", self.body.place(row), self.schema.hint, "malformed row")
+
+    def beyond_header(self) -> range:
+        last = max(at for at, heading in enumerate(self.headings) if heading)
+        return range(last + 1, len(self.body.columns))
+
+    def ends_in_total(self, numbers: Sequence[float]) -> bool:
+        """Whether the last row is a spreadsheet's sum of the others."""
+        if len(numbers) < 2 or not numbers[-1] or not isclose(2 * numbers[-1], sum(numbers)):
+            return False
+        return any(cell.lower().strip(":") in _TOTALS for cell in self.body.cells(-1))
+
+    def without_title(self) -> Table:
+        """For a use in which such short rows can be nothing else, and which needs some rows."""
+        if len(self.body) == self.title_rows:
+            raise FstlangError("this table is empty", self.body.source.name, self.schema.hint)
+        return replace(self, body=self.body[self.title_rows :], title_rows=0) if self.title_rows else self
+
+    def without_last_row(self) -> Table:
+        return replace(self, body=self.body[:-1])
 
 
-def separator_of(source: Source) -> str:
-    if declared := _SEPARATOR_LINE.match(source.text):
-        return declared[1]
-    bare = _QUOTED_CELL.sub("", source.text)
-    if "\t" in bare or not ("," in bare or ";" in bare):
-        return "\t"
-    lines = [(index, line) for index, line in enumerate(bare.split("\n")) if line.strip() and not is_comment(line)]
-    # A semicolon goes first, since the tables that use it also write decimal commas.
-    for separator in ";,":
-        if all(separator in line for _, line in lines):
-            return separator
-    present = [separator for separator in ";," if any(separator in line for _, line in lines)]
-    if ";" in present and not any("," in re.sub(r"\d,\d", "", line) for _, line in lines):
-        present = [";"]
-    if not present:
-        return "\t"
-    having = [index for index, line in lines if present[0] in line]
-    if len(present) == 1 and (source.name.lower().endswith(".csv") or len(having) * 2 > len(lines)):
-        return present[0]
-    raise FstlangError(
-        f"cannot tell whether `{present[0]}` separates columns: some rows have it and others do not",
-        source.line_span(having[0]).narrowed_to(present[0]),
-        "save the table with tabs between the columns, or put this cell in quotes",
-    )
+def read_table(source: Source, schema: Schema) -> Table:
+    return table_in(read_sheet(source, schema.dialect, schema.role_of), schema)
 
 
-def is_comment(line: str) -> bool:
-    return line.startswith(("//", "#", "```")) and bool(_COMMENT.match(line))
-
-
-def title_height(rows: list[Row]) -> int:
-    """How many rows at the top have one cell each, and an empty row below them."""
-    for at, (row, below) in enumerate(pairwise(rows[: MOST_TITLE_ROWS + 1]), 1):
-        if sum(map(bool, row.cells)) > 1:
+def table_in(sheet: Sheet, schema: Schema) -> Table:
+    top = [list(filter(None, sheet.cells(row))) for row in range(min(len(sheet), MOST_TITLE_ROWS + 1))]
+    header, titles = None, 0
+    for row, cells in enumerate(top):
+        if _is_header(cells, schema):
+            header = row
+        if len(cells) >= schema.least_cells and (not schema.has_numbers or any(map(is_number, cells))):
             break
-        if below.line > row.line + 1:
-            return at
-    return 0
+        if row + 1 < len(top) and sheet.lines[row + 1] > sheet.lines[row] + 1:  # an empty row follows
+            titles = titles or row + 1
+    if header is not None:
+        table = Table(schema, sheet[header + 1 :], sheet.cells(header), sheet.place(header))
+    else:
+        table = Table(schema, sheet, [], None, titles)
+        _refuse_unknown_header(sheet[titles : titles + 1 + MOST_TITLE_ROWS], schema)
+    return _without_later_headers(table)
 
 
-def ends_in_total(label: str, numbers: Sequence[float]) -> bool:
-    """Whether the last row, which has this label, is a spreadsheet's sum of the others."""
-    return label.lower().strip(":") in _TOTALS and len(numbers) > 1 and isclose(2 * numbers[-1], sum(numbers))
+def _is_header(cells: list[str], schema: Schema) -> bool:
+    roles = set(map(schema.role_of, cells)) - {None}
+    if roles.isdisjoint(schema.needs or schema.roles) or len(set(cells)) < 2 or any(map(is_number, cells)):
+        return False
+    return schema.has_numbers or ((len(roles) > 1 or len(cells) > 2) and (len(roles) > 1 or _differ(cells)))
 
 
-def read_rows(source: Source, separator: str | None = None) -> list[Row]:
-    """The rows that hold something, their cells unquoted and trimmed. Comments and Markdown's fences are left out."""
-    separator = separator or separator_of(source)
-    first = 1 if _SEPARATOR_LINE.match(source.text) else 0
-    rows = []
-    for index, line in enumerate(source.text.split("\n")[first:], first):
-        if not is_comment(line):
-            cells = list(
-                map(str.strip, _quoted(line, separator, source, index) if '"' in line else line.split(separator))
-            )
-            if any(cells):
-                rows.append(Row(index, cells))
-    return rows
+def _differ(cells: list[str]) -> bool:
+    """A word beside its plural or its misspelling is no header, even if it is `form` or `error`."""
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, cells[0].casefold()[:40], cells[1].casefold()[:40]).ratio() < 0.5
 
 
-def _quoted(line: str, separator: str, source: Source, index: int) -> list[str]:
-    snug = re.sub(rf'" +(?=[{separator}]|$)', '"', line)
-    try:
-        return next(csv.reader(io.StringIO(snug), delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        hint = 'end a cell in quotes with a quote mark, and write one inside it twice: """"'
-        raise FstlangError("the quotes in this row do not pair up", source.line_span(index), hint) from None
+def _refuse_unknown_header(top: Sheet, schema: Schema) -> None:
+    """A first row with one known heading, or with capitals that the next rows lack, may be a header in other words."""
+    rows = [list(filter(None, row.cells)) for row in top.rows()]
+    if len(rows) < 2 or len(first := rows[0]) < 2 or any(map(is_number, first)):
+        return
+    is_known = any(schema.role_of(cell) or re.fullmatch(schema.other_headings, cell, re.I) for cell in first)
+    stands_out = _is_capitalised(first) and max(map(len, first)) > 3 and not any(map(_is_capitalised, rows[1:]))
+    if (is_known or stands_out) and _differ(first):
+        hint = f"name the columns in a first row, as in: {schema.header}; a column headed `note` is passed over"
+        raise FstlangError("cannot tell whether this row is a header or an entry", top.place(0), hint)
+
+
+def _is_capitalised(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(cell[0].isupper() for cell in cells)
+
+
+def _without_later_headers(table: Table) -> Table:
+    """Tables that were joined each bring their header. The same one is passed over; another may mean other columns."""
+    body, schema, own = table.body, table.schema, [heading.casefold() for heading in table.headings]
+    if len(body.columns) < 2:
+        return table
+    at = next((at for at, heading in enumerate(own) if heading), 0)
+    first, is_heading = own[at] if own else None, schema.headings.fullmatch
+    repeated = set()
+    for row in [row for row, cell in enumerate(body.columns[at]) if is_heading(cell) or cell.casefold() == first]:
+        cells = body.cells(row)
+        if [cell.casefold() for cell in cells] == own:
+            repeated.add(row)
+        elif all(map(schema.role_of, filled := list(filter(None, cells)))) and _is_header(filled, schema):
+            hint = "give each table a file of its own, or all of them the same header; put // before a title"
+            raise FstlangError("cannot tell whether this row is a header or an entry", body.place(row), hint)
+    return replace(table, body=body.only([row not in repeated for row in range(len(body))])) if repeated else table
+
+
+def quoted(cell: str) -> str:
+    """The cell as a table with tabs must have it in order to be read back."""
+    needs_quotes = '"' in cell or is_comment(cell) or _FAILED_FORMULA.fullmatch(cell)
+    return '"' + cell.replace('"', '""') + '"' if needs_quotes else cell

@@ -5,6 +5,7 @@ import re
 from fstlang.diagnostics import FstlangError, Report, Span
 from fstlang.language.literals import NUMBER, unquote, weight_of
 from fstlang.language.syntax import Entries
+from fstlang.symbols import trimmed
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _WEIGHT = rf"< *({NUMBER}) *>\s*(?=//|$)"
@@ -17,10 +18,9 @@ def read_entries(body: Span, report: Report) -> Entries:
     """`body` is the text between the braces."""
     uppers, lowers, weights, lines = [], [], [], []
     for index, line in enumerate(body.text.split("\n"), body.line_index):
-        form = line.strip()
-        if form.isalnum():
+        if (form := line.strip()).isalnum():
             upper, lower, weight = form, form, 0.0
-        elif not form or form.startswith("//"):
+        elif not (form := trimmed(form)) or form.startswith("//"):
             continue
         else:
             try:
@@ -61,7 +61,7 @@ def _entry(line: str, span: Span) -> tuple[str, str, float]:
         raise FstlangError(
             "this ε would be a letter", span.narrowed_to("ε"), 'leave the side empty, or quote the letter: "ε"'
         )
-    sides = ("" if match[at] in (None, "∅") else match[at] for at in (1, 3))
+    sides = ("" if match[at] in (None, "∅") else trimmed(match[at]) for at in (1, 3))
     upper, lower = (QUOTED.sub(lambda part: unquote(part[0], span), side) for side in sides)
     if "\n" in upper + lower:
         raise FstlangError("an entry cannot hold a line break", span, 'join "\\n" to the lexicon in an expression')

@@ -1,17 +1,26 @@
 """Checking the text in a .fstl module for tags and symbols that were never declared, and other slips of the hand."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from fstlang.diagnostics import Report, Span, did_you_mean
 from fstlang.language import syntax
 from fstlang.language.entries import QUOTED
-from fstlang.symbols import FLAG, Inventory, is_mark
+from fstlang.symbols import FLAG, INVISIBLE, Inventory, is_mark
 
 # Once a grammar declares a symbol of one of these shapes, other text of that shape is taken for a slip.
 _BRACKETED = (r"<[^\s<>]+>", r"\{[^\s{}]+\}")
 _TAG = r"\+[^\W_](?:\w|-(?=[A-Z0-9]))*"
 _PUNCTUATION = re.compile(r"[|()\[\]*?,;={}<>\\]")
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+# How other notations write the empty string, and the signs whose presence shows that it is meant as text after all.
+_OTHER_EMPTIES = {
+    "0": r"[1-9]|00",
+    "ε": r"[α-δζ-ω]",
+    "Ø": r"[øæåÆÅ]",
+    **dict.fromkeys(["%0", "@0@", "<eps>", "@_EPSILON_SYMBOL_@"], r"(?!)"),
+}
 
 
 class SymbolCheck:
@@ -31,6 +40,7 @@ class SymbolCheck:
             for node in root.walk():
                 if isinstance(node, syntax.Text):
                     self._check(node.text, node.span)
+                    self._check_visible(node.text, node.span)
                 elif isinstance(node, syntax.LetterClass) and "-" not in node.span.text:
                     for letter in node.letters:
                         self._check_start(letter, node.span)
@@ -43,15 +53,42 @@ class SymbolCheck:
     def _check_entries(self, entries: syntax.Entries) -> None:
         is_inline = entries.span.source is self.module.source
         for column in filter(None, (entries.uppers, entries.lowers)):
-            if "".join(column).isalnum():
+            letters = "".join(column)
+            self._check_empties(entries, column, letters)
+            if letters.isalnum():
                 continue
             for entry, text in enumerate(column):
                 if text.isalnum() or not text:
                     continue
+                if not text.isascii() and _INVISIBLE.search(text):
+                    self._check_visible(text, entries.place_of(entry))
                 if is_mark(text[0]) or any(self._undeclared(text)):
                     self._check(text, entries.place_of(entry))
                 elif is_inline and _PUNCTUATION.search(text):
                     self._check_punctuation(entries.place_of(entry), entries.span)
+
+    def _check_empties(self, entries: syntax.Entries, column: list[str], letters: str) -> None:
+        for sign, kin in _OTHER_EMPTIES.items():
+            if (
+                sign[0] not in letters
+                or sign in self.inventory.symbols
+                or sign not in column
+                or re.search(kin, letters)
+            ):
+                continue
+            for place in (entries.place_of(entry) for entry, text in enumerate(column) if text == sign):
+                if f'"{sign}"' not in place.text:
+                    hint = f'write ∅ for nothing; if it is meant, put it in quotes: "{sign}"'
+                    message = f"this {sign} is text here, not the empty string"
+                    self.report.warn(message, place.narrowed_to(sign), hint, "empty string as text")
+
+    def _check_visible(self, text: str, span: Span) -> None:
+        """One that stands alone, is declared or is written as an escape is meant."""
+        for sign in _INVISIBLE.findall(text) if len(text) > 1 else ():
+            if sign in span.text and not any(sign in symbol for symbol in self.inventory.symbols):
+                message = f"this holds U+{ord(sign):04X} {unicodedata.name(sign)}, which cannot be seen"
+                hint = f'delete it; if it is part of the spelling, declare it: symbols "\\u{ord(sign):04x}"'
+                self.report.warn(message, span.narrowed_to(sign), hint, "invisible character")
 
     def _check_punctuation(self, line: Span, body: Span) -> None:
         entry = line.source.span(max(line.start, body.start), min(line.end, body.end))

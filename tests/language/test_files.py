@@ -121,9 +121,7 @@ def test_an_ambiguous_or_malformed_table_names_the_cause(here, content, message)
         table(here, content)
 
 
-@pytest.mark.parametrize(
-    "content", ["word,English\nev,house\n", "lemma\nev\n", "goose : geese\n", "cat <1.5>\n", "cat // x\n"]
-)
+@pytest.mark.parametrize("content", ["lemma\nev\n", "goose : geese\n", "cat <1.5>\n", "cat // x\n"])
 def test_a_row_that_is_probably_not_an_entry_gets_a_warning(here, content):
     with pytest.warns(fstlang.FstlangWarning, match="t.tsv:1:1: warning: this .*is read as"):
         table(here, content)

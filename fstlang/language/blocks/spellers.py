@@ -65,7 +65,7 @@ class SpellerNode(syntax.ModelNode):
         """Numbers that add up to 1 or less are probabilities already."""
         counts: defaultdict[str, float] = defaultdict(float)
         for source in files_named(compiler, self.settings, "frequencies"):
-            table = code_at("fstlang.formats.count_table:read_counts")(source)
+            table = code_at("fstlang.formats.count_table:read_frequencies")(source)
             for word, count in zip(table.texts, table.counts, strict=True):
                 counts[word] += count
         total = max(sum(counts.values()), 1)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from fstlang.formats.count_table import quoted
+from fstlang.formats.tables import quoted
 from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.trie import START
 
