@@ -57,6 +57,7 @@ cdef class Scorer:
     cdef readonly int start
     cdef vector[Entry] entries
     cdef vector[Py_UCS4] letters
+    cdef readonly vector[Py_UCS4] spaces_in_words  # such as U+00A0; they separate no words
     # A hash table of the n-grams is faster than the tree, but is worth building only once much text has come.
     cdef vector[Shortcut] shortcuts
     cdef Py_ssize_t until_shortcuts
@@ -106,11 +107,20 @@ cdef class Scorer:
             for letter in text:
                 hash = with_letter(hash, letter)
                 self.letters.push_back(letter)
+                if letter > 32 and Py_UNICODE_ISSPACE(letter) and not self.is_in_words(letter):
+                    self.spaces_in_words.push_back(letter)
             place = <uint32_t>mix(hash) & (size - 1)
             while self.entries[place].word:
                 place = (place + 1) & (size - 1)
             self.entries[place] = Entry(<uint32_t>mix(hash), word, self.letters.size() - len(text), len(text))
         return 0
+
+    cdef inline bint is_in_words(self, Py_UCS4 space) noexcept nogil:
+        cdef size_t at
+        for at in range(self.spaces_in_words.size()):
+            if self.spaces_in_words[at] == space:
+                return True
+        return False
 
     cdef inline int word_at(self, int kind, void* data, Py_ssize_t start, size_t length, uint32_t hash) noexcept nogil:
         cdef size_t mask = self.entries.size() - 1, place = hash & mask, at
@@ -205,7 +215,7 @@ cdef class Scorer:
         with nogil:
             for place in range(length):
                 letter = PyUnicode_READ(kind, data, place)
-                if <uint32_t>letter - 33 < 100 or not Py_UNICODE_ISSPACE(letter):
+                if <uint32_t>letter - 33 < 100 or not Py_UNICODE_ISSPACE(letter) or self.is_in_words(letter):
                     hash = with_letter(hash, letter)
                     continue
                 if place > start:

@@ -147,7 +147,12 @@ def read(source: Source, name: str) -> NgramModel:
     scores[scores <= NEVER] = backoffs[backoffs <= NEVER] = -inf
     _fill_gaps(trie, scores, backoffs)
     return NgramModel(
-        name, trie, scores, backoffs[: trie.bounds[-2]].copy(), folds_case=source.text.startswith(FOLDS_CASE)
+        name,
+        trie,
+        scores,
+        backoffs[: trie.bounds[-2]].copy(),
+        folds_case=source.text.startswith(FOLDS_CASE),
+        is_split_elsewhere=True,
     )
 
 

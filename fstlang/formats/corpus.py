@@ -5,23 +5,29 @@ from pathlib import PurePath
 
 from fstlang.diagnostics import Source
 from fstlang.formats import conllu
+from fstlang.models.ngram.own_words import OwnWords
 from fstlang.models.text import Tokenizer, default_tokenizer
+from fstlang.models.text.tokenizer import tokens_in
 
 PIECE = 1 << 20
 
 
+def is_treebank(source: Source) -> bool:
+    return ".conllu" in PurePath(source.name.lower()).suffixes
+
+
 def sentences_in(
-    source: Source, *, tokenized: bool, tokenizer: Tokenizer | None = None, wrapped: bool = False
+    source: Source, *, tokenized: bool, tokenizer: Tokenizer | OwnWords | None = None, wrapped: bool = False
 ) -> Iterator[list[str]]:
     """A file named *.conllu gives its syntactic words."""
-    if ".conllu" in PurePath(source.name.lower()).suffixes:
-        yield from (" ".join([word.form for word in found.words]).split() for found in conllu.read(source))
+    if is_treebank(source):
+        yield from (tokens_in(" ".join([word.form for word in found.words])) for found in conllu.read(source))
         return
     text, start = source.text, 0
     while start < len(text):  # in pieces, since tokens take many times the room of their text
         end = text.find("\n\n" if wrapped else "\n", start + PIECE) + 1 or len(text)
         if tokenized:
-            yield from filter(None, map(str.split, text[start:end].split("\n")))
+            yield from filter(None, map(tokens_in, text[start:end].split("\n")))
         else:
             yield from (tokenizer or default_tokenizer()).words(text[start:end], wrapped=wrapped)
         start = end

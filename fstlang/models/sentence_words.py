@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from fstlang.limits import LimitError
+from fstlang.models.text.tokenizer import tokens_in
 from fstlang.parsing import limits
 from fstlang.parsing.parser import check_length
 from fstlang.parsing.vocabulary import Vocabulary
@@ -17,7 +18,7 @@ def words_of(sentence: str, vocabulary: Vocabulary, *, tokenized: bool = False) 
     if len(sentence) > limits.MAX_SENTENCE_CHARACTERS:
         message = f"a sentence is longer than the limit of {limits.MAX_SENTENCE_CHARACTERS:,} characters"
         raise LimitError(message, hint="give one sentence a line; `fstlang tokenize` splits running text")
-    chunks = nfc(sentence).split()
+    chunks = tokens_in(nfc(sentence)) if tokenized else nfc(sentence).split()
     check_length(len(chunks))
     if tokenized:
         return chunks

@@ -59,7 +59,8 @@ def evaluate_ngram(
 
     sources = map(Files(input_encoding).read, data)
     texts = (
-        sentences_in(source, tokenized=tokenized, tokenizer=model.own_tokenizer, wrapped=wrapped) for source in sources
+        sentences_in(source, tokenized=tokenized, tokenizer=None if tokenized else model.splitter, wrapped=wrapped)
+        for source in sources
     )
     with showing_progress():
         found = model.evaluate(chain.from_iterable(texts))

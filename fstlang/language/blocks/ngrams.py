@@ -19,6 +19,7 @@ from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.smoothing import METHODS, Smoothing
 from fstlang.models.ngram.training import trained
 from fstlang.models.text import Tokenizer
+from fstlang.models.text.tokenizer import tokens_in
 from fstlang.progress import announce
 
 DEFAULT_ORDER = 3
@@ -43,16 +44,20 @@ class NgramNode(syntax.ModelNode):
         order = settings.integer("order", DEFAULT_ORDER, 1, limits.MAX_ORDER)
         least, wrapped = settings.integer("min_count", 1, 1, limits.MAX_COUNT), settings.switch("wrapped", False)
 
+        is_split_elsewhere = tokenized or "counts" in settings
+
         def sentences(setting: str) -> Iterator[list[str]]:
+            nonlocal is_split_elsewhere
             read = code_at("fstlang.formats.corpus:sentences_in")
             for source in files_named(compiler, settings, setting):
                 announce(f"counting {source.name}")
+                is_split_elsewhere |= code_at("fstlang.formats.corpus:is_treebank")(source)
                 yield from read(source, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped)
 
         if "corpus" in settings:
             counts = count_ngrams(sentences("corpus"), order, fold_case=fold_case)
         else:
-            counts = _counts_in(list(files_named(compiler, settings, "counts")), fold_case)
+            counts = _counts_in(list(files_named(compiler, settings, "counts")), fold_case, compiler.report)
             if "order" in settings and order != counts.trie.order:
                 hint = f"its longest n-grams have {counts.trie.order} words; leave the order out"
                 raise FstlangError(f"the table is not of order {order}", settings.place("order"), hint)
@@ -65,7 +70,8 @@ class NgramNode(syntax.ModelNode):
             smoothing = replace(smoothing, weights=weights)
         announce(f"smoothing {name}")
         with placed(settings.place("corpus" if "corpus" in settings else "counts")):
-            return trained(name, counts, smoothing, fold_case=fold_case, tokenizer=tokenizer)
+            model = trained(name, counts, smoothing, fold_case=fold_case, tokenizer=tokenizer)
+        return replace(model, is_split_elsewhere=is_split_elsewhere)
 
     def _weights(self, order: int) -> tuple[float, ...]:
         weights, place = self.smoothing.weights, self.settings.place("weights")
@@ -77,18 +83,28 @@ class NgramNode(syntax.ModelNode):
         return (*weights, 0.0)[: order + 1]
 
 
-def _counts_in(sources: list[Source], fold_case: bool) -> Counts:
-    ngrams, values = [], []
+def _counts_in(sources: list[Source], fold_case: bool, report: Report) -> Counts:
+    ngrams, values, places = [], [], []
     for source in sources:
-        for text, count, line in zip(*code_at("fstlang.formats.count_table:read_counts")(source), strict=True):
+        texts, numbers, lines = code_at("fstlang.formats.count_table:read_counts")(source)
+        # A table with no ordinary space, nor the ends of sentences, had all its spaces saved as no-break ones.
+        split = tokens_in if "</s>" in source.text or " " in source.text else str.split
+        for text, count, line in zip(texts, numbers, lines, strict=True):
             if count != int(count):
                 raise FstlangError(f"{count:g} is not a whole number", source.line_span(line), "give a count")
-            if len(words := text.split()) > limits.MAX_ORDER:
+            if len(words := split(text)) > limits.MAX_ORDER:
                 message = f"this n-gram is longer than the limit of {limits.MAX_ORDER} words"
                 raise FstlangError(message, source.line_span(line), "give one n-gram a row")
             ngrams.append(words)
             values.append(count)
-    return listed_counts(ngrams, values, fold_case)
+            places.append((source, line))
+    counts, too_low = listed_counts(ngrams, values, fold_case)
+    for source, line in (places[row] for row in too_low[:1]):
+        message = (
+            f"{len(too_low):,} of the counts, like this one, are less than those of the n-grams that go on from them"
+        )
+        report.warn(message, source.line_span(line), "their sum is used instead; were all counted on one text?")
+    return counts
 
 
 def read_ngram(block: syntax.Block, _report: Report) -> NgramNode:

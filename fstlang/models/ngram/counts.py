@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Any
 
@@ -28,6 +28,7 @@ from fstlang.models.ngram.trie import (
     vocabulary_of,
     without_edges,
 )
+from fstlang.models.text.tokenizer import tokens_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +38,11 @@ class Counts:
     trie: Trie
     values: NDArray[Any]  # by node
     folds_case: bool = False
+    # By node, for a table that is an excerpt: how often the n-gram goes on in ways that have no row.
+    unlisted: NDArray[np.int64] | None = None
 
     def __getitem__(self, ngram: str | Sequence[str]) -> int:
-        words = ngram.split() if isinstance(ngram, str) else ngram
+        words = tokens_in(ngram) if isinstance(ngram, str) else ngram
         node = self.trie.node_of([self.trie.number_of.get(normal_form(word, self.folds_case), -1) for word in words])
         return 0 if node is None else int(self.values[node])
 
@@ -75,7 +78,9 @@ class Counts:
         if least <= 1:
             return self
         seen = zip(self.trie.vocabulary, self.values[self.trie.level(1)].tolist(), strict=True)
-        return _merged([self], [word if n >= least or word in MARKERS else MARKERS[UNKNOWN] for word, n in seen])
+        words = [word if n >= least or word in MARKERS else MARKERS[UNKNOWN] for word, n in seen]
+        unlisted = None if self.unlisted is None else _merged([replace(self, values=self.unlisted)], words).values
+        return replace(_merged([self], words), unlisted=unlisted)
 
 
 def numbered_sentences(sentences: Iterable[Sequence[str]], fold_case: bool) -> tuple[list[str], Nodes, Nodes]:
@@ -122,8 +127,13 @@ def merge_counts(parts: Iterable[Counts]) -> Counts:
     return parts[0] if len(parts) == 1 else _merged(parts, list(chain(*(part.trie.vocabulary for part in parts))))
 
 
-def listed_counts(ngrams: Sequence[Sequence[str]], values: Sequence[float], fold_case: bool) -> Counts:
-    """From a table. A shorter n-gram that it lacks gets the least count that the longer ones imply."""
+def listed_counts(
+    ngrams: Sequence[Sequence[str]], values: Sequence[float], fold_case: bool
+) -> tuple[Counts, list[int]]:
+    """From a table. A shorter n-gram that it lacks gets the least count that the longer ones imply.
+
+    Also gives the rows whose count is less than that of the longer n-grams that start with them.
+    """
     words = [normal_form(word, fold_case) for word in chain(*ngrams)]
     lengths = np.fromiter(map(len, ngrams), np.int32)
     trie, nodes = trie_of_listed(words, np.arange(len(words), dtype=np.int32), lengths, int(lengths.max()))
@@ -133,7 +143,10 @@ def listed_counts(ngrams: Sequence[Sequence[str]], values: Sequence[float], fold
         longer, level = trie.level(length), trie.level(length - 1)
         implied = [np.bincount(ends[longer], sums[longer], level.stop)[level] for ends in (trie.parents, trie.suffixes)]
         sums[level] = np.where(is_listed[level], sums[level], np.maximum(*implied))
-    return Counts(trie, sums.astype(np.int64), fold_case)
+    following = np.bincount(trie.parents[1:], sums[1:], len(sums))
+    left = np.where(is_listed & (following > 0), sums - following, 0).astype(np.int64)
+    unlisted = np.maximum(left, 0) if left.max() > 0 else None
+    return Counts(trie, sums.astype(np.int64), fold_case, unlisted), np.flatnonzero(left[nodes] < 0).tolist()
 
 
 def _merged(parts: Sequence[Counts], words: Sequence[str]) -> Counts:

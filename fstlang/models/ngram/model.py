@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 import warnings
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +23,7 @@ from fstlang.model import Model, Record, require, stored_array, stored_texts
 from fstlang.models.arguments import check_best, several
 from fstlang.models.ngram import limits
 from fstlang.models.ngram.counts import Counts
+from fstlang.models.ngram.own_words import OwnWords
 from fstlang.models.ngram.trie import END, MARKERS, START, UNKNOWN, Trie, normal_form, without_edges
 from fstlang.models.text import Tokenizer, default_tokenizer
 
@@ -77,6 +79,8 @@ class NgramModel(Model):
     folds_case: bool = False
     own_tokenizer: Tokenizer | None = None
     notes: Record = field(default_factory=dict)  # how it was trained
+    unlisted: NDArray[np.int64] | None = None  # as in `Counts`
+    is_split_elsewhere: bool = False  # its words did not come from `tokenizer`
 
     def __repr__(self) -> str:
         return f"<NgramModel {self.name}: order {self.order}, {self.trie.bounds[-1] - 1:,} n-grams>"
@@ -93,11 +97,32 @@ class NgramModel(Model):
     def tokenizer(self) -> Tokenizer:
         return self.own_tokenizer or default_tokenizer()
 
+    @cached_property
+    def splitter(self) -> Tokenizer | OwnWords:
+        if self.is_split_elsewhere:
+            return OwnWords(self.tokenizer, self.trie.number_of, self.folds_case)
+        return self.tokenizer
+
+    def _tokens(self, line: str) -> list[str]:
+        """As the scorer finds them."""
+        spaces = "".join(self.scorer.spaces_in_words)
+        return re.findall(rf"(?:\S|[{spaces}])+", line) if spaces else line.split()
+
+    @cached_property
+    def _sentence_scorer(self) -> Scorer:
+        if (
+            self.log_probabilities[1 + END] == -inf
+            and not np.isfinite(self.log_probabilities[self.trie.words == END]).any()
+        ):
+            hint = "add </s> to its n-grams; `predict` and `probability` work without it"
+            raise FstlangError(f"{self.name} has no </s>, so every sentence would have probability 0", hint=hint)
+        return self.scorer
+
     @property
     def counts(self) -> Counts:
         if self.count_values is None:
             raise FstlangError(f"{self.name} has probabilities but no counts", hint="an ARPA file does not keep them")
-        return Counts(self.trie, self.count_values, self.folds_case)
+        return Counts(self.trie, self.count_values, self.folds_case, self.unlisted)
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -111,7 +136,7 @@ class NgramModel(Model):
 
     def numbers(self, ngram: Text) -> list[int]:
         """Here a string is words with spaces between, and may hold <s> and </s>."""
-        return [self.number(word) for word in (ngram.split() if isinstance(ngram, str) else ngram)]
+        return [self.number(word) for word in (self._tokens(ngram) if isinstance(ngram, str) else ngram)]
 
     def _state_after(self, words: Iterable[int], state: int = 0) -> int:
         for word in words:
@@ -134,25 +159,26 @@ class NgramModel(Model):
     @cached_property
     def context_totals(self) -> NDArray[Any]:
         """How many tokens followed each context."""
-        return np.bincount(self.trie.parents, self.counts.values * (self.trie.words != START), len(self.backoffs))
+        listed = np.bincount(self.trie.parents, self.counts.values * (self.trie.words != START), len(self.backoffs))
+        return listed if self.unlisted is None else listed + self.unlisted[: len(listed)]
 
     def score_lines(self, lines: str) -> NDArray[np.float64]:
         """For tokenised lines that each end in a line feed, rows of: log probability, tokens, unknown tokens."""
-        return np.frombuffer(self.scorer.score_lines(normal_form(lines, self.folds_case))).reshape(-1, 3)
+        return np.frombuffer(self._sentence_scorer.score_lines(normal_form(lines, self.folds_case))).reshape(-1, 3)
 
     def _sentences(self, text: Text, tokenized: bool) -> Sequence[Sequence[str]]:
         if not isinstance(text, str):
-            return [_joined(text).split()]
-        return [text.split()] if tokenized else self.tokenizer.words(text) or [[]]
+            return [self._tokens(_joined(text))]
+        return [self._tokens(text)] if tokenized else self.splitter.words(text) or [[]]
 
     def _as_lines(self, text: Text, tokenized: bool) -> str:
         if isinstance(text, str) and not tokenized:
-            return self.tokenizer.lines(text) or "\n"
+            return self.splitter.lines(text) or "\n"
         return (text if isinstance(text, str) else _joined(text)).replace("\n", " ") + "\n"
 
     def score(self, text: Text, *, tokenized: bool = False) -> float:
         """With the edges of the sentence; for several sentences, the sum."""
-        return self.scorer.total(normal_form(self._as_lines(text, tokenized), self.folds_case))
+        return self._sentence_scorer.total(normal_form(self._as_lines(text, tokenized), self.folds_case))
 
     def score_many(self, texts: Iterable[Text], *, tokenized: bool = False) -> list[float]:
         scores: list[float] = []
@@ -172,7 +198,7 @@ class NgramModel(Model):
         """What each token and each sentence's end adds to `score`."""
         scores = []
         for sentence in self._sentences(text, tokenized):
-            words, state = without_edges(sentence), self.scorer.start
+            words, state = without_edges(sentence), self._sentence_scorer.start
             numbers = [number if number > END else UNKNOWN for number in self.numbers(words)]
             for word, number in zip([*words, MARKERS[END]], [*numbers, END], strict=True):
                 score, state, node = self.scorer.step(state, number)
@@ -272,6 +298,8 @@ class NgramModel(Model):
             "folds_case": self.folds_case,
             "tokenizer": self.own_tokenizer,
             "notes": self.notes,
+            "unlisted": self.unlisted,
+            "split_elsewhere": self.is_split_elsewhere,
         }
 
     @classmethod
@@ -287,4 +315,7 @@ class NgramModel(Model):
         notes = dict(
             zip(stored_texts(list(record["notes"])), stored_texts(list(record["notes"].values())), strict=True)
         )
-        return cls(name, trie, scores, backoffs, counts, bool(record["folds_case"]), tokenizer, notes)
+        unlisted, is_split_elsewhere = record.get("unlisted"), bool(record.get("split_elsewhere", counts is None))
+        require(unlisted is None or stored_array(unlisted, np.int64).shape == scores.shape, "the counts are wrong")
+        folds_case = bool(record["folds_case"])
+        return cls(name, trie, scores, backoffs, counts, folds_case, tokenizer, notes, unlisted, is_split_elsewhere)

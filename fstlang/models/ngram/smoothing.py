@@ -48,6 +48,7 @@ class Level:
         self.lower: Floats = shorter[trie.suffixes[self.nodes] - trie.bounds[length - 1]] * self.is_word
         # An n-gram is as long as it can be if it has the model's order, or reaches back to the sentence's start.
         self.is_longest = self.opens | (length == trie.order)
+        self.unlisted = None if counts.unlisted is None else counts.unlisted[trie.level(length - 1)]
 
     def by_context(self, values: Floats | NDArray[np.bool_]) -> Floats:
         return np.bincount(self.contexts, values, self.context_count).astype(np.float64, copy=False)
@@ -65,7 +66,7 @@ class Level:
         shares = _ratio(kept, totals[self.contexts])
         rest = np.maximum(1 - self.by_context(shares), 0)
         rest[rest < 1e-12] = 0
-        return shares + rest[self.contexts] * self.lower, rest
+        return self._of_whole_count(shares + rest[self.contexts] * self.lower, rest, totals)
 
     def backed_off(self, kept: Floats, totals: Floats) -> Estimate:
         """As `interpolated`, but only the unseen words share the rest. If there are none, the seen ones keep it."""
@@ -74,7 +75,15 @@ class Level:
         totals = np.where(has_unseen, totals, kept_totals)
         rest = _ratio(totals - kept_totals, totals) + (totals == 0)
         factors = np.where(has_unseen, _ratio(rest, 1 - self.by_context(self.lower * seen)), 1)
-        return np.where(seen, _ratio(kept, totals[self.contexts]), factors[self.contexts] * self.lower), factors
+        probabilities = np.where(seen, _ratio(kept, totals[self.contexts]), factors[self.contexts] * self.lower)
+        return self._of_whole_count(probabilities, factors, totals)
+
+    def _of_whole_count(self, probabilities: Floats, factors: Floats, totals: Floats) -> Estimate:
+        """In an excerpt of a table, the denominator is the context's own count, not the sum of the rows shown."""
+        if self.unlisted is None:
+            return probabilities, factors
+        listed = np.where(self.totals > 0, _ratio(totals, totals + self.unlisted), 1)
+        return probabilities * listed[self.contexts], factors * listed
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
@@ -123,6 +132,8 @@ def _kneser_ney(level: Level) -> Estimate:
     if level.length < trie.order:
         before = np.bincount(trie.suffixes[trie.level(level.length + 1)] - level.nodes.start, minlength=len(counts))
         counts = np.where(before > 0, before * (counts > 0), counts)
+        if level.unlisted is not None:
+            level.unlisted = level.unlisted * (level.by_context(level.is_longest) > 0)
     fixed = level.smoothing.discount
     table = np.array([0, *(discounts.kneser_ney_discounts(counts) if fixed is None else [fixed] * 3)])
     return level.interpolated(counts - table[np.minimum(counts, 3).astype(np.intp)], level.by_context(counts))

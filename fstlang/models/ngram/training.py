@@ -19,4 +19,6 @@ def trained(
     if smoothing.weights:
         notes["weights"] = ", ".join(f"{weight:.4g}" for weight in smoothing.weights)
     values = counts.values.astype(np.min_scalar_type(int(counts.values.max())))
-    return NgramModel(name, counts.trie, *estimate(counts, smoothing), values, fold_case, tokenizer, notes)
+    return NgramModel(
+        name, counts.trie, *estimate(counts, smoothing), values, fold_case, tokenizer, notes, counts.unlisted
+    )

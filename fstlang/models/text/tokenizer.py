@@ -22,7 +22,8 @@ from fstlang.symbols import nfc
 
 SPACE, LINE_END, JOIN = " ", "\n", "<join>"
 _LINE_ENDS = "\n\r\x85\u2028\u2029"
-_UNSPACED = re.compile(r"\S+")
+_NO_BREAK_SPACES = "\xa0\u2007\u202f"
+_UNSPACED = re.compile(rf"\S+(?:[{_NO_BREAK_SPACES}]+\S+)*")
 _UNSEEN_SPACES = "\u200b\ufeff"
 
 
@@ -32,6 +33,11 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+
+
+def tokens_in(line: str) -> list[str]:
+    """Of a line that is tokenised already. A no-break space is how a token such as `5 km` is held together."""
+    return line.split() if line.isascii() or line.isprintable() else _UNSPACED.findall(line)
 
 
 def as_written(text: str, start: int = 0) -> list[list[Token]]:

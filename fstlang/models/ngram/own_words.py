@@ -1,0 +1,47 @@
+"""Splitting text for a model whose words were split by other rules, as those of an ARPA file were."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from fstlang.models.ngram.trie import normal_form
+from fstlang.models.text import Token, Tokenizer
+
+MOST_PIECES = 20
+
+
+class OwnWords:
+    """A tokenizer, but the pieces of a word that the model has whole are joined again, the longest word first."""
+
+    def __init__(self, tokenizer: Tokenizer, vocabulary: Mapping[str, int], fold_case: bool) -> None:
+        self.tokenizer, self.vocabulary, self.fold_case = tokenizer, vocabulary, fold_case
+        # Text that has none of these pairs of tokens needs no second look.
+        self._seams = {pair for pieces in tokenizer.words("\n".join(vocabulary)) for pair in pairwise(pieces)}
+
+    def words(self, text: str, *, wrapped: bool = False) -> list[list[str]]:
+        sentences = self.tokenizer.words(text, wrapped=wrapped)
+        if not self._seams or not any(map(self._has_seam, sentences)):
+            return sentences
+        return [list(self._joined(tokens, text)) for tokens in self.tokenizer.sentences(text, wrapped=wrapped)]
+
+    def lines(self, text: str) -> str:
+        return "\n".join([*map(" ".join, self.words(text)), ""])
+
+    def _has_seam(self, words: list[str]) -> bool:
+        return not self._seams.isdisjoint(pairwise(normal_form(" ".join(words), self.fold_case).split(" ")))
+
+    def _is_known(self, word: str) -> bool:
+        return normal_form(word, self.fold_case) in self.vocabulary
+
+    def _joined(self, tokens: Sequence[Token], text: str) -> Iterator[str]:
+        first = 0
+        while first < len(tokens):
+            word, end = tokens[first].text, first + 1
+            for last in range(first + 1, min(first + MOST_PIECES, len(tokens))):
+                if " " in (whole := text[tokens[first].start : tokens[last].end]):
+                    break
+                # A model may have `No.` as well as `No` and a full stop, and then the tokenizer knows best.
+                is_stop = tokens[last].text == "." and self._is_known(".") and self._is_known(whole[:-1])
+                if self._is_known(whole) and not is_stop:
+                    word, end = whole, last + 1
+            yield word
+            first = end
