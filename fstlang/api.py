@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 
 from fstlang.automata.machine import Machine
 from fstlang.automata.table import ArcTable
+from fstlang.decoding import source_of
 from fstlang.diagnostics import Diagnostic, FstlangError, FstlangWarning, render
-from fstlang.files import inputs_of_run, source_of
+from fstlang.files import inputs_of_run
 from fstlang.formats import compiled
 from fstlang.loading.models import locate_all, open_bundle, sources_of
 from fstlang.model import Model

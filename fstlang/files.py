@@ -1,6 +1,5 @@
 """Reading users' files as text, and writing ours so that a failure leaves the old file whole."""
 
-import codecs
 import importlib
 import os
 import time
@@ -9,12 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from fstlang import limits
+from fstlang.decoding import ENCODING_HINT, check_encoding, decode
 from fstlang.diagnostics import FstlangError, Source, Span
 
-ENCODING_HINT = "save it as UTF-8, or name its encoding, as in --encoding cp1252 or --encoding utf-16"
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 ABANDONED_AFTER_SECONDS = 24 * 3600
-GZIP_MAGIC = b"\x1f\x8b"
 
 # What this run has read, as absolute paths or file descriptors. `fstlang.outputs` writes over none of them.
 inputs_of_run: set[str | int] = set()
@@ -42,38 +40,6 @@ def read_bytes(path: Path, cited_at: Span | None = None) -> bytes:
         return path.read_bytes()
     except (OSError, ValueError) as error:
         raise cannot_read(path, error, cited_at) from None
-
-
-def check_encoding(encoding: str, cited_at: Span | None = None) -> str:
-    """The codec to read with. For UTF-8 it is the one that drops a byte-order mark."""
-    try:
-        "".encode(encoding)
-    except (LookupError, ValueError):
-        raise FstlangError(f"there is no encoding {encoding}", cited_at, "try utf-8, utf-16 or cp1252") from None
-    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-
-
-def without_byte_order_marks(lines: str) -> str:
-    """Files that were joined with `cat` each bring their own."""
-    return lines.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in lines else lines
-
-
-def source_of(name: str, text: str, hint: str = ENCODING_HINT) -> Source:
-    source = Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-    # NUL marks the engine's own symbols, so no text may hold it.
-    if (nul := source.text.find("\0")) >= 0:
-        raise FstlangError("this is not text: it holds a NUL character", source.span(nul, nul + 1), hint)
-    return source
-
-
-def decode(name: str, data: bytes, encoding: str, hint: str = ENCODING_HINT) -> Source:
-    codec = check_encoding(encoding)
-    try:
-        return source_of(name, data.decode(codec), hint)
-    except UnicodeDecodeError as error:
-        at = len(error.object[: error.start].decode(codec, "replace"))
-        place = Source(name, data.decode(codec, "replace")).span(at, at + 1)
-        raise FstlangError(f"this file is not {encoding.upper()}", place, hint) from None
 
 
 def unpacked(data: bytes, path: Path, cited_at: Span | None = None) -> bytes:
@@ -155,7 +121,7 @@ class Files:
         elif encoding is None:
             encoding = "utf-8" if is_shipped(path) else self.encoding
         check_encoding(encoding, cited_at)
-        return decode(str(path), self.read_bytes(path, cited_at), encoding, hint)
+        return decode(str(path), self.read_bytes(path, cited_at), encoding, hint, ending_of(path))
 
 
 def cache_folder() -> Path:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from fstlang.decoding import GZIP_MAGIC
 from fstlang.diagnostics import FstlangError
-from fstlang.files import GZIP_MAGIC, ending_of, inputs_of_run, write_atomically
+from fstlang.files import ending_of, inputs_of_run, write_atomically
 from fstlang.kinds import all_kinds, readers
 
 # The endings that suit a format, the usual one first. A format that is not listed has its own name as its ending.

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import click
 
 from fstlang.cli.completion import complete_model
+from fstlang.decoding import check_encoding
 from fstlang.diagnostics import FstlangError, FstlangWarning
-from fstlang.files import check_encoding
 from fstlang.settings import DEFAULT_SETTINGS
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -19,8 +19,9 @@ import click
 
 from fstlang import limits
 from fstlang.cli.common import show_warnings
+from fstlang.decoding import check_encoding, without_byte_order_marks
 from fstlang.diagnostics import Diagnostic, FstlangError
-from fstlang.files import check_encoding, inputs_of_run, without_byte_order_marks
+from fstlang.files import inputs_of_run
 from fstlang.kinds import readers
 
 BLOCK = 1 << 20

@@ -14,8 +14,9 @@ from fstlang.automata.alphabet import renamed
 from fstlang.automata.rational import unweighted
 from fstlang.automata.table import NOT_FINAL, ArcTable
 from fstlang.automata.transducer import Transducer
+from fstlang.decoding import GZIP_MAGIC
 from fstlang.diagnostics import FstlangError, FstlangWarning
-from fstlang.files import GZIP_MAGIC, unpacked
+from fstlang.files import unpacked
 from fstlang.formats import hfst_binary
 from fstlang.formats.att import TextArc, table_of_arcs, table_to_export
 from fstlang.formats.sources import module_of_models

@@ -11,8 +11,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from fstlang import limits
+from fstlang.decoding import without_byte_order_marks
 from fstlang.diagnostics import FstlangError, Source, Span
-from fstlang.files import without_byte_order_marks
 from fstlang.symbols import INVISIBLE, nfc, trimmed
 
 TAB, SPACE = "\t", " "

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from fstlang.decoding import check_encoding, decode
 from fstlang.diagnostics import FstlangError
-from fstlang.files import check_encoding, decode, digest, read_bytes, shipped_grammars, write_atomically
+from fstlang.files import digest, read_bytes, shipped_grammars, write_atomically
 from fstlang.playground import limits
 from fstlang.playground.line_ends import with_line_ends_of
 from fstlang.settings import DEFAULT_SETTINGS, CompileSettings

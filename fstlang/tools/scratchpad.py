@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from fstlang.decoding import source_of
 from fstlang.diagnostics import FstlangError, Source
-from fstlang.files import shipped_grammars, source_of
+from fstlang.files import shipped_grammars
 from fstlang.formats.sources import require_default
 from fstlang.loading.build import Build
 from fstlang.loading.session import Session

@@ -8,8 +8,8 @@ from fstlang.automata.atoms import string
 from fstlang.automata.rational import concat, union
 from fstlang.automata.table import ArcTable
 from fstlang.automata.transducer import Transducer
+from fstlang.decoding import source_of
 from fstlang.diagnostics import Diagnostic, FstlangError, Report, placed
-from fstlang.files import source_of
 from fstlang.language import syntax
 from fstlang.language.parser import parse_fstl
 from fstlang.language.patterns import compile_pattern

@@ -53,7 +53,6 @@ def test_a_table_that_is_not_utf8(here):
     [
         "cat\ngoose\tgeese\nice cream\tice cream\t1.5\n",
         "cat\t\t\ngoose\tgeese\t\n\t\t\nice cream\t\t1.5",
-        "cat\ngoose\tgeese\nice cream\t1.5\n",
         "\ufeffcat,,\r\ngoose,geese,\r\n,,\r\nice cream,,1.5\r\n",
         "cat;;\ngoose;geese;\nice cream;;1,5\n",
         '"cat","cat",""\n"goose" , "geese"\n"ice cream","ice cream","1.5"\n',
@@ -64,11 +63,16 @@ def test_a_table_that_is_not_utf8(here):
         ",lexical,surface,weight\n0,cat,cat,0\n1,goose,geese,0\n2,ice cream,ice cream,1.5\n",
         'form,lemma,note,cost\r\ncat,cat,"a pet;\n\n""puss""",\r\ngeese,"goose\n",,\r\nice cream,ice cream,,1.5\r\n',
         "sep=;\ncat;cat\ngoose;geese\nice cream;ice cream;1.5\n",
-        "// a, b; c\ncat\ngoose\tgeese\nice cream\t1.5\n",
+        "// a, b; c\ncat\ngoose\tgeese\nice cream\t\t1.5\n",
     ],
 )
 def test_a_table_gives_the_same_lexicon_however_it_was_saved(here, content, name):
     assert table(here, content, name) == PAIRS
+
+
+def test_a_weight_among_surface_forms(here):
+    with pytest.warns(fstlang.FstlangWarning, match="t.tsv:3:11: warning: 1.5 is read as a weight"):
+        assert table(here, "cat\ngoose\tgeese\nice cream\t1.5\n") == PAIRS
 
 
 def test_a_column_of_words_beside_one_of_glosses(here):

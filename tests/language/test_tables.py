@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fstlang
+from fstlang.decoding import source_of
 from fstlang.diagnostics import FstlangError, Report, render
-from fstlang.files import source_of
 from fstlang.formats.count_table import read_counts, read_frequencies
 from fstlang.formats.lexicon_table import LEXICON, read_lexicon_table
 from fstlang.formats.mistake_table import read_edits, read_misspellings

@@ -8,7 +8,8 @@ from support import FSTLANG, ROOT, data, run
 
 import fstlang
 from fstlang.cli.app import fstlang as commands
-from fstlang.files import Files, source_of
+from fstlang.decoding import source_of
+from fstlang.files import Files
 from fstlang.formats import conllu
 from fstlang.formats.tagged import Layout, read_corpus
 

@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
+from fstlang.decoding import source_of
 from fstlang.diagnostics import FstlangError
-from fstlang.files import source_of
 from fstlang.formats.tagged import Layout, read_corpus
 
 EXPECTED = [(["Zoé", '"', "1/2"], ["NNP", "Q", "CD"]), (["#", ","], ["SYM", ","])]

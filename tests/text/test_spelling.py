@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import ROOT, data, errors_of, run
 
 import fstlang
-from fstlang.files import source_of
+from fstlang.decoding import source_of
 from fstlang.formats.mistake_table import read_misspellings
 from fstlang.models.distance import distance
 from fstlang.models.spelling.channel import ChannelTables

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from lark import Token, UnexpectedInput
 
 from fstlang import limits
+from fstlang.decoding import GZIP_MAGIC
 from fstlang.diagnostics import FstlangError, Source, Span, did_you_mean
-from fstlang.files import GZIP_MAGIC
 from fstlang.formats import foma_binary
 from fstlang.formats.foreign import apply, check_flags, long_symbols, name_of, unescaped
 from fstlang.formats.xerox import operators

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
+from fstlang.decoding import check_encoding
 from fstlang.diagnostics import FstlangError, Source, Span
-from fstlang.files import check_encoding
 from fstlang.kinds import noun_of
 from fstlang.language import syntax
 from fstlang.language.blocks.settings import Settings
