@@ -3,12 +3,16 @@ from numpy.typing import NDArray
 
 from fstlang._kernels.shapes import RawTable, Table
 
-def constrain(
-    lexicon: Table,
-    rules: list[tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]]],
-    pairs_reading: list[list[int]],
-    labels_written: list[list[int]],
-    edge_pair: int,
-    flags_end: int,
-    most_rule_states: int,
-) -> RawTable | None: ...
+class Intersector:
+    def __init__(
+        self, rules: list[tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]]], pairs: int
+    ) -> None: ...
+    def apply(
+        self,
+        lexicon: Table,
+        pairs_reading: list[list[int]],
+        labels_written: list[list[int]],
+        flags_end: int,
+        most_tuples: int,
+        most_arcs: int,
+    ) -> RawTable | None: ...

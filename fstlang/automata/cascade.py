@@ -29,8 +29,11 @@ class Filter(Model):
     """A stage that is best applied to something, and is a machine only at a price."""
 
     @abstractmethod
-    def apply(self, table: ArcTable) -> ArcTable:
-        """The composition of the table with this stage. It may be untidy."""
+    def apply(self, table: ArcTable, *, downwards: bool = True, if_small: bool = False) -> ArcTable:
+        """The composition of the table with this stage below it, or above it. It may be untidy.
+
+        With `if_small` it raises `LimitError` long before the usual limits.
+        """
 
 
 Stage = ArcTable | Filter
@@ -79,7 +82,7 @@ def _applied(result: ArcTable, stages: Sequence[Stage], *, downwards: bool) -> A
             announce(f"applying rule {len(stages) - len(waiting) + 1} of {len(stages)} to {result.states:,} states")
         stage = waiting.popleft()
         if isinstance(stage, Filter):
-            result = trim(stage.apply(result) if downwards else loose_compose(Cascade([stage]).table, result))
+            result = trim(stage.apply(result, downwards=downwards))
         else:
             while waiting and isinstance(later := waiting[0], ArcTable) and _worth_joining(stage, later, result):
                 stage = _joined(stage, later) if downwards else _joined(later, stage)

@@ -125,6 +125,11 @@ class Compiler:
                     with self.report.collecting():
                         self.evaluator.value(rule)
             self._relations[definition] = self.evaluator.value(body)
+            if isinstance(body, syntax.TwoLevel | syntax.Twolc):
+                from fstlang.language.conflict_warnings import conflict_warnings
+
+                found = conflict_warnings(body.rules, self._relations[definition], self.evaluator.settings)
+                self.report.add(FstlangError.of(found))
 
     def _trained(self, definition: Definition, body: syntax.ModelNode) -> Model:
         memory = self.evaluator.memory

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fstlang.automata import atoms, rational
 from fstlang.automata.aligned import aligned_difference, aligned_intersection
@@ -14,7 +15,9 @@ from fstlang.diagnostics import FstlangError, placed
 from fstlang.language import syntax
 from fstlang.language.evaluator import Evaluator, Scope
 from fstlang.language.syntax import Node
-from fstlang.morphology.twolevel import Pair, PairRule, Place, TwoLevelRules, constraints_of, pair_symbol
+from fstlang.morphology.pair_rules import PairRule, RuleCompiler
+from fstlang.morphology.places import Place
+from fstlang.morphology.twolevel import Pair, TwoLevelRules, pair_symbol
 from fstlang.symbols import Flag
 
 
@@ -29,15 +32,25 @@ def _compile_twolc(node: syntax.Twolc, evaluator: Evaluator) -> TwoLevelRules:
     rules = []
     for rule in node.rules:
         centre = rule.centre.pairs if isinstance(rule.centre, syntax.PairSet) else evaluator.table(rule.centre)
-        unseen = set(node.diacritics)
-        for part in rule.walk() if unseen else ():
-            if isinstance(part, syntax.PairSet):
-                unseen.difference_update(upper for upper, _ in part.pairs)
-        rules.append(
-            PairRule(centre, rule.arrow, place_of(rule, evaluator), frozenset(pair_symbol(s, "") for s in unseen))
-        )
+        unseen = node.diacritics - _mentioned(rule) if node.diacritics else ()
+        deleted = frozenset(pair_symbol(symbol, "") for symbol in unseen)
+        rules.append(PairRule(centre, rule.arrow, place_of(rule, evaluator), rule.span, deleted, rule.subcases))
     seen_flags = frozenset(filter(Flag.parse, unchanged | must_change))
-    return TwoLevelRules(changes, must_change, constraints_of(rules, changes, each_pair_alone=True), seen_flags)
+    compiler = RuleCompiler(rules, changes, must_change, as_twolc=True)
+    return replace(compiler.compile(resolve_conflicts=evaluator.settings.resolve_conflicts), seen_flags=seen_flags)
+
+
+def _mentioned(rule: syntax.PairRule) -> set[str]:
+    """The lexical symbols that a twolc rule names, itself or through definitions."""
+    pending: list[Node] = [rule]
+    symbols: set[str] = set()
+    for root in pending:
+        for part in root.walk():
+            if isinstance(part, syntax.PairSet):
+                symbols.update(upper for upper, _ in part.pairs)
+            elif isinstance(part, syntax.Name) and part.target and part.target not in pending:
+                pending.append(part.target)
+    return symbols
 
 
 def _compile_block(node: syntax.TwoLevel, plain: Evaluator) -> TwoLevelRules:
@@ -48,10 +61,11 @@ def _compile_block(node: syntax.TwoLevel, plain: Evaluator) -> TwoLevelRules:
     must_change = frozenset(upper for upper, _ in declared if upper and (upper, upper) not in feasible)
     evaluator = _PairEvaluator(plain, changes)
     rules = [
-        PairRule(centre, rule.arrow, place_of(rule, evaluator))
+        PairRule(centre, rule.arrow, place_of(rule, evaluator), rule.span)
         for rule, centre in zip(node.rules, centres, strict=True)
     ]
-    return TwoLevelRules(changes, must_change, constraints_of(rules, changes))
+    compiler = RuleCompiler(rules, changes, must_change, as_twolc=False)
+    return compiler.compile(resolve_conflicts=plain.settings.resolve_conflicts)
 
 
 def centre_pairs(rule: syntax.PairRule, block: syntax.TwoLevel | syntax.Twolc, plain: Evaluator) -> list[Pair]:
@@ -66,7 +80,7 @@ def place_of(rule: syntax.PairRule, evaluator: Evaluator) -> Place:
             raise FstlangError(
                 "two-level rules see both sides at once", context.span, 'write .:"a" for an a on the surface'
             )
-    return Place(*([evaluator.context(c, None) for c in listed] for listed in (rule.contexts, rule.exceptions)))
+    return Place(*(tuple(evaluator.context(c, None) for c in listed) for listed in (rule.contexts, rule.exceptions)))
 
 
 def _listed_pairs(node: Node, plain: Evaluator) -> list[Pair]:

@@ -224,6 +224,7 @@ class PairRule(Node):
     arrow: Arrow
     contexts: tuple[Context, ...]
     exceptions: tuple[Context, ...] = ()
+    subcases: tuple[int, ...] = ()  # in twolc, for each context, the number of its setting of the variables
 
 
 @dataclass(eq=False)

@@ -1,11 +1,14 @@
 import os
 import random
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
 from brute import words
 from peers import as_lines, hfst_pairs, tool
 from rules_by_definition import PairRule, two_level
+from support import need_tools
 
 import fstlang
 
@@ -13,9 +16,11 @@ ROUNDS = int(os.environ.get("FSTLANG_ROUNDS", "1"))
 WORDS = [*words("abcx", 3)[1:], "abca", "baca", "cada", "cda", "c#a"]
 
 
-def ours_and_hfsts(built, rules):
+def ours_and_hfsts(built, rules, resolve=False):
     machine = built("a.twol", rules)
-    Path("rules.hfst").write_bytes(tool("hfst-twolc", "-q", "a.twol"))
+    if resolve:
+        machine = fstlang.load("a.twol", resolve_conflicts=True)
+    Path("rules.hfst").write_bytes(tool("hfst-twolc", "-q", *(["-R"] if resolve else []), "a.twol"))
     Path("words.hfst").write_bytes(tool("hfst-strings2fst", "-j", stdin=as_lines(WORDS)))
     theirs = hfst_pairs(tool("hfst-compose-intersect", "-q", "words.hfst", "rules.hfst"))
     return {(word, result) for word in WORDS for result in machine.generate(word)}, theirs
@@ -54,6 +59,16 @@ def ours_and_hfsts(built, rules):
         'Sets S = b ; T = S c ; Rules "r" a:b <=> T: _ ; "s" T:0 <=> a _ ;',
         'Sets S = a b ; Definitions D = S c ; E = D | x ; Rules "r" a:b <=> E _ ;',
         'Diacritics d ; Rules "r" a:b <=> c _ ; "s" c:0 <=> _ a: d: ;',
+        'Diacritics d ; Rules "r" a:b <=> :0 _ ;',
+        'Diacritics d ;; Sets S = d b ; Rules "r" a:b <=> S _ ;',
+        'Diacritics d ; Definitions D = d ; Rules "r" a:b <=> D _ ;',
+        'Definitions D = b ; D = D c ; Rules "r" a:b <=> D _ ;',
+        'Rules "r" a:b <=> .#. ~c* _ ;',
+        'Rules "r" a:b <=> .#. \\c^2 _ ;',
+        'Rules "r" a:b <=> .#. \\$c _ ;',
+        'Rules "r" a:b <=> _ :.#. ;',
+        'Rules "r" a:b <=> c _ ; where ;',
+        'Rules "r" <[ a:b c ]> <== b _ ; "s" 0:c => a: _ c: ; "t" 0:c /<= :c _ ? ;',
     ],
 )
 def test_rules_mean_what_they_mean_to_hfst(built, rules):
@@ -159,6 +174,11 @@ def test_rules_too_large_to_intersect_by_themselves_are_refused_but_still_apply(
         ('; Definitions D = ; Rules "r" a:b <=> _ D c ;', ""),
         ('; Rules "100%" a:b <=> c ^ 2 _ ;', ""),
         ('; Rules "r" a:b <=> c _ ; except ! b _ ;', ""),
+        ('; Rules "r" a:b => ! c _ ;\n"s" a:a <= b _ ;', "this rule has no context"),
+        ('; Sets S = b ; Rules "r" S:c <=> _ ; "s" a:b <=> c _ ;', "no pair fits S:c"),
+        ('# #:0 ; Rules "r" #:0 <=> c _ ; "s" a:b => b _ ;', "a centre that holds a bare #"),
+        ('; Rules "r" a:b <=> .#.: _ ;', "and then another pair"),
+        ('b:0 c:0 ; Sets S = c b ; Rules "r" a:b | S:0 <=> _ a: ;', "its last pair alone, here b:0"),
     ],
 )
 def test_habits_that_hfst_allows(built, rules, warning):
@@ -175,6 +195,52 @@ def test_where_hfst_would_lose_the_rule_it_holds_with_a_warning(built, rules):
     machine = built("a.twol", f"Alphabet a b c a:b {rules}")
     assert machine.generate("aca") == ["acb"]
     assert ["HFST" in found for found in machine.warnings] == [True]
+
+
+def test_an_empty_set_of_pairs_is_refused_in_a_context(built):
+    with pytest.raises(fstlang.FstlangError, match="no pair fits S:c"):
+        built("a.twol", 'Alphabet a b c a:b ; Sets S = b ; Rules "r" S:c <=> _ ; "s" a:b <=> S:c _ ;')
+
+
+def random_demands(rng):
+    """Rules for one symbol, which often conflict, and often include each other."""
+
+    def context(*more):
+        left, right = (rng.choice(["", "", "c", "b:", ":b", "[b|c]", ".#.", "?", "c: a:", *more]) for _ in "lr")
+        return f"{left} _ {right} ;"
+
+    def rule(at):
+        arrow = rng.choice(["<=", "<=>"])
+        if rng.random() < 0.25:
+            matcher = rng.choice(["matched", "mixed", "freely"])
+            return f'"r{at}" a:Y {arrow} {context("X", "X")} where X in (b c) Y in (b c) {matcher} ;'
+        more = rng.choice(["", "", context(), f"except {context()}"])
+        return f'"r{at}" a:{rng.choice("abc0")} {arrow} {context()} {more}'
+
+    return "Alphabet a b c a:b a:c c:0 ;\nRules\n" + "\n".join(map(rule, range(rng.randint(2, 4))))
+
+
+def test_conflicts_are_resolved_as_by_hfst(built):
+    rng = random.Random(5)
+    for _ in range(20 * ROUNDS):
+        ours, theirs = ours_and_hfsts(built, text := random_demands(rng), resolve=True)
+        assert ours == theirs, text
+
+
+def test_conflicts_are_those_that_hfst_reports(built):
+    """HFST reports two rules that demand the same pair too, so here each has a pair of its own."""
+    need_tools("hfst-twolc")
+    rng, seen = random.Random(6), set()
+    for _ in range(20 * ROUNDS):
+        lowers = iter("defg")
+        text = re.sub(r'" a:\w', lambda _: f'" a:{next(lowers)}', random_demands(rng))  # noqa: B023
+        warnings = [found for found in built("a.twol", text).warnings if "conflict" in found]
+        said = subprocess.run(["hfst-twolc", "a.twol", "-o", "a.hfst"], capture_output=True, text=True, check=True)
+        ours = {frozenset(re.findall(r'"(r\d)"', line)) for line in warnings}
+        theirs = {frozenset(re.findall(r'"(r\d)', line)) for line in said.stderr.split("\n") if "<=-rule conf" in line}
+        assert ours == {names for names in theirs if len(names) == 2}, text
+        seen.add(len(ours))
+    assert {0, 1, 2} <= seen
 
 
 def test_rules_named_before_the_lexicon_get_a_warning(built):

@@ -107,7 +107,10 @@ class _Builder:
         if arrow[0] == "<" and re.match(r"[^\s\])]", self._source.text[self._span(arrow).start - 1]):
             message = "HFST reads this < as part of the symbol before it; here it begins the arrow"
             self._report.warn(message, self._span(arrow), "put a space before the arrow", "read unlike HFST")
-        span = self._span(name, (exceptions or contexts)[-1])
+        if not contexts:
+            hint = "add one, such as _ ; for everywhere"
+            self._report.warn("this rule has no context, so no place fits it", self._span(arrow), hint, "no context")
+        span = self._span(name, (exceptions or contexts or [arrow])[-1])
         node = syntax.PairRule(span, name[1:-1], centre, arrow.replace("==", "="), contexts, exceptions or ())  # type: ignore[arg-type]
         return Rule(node, arrow.type == "REGEX_ARROW", [block for block in where or () if isinstance(block, Block)])
 
@@ -122,8 +125,10 @@ class _Builder:
     def context(self, left: Node | None, place: Token, right: Node | None, *_ends: Token) -> syntax.Context:
         return syntax.Context(self._span(left or place, right or place), left, right)
 
-    def block(self, *parts: Any) -> Block:
+    def block(self, *parts: Any) -> Block | None:
         *assignments, matcher = parts
+        if not assignments:
+            return None
         return Block(
             assignments[0][0].span, [(name.upper, values) for name, values in assignments], str(matcher or "freely")
         )
@@ -134,7 +139,11 @@ class _Builder:
     def atom(self, token: Token) -> Atom:
         if token.type == "PAIR" and (sides := _SIDES.fullmatch(token)):
             return Atom(self._span(token), sides[1] or "?", sides[2] or "?", False)
-        return Atom(self._span(token), str(token), str(token), True)
+        span = self._span(token)
+        if token == ".#." and self._source.text.startswith(":", span.end):
+            message = "as in HFST, this is the edge of the word and then another pair"
+            self._report.warn(message, span, "write .#. without the colon", "colon after the edge")
+        return Atom(span, str(token), str(token), True)
 
     def _missing(self, sign: Token) -> Node:
         message = f"one side of this {sign} is missing, so it is the empty string"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import count, product
 from math import prod
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from fstlang import limits
 from fstlang.diagnostics import FstlangError, Report, Span, did_you_mean
@@ -24,6 +24,7 @@ EDGES = (".#.", "@#@", "#")  # a bare # is also the character itself
 MOST_INSTANCES = 10_000
 
 Binding = dict[str, Atom]
+Item = TypeVar("Item")
 
 
 def read_twolc(paths: Sequence[Path], loader: Loader) -> Module:
@@ -41,6 +42,17 @@ def _symbol(written: str) -> str:
     return "" if written in ("0", "@0@", "@_EPSILON_SYMBOL_@") else unescaped(written)
 
 
+def _sides(atom: Atom, binding: Binding) -> tuple[str, str]:
+    atom = binding.get(atom.upper, atom) if atom.is_lone else atom
+    upper, lower = (binding[side].upper if side in binding else side for side in (atom.upper, atom.lower))
+    return upper, lower
+
+
+def _combinations(columns: Sequence[Sequence[Item]]) -> Iterator[tuple[Item, ...]]:
+    """The first varies fastest, as in HFST, where the order decides some conflicts."""
+    return (choice[::-1] for choice in product(*columns[::-1]))
+
+
 class _Reader:
     def __init__(self, report: Report) -> None:
         self.report = report
@@ -52,6 +64,8 @@ class _Reader:
         self.feasible: dict[tuple[str, str], None] = {}
         self.shared: dict[Hashable, Node] = {}  # rules repeat their parts a great deal; each is compiled once
         self.open_pairs: list[tuple[syntax.PairSet, str, str]] = []
+        self.later_sets: list[tuple[syntax.PairSet, str, str]] = []  # in a centre, after a |
+        self.subcases = count()
 
     def read(self, grammar: Grammar, span: Span) -> Node:
         self.diacritics = {
@@ -70,16 +84,13 @@ class _Reader:
         for name, body in grammar.definitions:
             self._declare(name)
             self.definitions[name.upper] = Definition(name.span, name.upper, "define", self._bound(body, {}))
+            self.shared.pop((name.upper, name.upper), None)  # what the name meant until now
         rules = tuple(instance for rule in grammar.rules for instance in self._instances(rule))
         # A diacritic is deleted, unless the grammar gives it something else to become.
         changed = {upper for upper, _ in self.feasible}
         self.feasible.update(dict.fromkeys((symbol, "") for symbol in self.diacritics if symbol not in changed))
-        for node, upper, lower in self.open_pairs:
-            uppers, lowers = self._members(upper), self._members(lower)
-            node.pairs = [pair for pair in self.feasible if pair[0] in uppers and pair[1] in lowers]
-            if not node.pairs and not self._has_edge(upper, lower) and (upper, lower) != ("#", "?"):
-                hint = did_you_mean(upper if upper != "?" else lower, self.sets, "add such a pair to the Alphabet")
-                self.report.error(f"no pair fits {node.span.text}", node.span, hint, "empty set of pairs")
+        self._fill_open_pairs(rules)
+        self._fill_later_sets()
         for symbol, place in self.symbols.items():
             if symbol not in in_alphabet and symbol != "#":
                 hint = did_you_mean(
@@ -92,6 +103,50 @@ class _Reader:
                     "undeclared symbol",
                 )
         return syntax.Twolc(span, list(self.feasible), rules, frozenset(self.diacritics))
+
+    def _fill_open_pairs(self, rules: Sequence[syntax.PairRule]) -> None:
+        empty_sets = {}
+        for node, upper, lower in self.open_pairs:
+            node.pairs = self._fitting(upper, lower)
+            if not node.pairs and not self._has_edge(upper, lower) and (upper, lower) != ("#", "?"):
+                empty_sets[node] = did_you_mean(
+                    upper if upper != "?" else lower, self.sets, "add such a pair to the Alphabet"
+                )
+        if not empty_sets:
+            return
+        # HFST refuses an empty set in an expression, but not as the centre of a rule.
+        expressions = [
+            *(definition.body for definition in self.definitions.values()),
+            *(context for rule in rules for context in (*rule.contexts, *rule.exceptions)),
+            *(rule.centre for rule in rules if not isinstance(rule.centre, syntax.PairSet)),
+        ]
+        in_expressions = {part for expression in expressions for part in expression.walk()}
+        for node, hint in empty_sets.items():
+            if node in in_expressions:
+                self.report.error(f"no pair fits {node.span.text}", node.span, hint, "empty set of pairs")
+            else:
+                message = f"no pair fits {node.span.text}, so the rule does nothing with it"
+                self.report.warn(message, node.span, hint, "empty set of pairs")
+
+    def _fitting(self, upper: str, lower: str) -> list[tuple[str, str]]:
+        uppers, lowers = self._members(upper), self._members(lower)
+
+        def fits(pair: tuple[str, str]) -> bool:
+            if pair[0] in self.diacritics and not pair[1] and _symbol(upper) != pair[0]:
+                # To HFST a diacritic stays itself until the rules are done, and is no match for an open side.
+                return "?" not in (upper, lower) and pair[0] in uppers and pair[0] in lowers
+            return pair[0] in uppers and pair[1] in lowers
+
+        return list(filter(fits, self.feasible))
+
+    def _fill_later_sets(self) -> None:
+        for node, upper, lower in self.later_sets:
+            fitting = [pair for pair in product(self._members(upper), self._members(lower)) if pair in self.feasible]
+            node.pairs = fitting[-1:]
+            if len(set(fitting)) > 1:
+                kept = ":".join(side or "0" for side in fitting[-1])
+                message = f"as in HFST, a set after | in a centre stands for its last pair alone, here {kept}"
+                self.report.warn(message, node.span, "give the set a rule of its own", "set after | in a centre")
 
     def _warn_of_zero(self, span: Span, effect: str, hint: str) -> None:
         message = f"to HFST a lone 0 is a pair that may stand anywhere, which undoes <= rules; here {effect}"
@@ -114,13 +169,14 @@ class _Reader:
     def _expanded(self, atoms: list[Atom]) -> list[Atom]:
         return [member for atom in atoms for member in (self.sets.get(atom.upper, [atom]) if atom.is_lone else [atom])]
 
-    def _members(self, side: str) -> set[str]:
+    def _members(self, side: str) -> dict[str, None]:
+        """In the order in which they are listed."""
         if side in self.sets:
             for atom in (atom for atom in self.sets[side] if atom.upper == "#"):
                 hint = "write %# for the character, or .#. for the edge of the word"
                 self.report.warn("as in HFST, a bare # in a set matches nothing", atom.span, hint, "bare # in a set")
-            return {_symbol(atom.upper) for atom in self.sets[side] if atom.upper != "#"}
-        return {"", *self.symbols} if side == "?" else {_symbol(side)}
+            return dict.fromkeys(_symbol(atom.upper) for atom in self.sets[side] if atom.upper != "#")
+        return dict.fromkeys(["", *self.symbols] if side == "?" else [_symbol(side)])
 
     def _has_edge(self, upper: str, lower: str) -> bool:
         """Whether a pair of sets, or a set and an open side, matches the edge of the word."""
@@ -141,7 +197,7 @@ class _Reader:
             raise FstlangError(
                 f"these variables make more than the limit of {MOST_INSTANCES:,} rules", block.span, "use sets"
             )
-        choices = product(*(range(len(column)) for column in columns))
+        choices = _combinations([range(len(column)) for column in columns])
         return [
             {name: column[at] for name, column, at in zip(names, columns, places, strict=True)}
             for places in choices
@@ -157,31 +213,53 @@ class _Reader:
                 )
             # Instances that differ only in their contexts are one rule with all those contexts.
             merged: dict[Hashable, syntax.PairRule] = {}
-            for parts in product(*blocks):
+            for parts in _combinations(blocks):
                 binding = {name: value for part in parts for name, value in part.items()}
                 contexts, exceptions = (
                     tuple(self._bound_context(context, binding) for context in listed)
                     for listed in (rule.node.contexts, rule.node.exceptions)
                 )
-                for centre in self._centres(self._bound(rule.node.centre, binding), rule):
-                    instance = replace(rule.node, centre=centre, contexts=contexts, exceptions=exceptions)
+                for centre in self._centres(rule, binding):
+                    subcases = (next(self.subcases),) * len(contexts)
+                    instance = replace(
+                        rule.node, centre=centre, contexts=contexts, exceptions=exceptions, subcases=subcases
+                    )
                     key = instance if rule.has_regex_centre else (centre, *((e.left, e.right) for e in exceptions))
                     if (first := merged.setdefault(key, instance)) is not instance:
                         first.contexts += contexts
+                        first.subcases += subcases
             yield from merged.values()
 
-    def _centres(self, centre: Node, rule: Rule) -> list[Node]:
+    def _centres(self, rule: Rule, binding: Binding) -> list[Node]:
+        centre = self._bound(rule.node.centre, binding)  # which makes its pairs feasible
         if rule.has_regex_centre:
             return [apply("concat", centre.span, centre)]
+        written = rule.node.centre
+        parts = written.operands if isinstance(written, syntax.Operation) and written.operator == "union" else [written]
+        centres: list[Node] = []
+        for part in parts:
+            sides = _sides(part, binding) if isinstance(part, Atom) else ("", "")
+            if "#" in sides:
+                message = "as in HFST, a rule does nothing with a centre that holds a bare #"
+                self.report.warn(message, part.span, "write %# for the character", "bare # in a centre")
+            elif part is not parts[0] and "?" not in sides and not self.sets.keys().isdisjoint(sides):
+                centres.append(later_set := syntax.PairSet(part.span, []))
+                self.later_sets.append((later_set, *sides))
+            else:
+                centres += self._pair_sets(self._bound(part, binding), written.span)
+        return centres
+
+    def _pair_sets(self, centre: Node, place: Span) -> list[syntax.PairSet]:
         if isinstance(centre, syntax.Operation) and centre.operator == "union":
-            return [part for operand in centre.operands for part in self._centres(operand, rule)]
+            return [part for operand in centre.operands for part in self._pair_sets(operand, place)]
         if isinstance(centre, syntax.Name) and isinstance(centre.target, Definition):
-            return self._centres(centre.target.body, rule)
+            return self._pair_sets(centre.target.body, place)
+        if isinstance(centre, syntax.AnySymbol):
+            centre = syntax.PairSet(centre.span, [])
+            self.open_pairs.append((centre, "?", "?"))
         if not isinstance(centre, syntax.PairSet | syntax.Edge):
             raise FstlangError(
-                "the centre of this rule must be single pairs",
-                rule.node.centre.span,
-                "for more, write <[ ... ]> and ==>",
+                "the centre of this rule must be single pairs", place, "for more, write <[ ... ]> and ==>"
             )
         return [centre] if isinstance(centre, syntax.PairSet) else []
 
@@ -191,9 +269,7 @@ class _Reader:
 
     def _bound(self, node: Node, binding: Binding) -> Node:
         if isinstance(node, Atom):
-            if node.is_lone:
-                node = replace(binding.get(node.upper, node), span=node.span)
-            upper, lower = (binding[side].upper if side in binding else side for side in (node.upper, node.lower))
+            upper, lower = _sides(node, binding)
             if (upper, lower) not in self.shared:
                 self.shared[upper, lower] = self._pairs(upper, lower, node.span)
             return self.shared[upper, lower]
@@ -210,7 +286,7 @@ class _Reader:
             return name_of(self.definitions[upper], span)
         if upper == lower == "?":
             return apply("union", span, syntax.AnySymbol(span), syntax.Edge(span))
-        if upper in EDGES[:2]:
+        if upper in EDGES[:2] or (upper, lower) == ("?", ".#."):
             return syntax.Edge(span)
         if upper == lower == "0":
             self._warn_of_zero(span, "it is the empty string", "write [] for the empty string, or %0 for the digit")

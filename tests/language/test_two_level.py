@@ -1,0 +1,148 @@
+"""Conflicts between two-level rules, and rules whose intersection would be huge."""
+
+import warnings
+from itertools import product
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import run
+
+import fstlang
+from fstlang.loading.session import Session
+from fstlang.morphology import intersection
+
+LENITION = """twolevel T {
+    voicing:   "t":"d" <=> [ai] _ [ai]
+    softening: "t":"s" <=> "i" _ "i"
+}"""
+
+
+def test_a_conflict_is_named_with_an_example():
+    with pytest.warns(fstlang.FstlangWarning) as caught:
+        assert fstlang.compile(LENITION).generate_many(["ata", "iti"]) == [["ada"], []]
+    assert str(caught[0].message).startswith(
+        '<string>:3:5: warning: the rules "voicing" (line 2) and "softening" conflict:'
+        " one demands t:d and the other t:s in the context i _ i, as in iti\n"
+    )
+
+
+def test_the_more_specific_rule_wins_on_request(here):
+    machine = fstlang.compile(LENITION, resolve_conflicts=True, strict=True)
+    assert machine.generate_many(["ata", "iti"]) == [["ada"], ["isi"]]
+    source = here("a.fstl", LENITION)
+    assert run("generate", source, "iti").stdout == "iti\t+?\n"
+    assert run("generate", source, "iti", "--resolve-conflicts", "--strict").stdout == "iti\tisi\n"
+    run("compile", source, "--resolve-conflicts", "-o", "a.fstc")
+    assert "iti <-> isi" in run("explain", "a.fstc", "iti").stdout
+
+
+def test_a_conflict_that_neither_rule_can_win_remains():
+    with pytest.raises(fstlang.FstlangError, match=r"(?s)context i _ a, as in ita.*neither can win"):
+        fstlang.compile(
+            'twolevel T {\nd: "t":"d" <= "i" _\ns: "t":"s" <= _ "a"\n}', resolve_conflicts=True, strict=True
+        )
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        'd: "t":"d" <= "i" _\ns: "t":"s" <= "a" _',
+        'd: "t":"d" <= "i" _\ns: "t":"d" <= _ "a"',
+        'd: "t":"d" | "t":"s" <= "i" _\ns: "t":"s" <= _ "a"',
+        'd: "t":"d" <= "i" _ except _ "a"\ns: "t":"s" <= _ "a"',
+        'd: "t":"d" => "i" _\ns: "t":"s" <= _ "a"',
+        'pairs "^":""\nd: "t":"d" <= [^i] _\ns: "t":"s" <= ("i" | "^") _',
+    ],
+)
+def test_rules_that_can_both_hold_get_no_warning(rules):
+    assert fstlang.compile(f"twolevel T {{\n{rules}\n}}", strict=True).generate("ita")
+
+
+def test_a_conflict_is_reported_again_when_its_rules_are_not_compiled_again(here):
+    session, path = Session(), Path(here("a.fstl", LENITION))
+    assert [warning.place.line for warning in session.build_files([path]).warnings] == [3]
+    here("a.fstl", f"\n{LENITION}")
+    assert [warning.place.line for warning in session.build_files([path]).warnings] == [4]
+
+
+LETTERS = "abcdefghijklmnopqrstuvwx"
+TRIGGERS = [f"+{letter}" for letter in LETTERS]
+ONE_TRIGGER = "(" + " | ".join(f'"{trigger}"' for trigger in TRIGGERS) + ")"
+
+
+def grammar(lexicon, *rules):
+    """Each rule is written once for each letter, at X."""
+    lines = [f"r{at}{x}: {rule.replace('X', x)}" for at, rule in enumerate(rules) for x in LETTERS]
+    pairs = " ".join(f'"{trigger}":""' for trigger in TRIGGERS)
+    block = "\n".join([f"pairs {pairs}", *lines])
+    return f"symbols {' '.join(TRIGGERS)}\ntwolevel T {{\n{block}\n}}\ndefine W = {lexicon} @ T"
+
+
+@pytest.fixture
+def small_budgets(monkeypatch):
+    monkeypatch.setattr(intersection, "MODEST_STATES", 1000)
+
+
+@pytest.mark.usefixtures("small_budgets")
+@pytest.mark.parametrize(
+    ("lexicon", "rule", "word"),
+    [
+        (f'("{LETTERS}" {ONE_TRIGGER})', '"X":"z" <=> _ .* "+X":.', f"{LETTERS}+c"),
+        (f'({ONE_TRIGGER} "{LETTERS}")', '"X":"z" <=> "+X":. .* _', f"+c{LETTERS}"),
+    ],
+)
+def test_a_trigger_may_lie_at_either_end(lexicon, rule, word):
+    assert fstlang.compile(grammar(lexicon, rule)).generate(word) == [LETTERS.replace("c", "z")]
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_triggers_may_lie_at_both_ends_at_once():
+    lexicon = f'({ONE_TRIGGER} "{LETTERS}" {ONE_TRIGGER})'
+    machine = fstlang.compile(grammar(lexicon, '"X":"z" <=> _ .* "+X":.', '"X":"y" <=> "+X":. .* _ except _ .* "+X":.'))
+    assert machine.generate_many([f"+a{LETTERS}+c", f"+a{LETTERS}+a"]) == [["ybz" + LETTERS[3:]], ["z" + LETTERS[1:]]]
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_triggers_that_nothing_uses_are_not_remembered():
+    any_triggers = " ".join(f'"{trigger}"?' for trigger in TRIGGERS)
+    machine = fstlang.compile(grammar(f'({any_triggers} "abc")', '"X":"z" <=> "+X":. .* _'))
+    assert machine.generate("+b+k+xabc") == ["azc"]
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_a_guess_may_wait_for_what_another_rule_makes_of_a_trigger():
+    lexicon = f'("{LETTERS}" "{"".join(TRIGGERS)}" "#")'.replace('"#"', '("c" "!")?')
+    machine = fstlang.compile(grammar(lexicon, '"X":"z" <=> _ .* "+X":"y"', '"+X":"y" <=> _ .* "X":. "!"'))
+    assert machine.generate(f"{LETTERS}{''.join(TRIGGERS)}c!") == [LETTERS.replace("c", "z") + "yc!"]
+
+
+SIDES = ["", '"a":.', '.:"b"', '"b" .*', '.* "c":.', "#", '"":"c"']
+rule_texts = st.builds(
+    "{} {} {} _ {}".format,
+    st.sampled_from(['"a":"b"', '"b":""', '"c":"a"', '"":"c"']),
+    st.sampled_from(["=>", "<=", "<=>", "/<="]),
+    st.sampled_from(SIDES),
+    st.sampled_from(SIDES),
+)
+LEXICONS = ['[abc]* "a"', '("ab" | "x":"c"<1> set(F = v) | "b":"" require(F))+', '. "":"b" [^a]', '"abc"']
+
+
+@given(st.lists(rule_texts, min_size=1, max_size=4), st.sampled_from(LEXICONS))
+def test_parts_and_pruning_and_direction_change_nothing(rules, lexicon):
+    """The reference is plain composition with the intersected rules."""
+    block = "\n".join(['pairs "":"c"', 'once: "":"c" /<= "":"c" _', *(f"r{n}: {r}" for n, r in enumerate(rules))])
+    source = f"flag F = v\ntwolevel T {{\n{block}\n}}\ndefine L = {lexicon}\ndefine Whole = invert(invert(T))\n"
+    words = ["".join(letters) for length in range(4) for letters in product("abcx", repeat=length)]
+
+    def answers(definition):
+        with warnings.catch_warnings(action="ignore"):
+            return fstlang.compile(f"{source}define W = {definition}").generate_many(words)
+
+    for order in ("L @ {}", "{} @ L"):
+        expected = answers(order.format("Whole"))
+        assert answers(order.format("T")) == expected
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(intersection, "_modest_budgets", lambda _: (3, 1000))
+            assert answers(order.format("T")) == expected
