@@ -12,6 +12,7 @@ from support import data
 import fstlang
 
 CASES = ["greenlandic-ipa", "guarani", "hungarian-verbs", "kazakh", "kazakh-arabic", "kiche", "lingala"]
+CASES += ["faroese", "russian", "skolt-sami", "wamesa"]
 # Optional rules of the Quechua grammar that foma 0.10 loses in whole or in part.
 LOST_BY_FOMA = r"define (Accent2|rqurqa3|rqurqa4) \[[^;]*\];"
 

@@ -68,7 +68,7 @@ def test_each_kind_of_finding(findings, source, expected):
 
 def test_lexc_and_twolc(findings):
     lexc = "LEXICON Root\nab # ;\nab # ;\nc Dead ;\nLEXICON Dead\nLEXICON Lost\nd # ;\n"
-    twol = 'Alphabet a b c a:b a:c ;\nRules\n"Used" a:b <=> _ b ;\n"Idle" a:c <=> c _ ;\n'
+    twol = 'Alphabet a b c a:b a:c ;\nRules\n"Used" a:b <=> _ b ;\n"Idle" a:c <=> c _ c ;\n'
     assert [line.partition(";")[0] for line in findings("a.lexc", lexc, "a.twol", twol)] == [
         "a.lexc:3 this entry is listed twice",
         "a.lexc:4 this entry yields no word",
