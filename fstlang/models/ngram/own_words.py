@@ -33,15 +33,18 @@ class OwnWords:
         return normal_form(word, self.fold_case) in self.vocabulary
 
     def _joined(self, tokens: Sequence[Token], text: str) -> Iterator[str]:
-        first = 0
-        while first < len(tokens):
-            word, end = tokens[first].text, first + 1
-            for last in range(first + 1, min(first + MOST_PIECES, len(tokens))):
-                if " " in (whole := text[tokens[first].start : tokens[last].end]):
-                    break
-                # A model may have `No.` as well as `No` and a full stop, and then the tokenizer knows best.
-                is_stop = tokens[last].text == "." and self._is_known(".") and self._is_known(whole[:-1])
-                if self._is_known(whole) and not is_stop:
-                    word, end = whole, last + 1
+        taken = 0
+        for first, (word, start, end) in enumerate(tokens):
+            if first < taken:
+                continue
+            if not text.startswith(" ", end):
+                for last in range(first + 1, min(first + MOST_PIECES, len(tokens))):
+                    if " " in (whole := text[start : tokens[last].end]):
+                        break
+                    if self._is_known(whole) and not self._ends_in_a_full_stop(whole, tokens[last]):
+                        word, taken = whole, last + 1
             yield word
-            first = end
+
+    def _ends_in_a_full_stop(self, word: str, last: Token) -> bool:
+        """A model may have `No.` as well as `No` and a full stop, and then the tokenizer knows best."""
+        return last.text == "." and self._is_known(".") and self._is_known(word[:-1])
