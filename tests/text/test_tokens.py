@@ -219,5 +219,5 @@ def test_a_file_given_as_text_is_pointed_out(here):
 
 
 def test_a_string_is_no_pattern():
-    with pytest.raises(TypeError, match="is a machine"):
+    with pytest.raises(TypeError, match="must be a machine"):
         search("cat", "a cat")
