@@ -20,6 +20,8 @@ from fstlang.morphology import contexts, replace, twolevel
 from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.symbols import EDGE, Inventory
 
+_CHAIN_DEPTH = 20  # below this depth a chain of operators is worked out in a loop
+
 Argument = tuple[Node, "Scope"]
 
 
@@ -62,6 +64,9 @@ class Evaluator:
                     raise limits.too_large(
                         "levels of nesting", limits.MAX_NESTING, "give the inner parts names with define"
                     )
+                if self._depth >= _CHAIN_DEPTH:
+                    for link in _chain_under(node, scope):
+                        self.value(link, scope)
                 scope.values[node] = self._remembered(node) if scope is self.top else self._evaluate(node, scope)
             except FstlangError:
                 with placed(node.span):
@@ -259,6 +264,17 @@ class Evaluator:
         if each and isinstance(inner, syntax.Operation) and inner.operator == "union":
             return [member for choice in inner.operands for member in self._members(choice, inner_scope, each=each)]
         return [self.table(node, scope)]
+
+
+def _chain_under(node: Node, scope: Scope) -> list[Node]:
+    """What `a - b | c - d` has yet to work out on the way to its value, innermost first. That is no nesting."""
+    chain: list[Node] = []
+    while isinstance(node, syntax.Operation) and len(node.operands) > 1 and node.operator != "cross":
+        node = node.operands[0]
+        if node in scope.values or not isinstance(node, syntax.Operation):
+            break
+        chain.append(node)
+    return chain[::-1]
 
 
 def _last_part(node: Node | None) -> Node | None:

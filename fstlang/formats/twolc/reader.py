@@ -274,8 +274,14 @@ class _Reader:
                 self.shared[upper, lower] = self._pairs(upper, lower, node.span)
             return self.shared[upper, lower]
         if isinstance(node, syntax.Operation):
-            operands = tuple(self._bound(operand, binding) for operand in node.operands)
-            return self.shared.setdefault((node.operator, operands), replace(node, operands=operands))
+            chain = [node]  # `a - b | c` leans to the left, and may be too long to recurse into
+            while chain[-1].operands and isinstance(first := chain[-1].operands[0], syntax.Operation):
+                chain.append(first)
+            bound: tuple[Node, ...] = ()
+            for link in reversed(chain):
+                operands = (*bound, *(self._bound(operand, binding) for operand in link.operands[len(bound) :]))
+                bound = (self.shared.setdefault((link.operator, operands), replace(link, operands=operands)),)
+            return bound[0]
         if isinstance(node, syntax.Repeat):
             operand = self._bound(node.operand, binding)
             return self.shared.setdefault((operand, node.least, node.most), replace(node, operand=operand))
