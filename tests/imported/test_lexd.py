@@ -59,6 +59,15 @@ def ours_and_lexds(built, patterns):
         "[p][q]?[r] A?[x] (A)[x][y] [s]:B",
         "E(2) E(1)[t]\nLEXICON E (2)[t]\np q",
         "E[t]\nLEXICON E [t]\np\u00a0q",
+        "E\nLEXICON E\n\u00a0\np\u00a0",
+        "E\nLEXICON E\n/go:went|<pl>:[ei]s|a(b)?c:d|[]e|[f[]/",
+        "A[x y] (A B)[|[x y]] [p[s t]]",
+        "E[s,t]\nLEXICON E[s]:[t]\np",
+        "E[s] | E[t] [z]\nLEXICON E\np[s]:q[t]",
+        "E:F\nLEXICON E\np\nLEXICON E\nq\nLEXICON F\nr\ns",
+        "E F\nLEXICON E\np\nPATTERN E\nA\nLEXICON F\nq\nALIAS E F",
+        "A\nPATTERN Loop\nLoop",
+        "ALIAS\nLEXICON ALIAS\np",
     ],
 )
 def test_patterns_mean_what_they_mean_to_lexd(built, patterns):
@@ -88,6 +97,21 @@ def test_random_patterns(built):
         assert ours == theirs, text
         compared += 1
     assert compared > 25 * ROUNDS
+
+
+@pytest.mark.parametrize("word", ["क्षत्रिय", "ক্ষ", "ಕ್ಷ", "กำ", "👍🏽", "🇫🇮🇸🇪", "👩\u200d🔬", "a\u200cb", "ɔ̃a"])
+def test_letters_are_the_clusters_that_lexd_makes(built, word):
+    machine = built("a.lexd", f"PATTERNS\n[{word}]\n")
+    arcs = [line.split("\t") for line in tool("lexd", "a.lexd").decode().split("\n")]
+    assert set(machine.alphabet) == {arc[2] for arc in arcs if len(arc) > 3}
+
+
+@pytest.mark.parametrize("entry", ["ricemass]", "a\\", "/a", "/a]/", "/a:b:c/"])
+def test_what_lexd_refuses_is_refused(built, entry):
+    with pytest.raises(fstlang.FstlangError, match=r"a\.lexd:4"):
+        built("a.lexd", f"PATTERNS\nA\nLEXICON A\n{entry}\n")
+    with pytest.raises(subprocess.CalledProcessError):
+        tool("lexd", "a.lexd")
 
 
 def test_repetition_and_weights(built):

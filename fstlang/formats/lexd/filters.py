@@ -23,6 +23,7 @@ class Filter(NamedTuple):
 
 def filters_in(text: str, place: Span) -> list[Filter]:
     """The alternatives that the inside of a pair of brackets stands for."""
+    text = re.sub(r"[\s,]+", ",", text)
     if set(_TERM.sub("", text)) - {","} or not text:
         raise FstlangError("these tags are malformed", place, "write [a,-b], [|[a,b]] or [^[a,b]]")
     alternatives = [Filter()]

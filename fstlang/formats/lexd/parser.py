@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
@@ -13,7 +14,7 @@ from lark import Token, UnexpectedInput
 
 from fstlang.diagnostics import FstlangError, Report, Source, Span
 from fstlang.formats.lexd.filters import MOST_ALTERNATIVES, Filter, filters_in
-from fstlang.formats.lexd.segments import COLUMN, Segment, read_segment
+from fstlang.formats.lexd.segments import COLUMN, COLUMN_BETWEEN_ANY_SPACES, TAG_LIST, Segment, read_segment
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
 from fstlang.symbols import is_mark
 
@@ -21,7 +22,10 @@ MAIN = "PATTERNS"
 
 _CODE = re.compile(r"(?:\\.|[^\\#])*+\\?")
 _HEADER = re.compile(r"\s*(?:PATTERNS\s*$|(?:PATTERN|LEXICON|ALIAS)\s)")
-_SPACED_HEADER = re.compile(r"^(\s*LEXICON\s+\S+)(\s+)([(\[]\S+)")  # as in `LEXICON Name (2)`
+_NAME = r"[^\s:?|()<>\[\]*+]+"
+_PATTERN_HEADER = re.compile(rf"\s*PATTERN\s+({_NAME})\s*")
+_LEXICON_HEADER = re.compile(rf"\s*LEXICON\s+({_NAME})\s*(?:\((\d{{1,6}})\))?\s*({TAG_LIST})?(?::({TAG_LIST}))?\s*")
+_ALIAS = re.compile(rf"\s*ALIAS\s+({_NAME})\s+({_NAME})\s*")
 
 
 class Part(NamedTuple):
@@ -72,11 +76,11 @@ class Grammar:
 
 
 def parse_lexd(source: Source, report: Report) -> Grammar:
-    parser = parser_for(Path(__file__).with_name("lexd.lark"), _Builder, "header", "line", lexer="basic")
-    builder = _Builder(source)
+    parser = parser_for(Path(__file__).with_name("lexd.lark"), _Builder, "line", lexer="basic")
+    builder = _Builder(source, report)
     for index, whole in enumerate(source.text.split("\n")):
-        text = _CODE.match(whole)[0] if "#" in whole else whole  # type: ignore[index]
-        if not text.strip():
+        text = _without_comment(whole) if "#" in whole else whole
+        if not text.strip(" \t" if isinstance(builder.section, Lexicon) and "#" not in whole else None):
             continue
         builder.place = source.line_span(index)
         if not text.isascii():
@@ -84,8 +88,7 @@ def parse_lexd(source: Source, report: Report) -> Grammar:
         with report.collecting("malformed line"), building(builder):
             try:
                 if _HEADER.match(text):
-                    builder.section = None
-                    parser.parse(_SPACED_HEADER.sub(r"\1\3\2", text), "header")
+                    builder.header(text)
                 elif isinstance(builder.section, Lexicon):
                     builder.add_entry(builder.section, text, index)
                 elif builder.section is not None:
@@ -104,6 +107,11 @@ def parse_lexd(source: Source, report: Report) -> Grammar:
     return builder.grammar
 
 
+def _without_comment(line: str) -> str:
+    code = _CODE.match(line)
+    return re.sub(r"(?<![\\\s])\s+$", "", code[0]) if code and code.end() < len(line) else line
+
+
 def _check_marks(text: str, line: Span, report: Report) -> None:
     for found in re.finditer(r"(?<!\\)[:\\](?=(.))", text):
         if is_mark(found[1]):
@@ -118,56 +126,71 @@ def _check_marks(text: str, line: Span, report: Report) -> None:
 
 
 class _Builder:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, report: Report) -> None:
+        self.report = report
         self.grammar = Grammar()
         self.place = source.span(0, 0)
         self.section: Lexicon | list[Line] | None = None
         self.default_tags: frozenset[str] = frozenset()
+        self.earlier_entries = 0  # of the lexicon, under an earlier header
 
     def _span(self, first: Token, last: Token | None = None) -> Span:
         return span_of(self.place.source, first, last, self.place.start)
 
     def add_entry(self, lexicon: Lexicon, text: str, index: int) -> None:
         columns = COLUMN.findall(text)
-        if len(columns) > lexicon.columns:  # to lexd a non-breaking space is a letter
-            columns = re.findall(COLUMN.pattern, text, re.ASCII)
+        if len(columns) != lexicon.columns:
+            columns = COLUMN_BETWEEN_ANY_SPACES.findall(text)
         if len(columns) != lexicon.columns:
             hint = "write \\ before a space that belongs to the word, and : for an empty column"
             raise FstlangError(f"this entry has {len(columns)} columns, not {lexicon.columns}", self.place, hint)
-        lexicon.entries.append(
-            Entry(index, [read_segment(column, self.place, self.default_tags) for column in columns])
-        )
+        entry = Entry(index, [read_segment(column, self.place, self.default_tags, self.report) for column in columns])
+        # lexd puts a later section before the earlier ones, which counts where two lexicons are paired.
+        lexicon.entries.insert(len(lexicon.entries) - self.earlier_entries, entry)
 
-    def patterns(self) -> None:
-        self.grammar.places.setdefault(MAIN, self.place)
-        self.section = self.grammar.patterns.setdefault(MAIN, [])
+    def header(self, text: str) -> None:
+        def place(found: re.Match[str], group: int) -> Span:
+            return self.place.source.span(self.place.start + found.start(group), self.place.start + found.end(group))
 
-    def _declare(self, name: Token, rivals: dict[str, Any]) -> None:
-        first = self.grammar.places.setdefault(str(name), self._span(name))
-        if name in rivals:
-            raise FstlangError(f"{name} is defined twice", self._span(name), f"the other is at {first}")
+        self.section = None
+        if text.strip() == MAIN:
+            self.grammar.places.setdefault(MAIN, self.place)
+            self.section = self.grammar.patterns.setdefault(MAIN, [])
+        elif found := _PATTERN_HEADER.fullmatch(text):
+            self._declare(place(found, 1), self.grammar.lexicons)
+            self.section = [] if found[1] in self.grammar.lexicons else self.grammar.patterns.setdefault(found[1], [])
+        elif found := _LEXICON_HEADER.fullmatch(text):
+            self._lexicon(place(found, 1), int(found[2] or 1), [place(found, at) for at in (3, 4) if found[at]])
+        elif found := _ALIAS.fullmatch(text):
+            self._alias(place(found, 1), place(found, 2))
+        else:
+            hint = "write PATTERN Name, LEXICON Name(columns)[tags] or ALIAS Old New; no name holds any of :?|()<>[]*+"
+            raise FstlangError("this header is malformed", self.place, hint)
 
-    def pattern(self, name: Token) -> None:
-        self._declare(name, self.grammar.lexicons)
-        self.section = self.grammar.patterns.setdefault(str(name), [])
+    def _declare(self, name: Span, rivals: Container[str]) -> None:
+        first = self.grammar.places.setdefault(name.text, name)
+        if name.text in rivals:
+            hint = f"the other is at {first}; lexd takes a lexicon before a pattern, and an alias before both"
+            self.report.warn(f"{name.text} is defined twice", name, hint, "defined twice")
 
-    def lexicon(self, name: Token, column: Token | None, tags: Token | None) -> None:
+    def _lexicon(self, name: Span, columns: int, tag_lists: list[Span]) -> None:
         self._declare(name, self.grammar.patterns)
-        columns = int(column[1:-1]) if column else 1
-        lexicon = self.grammar.lexicons.setdefault(str(name), Lexicon(self._span(name), columns, []))
+        self.grammar.patterns.pop(name.text, None)
+        lexicon = self.grammar.lexicons.setdefault(name.text, Lexicon(name, columns, []))
         if lexicon.columns != columns:
-            raise FstlangError(
-                f"{name} has {lexicon.columns} columns at {lexicon.span}", self._span(name), "give both the same number"
-            )
-        self.default_tags = filters_in(tags[1:-1], self._span(tags))[0].required if tags else frozenset()
-        self.section = lexicon
+            message = f"{name.text} has {lexicon.columns} columns at {lexicon.span}"
+            raise FstlangError(message, name, "give both the same number")
+        if len(tag_lists) > 1:
+            self.report.warn("tags belong to a whole entry, so both lists count", tag_lists[1], "join them in one")
+        self.default_tags = frozenset().union(*(filters_in(tags.text[1:-1], tags)[0].required for tags in tag_lists))
+        self.section, self.earlier_entries = lexicon, len(lexicon.entries)
 
-    def alias(self, old: Token, new: Token) -> None:
-        if old not in self.grammar.lexicons:
-            raise FstlangError(f"there is no LEXICON {old} yet", self._span(old), "put the ALIAS after the lexicon")
-        self._declare(new, {**self.grammar.patterns, **self.grammar.lexicons})
-        original = self.grammar.lexicons[old]
-        self.grammar.lexicons[str(new)] = original._replace(entries=list(original.entries))
+    def _alias(self, old: Span, new: Span) -> None:
+        if (original := self.grammar.lexicons.get(old.text)) is None:
+            raise FstlangError(f"there is no LEXICON {old.text} yet", old, "put the ALIAS after the lexicon")
+        self._declare(new, {*self.grammar.patterns, *self.grammar.lexicons})
+        self.grammar.patterns.pop(new.text, None)
+        self.grammar.lexicons[new.text] = original._replace(entries=list(original.entries))
 
     def part(self, name: Token, optional: Token | None, column: Token | None, tags: Token | None) -> list[Item]:
         part = Part(str(name), int(column[1:-1]) if column else 1)
@@ -177,6 +200,8 @@ class _Builder:
 
     def _filtered(self, items: list[Item], tags: Token | None) -> list[Item]:
         filters = filters_in(tags[1:-1], self._span(tags)) if tags else [Filter()]
+        if tags and all(one.required & one.forbidden for one in filters):
+            self.report.warn("these tags exclude each other, so no entry passes", self._span(tags))
         return [replace(item, filter=item.filter.with_(one)) for item in items for one in filters]
 
     def both_sides(self, items: list[Item]) -> list[Item]:
@@ -209,7 +234,7 @@ class _Builder:
                 raise FstlangError(
                     "these brackets hold more than one entry", span, "write \\ before a space that is meant"
                 )
-            entry = Entry(span.line_index, [read_segment("".join(columns), span, frozenset())])
+            entry = Entry(span.line_index, [read_segment("".join(columns), span, frozenset(), self.report)])
             element = [self._anonymous(span)]
             self.grammar.lexicons[element[0].names[0]] = Lexicon(span, 1, [entry])
         for tags in rest[:-1]:

@@ -43,6 +43,10 @@ def read_lexd(paths: Sequence[Path], loader: Loader) -> Module:
         raise FstlangError(
             "there is no PATTERNS section", source.name, "list the patterns of whole words under PATTERNS"
         )
+    for name in sorted(_used(grammar)):
+        if not (grammar.lexicons[name].entries if name in grammar.lexicons else grammar.patterns[name]):
+            message = f"{name} is empty, so no word that needs it exists"
+            loader.report.warn(message, grammar.places[name], "", "empty section")
     expander = _Expander(grammar)
     try:
         definitions = [
@@ -59,8 +63,8 @@ def read_lexd(paths: Sequence[Path], loader: Loader) -> Module:
     return Module(source, definitions=definitions, symbols=long_symbols(symbols), scope=scope, unused=_unused(grammar))
 
 
-def _used(grammar: Grammar) -> set[str]:
-    used, pending = {MAIN}, [MAIN]
+def _used(grammar: Grammar, roots: Sequence[str] = (MAIN,)) -> set[str]:
+    used, pending = set(roots), list(roots)
     for name in pending:
         new = {n for line in grammar.patterns.get(name, []) for item in line.items for n in item.names} - used
         used |= new
@@ -70,12 +74,15 @@ def _used(grammar: Grammar) -> set[str]:
 
 def _drop_faulty_unused(grammar: Grammar, report: Report) -> None:
     """lexd does not look into a pattern that no word needs, so a fault there only costs its line."""
-    for name in grammar.patterns.keys() - _used(grammar):
+    unused = grammar.patterns.keys() - _used(grammar)
+    for name in (name for name in grammar.patterns if name in unused):
         sound = []
         for line in grammar.patterns[name]:
             try:
                 for item in line.items:
                     _check_item(item, grammar)
+                    if name in _used(grammar, item.names):
+                        raise FstlangError(f"{name.partition(' ')[0]} is defined in terms of itself", item.span)
                 sound.append(line)
             except FstlangError as error:
                 [fault] = error.diagnostics
