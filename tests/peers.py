@@ -6,9 +6,9 @@ from pathlib import Path
 from support import need_tools
 
 
-def tool(*command, stdin=b""):
+def tool(*command, stdin=b"", seconds=120):
     need_tools(command[0])
-    return subprocess.run(command, input=stdin, capture_output=True, timeout=120, check=True).stdout
+    return subprocess.run(command, input=stdin, capture_output=True, timeout=seconds, check=True).stdout
 
 
 def results_in(output, words):

@@ -70,6 +70,11 @@ def compose_past_flags(*tables: ArcTable) -> ArcTable:
     return with_plain_flags(reduce(partial(compose, shared_flags=True), live))
 
 
+def compose_flags_apart(first: ArcTable, second: ArcTable) -> ArcTable:
+    """Composition in which flags count as empty, and each machine obeys only its own."""
+    return with_plain_flags(compose(with_live_flags(first), with_live_flags(second)))
+
+
 def with_two_sided_flags(table: ArcTable) -> ArcTable:
     """Each flag on an arc of its own, on both sides."""
     is_a_flag = {label for symbol, label in table.label_of.items() if Flag.parse(symbol)}
@@ -89,12 +94,20 @@ def containing(table: ArcTable) -> ArcTable:
     return concat(ANYTHING, table, ANYTHING)
 
 
-def containing_at_most_one(language: ArcTable, whatever: ArcTable = ANYTHING) -> ArcTable:
+def containing_once(table: ArcTable, whatever: ArcTable = ANYTHING) -> ArcTable:
     """Two occurrences count as two even if they overlap or begin together."""
-    language, something = strings_of(language, "upper"), aligned_difference(whatever, EMPTY_STRING)
-    begins_later = aligned_intersection(concat(language, whatever), concat(something, language, whatever))
-    ends_later = aligned_intersection(language, concat(language, something))
-    return aligned_difference(whatever, loose_concat(whatever, union(begins_later, ends_later), whatever))
+    plain, something = unweighted(table), aligned_difference(whatever, EMPTY_STRING)
+    begins_later = aligned_intersection(concat(plain, whatever), concat(something, plain, whatever))
+    ends_later = aligned_intersection(plain, concat(plain, something))
+    twice = loose_concat(whatever, union(begins_later, ends_later), whatever)
+    return aligned_difference(concat(whatever, table, whatever), twice)
+
+
+def excluding(table: ArcTable, symbols: ArcTable) -> ArcTable:
+    """The same arcs over a larger alphabet, so that unknown-symbol arcs no longer stand for those symbols."""
+    alphabet, label_of = numbered([*table.alphabet, *symbols.alphabet])
+    labels = np.array([*range(FIRST_SYMBOL), *map(label_of.__getitem__, table.alphabet)])
+    return table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
 
 
 def ignoring_inside(table: ArcTable, ignored: ArcTable) -> ArcTable:
@@ -151,7 +164,8 @@ def relabelled(table: ArcTable, old: ArcTable, *news: ArcTable) -> ArcTable:
         return table
     if not news:
         label = table.label_of[old.alphabet[0]]
-        return tidy(table.only_arcs((table.side("upper") != label) & (table.side("lower") != label)))
+        rest = table.only_arcs((table.side("upper") != label) & (table.side("lower") != label))
+        return relabelled(rest, old, EMPTY_STRING)
     spellings = [["".join(new.alphabet) if s in old.alphabet else s for s in table.alphabet] for new in news]
     return tidy(_respelt(table, *spellings))
 
@@ -170,9 +184,13 @@ def spliced(table: ArcTable, links: Sequence[Link]) -> ArcTable:
 
 
 def with_label_replaced(table: ArcTable, old: ArcTable, new: ArcTable) -> ArcTable:
-    """The machine `new` in place of each arc that has the one pair of `old`."""
-    table, old = harmonize([table, old])
-    is_old = np.isin(table.side("upper"), old.side("upper")) & np.isin(table.side("lower"), old.side("lower"))
+    """The machine `new` in place of each arc that has the pair of `old`, where `?` is only the unknown symbol."""
+    pairs = old.arcs[["upper", "lower"]].tolist()
+    pairs = [pair for pair in pairs if not {IDENTITY, UNKNOWN}.isdisjoint(pair)] or pairs
+    labels = [*range(FIRST_SYMBOL), *(table.label_of.get(symbol, -1) for symbol in old.alphabet)]
+    is_old = np.zeros(len(table.arcs), np.bool_)
+    for upper, lower in pairs:
+        is_old |= (table.side("upper") == labels[upper]) & (table.side("lower") == labels[lower])
     places = zip(table.sources[is_old].tolist(), table.arcs[is_old].tolist(), strict=True)
     return spliced(table.only_arcs(~is_old), [(source, weighted(new, arc[3]), arc[2]) for source, arc in places])
 

@@ -1,4 +1,4 @@
-"""Machines as text: AT&T's format in HFST's and OpenFst's conventions, and the Prolog that foma and xfst write."""
+"""Machines as text: AT&T's format in HFST's and OpenFst's conventions."""
 
 from __future__ import annotations
 
@@ -13,9 +13,11 @@ from fstlang.automata.atoms import numbered
 from fstlang.automata.directions import as_read_from, one_way_flags
 from fstlang.automata.flags import eliminate_flags
 from fstlang.automata.optimize import tidy
+from fstlang.automata.rational import union
 from fstlang.automata.table import NOT_FINAL, Arc, ArcTable, format_weight
 from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import FstlangError, FstlangWarning, Source
+from fstlang.formats.orientation import upright
 from fstlang.formats.sources import module_of_models
 from fstlang.language.literals import NUMBER, weight_of
 from fstlang.symbols import ANY_UNKNOWN, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag
@@ -26,11 +28,9 @@ if TYPE_CHECKING:
 
 HFST_EPSILONS = ("@0@", "@_EPSILON_SYMBOL_@")
 _ESCAPES = {" ": "@_SPACE_@", "\t": "@_TAB_@"}
-_PROLOG_SYMBOL = r'"((?:\\.|[^"\\])*)"'
-_PROLOG = re.compile(
-    rf"arc\([^,]*,\s*(\d+),\s*(\d+),\s*{_PROLOG_SYMBOL}(?::{_PROLOG_SYMBOL})?(?:,\s*({NUMBER}))?\)\."
-    rf"|final\([^,]*,\s*(\d+)(?:,\s*({NUMBER}))?\)\.|symbol\([^,]*,\s*{_PROLOG_SYMBOL}\)\.|network\(.*\)\.|[#%].*|"
-)
+_WEIGHT = re.compile(f"{NUMBER}|Infinity")
+_STATE = re.compile(r" *\d{1,18} *")
+_SIX_DECIMALS = re.compile(r"\t-?\d+[.,]\d{6}\t?$", re.MULTILINE)  # as HFST and lt-print end every line
 
 TextArc = tuple[int, int, str, str, float]  # source, target, upper, lower, weight; an empty side is epsilon
 
@@ -57,44 +57,68 @@ def read_att(paths: Sequence[Path], loader: Loader) -> Module:
     source = loader.foreign_text_of(paths[0])
     if not source.text.strip():
         loader.report.warn("this machine is empty", source.span(0, 0), "did the program that wrote it fail?")
-    return module_of_models(paths[0], [Transducer(table_in(source, loader), paths[0].stem)])
+    table = table_in(source, loader)
+    if _SIX_DECIMALS.search(source.text) and not loader.reads_later_stage:
+        table = upright(table)
+    return module_of_models(paths[0], [Transducer(table, paths[0].stem)])
 
 
 def table_in(source: Source, loader: Loader) -> ArcTable:
+    """hfst-lookup and lt-proc answer from all the machines, or sections, of a file."""
+    return union(*tables_in(source, loader))
+
+
+def tables_in(source: Source, loader: Loader, epsilon: str | None = None) -> list[ArcTable]:
+    """`epsilon` is one more name for the empty string."""
+    sections: list[dict[int, list[str]]] = [{}]  # the fields of each line
+    for index, line in enumerate(source.text.split("\n")):
+        if line.strip() == "--":
+            sections.append({})
+        elif line.strip():
+            sections[-1][index] = _fields(line)
+    arc_rows = [fields for rows in sections for fields in rows.values() if len(fields) > 2]
+    if _is_weighted_acceptor(arc_rows, source, loader):
+        for fields in arc_rows:
+            fields.insert(3, fields[2])
+    written = {side for fields in arc_rows for side in fields[2:4]}
+    names = _meanings(written, source, loader) | ({epsilon: ""} if epsilon else {})
+    starts_at_zero = not written.isdisjoint(HFST_EPSILONS)
+    return [_table(rows, names, source, starts_at_zero=starts_at_zero) for rows in sections]
+
+
+def _table(rows: dict[int, list[str]], names: dict[str, str], source: Source, *, starts_at_zero: bool) -> ArcTable:
+    """HFST and foma start at state 0, OpenFst at the first state written."""
     arcs: list[TextArc] = []
     finals: dict[int, float] = {}
-    first_state = None
-    for index, line in enumerate(source.text.split("\n")):
-        if not line.strip():
-            continue
-        fields = _fields(line)
+    for index, fields in rows.items():
         is_final = len(fields) <= 2
         weights = [field.strip().replace(",", ".") for field in fields[1 if is_final else 4 :]]
-        if line.strip() == "--":
-            raise FstlangError(
-                "this file holds more than one machine", source.line_span(index), "give each a file of its own"
-            )
-        if (
-            not all(re.fullmatch(r" *\d{1,18} *", state) for state in fields[: 1 if is_final else 2])
-            or len(fields) > 5
-            or not all(re.fullmatch(f"{NUMBER}|Infinity", weight) for weight in weights)
-        ):
+        states = fields[: 1 if is_final else 2]
+        if len(fields) > 5 or not all(map(_STATE.fullmatch, states)) or not all(map(_WEIGHT.fullmatch, weights)):
             hint = "a line is `source target upper lower` or `state`, each with an optional weight"
             raise FstlangError("this line is not in AT&T format", source.line_span(index), hint)
-        first_state = int(fields[0]) if first_state is None else first_state
         if weights == ["Infinity"]:
             continue
         weight = weight_of(weights[0], source.line_span(index)) if weights else 0.0
         if is_final:
             finals[int(fields[0])] = weight
         else:
-            arcs.append((int(fields[0]), int(fields[1]), fields[2], fields[min(3, len(fields) - 1)], weight))
-    written = {side for arc in arcs for side in arc[2:4]}
-    names = _meanings(written, source, loader)
-    arcs = [(here, there, names[upper], names[lower], weight) for here, there, upper, lower, weight in arcs]
-    # HFST and foma start at state 0, OpenFst at the first state written.
-    is_hfst = not written.isdisjoint(HFST_EPSILONS) and any(arc[0] == 0 for arc in arcs)
-    return table_of_arcs(0 if is_hfst else first_state or 0, arcs, finals)
+            arcs.append((int(fields[0]), int(fields[1]), names[fields[2]], names[fields[2:4][-1]], weight))
+    is_zero = not rows or (starts_at_zero and any(arc[0] == 0 for arc in arcs))
+    return table_of_arcs(0 if is_zero else int(next(iter(rows.values()))[0]), arcs, finals)
+
+
+def _is_weighted_acceptor(arc_rows: list[list[str]], source: Source, loader: Loader) -> bool:
+    """`fstprint --acceptor` writes `source target label weight`, and leaves out a weight of 0."""
+    fourths = [fields[3] for fields in arc_rows if len(fields) > 3]
+    if not fourths or any(len(fields) > 4 for fields in arc_rows) or not all(map(_WEIGHT.fullmatch, fourths)):
+        return False
+    if len(fourths) < len(arc_rows) or not all(map(str.isdecimal, fourths)):
+        return True
+    if "0" not in fourths and not any(fields[2].isdecimal() or fields[2] in HFST_EPSILONS for fields in arc_rows):
+        hint = "if they are the weights of an acceptor, print it without --acceptor"
+        loader.report.warn("the numbers in the fourth column are read as output symbols", source.name, hint)
+    return False
 
 
 def _fields(line: str) -> list[str]:
@@ -110,13 +134,10 @@ def _fields(line: str) -> list[str]:
 
 
 def _meanings(written: set[str], source: Source, loader: Loader) -> dict[str, str]:
-    """Each label's symbol. OpenFst's bare numbers are looked up in the .syms file beside the machine."""
+    """Each label's symbol."""
     names = {text: text for text in written}
-    table_path = Path(source.name).with_suffix(".syms")
-    if written and all(map(str.isdecimal, written)) and loader.files.exists(table_path):
-        listed = {row[-1]: row[0] for row in map(str.split, loader.files.read(table_path).text.split("\n")) if row}
-        if not written <= set(listed.values()):
-            names = {number: "" if number == "0" else listed.get(number, number) for number in written}
+    if written and all(text.isdecimal() and len(text) < 10 for text in written):
+        names |= _numbered_symbols(written, source, loader)
     epsilons: tuple[str, ...] = HFST_EPSILONS if not written.isdisjoint(HFST_EPSILONS) else ("<eps>", "<epsilon>")
     # lt-print ends each arc with a tab, and writes ε for nothing. Beside other Greek letters it may well be one.
     is_greek = any(re.fullmatch("[α-δζ-ω]", text) for text in written)
@@ -129,28 +150,25 @@ def _meanings(written: set[str], source: Source, loader: Loader) -> dict[str, st
     return names
 
 
-def table_in_prolog(source: Source) -> ArcTable:
-    def symbol(text: str, unknown: str) -> str:
-        return {"0": "", "?": unknown, "%0": "0", "%?": "?"}.get(text, re.sub(r"\\(.)", r"\1", text))
-
-    arcs: list[TextArc] = []
-    finals, known = {}, []
-    for index, line in enumerate(source.text.split("\n")):
-        place = source.line_span(index)
-        if not (fact := _PROLOG.fullmatch(line.strip())):
-            raise FstlangError("this is not a fact about a network", place, "expected network, symbol, arc or final")
-        if fact[1]:
-            sides = (
-                [symbol(fact[3], SAME_UNKNOWN)] * 2
-                if fact[4] is None
-                else [symbol(fact[at], ANY_UNKNOWN) for at in (3, 4)]
-            )
-            arcs.append((int(fact[1][:18]), int(fact[2][:18]), sides[0], sides[1], weight_of(fact[5] or "0", place)))
-        elif fact[6]:
-            finals[int(fact[6][:18])] = weight_of(fact[7] or "0", place)
-        elif fact[8]:
-            known.append(symbol(fact[8], ""))
-    return table_of_arcs(0, arcs, finals, known)
+def _numbered_symbols(numbers: set[str], source: Source, loader: Loader) -> dict[str, str]:
+    """What OpenFst's bare numbers stand for: by the .syms file beside the machine, or else as Pynini's code points."""
+    table_path = Path(source.name.removesuffix(".gz")).with_suffix(".syms")
+    if loader.files.exists(table_path):
+        listed = {row[-1]: row[0] for row in map(str.split, loader.files.read(table_path).text.split("\n")) if row}
+        is_named = numbers <= set(listed.values())
+        return {} if is_named else {number: "" if number == "0" else listed.get(number, number) for number in numbers}
+    if _SIX_DECIMALS.search(source.text):
+        return {}
+    codes = set(map(int, numbers)) - {0}
+    hint = f"if they number the symbols, put their table in {table_path.name}"
+    if not codes or not all(32 <= code < 0xD800 or 0xE000 <= code < 0xF0000 for code in codes):
+        loader.report.warn("every label is a number, and is read as a symbol of that name", source.name, hint)
+        return {}
+    if max(codes) < 0x100 and any(code >= 0xC2 for code in codes) and any(0x80 <= code < 0xC0 for code in codes):
+        hint = 'build the machine with token_type="utf8", or print it with its symbols'
+        raise FstlangError("these labels seem to be the bytes of UTF-8, which are not letters", source.name, hint)
+    loader.report.warn("every label is a number, and is read as the code point of a letter", source.name, hint)
+    return {number: chr(int(number)) if int(number) else "" for number in numbers}
 
 
 def table_to_export(model: Transducer, format_name: str) -> ArcTable:

@@ -6,12 +6,12 @@ import gzip
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fstlang.automata.alphabet import renamed
-from fstlang.automata.rational import unweighted
+from fstlang.automata.cascade import Cascade
+from fstlang.automata.rational import union, unweighted
 from fstlang.automata.table import NOT_FINAL, ArcTable
 from fstlang.automata.transducer import Transducer
 from fstlang.decoding import GZIP_MAGIC
@@ -19,6 +19,7 @@ from fstlang.diagnostics import FstlangError, FstlangWarning
 from fstlang.files import unpacked
 from fstlang.formats import hfst_binary
 from fstlang.formats.att import TextArc, table_of_arcs, table_to_export
+from fstlang.formats.orientation import upright
 from fstlang.formats.sources import module_of_models
 from fstlang.symbols import ANY_UNKNOWN, FIRST_SYMBOL, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN
 
@@ -30,18 +31,38 @@ HEADER = "##foma-net 1.0##\n"
 MOST_SYMBOLS = 32_000  # foma numbers them in 16 bits
 
 _NETWORK = re.compile(r"##props##\n([^\n]*)\n##sigma##\n(.*?)##states##\n(.*?)-1 -1 -1 -1 -1\n.*?##end##\n?", re.DOTALL)
+_UNNAMED = re.compile("[0-9A-F]{5,8}")  # foma gives such a network a random number
 _SPECIAL = {0: "", 1: ANY_UNKNOWN, 2: SAME_UNKNOWN}
 
 
 def read_foma_binary(paths: Sequence[Path], loader: Loader) -> Module:
-    """Of several networks the last saved, which was the top of the stack, is the default."""
-    return module_of_models(paths[0], machines_in(loader.bytes_of(paths[0]), str(paths[0])))
+    """Several networks are read as the lookup tools read them: flookup composes them, and hfst-lookup tries each."""
+    path = paths[0]
+    data, stem = _unpacked(loader.bytes_of(path), str(path)), path.name.partition(".")[0]
+    machines = machines_in(data, str(path))
+    if data.startswith(hfst_binary.MAGIC):
+        if len(machines) > 1 and all(machine.name.startswith('"') for machine in machines):
+            hint = "give the twolc file itself"
+            raise FstlangError("this file holds more than one machine, each a two-level rule", str(path), hint)
+        whole = union(*(machine.table for machine in machines))
+        machines = [Transducer(whole if loader.reads_later_stage else upright(whole), stem)]
+    elif len(machines) > 1 and all(_UNNAMED.fullmatch(machine.name) for machine in machines):
+        machines = [Transducer(Cascade([machine.table for machine in machines]).table, stem)]
+    elif len(machines) > 1:
+        message = f"this file holds {len(machines)} named networks, and {machines[-1].name} is the default"
+        loader.report.warn(message, str(path), "choose one with --use")
+    return module_of_models(path, machines)
+
+
+def _unpacked(data: bytes, name: str) -> bytes:
+    return unpacked(data, Path(name)) if data.startswith(GZIP_MAGIC) else data
 
 
 def machines_in(data: bytes, name: str) -> list[Transducer]:
-    data = unpacked(data, Path(name)) if data.startswith(GZIP_MAGIC) else data
+    """In the order in which they were saved, so that the last was the top of the stack."""
+    data = _unpacked(data, name)
     if data.startswith(hfst_binary.MAGIC):
-        return [_saved_by_hfst(data, name)]
+        return _saved_by_hfst(data, name)
     if not data.startswith(HEADER.encode()):
         hint = "for a binary of OpenFst, write it as a .att file with fstprint"
         raise FstlangError("this is not a network saved by foma or HFST", name, hint)
@@ -51,16 +72,14 @@ def machines_in(data: bytes, name: str) -> list[Transducer]:
         raise FstlangError("this foma binary is damaged", name, "save it again from foma") from None
 
 
-def _saved_by_hfst(data: bytes, name: str) -> Transducer:
+def _saved_by_hfst(data: bytes, name: str) -> list[Transducer]:
     try:
-        part, *others = islice(hfst_binary.parts_of(data, name), 2)
-        table = _machine(part.decode().removeprefix(HEADER)).table if isinstance(part, bytes) else part
+        return [
+            Transducer(_machine(part.decode().removeprefix(HEADER)).table if isinstance(part, bytes) else part, title)
+            for title, part in hfst_binary.parts_of(data, name)
+        ]
     except (ValueError, LookupError):
         raise FstlangError("this HFST binary is damaged", name, "save it again from HFST") from None
-    if others:
-        hint = "for two-level rules give the twolc file itself; otherwise part them with hfst-split"
-        raise FstlangError("this file holds more than one machine", name, hint)
-    return Transducer(table, Path(name).name.partition(".")[0])
 
 
 def _machine(text: str) -> Transducer:

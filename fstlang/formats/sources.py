@@ -31,14 +31,21 @@ class Loader:
         self._open: list[tuple[Path, ...]] = []
         self._cited_at: Span | None = None
         self._encoding: str | None = None
+        self._stages_read = 0
         self.letters = Letters(marks_kept_apart)
+
+    @property
+    def reads_later_stage(self) -> bool:
+        """Whether the file being read is applied to the result of the files before it."""
+        return self._stages_read > 0 and len(self._open) == 1
 
     def load_all(self, paths: Sequence[Path]) -> Module:
         """Several sources make one grammar, in which each applies to the result of those before it."""
         stages = []
         for suffix, group in groupby(paths, lambda path: path.suffix.lower()):
-            run = list(group)
-            stages += [self.load(run)] if suffix in JOINED else [self.load([path]) for path in run]
+            for run in [list(group)] if suffix in JOINED else [[path] for path in group]:
+                stages.append(self.load(run))
+                self._stages_read += 1
         if len(stages) == 1:
             return stages[0]
         self.report.raise_errors()

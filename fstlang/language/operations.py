@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple
 
-from fstlang.automata import aligned, ambiguity, boolean, calculus, directions, rational, relations
+from fstlang.automata import aligned, alphabet, ambiguity, boolean, calculus, directions, rational, relations
 from fstlang.automata.table import ArcTable
 from fstlang.morphology import merge, nonconcatenative
 
@@ -28,7 +28,12 @@ OPERATIONS: dict[str, Callable[..., ArcTable]] = {
     "aligned_intersect": lambda *tables: reduce(aligned.aligned_intersection, tables),
     "aligned_subtract": lambda kept, removed: aligned.aligned_difference(kept, rational.unweighted(removed)),
     "prefer_by_lower": lambda first, second: boolean.prefer(first, second, "lower"),
-    "at_most_one": calculus.containing_at_most_one,
+    "containing_once": calculus.containing_once,
+    "acceptor": lambda table: relations.require_acceptor(table, "this operand"),
+    "unweighted": rational.unweighted,
+    "unweighted_if_acceptor": lambda table: rational.unweighted(table) if table.is_acceptor else table,
+    "including": lambda table, symbols: alphabet.knowing(table, symbols.alphabet),
+    "excluding": calculus.excluding,
     "ignore_inside": calculus.ignoring_inside,
     "shuffle": calculus.shuffle,
     "left_quotient": calculus.left_quotient,
@@ -61,6 +66,7 @@ OPERATIONS: dict[str, Callable[..., ArcTable]] = {
     "plain_flags": calculus.with_plain_flags,
     "eliminate_flags": calculus.without_flags,
     "two_sided_flags": calculus.with_two_sided_flags,
+    "compose_flags_apart": calculus.compose_flags_apart,
     "compose_past_flags": calculus.compose_past_flags,
 }
 

@@ -83,8 +83,7 @@ def test_padded_pairs_for_distance():
 
 @pytest.mark.parametrize("line", [";", " ; # a comment", ";;"])
 def test_a_lone_semicolon_in_a_script(here, line):
-    with pytest.raises(fstlang.FstlangError, match=r"a.foma:2:.*this command is unknown"):
-        fstlang.load(here("a.foma", f"regex a;\n{line}\n"))
+    assert fstlang.load(here("a.foma", f"regex a;\n{line}\n")).accepts("a")
 
 
 def test_a_binary_given_as_arpa(here):

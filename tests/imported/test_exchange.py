@@ -60,20 +60,75 @@ def test_we_read_what_foma_and_hfst_write(here):
     assert our_down(fstlang.load("hfst.att"), WORDS) == hfst_down(tool("hfst-txt2fst", "hfst.att"), WORDS)
 
 
-@pytest.mark.parametrize("backend", ["openfst-tropical", "foma"])
+@pytest.mark.parametrize("backend", ["openfst-tropical", "foma", "optimized-lookup-weighted"])
 @pytest.mark.parametrize("regex", ['[a -> b::1.5 || _ .#.] .o. ["@P.F.x@" | 0:"+Pl" % ] ?*', "?* [a:ŋ]::2", "~?*"])
 def test_we_read_hfsts_binaries(here, built, backend, regex):
-    saved = tool("hfst-regexp2fst", "-f", backend, stdin=regex.encode())
-    machine = fstlang.load(here("a.fst", saved))
+    saved = tool("hfst-regexp2fst", stdin=regex.encode())
+    machine = fstlang.load(here("a.fst", tool("hfst-fst2fst", "-f", backend, stdin=saved)))
     assert our_down(machine, WORDS) == hfst_down(saved, WORDS)
     assert machine.is_weighted == (backend != "foma" and "::" in regex)
     assert our_down(built("a.xfscript", 'regex @"a.fst";'), WORDS) == our_down(machine, WORDS)
-    with pytest.raises(fstlang.FstlangError, match="more than one machine"):
-        fstlang.load(here("b.fst", saved + saved))
 
 
-def test_a_damaged_hfst_binary_is_refused_or_read_but_never_crashes():
-    saved = tool("hfst-regexp2fst", stdin=b"a:b::1.5 ?")
+@pytest.mark.parametrize("option", ["-w", "-O"])
+@given(table=machines(cyclic=True) | machines(flags=True))
+def test_optimized_lookup_holds_the_same_relation(option, table):
+    saved = tool("hfst-fst2fst", option, stdin=tool("hfst-txt2fst", stdin=att.as_att(Transducer(table))))
+    expected = {pair: weight * (option == "-w") for pair, weight in relation(table, 2).items()}
+    assert relation(foma_binary.machines_in(saved, "a.hfstol")[0].table, 2) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "conversion"),
+    [("a.hfst", ["hfst-minimize"]), ("a.hfstol", ["hfst-fst2fst", "-O"]), ("a.att", ["hfst-fst2txt"])],
+)
+@pytest.mark.parametrize("tag", ["+N", "<n>", "[N]"])
+def test_an_analyser_and_its_generator_are_read_the_same_way_up(here, name, conversion, tag):
+    generator = tool("hfst-regexp2fst", stdin=f'{{cat}} "{tag}":0 (0:"{{A}}")'.encode())
+    for saved in (generator, tool("hfst-invert", stdin=generator)):
+        assert fstlang.load(here(name, tool(*conversion, stdin=saved))).parse("cat") == [f"cat{tag}"]
+
+
+def test_an_analyser_keeps_its_direction_in_a_script_and_as_a_later_stage(built):
+    analyser = tool("hfst-regexp2fst", stdin=b'{cat} 0:"+N"')
+    assert built("a.regex", "c:0 {cat}", "b.hfst", analyser).generate("ccat") == ["cat+N"]
+    assert built("a.xfscript", "load stack b.hfst").generate("cat") == ["cat+N"]
+
+
+def test_several_machines_in_a_file_answer_as_in_the_lookup_tools(here, built):
+    tool("foma", "-q", "-f", here("a.foma", "regex a:b;\nregex b:c;\nregex c:d | x;\nsave stack a.bin\n"))
+    assert our_down(fstlang.load("a.bin"), "abcx") == results_in(
+        tool("flookup", "-i", "a.bin", stdin=as_lines("abcx")), "abcx"
+    )
+    both = tool("hfst-regexp2fst", stdin=b"a:b\na:c | x\n")
+    for machine in (built("a.hfst", both), built("a.att", tool("hfst-fst2txt", stdin=both))):
+        assert our_down(machine, "ax") == {"a": {"b", "c"}, "x": {"x"}}
+    rules = tool("hfst-twolc", "-q", stdin=b'Alphabet a b a:b ;\nRules\n"1"\na:b => _ b ;\n"2"\na:b <= _ a ;\n')
+    with pytest.raises(fstlang.FstlangError, match="each a two-level rule"):
+        built("a.hfst", rules)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "result", "warning"),
+    [
+        ("0\t1\ta\t0.5\n1\t2\tb\t1.5\n2\n", "ab", ("ab", 2), ""),
+        ("0 1 a 2\n1 2 b\n2\n", "ab", ("ab", 2), ""),
+        ("0 1 a 2\n1\n", "a", ("2", 0), "fourth column"),
+        ("0 1 49 331\n1 2 0 110 0.5\n2\n", "1", ("ŋn", 0.5), "code point"),
+        ("0 1 97 0.5\n1\n", "a", ("a", 0.5), "code point"),
+        ("0 1 1 12\n1\n", "1", ("12", 0), "a.syms"),
+        ("0\t1\t49\t50\t0.000000\n1\t0.000000\n", "49", ("50", 0), ""),
+    ],
+)
+def test_numbers_in_att_text(built, text, word, result, warning):
+    machine = built("a.att", text)
+    assert machine.generate_weighted(word) == [result]
+    assert [warning in found for found in machine.warnings] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize("option", ["-t", "-w"])
+def test_a_damaged_hfst_binary_is_refused_or_read_but_never_crashes(option):
+    saved = tool("hfst-fst2fst", option, stdin=tool("hfst-regexp2fst", stdin=b"a:b::1.5 ?"))
     for at in range(len(saved)):
         with pytest.raises(fstlang.FstlangError):
             foma_binary.machines_in(saved[:at], "a.fst")
@@ -87,7 +142,7 @@ def test_a_damaged_hfst_binary_is_refused_or_read_but_never_crashes():
 )
 def test_epsilon_is_empty_only_where_lt_print_wrote_it(built, letter, end, upper):
     machine = built("a.att", f"0\t1\t{letter}\tb\t0.000000{end}\n1\t2\tε\t<n>\t0.000000{end}\n2\t0.000000\n")
-    assert machine.parse("b<n>") == [upper]
+    assert machine.generate("b<n>") == [upper]
 
 
 def test_an_empty_att_file_gets_a_warning(built):
@@ -98,7 +153,7 @@ def test_an_empty_att_file_gets_a_warning(built):
     ("name", "content", "message"),
     [
         ("a.att", "0\t1\ta\ta\nx\t1\ta\ta\n", "a.att:2:1: error: this line is not in AT&T format"),
-        ("a.att", "0\n--\n0\n", "more than one machine"),
+        ("a.att", "0 1 195 97\n1 2 164 0\n2\n", "bytes of UTF-8"),
         ("a.bin", "HFST", "not a network saved by foma"),
         ("a.bin", "##foma-net 1.0##\n##props##\n", "damaged"),
         ("a.bin", b"HFST\0\x09\0\0type\0SFST", "'SFST' format cannot be read"),

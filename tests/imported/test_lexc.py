@@ -1,4 +1,5 @@
 import unicodedata
+from pathlib import Path
 
 import pytest
 from peers import foma_down, hfst_down, hfst_pairs, our_down, tool
@@ -94,15 +95,25 @@ def test_several_files_and_repeated_headers_make_one_lexicon(built):
         LEXC.rstrip(),
         unicodedata.normalize("NFD", LEXC),
         LEXC.replace(" Number", "\u00a0Number"),
+        LEXC.replace(" ", "\u00a0").replace("%\u00a0", "% "),
     ],
-    ids=["mark", "crlf", "no last newline", "decomposed", "hard spaces"],
+    ids=["mark", "crlf", "no last newline", "decomposed", "hard spaces", "only hard spaces"],
 )
 def test_files_as_people_save_them(built, saved):
     assert built("b.lexc", saved).equivalent(built("a.lexc", LEXC))
 
 
-def test_a_hard_space_inside_a_form_belongs_to_it(built):
-    assert pairs(built("a.lexc", "LEXICON Root\na\u00a0b:c # ;\n")) == {("a\u00a0b", "c")}
+@pytest.mark.parametrize("form", ["a~b:c", "~:~", "~", "a:~", "~a", "a~", "%~"])
+def test_a_hard_space_in_a_form_belongs_to_it(built, form):
+    machine = built("a.lexc", f"LEXICON Root\nz # ;\n{form} # ;\n~\nz # ;~! a remark\n".replace("~", "\u00a0"))
+    Path("b.lexc").write_text(f"LEXICON Root\nz # ;\n{form} # ;\n".replace("~", "\u00a0"), "utf-8")
+    assert pairs(machine) == hfst_pairs(tool("hfst-lexc", "-q", "b.lexc"))
+    assert len(machine.warnings) == (form in ("~a", "a~"))
+
+
+def test_an_expression_reads_a_file(built, here):
+    here("stems.txt", "ox\nyak\n")
+    assert pairs(built("a.lexc", 'LEXICON Root\n< @txt"stems.txt" 0:s > # ;\n')) == {("ox", "oxs"), ("yak", "yaks")}
 
 
 def test_rules_see_a_decomposed_letter_as_one_unless_they_name_its_mark(built):
@@ -116,6 +127,7 @@ def test_rules_see_a_decomposed_letter_as_one_unless_they_name_its_mark(built):
     ("text", "warning"),
     [
         ("Multichar_Symbols +Noun\nLEXICON Root\na+Nuon # ;", "a.lexc:3:2: +Nuon is not in Multichar_Symbols"),
+        ('Multichar_Symbols +Noun\nLEXICON Root\n< a "+Nuon" > # ;', "a.lexc:3:5: +Nuon is not in Multichar_Symbols"),
         (
             "LEXICON Root\nNoun\nVerb ;\nLEXICON Noun\n# ;\nLEXICON Verb\n# ;",
             "a.lexc:2:1: this entry goes on to the next line",

@@ -15,6 +15,8 @@ _PART = re.compile(
     r'|(?P<word>(?:%.|[^\s%!;"<])+)|(?P<end>;)|(?P<stray>\S)',
     re.DOTALL,
 )
+_PART_WITH_HARD_SPACES = re.compile(_PART.pattern, re.DOTALL | re.ASCII)
+_HARD_SPACE = re.compile(r"[^\S\0-\x7f]")
 _SIDES = re.compile(r"((?:%.|[^%:])*+)(?::(.*))?", re.DOTALL)
 _WEIGHT = re.compile(rf"weight:\s*({NUMBER})")
 
@@ -47,8 +49,8 @@ def weight_in(gloss: str, place: Span) -> float:
     return weight_of(found[1], place) if (found := _WEIGHT.search(gloss)) else 0.0
 
 
-def _parts(span: Span) -> Iterator[tuple[str, Span]]:
-    for part in _PART.finditer(span.source.text, span.start, span.end):
+def _parts(span: Span, pattern: re.Pattern[str]) -> Iterator[tuple[str, Span]]:
+    for part in pattern.finditer(span.source.text, span.start, span.end):
         if part.lastgroup == "stray":
             raise FstlangError(
                 f"did not expect `{part[0]}` in an entry",
@@ -61,7 +63,8 @@ def _parts(span: Span) -> Iterator[tuple[str, Span]]:
 
 def unusual_entry(span: Span, report: Report, *, as_foma: bool) -> Entry | None:
     """An entry that is not simply a form and a continuation on a line of their own."""
-    parts = list(_parts(span))
+    if not (parts := _parts_of_entry(span, report)):
+        return None
     if parts[-1][0] != "end":
         place, hint = parts[0][1].to(parts[-1][1]), _COMMENT_HINT if span.text.startswith("# ") else "add the ;"
         if not as_foma:
@@ -72,8 +75,6 @@ def unusual_entry(span: Span, report: Report, *, as_foma: bool) -> Entry | None:
     fields = [(kind, place) for kind, place in parts if kind in ("word", "regex")]
     if not fields:
         return None
-    if len(fields) > 2:
-        fields = _joined_at_hard_spaces(fields)
     if fields[-1][0] == "regex":
         raise FstlangError("this entry has no continuation", span, "end it with a lexicon's name or #")
     *before, last = (place for _, place in fields)
@@ -111,16 +112,26 @@ def unusual_entry(span: Span, report: Report, *, as_foma: bool) -> Entry | None:
     return Entry("".join(forms), continuation, gloss)
 
 
-def _joined_at_hard_spaces(fields: list[tuple[str, Span]]) -> list[tuple[str, Span]]:
-    """A non-breaking space is part of the form, as it is to foma and HFST, unless it stands before the continuation."""
-    joined = fields[:1]
-    for kind, place in fields[1:-1]:
-        last = joined[-1][1]
-        if kind == joined[-1][0] == "word" and not any(map(str.isascii, last.source.text[last.end : place.start])):
-            joined[-1] = kind, last.to(place)
-        else:
-            joined.append((kind, place))
-    return [*joined, fields[-1]]
+def _parts_of_entry(span: Span, report: Report) -> list[tuple[str, Span]]:
+    """A non-breaking space is a letter, as it is to foma and HFST, wherever that makes a sound entry."""
+    spaced = list(_parts(span, _PART))
+    kind, continuation = next((part for part in reversed(spaced) if part[0] in ("word", "regex")), ("", span))
+    if not _HARD_SPACE.search(span.text) or kind != "word" or spaced[-1][0] != "end":
+        return spaced
+    # The form ends at the last space before the continuation, of whatever kind that is.
+    before = span.source.span(span.start, max(continuation.start - 1, span.start))
+    form = [
+        (kind, place)
+        for kind, place in _parts(before, _PART_WITH_HARD_SPACES)
+        if place.line == continuation.line or not place.text.isspace()
+    ]
+    is_all_hard = not span.source.text[before.end].isascii()
+    if len(form) != 1 or form[0][0] != "word" or (is_all_hard and form[0][1].text != form[0][1].text.strip()):
+        return spaced
+    if any(side.strip() not in ("", side) for side in sides_of(form[0][1].text)):
+        message = "the non-breaking space at the edge of this form is one of its letters"
+        report.warn(message, form[0][1], "remove it, or write % before it", "non-breaking space")
+    return [*form, *(part for part in spaced if part[1].start >= continuation.start)]
 
 
 def _is_one_pair(forms: list[str]) -> bool:

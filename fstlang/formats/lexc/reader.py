@@ -16,11 +16,13 @@ from fstlang.diagnostics import FstlangError, Source, Span, did_you_mean
 from fstlang.formats.foreign import apply, check_flags, long_symbols
 from fstlang.formats.lexc.entries import Plain, plain_lines, sides_of, unusual_entry, weight_in
 from fstlang.formats.lexc.spelling import Spelling
-from fstlang.formats.xerox.regex import Environment, read_regex
+from fstlang.formats.xerox.dialects import Dialect
+from fstlang.formats.xerox.environment import Environment
+from fstlang.formats.xerox.regex import read_regex
+from fstlang.formats.xerox.script_files import ScriptFiles
 from fstlang.language import syntax
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
 from fstlang.language.syntax import Definition, Module, Node
-from fstlang.symbols import Flag
 
 if TYPE_CHECKING:
     from fstlang.formats.sources import Loader
@@ -28,14 +30,17 @@ if TYPE_CHECKING:
 END = "#"
 ROOT = "Root"
 
+_END_BEFORE_ENTRIES = re.compile(r"\n[ \t]*(END)[ \t]*(?:!.*)?\n(?=(?:[^!;]++|!.*)*+;)")
+
 
 def read_lexc_files(paths: Sequence[Path], loader: Loader) -> Module:
-    environment = Environment(loader.report, is_for_hfst=True, follows_foma=False)
+    environment = Environment(loader.report, Dialect.HFST)
     sources = [loader.foreign_text_of(path) for path in paths]
-    network = LexcReader(environment, as_foma=False).read(sources)
+    environment.read_file = ScriptFiles(sources[0].folder, loader, environment).read
+    network = LexcReader(environment).read(sources)
     environment.check_bare_words()
     check_flags(environment.symbols, loader.report)
-    body = apply("live_flags", network.span, network) if any(map(Flag.parse, environment.symbols)) else network
+    body = apply("live_flags", network.span, network) if environment.flags else network
     root = Definition(network.span, ROOT, "lexicon", body)
     return Module(sources[0], definitions=[root], symbols=long_symbols(environment.symbols), scope={ROOT: root})
 
@@ -78,11 +83,11 @@ class _Sections:
 
 
 class LexcReader:
-    def __init__(self, environment: Environment, *, as_foma: bool) -> None:
+    def __init__(self, environment: Environment) -> None:
         self.environment = environment
         self.report = environment.report
-        self.as_foma = as_foma
-        self.spelling = Spelling(self.report, as_foma=as_foma)
+        self.as_foma = not environment.is_hfst
+        self.spelling = Spelling(self.report, as_foma=self.as_foma)
         self.lexicons: dict[str, Span] = {}
         self.groups: dict[tuple[Source, str], dict[str, _Group]] = {}
         self.links: list[syntax.Link] = []
@@ -92,9 +97,10 @@ class LexcReader:
             self._read_file(source)
         if not self.lexicons:
             raise FstlangError("there is no LEXICON here", sources[0].name, "begin with LEXICON Root")
-        self._link_groups()
         for symbol, span in self.spelling.declared.items():
-            self.environment.symbols.setdefault(symbol, span)
+            self.environment.note_symbol(symbol, span)
+        self._check_expressions()
+        self._link_groups()
         start = ROOT if ROOT in self.lexicons else next(iter(self.lexicons))
         return syntax.Network(
             self.lexicons[start],
@@ -103,6 +109,15 @@ class LexcReader:
             tuple(self.links),
             self.lexicons,
         )
+
+    def _check_expressions(self) -> None:
+        """They are the only links so far. To HFST their `?` is no flag."""
+        flags = frozenset(() if self.as_foma else self.environment.flags)
+        for link in self.links:
+            self.spelling.check_expression(link.label)
+            link.label = self.environment.survey.without_flags_as_any(
+                self.environment.with_edge_spelt(link.label), flags
+            )
 
     def _link_groups(self) -> None:
         """All forms are decoded and checked at once, since there may be as many groups as entries."""
@@ -137,9 +152,16 @@ class LexcReader:
         return list(undefined) if self.as_foma else []
 
     def _read_file(self, source: Source) -> None:
+        text = source.text + "\n"
+        if self.environment.dialect is Dialect.FOMA and (idle := _END_BEFORE_ENTRIES.search(text)):
+            hint = "remove the END, or what follows it"
+            self.report.warn(
+                "foma knows no END, and reads on", source.span(*idle.span(1)), hint, "foma and HFST differ"
+            )
+            text = text[: idle.start(1)] + "   " + text[idle.end(1) :]
         try:
             with building(_Sections()):
-                parsed: Any = parser_for(Path(__file__).with_name("lexc.lark"), _Sections).parse(source.text + "\n")
+                parsed: Any = parser_for(Path(__file__).with_name("lexc.lark"), _Sections).parse(text)
         except UnexpectedInput as error:
             place = place_of_error(error, source)
             hint = "a lexc file holds Multichar_Symbols, Definitions (each ending in ;) and LEXICON sections"
@@ -154,8 +176,6 @@ class LexcReader:
     def multichar(self, source: Source, _keyword: Token, *symbols: Token) -> None:
         for token in symbols:
             self.spelling.declare(span_of(source, token))
-        if not self.as_foma:
-            self.environment.unmatched = list(filter(Flag.parse, self.spelling.declared))
 
     def definitions(self, source: Source, *tokens: Token) -> None:
         for written, expression in zip(tokens[::2], tokens[1::2], strict=True):
@@ -167,6 +187,7 @@ class LexcReader:
                     f"{name} is defined twice", place, f"this replaces the one at {earlier.span}", "defined twice"
                 )
             self.environment.definitions[name] = Definition(place, name, "define", body)
+            self.spelling.check_expression(body)
 
     def lexicon(self, source: Source, header: Token, *entries: Token) -> None:
         name, whole = header.split(None, 1)[1], span_of(source, header)  # both tools keep a % as part of the name

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from fstlang.diagnostics import Report, Span, did_you_mean
 from fstlang.formats.foreign import unescaped
+from fstlang.language.syntax import Node, Symbols
 from fstlang.symbols import GAP, Inventory
 
 _HFST_EPSILONS = re.compile(f"@{GAP}@|@_EPSILON_SYMBOL_@")
@@ -19,6 +20,7 @@ class Spelling:
         self.as_foma = as_foma
         self.declared: dict[str, Span] = {}
         self._with_zeros: dict[str, str] = {}  # as an entry spells it once its zeros are gaps, to the symbol
+        self._undeclared: set[str] = set()  # in expressions
         self._zeros: re.Pattern[str] | None = None
         self._suspect = re.compile(_FLAG)
         self._inventory = Inventory()
@@ -74,6 +76,18 @@ class Spelling:
             self.report.warn(
                 f"{text} is not in Multichar_Symbols, so it is read letter by letter", span, hint, "undeclared symbol"
             )
+
+    def check_expression(self, expression: Node) -> None:
+        """Warn of a tag or flag in it that no other entry could spell."""
+        for node in expression.walk():
+            if not isinstance(node, Symbols) or node.span.text[0] not in '"%':
+                continue
+            for symbol in node.symbols:
+                if len(symbol) > 1 and symbol not in self.declared and symbol not in self._undeclared:
+                    self._undeclared.add(symbol)
+                    known = self.declared if len(self._undeclared) < 100 else ()
+                    hint = did_you_mean(symbol, known, "add it to Multichar_Symbols", 0.8)
+                    self.report.warn(f"{symbol} is not in Multichar_Symbols", node.span, hint, "undeclared symbol")
 
 
 def _with_gaps(text: str) -> str:

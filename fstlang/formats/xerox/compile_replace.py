@@ -13,7 +13,8 @@ from fstlang.automata.relations import cross, invert, project
 from fstlang.automata.table import NOT_FINAL, ArcTable, Side
 from fstlang.diagnostics import FstlangError, Report, Source, Span, placed
 from fstlang.files import Files
-from fstlang.formats.xerox.regex import Environment, read_regex
+from fstlang.formats.xerox.environment import Environment
+from fstlang.formats.xerox.regex import read_regex
 from fstlang.language.compiler import Compiler
 from fstlang.language.syntax import Definition, Module, Node
 from fstlang.symbols import EPSILON, FIRST_SYMBOL, Flag
@@ -53,7 +54,7 @@ def compile_replace(node: Node, side: Side, line: Span, environment: Environment
             message = f"cannot compile {OPENING}{text}{CLOSING}: {error.diagnostics[0].message}"
             raise FstlangError(message, line, "mend the entries that spell it") from None
         for symbol in inner.symbols:
-            environment.symbols.setdefault(symbol, line)
+            environment.note_symbol(symbol, line)
         return value and project(value, side)
 
     if (whole := table_of(node)) is None:
@@ -64,6 +65,7 @@ def compile_replace(node: Node, side: Side, line: Span, environment: Environment
             hint = f'declare {OPENING} and {CLOSING} in Multichar_Symbols, or write "{OPENING}" and "{CLOSING}"'
             environment.report.warn(f"this changes nothing, as there is no symbol {OPENING}", line, hint)
             return whole
+        between = " " if environment.variables.get("retokenize") == "OFF" else ""
         parts: dict[tuple[int, int], list[ArcTable]] = {}
         for source, target, pairs, weight in _stretches(table):
             flags = [(up, down) for up, down in _spelt(table, pairs) if Flag.parse(up) or Flag.parse(down)]
@@ -71,7 +73,7 @@ def compile_replace(node: Node, side: Side, line: Span, environment: Environment
                 [symbol for symbol in symbols if symbol and not Flag.parse(symbol)]
                 for symbols in zip(*_spelt(table, pairs), strict=True)
             )
-            if (value := value_of("".join(expression[1:-1]))) is None:
+            if (value := value_of(between.join(expression[1:-1]))) is None:
                 return None
             lead = string(*([s if Flag.parse(s) else "" for s in (pair[at] for pair in flags)] for at in (0, 1)))
             parts.setdefault((source, target), []).append(

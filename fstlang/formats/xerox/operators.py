@@ -5,6 +5,8 @@ from fstlang.formats.foreign import any_number, apply
 from fstlang.language import syntax
 from fstlang.language.syntax import Node
 
+CROSS = (".x.", "×")
+
 _SUFFIXES = {
     **dict.fromkeys([".1", ".u", "₁"], "upper"),
     **dict.fromkeys([".2", ".l", "₂"], "lower"),
@@ -58,8 +60,10 @@ def prefixed(span: Span, sign: str, operand: Node, anything: Node) -> Node:
     if sign in ("~", "¬", "\\"):
         return apply("aligned_subtract", span, anything if sign == "\\" else whatever, language(operand))
     containing = apply("concat", span, whatever, operand, whatever)
-    at_most_one = apply("at_most_one", span, operand, whatever)
-    return {"$": containing, "$?": at_most_one, "$.": apply("aligned_intersect", span, containing, at_most_one)}[sign]
+    if sign == "$":
+        return containing
+    once = apply("containing_once", span, operand, whatever)
+    return once if sign == "$." else apply("union", span, once, apply("aligned_subtract", span, whatever, containing))
 
 
 def joined(span: Span, sign: str, first: Node, rest: list[Node], *, flag_is_epsilon: bool = False) -> Node:
@@ -83,7 +87,7 @@ def joined(span: Span, sign: str, first: Node, rest: list[Node], *, flag_is_epsi
         elif sign == "↔":
             neither = apply("complement", span, language(apply("union", span, first, second)))
             first = apply("union", span, neither, apply("aligned_intersect", span, first, second))
-        elif sign in (".x.", "×"):
+        elif sign in CROSS:
             first = crossed(span, first, second)
         else:
             whatever = any_number(syntax.AnySymbol(span))

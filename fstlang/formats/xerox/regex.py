@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections import ChainMap
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Token, UnexpectedInput
 
-from fstlang.diagnostics import FstlangError, Report, Span, did_you_mean
+from fstlang.diagnostics import FstlangError, Span
 from fstlang.formats.foreign import apply, empty, name_of, unescaped
-from fstlang.formats.xerox import operators, tokens
-from fstlang.formats.xerox.rules import Dotted, Mapping, context_sides, replace_node
+from fstlang.formats.xerox import operators, rules, tokens
+from fstlang.formats.xerox.contents import followed
+from fstlang.formats.xerox.dialects import Dialect
+from fstlang.formats.xerox.environment import DIFFERENCE, Environment, Function
+from fstlang.formats.xerox.rules import Dotted, Mapping
 from fstlang.language import syntax
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
 from fstlang.language.literals import weight_of
 from fstlang.language.syntax import Definition, Node, Parameter
 from fstlang.symbols import ANY_UNKNOWN, SAME_UNKNOWN
 
-_HIDDEN_UNDERSCORE, _HIDDEN_HASH = "\U000f005f", "\U000f0023"  # to the lexer these are letters
 _MOST_CALL_DEPTH = 50
-_QUOTE_ESCAPE = re.compile(r'\\(?:u([0-9a-fA-F]{4})|([ntr"\\]))')
+_HALF_AN_OPERATOR = re.compile(r"\. ?([oOxPp0])(?!\w)|(?<!\w)([oOxPp0]) ?\.")
 _BUILT_INS = {
     "_eq": ("equal_parts", 3),
     "_lm": ("letter_machine", 1),
@@ -40,63 +42,13 @@ _BUILT_INS = {
     "_addloop": ("loops", 2),
     "_addfinalloop": ("final_loops", 2),
     "_addnonfinalloop": ("nonfinal_loops", 2),
+    "_leftrewr": ("", 2),  # a rule, not an operation
     "_flatten": ("flatten", 2),
     "_sublabel": ("substitute", 3),
 }
 
 
-class Function(NamedTuple):
-    """As written: foma reads the body at each call, so it may name what is defined after it."""
-
-    name: Span
-    parameters: tuple[Parameter, ...]
-    body: Span
-
-
 _Functions = dict[Function, Definition | None]  # those that one expression calls; None while it is being read
-
-
-@dataclass
-class Environment:
-    """What an expression can refer to, and what reading it leaves behind."""
-
-    report: Report
-    definitions: dict[str, Definition] = field(default_factory=dict)
-    functions: dict[tuple[str, int], Function] = field(default_factory=dict)
-    symbols: dict[str, Span] = field(default_factory=dict)  # each with its first use
-    bare_words: dict[str, Span] = field(default_factory=dict)  # unquoted symbols that might have been meant as names
-    lists: dict[str, Node] = field(default_factory=dict)  # each maps a class symbol of a merge to its members
-    read_file: Callable[[str, str, Span], Node] | None = None
-    unmatched: list[str] = field(default_factory=list)  # the symbols that ? does not stand for
-    flag_is_epsilon: bool = False
-    is_for_hfst: bool = False  # so ×, ε, Σ and the like are letters
-    follows_foma: bool = True  # so ? joins the letters beside it, # ends them, and a stray . ^ or @ is passed over
-
-    def for_generated_text(self) -> Environment:
-        """The same names, for an expression that stands in no file, and so is no place for a message."""
-        return replace(self, report=Report(), symbols={}, bare_words={}, read_file=None)
-
-    def check_bare_words(self) -> None:
-        for word, span in self.bare_words.items():
-            if word in self.lists:
-                continue
-            if word in self.definitions:
-                hint = f"it is defined only later, at {self.definitions[word].span}"
-            elif "?" in word:
-                hint = "foma joins ? to the letters beside it, and HFST does not; put a space between them"
-            elif (
-                word in ("define", "regex", "read", "def")
-                and not span.source.text[span.start - span.column + 1 : span.start].strip()
-            ):
-                hint = "is a ; missing on the line before?"
-            elif len(word) > 2 and word[0].isupper():
-                hint = did_you_mean(
-                    word, self.definitions, "" if word.isupper() else f'if it is meant as a symbol, write "{word}"'
-                )
-            else:
-                hint = did_you_mean(word, self.definitions, cutoff=0.85) if len(word) > 3 else ""
-            if hint:
-                self.report.warn(f"{word} is not defined here, so it is one symbol", span, hint, "undefined name")
 
 
 def read_regex(span: Span, environment: Environment) -> Node:
@@ -118,12 +70,6 @@ def read_function(function: Function, environment: Environment, so_far: _Functio
     return definition
 
 
-def _first_symbol(node: Node) -> str | None:
-    while isinstance(node, syntax.Operation) and node.operator == "concat":
-        node = node.operands[0]
-    return node.symbols[0] if isinstance(node, syntax.Symbols) and node.symbols else None
-
-
 class _Builder:
     def __init__(
         self, whole: Span, environment: Environment, parameters: tuple[Parameter, ...], functions: _Functions
@@ -134,105 +80,116 @@ class _Builder:
         self.functions = functions
 
     def read(self) -> Node:
-        span, text = self.whole, self.whole.text
-        for name in (name for name in self.environment.definitions if "_" in name and name in text):
-            text = re.sub(rf"(?<![\w%]){re.escape(name)}(?!\w)", name.replace("_", _HIDDEN_UNDERSCORE), text)
-        if not self.environment.follows_foma:
-            text = re.sub(r"(?<=[^\W_])#", _HIDDEN_HASH, text)
+        span = self.whole
         with self.environment.report.collecting("malformed expression"):
             try:
                 with building(self):
-                    return self._parse(text)
+                    return self.environment.finished(self._parse())
             except UnexpectedInput as error:
-                place = place_of_error(error, span.source, span.start)
-                place = place if place.start < span.end and place.text else span.source.span(span.end, span.end + 1)
+                place = place_of_error(error, span.source)
+                if getattr(error, "token", "") == "":
+                    place = span.source.span(span.end, span.end + 1)
                 hint = "check the brackets and the ; before this place; % makes the next character plain"
                 raise FstlangError(f"did not expect {found_at(place)} in this expression", place, hint) from None
         return syntax.Broken(span)
 
-    def _parse(self, text: str) -> Node:
+    def _parse(self) -> Node:
         parser = parser_for(Path(__file__).with_name("regex.lark"), _Builder, lexer="basic")
-        interactive: Any = parser.parse_interactive(text)
-        read = interactive.lexer_thread.lex(interactive.parser_state)
-        read = tokens.in_hfst_spelling(read) if self.environment.is_for_hfst else read
-        read = tokens.without_strays(read, self._stray) if self.environment.follows_foma else tokens.split_at_any(read)
-        for token in tokens.with_calls(read, text, {name for name, _ in self.environment.functions}):
+        interactive: Any = parser.parse_interactive("")
+        for token in self._tokens():
             interactive.feed_token(token)
         node: Node = interactive.feed_eof()
         return node
 
-    def _stray(self, token: Token) -> None:
-        hint = f"write %{token} for the character itself"
-        self.environment.report.warn(f"foma passes over this {token}", self._span(token), hint, "stray character")
+    def _tokens(self) -> Iterator[Token]:
+        environment = self.environment
+        names = ChainMap[str, Any](self.parameters, environment.definitions)
+        for token in tokens.tokens_of(self.whole, environment.dialect, names, environment.functions):
+            if token.type == "LOGIC":
+                raise FstlangError("foma's quantifiers are not supported", self._span(token), "say it with ~, $ and =>")
+            if token.type == "STRAY":
+                self._stray(self._span(token))
+            else:
+                yield token
+
+    def _stray(self, place: Span) -> None:
+        hint = f"write %{place.text} for the character itself"
+        around = place.source.text[max(place.start - 3, 0) : place.end + 3]
+        if place.text == "." and (half := _HALF_AN_OPERATOR.search(around)):
+            hint = f"did you mean .{(half[1] or half[2]).replace('0', 'o')}.?"
+        if self.environment.is_hfst:
+            raise FstlangError(f"did not expect `{place.text}` in this expression", place, hint)
+        self.environment.report.warn(f"foma passes over this {place.text}", place, hint, "stray character")
 
     def _span(self, first: Token | Node, last: Token | Node | None = None) -> Span:
-        return span_of(self.whole.source, first, last, self.whole.start)
+        return span_of(self.whole.source, first, last)
 
-    def _symbols(self, token: Token, *symbols: str) -> Node:
-        span = self._span(token)
+    def _symbols(self, span: Span, *symbols: str) -> Node:
         for symbol in symbols:
-            self.environment.symbols.setdefault(symbol, span)
-        return syntax.Symbols(span, tuple(filter(None, symbols)))
+            self.environment.note_symbol(symbol, span)
+        return syntax.Symbols(span, symbols)
 
-    def _any(self, span: Span) -> Node:
-        if unmatched := [syntax.Symbols(span, (symbol,)) for symbol in self.environment.unmatched]:
-            return apply("aligned_subtract", span, syntax.AnySymbol(span), apply("union", span, *unmatched))
-        return syntax.AnySymbol(span)
+    def _one_symbol(self, span: Span, symbol: str) -> Node:
+        """Some symbols are the tools' own names for the empty string, for any symbol and for the edge."""
+        dialect = self.environment.dialect
+        if symbol in ("", "@_EPSILON_SYMBOL_@") or (symbol == "@0@" and dialect is Dialect.HFST):
+            return empty(span)
+        if symbol in (SAME_UNKNOWN, ANY_UNKNOWN):
+            return syntax.AnySymbol(span)
+        if (symbol == ".#." and dialect is not Dialect.XFST) or (symbol == "@#@" and dialect is Dialect.FOMA):
+            return syntax.Edge(span)
+        return self._symbols(span, symbol)
 
     def start(self, node: Node) -> Node:
         return node
 
     def symbol(self, token: Token) -> Node:
-        span, word = self._span(token), self._span(token).text
-        if target := self.parameters.get(word) or self.environment.definitions.get(unescaped(word)):
+        span, word, environment = self._span(token), str(token), self.environment
+        target = self.parameters.get(word) or environment.definitions.get(unescaped(word))
+        if target and not (word in ("0", "?") and environment.is_hfst):
+            if re.compile(r"\?(?![*+])").match(span.source.text, span.end):
+                message = f"this ? is any symbol, and does not make {word} optional"
+                environment.report.warn(message, span, f"write ({word}), or put a space before the ?", DIFFERENCE)
             return syntax.Name(span, target.name, target)
-        if word in self.environment.definitions:
+        if not target and word in environment.definitions:
             hint = f"leave the % out of the definition: define {unescaped(word)}"
-            self.environment.report.warn(f"{word} is a symbol here, not a name", span, hint, "undefined name")
-        if word == "0" or (word == "ε" and not self.environment.is_for_hfst):
+            environment.report.warn(f"{word} is a symbol here, not a name", span, hint, "undefined name")
+        if word == "0" or (word == "ε" and not environment.is_hfst):
             return empty(span)
-        if word == "?" or (word == "Σ" and not self.environment.is_for_hfst):
-            return self._any(span)
-        if len(word) > 1 and "%" not in word:
-            self.environment.bare_words.setdefault(word, span)
-        return self._symbols(token, unescaped(word))
+        if word == "?" or (word == "Σ" and not environment.is_hfst):
+            return syntax.AnySymbol(span)
+        if len(word) == 1:
+            return self._symbols(span, word)
+        if "%" not in word:
+            environment.bare_words.setdefault(word, span)
+        return self._one_symbol(span, unescaped(word))
 
     def quoted(self, token: Token) -> Node:
-        def escaped(match: re.Match[str]) -> str:
-            if match[2]:
-                return {"n": "\n", "t": "\t", "r": "\r"}.get(match[2], match[2])
-            if (code := int(match[1], 16)) == 0 or 0xD800 <= code <= 0xDFFF:
-                raise FstlangError(f"{match[0]} is not a character", self._span(token), "check the digits")
-            return chr(code)
-
-        symbol = _QUOTE_ESCAPE.sub(escaped, self._span(token).text[1:-1])
-        if symbol in (SAME_UNKNOWN, ANY_UNKNOWN):
-            return syntax.AnySymbol(self._span(token))
-        if self.environment.is_for_hfst and symbol in self.environment.definitions:
-            message = f"HFST reads this as the definition {symbol}; here it is a symbol, as in foma and xfst"
-            self.environment.report.warn(message, self._span(token), "rename the definition", "foma and HFST differ")
-        return self._symbols(token, "" if symbol == "@_EPSILON_SYMBOL_@" else symbol)
+        span, environment = self._span(token), self.environment
+        symbol = tokens.unquoted(span, environment.dialect)
+        if environment.is_hfst and (target := environment.definitions.get(symbol)):
+            message = f"HFST reads this as the definition {symbol}, though it is quoted"
+            environment.report.warn(message, span, "rename the definition if the symbol is meant", DIFFERENCE)
+            return syntax.Name(span, target.name, target)
+        if environment.dialect is Dialect.FOMA and re.fullmatch(r"\\[nrt\\]", symbol):
+            code = ord(tokens.unquoted(span, Dialect.XFST))
+            message = f"foma has no escape {symbol}, so this is one symbol of two characters"
+            environment.report.warn(message, span, f'write "\\u{code:04X}"', DIFFERENCE)
+        return self._one_symbol(span, symbol)
 
     def braced(self, token: Token) -> Node:
-        return self._symbols(token, *self._span(token).text[1:-1])
+        return self._symbols(self._span(token), *token[1:-1])
 
     def edge(self, token: Token) -> Node:
         return syntax.Edge(self._span(token))
 
-    def constant(self, token: Token) -> Node:
-        if token.type == "LOGIC":
-            raise FstlangError("foma's quantifiers are not supported", self._span(token), "say it with ~, $ and =>")
-        if token.type == "STRAY":
-            hint = f"write %{token} for the character itself"
-            raise FstlangError(f"did not expect `{token}` in this expression", self._span(token), hint)
+    def empty_set(self, token: Token) -> Node:
         return apply("union", self._span(token))
 
     def file(self, token: Token) -> Node:
         kind, name, _ = self._span(token).text[1:].split('"')
         if self.environment.read_file is None:
-            raise FstlangError(
-                "only a script can read a file in an expression", self._span(token), "move this to a script"
-            )
+            raise FstlangError("no file can be read here", self._span(token))
         return self.environment.read_file(kind or "bin", name, self._span(token))
 
     def brackets(self, opening: Token, inner: Node | None, closing: Token) -> Node:
@@ -253,35 +210,88 @@ class _Builder:
             raise FstlangError(f"foma's function {name} is not supported", span, f"these are: {', '.join(_BUILT_INS)}")
         if name not in _BUILT_INS or _BUILT_INS[name][1] != len(arguments):
             raise FstlangError(f"{name} does not take {len(arguments)} arguments", span, "compare its definition")
+        if name == "_leftrewr":
+            return rules.after_beginning(span, *arguments)
         return apply(_BUILT_INS[name][0], span, *arguments)
 
-    def substitution(self, tick: Token, _opening: Token, subject: Node, *rest: Any) -> Node:
-        _, old, _, new, closing = rest
+    def substitution(
+        self, tick: Token, _opening: Token, subject: Node, old: Node, new: Node | None, closing: Token
+    ) -> Node:
         span = self._span(tick, closing)
-        sides = [
-            syntax.Symbols(n.span, (n.name,)) if isinstance(n, syntax.Name) else n or empty(span) for n in (old, new)
-        ]
-        if isinstance(new, syntax.Operation) and new.operator == "concat":  # to xfst, a list of choices
-            sides[1:] = new.operands
-        if not all(isinstance(side, syntax.Symbols) and len(side.symbols) <= 1 for side in sides):
-            raise FstlangError("` replaces one symbol by others", span, "write `[Network, old, new]")
-        return apply("relabel", span, subject, *sides)
+        choices = (
+            new.operands if isinstance(new, syntax.Operation) and new.operator == "concat" else filter(None, [new])
+        )
+        labels = [syntax.Symbols(n.span, (n.name,)) if isinstance(n, syntax.Name) else n for n in (old, *choices)]
+        if all(isinstance(label, syntax.Symbols) and len(label.symbols) <= 1 for label in labels):
+            return apply("relabel", span, subject, *labels)
+        if not all(map(_is_label, labels)):
+            raise FstlangError("` replaces one symbol or pair by others", span, "write `[Network, old, new]")
+        operator = "substitute" if isinstance(labels[0], syntax.Symbols) else "substitute_label"
+        return apply(operator, span, subject, labels[0], apply("union", span, *labels[1:]))
 
     def cross(self, upper: Node, lower: Node) -> Node:
-        return operators.crossed(self._span(upper, lower), upper, lower)
+        span, environment = self._span(upper, lower), self.environment
+        if self._is_bare_negation(upper) and isinstance(upper, syntax.Operation):
+            message = "HFST takes the whole pair after this \\, and foma only its upper side"
+            environment.report.warn(message, span, "write [\\a]:b for any other symbol paired with b", DIFFERENCE)
+            return apply("aligned_subtract", span, syntax.AnySymbol(span), self.cross(upper.operands[-1], lower))
+        if environment.is_hfst and re.fullmatch(r"\{[^}]+\}\s*:\s*\[.*", span.text, re.DOTALL):
+            message = "HFST 3.16 swaps the sides of this pair; here they stay as they are written"
+            environment.report.warn(message, span, "to suit HFST too, put the left side in [ ]", DIFFERENCE)
+        if isinstance(upper, syntax.Symbols) and isinstance(lower, syntax.Symbols):
+            return operators.crossed(span, upper, lower)
+        return environment.joined(span, ".x.", upper, [lower])
+
+    def _is_bare_negation(self, node: Node) -> bool:
+        """In HFST, `\\` binds less tightly than `:` and `::`."""
+        is_difference = isinstance(node, syntax.Operation) and node.operator == "aligned_subtract"
+        return self.environment.is_hfst and is_difference and node.span.source.text[node.span.start] == "\\"
 
     def suffix(self, operand: Node, sign: Token) -> Node:
         span = self._span(operand, sign)
-        if sign.type == "WEIGHT":
+        if sign.startswith("::") and self._is_bare_negation(operand):
+            message = "HFST takes this weight as part of what is negated, so it has no effect"
+            self.environment.report.warn(message, span, "write [\\a]::1", DIFFERENCE)
+            return operand
+        if sign.startswith("::"):
             return syntax.Weighted(span, operand, weight_of(sign[2:], span))
         return operators.suffixed(span, operand, sign)
 
     def prefix(self, sign: Token, operand: Node) -> Node:
-        span = self._span(sign, operand)
-        return operators.prefixed(span, sign, operand, self._any(span))
+        span, environment = self._span(sign, operand), self.environment
+        if sign.startswith("$::"):
+            return rules.counting(span, environment.language(operand, "what is counted"), weight_of(sign[3:], span))
+        if environment.is_hfst and sign == "\\":
+            return apply("aligned_subtract", span, syntax.AnySymbol(span), operand)
+        anything: Node = syntax.AnySymbol(span)
+        if environment.is_hfst and sign == "$":
+            if flags := environment.survey.of(operand).flags:  # HFST builds this as a rule, where ? matches them
+                anything = apply("union", span, anything, *(syntax.Symbols(span, (flag,)) for flag in sorted(flags)))
+            operand = apply("unweighted_if_acceptor", operand.span, operand)
+        elif not sign.startswith("$"):
+            operand = environment.language(operand, "what is negated")
+        return operators.prefixed(span, sign, operand, anything)
 
     def concatenation(self, *operands: Node) -> Node:
+        if self.environment.rules:
+            self._check_for_lost_composition(operands)
         return apply("concat", self._span(operands[0], operands[-1]), *operands)
+
+    def _check_for_lost_composition(self, operands: tuple[Node, ...]) -> None:
+        def is_rule(node: Node) -> bool:
+            while isinstance(node := followed(node), syntax.Operation) and node.operator == "compose":
+                node = node.operands[-1]
+            return node in self.environment.rules
+
+        for before, node, after in zip((None, *operands), operands, operands[1:], strict=False):
+            if not is_rule(after):
+                continue
+            if before and isinstance(node, syntax.Symbols) and node.span.text in ("o", "O", "0"):
+                message = f"this {node.span.text} is a symbol, which is put before the rule"
+                self.environment.report.warn(message, node.span, "did you mean .o.?", "lost composition")
+            elif is_rule(node):
+                message = "this rule is concatenated with the one before it, so each takes a part of the word"
+                self.environment.report.warn(message, after.span, "is a .o. missing?", "lost composition")
 
     def operators(self, result: Node, *rest: Any) -> Node:
         for sign, run in groupby(zip(rest[::2], rest[1::2], strict=True), lambda step: str(step[0])):
@@ -290,9 +300,7 @@ class _Builder:
             if sign in (".m>.", ".<m."):
                 result = self._merged(span, sign, result, operands)
             else:
-                result = operators.joined(
-                    span, sign, result, operands, flag_is_epsilon=self.environment.flag_is_epsilon
-                )
+                result = self.environment.joined(span, sign, result, operands)
         return result
 
     def _merged(self, span: Span, sign: str, first: Node, rest: list[Node]) -> Node:
@@ -309,72 +317,33 @@ class _Builder:
         return Dotted(span, inner or empty(span))
 
     def mapping(self, left: Node, arrow: Token, right: Node | None = None) -> Mapping:
-        span = self._span(left, right or arrow)
-        if (
-            arrow == "(->)"
-            and right
-            and _first_symbol(left) is not None
-            and _first_symbol(left) == _first_symbol(right)
-        ):
-            hint = "it is applied here as the notation defines it; to suit foma too, move that symbol into the context"
-            message = "foma 0.10 may lose this optional rule, since both its sides begin with the same symbol"
-            self.environment.report.warn(message, span, hint, "foma and HFST differ")
-        if arrow in ("->", "(->)") and isinstance(left, syntax.Symbols) and not left.symbols:
-            message = "this rule inserts any number of times at one place"
-            self.environment.report.warn(message, span, "write [..] in place of 0 to insert once", "endless insertion")
-        return Mapping(span, left, str(arrow), right)
+        return Mapping(self._span(left, right or arrow), left, str(arrow), right)
 
     def markup(self, left: Node, arrow: Token, before: Node | None, after: Node | None) -> Mapping:
         span = self._span(left, after or before or arrow)
         return Mapping(span, left, str(arrow), None, (before or empty(span), after or empty(span)))
 
     def context(self, left: Node | None, place: Token, right: Node | None) -> syntax.Context:
-        left, right = (side and operators.language(side, "lower") for side in (left, right))
+        left, right = (
+            side and operators.language(self.environment.language(side, "a context"), "lower") for side in (left, right)
+        )
         return syntax.Context(self._span(left or place, right or place), left, right)
 
     def contexts(self, *contexts: syntax.Context) -> tuple[syntax.Context, ...]:
         return contexts
 
-    def group(self, *parts: Any) -> list[Mapping]:
-        """Every mapping gets every context, even one written before it, and the first separator holds for all."""
-        mappings: list[Mapping] = []
-        contexts: list[syntax.Context] = []
-        separator = ""
-        for part in parts:
-            if isinstance(part, Token):
-                separator = separator or part
-            elif isinstance(part, Mapping):
-                mappings.append(part)
-                if contexts:
-                    message = "after one comma, this rule and those before it share all their contexts"
-                    self.environment.report.warn(message, part.span, "part rules with ,,", "shared contexts")
-            elif not separator:
-                raise FstlangError("this context belongs to no rule", part.span, "write || before it")
-            else:
-                part.left_side, part.right_side = context_sides(separator)
-                contexts.append(part)
-        shared = tuple(contexts)
-        for mapping in mappings:
-            mapping.contexts = shared
-        return mappings
+    def group(self, *parts: Node | Token) -> list[Mapping]:
+        return rules.group(parts, self.environment)
 
-    def replace(self, *parts: list[Mapping] | tuple[syntax.Context, ...]) -> Node:
-        """To foma, contexts after `,,` are more contexts for the rules before them."""
-        groups: list[list[Mapping]] = []
-        for part in parts:
-            if isinstance(part, list):
-                groups.append(part)
-                continue
-            if not (earlier := groups[-1][0].contexts):
-                raise FstlangError("this context belongs to no rule", part[0].span, "write || before it")
-            for context in part:
-                context.left_side, context.right_side = earlier[-1].left_side, earlier[-1].right_side
-            for mapping in groups[-1]:
-                mapping.contexts += part
-        mappings = [mapping for group in groups for mapping in group]
-        last = max([mappings[-1], *mappings[-1].contexts], key=lambda part: part.span.end)
-        return replace_node(self._span(mappings[0], last), mappings)
+    def parallel(self, *parts: list[Mapping] | tuple[syntax.Context, ...] | Node) -> Node:
+        return rules.parallel(parts, self.environment)
 
     def restriction(self, centre: Node, *runs: tuple[syntax.Context, ...]) -> Node:
-        contexts = tuple(context for run in runs for context in run)
-        return syntax.Restriction(self._span(centre, contexts[-1]), operators.language(centre), contexts)
+        contexts = [context for run in runs for context in run]
+        return rules.restriction(self._span(centre, contexts[-1]), centre, contexts, self.environment)
+
+
+def _is_label(node: Node) -> bool:
+    """One symbol, or one pair of them."""
+    sides = node.operands if isinstance(node, syntax.Operation) and node.operator == "cross" else (node,)
+    return all(isinstance(s, syntax.AnySymbol) or (isinstance(s, syntax.Symbols) and len(s.symbols) < 2) for s in sides)

@@ -1,32 +1,31 @@
-"""Running a foma or xfst script on syntax trees instead of machines. Nothing is written, and nothing is run."""
+"""Running a script on syntax trees instead of machines. Nothing is written, and nothing is run."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from lark import Token, UnexpectedInput
+from typing import TYPE_CHECKING
 
 from fstlang import limits
 from fstlang.decoding import GZIP_MAGIC
 from fstlang.diagnostics import FstlangError, Source, Span, did_you_mean
+from fstlang.files import GZIP_MAGIC
 from fstlang.formats import foma_binary
-from fstlang.formats.foreign import apply, check_flags, long_symbols, name_of, unescaped
-from fstlang.formats.xerox import operators
-from fstlang.formats.xerox.commands import COMMANDS, FOLDS, IGNORED, ON_TOP, command_of
-from fstlang.formats.xerox.regex import Environment, Function, read_function, read_regex
+from fstlang.formats.foreign import apply, check_flags, long_symbols, name_of
+from fstlang.formats.xerox import labels, operators
+from fstlang.formats.xerox.commands import COMMANDS, FOLDS, IGNORED, ON_TOP, TAKE_TWO, command_of
+from fstlang.formats.xerox.dialects import Dialect
+from fstlang.formats.xerox.environment import Environment, Function
+from fstlang.formats.xerox.regex import read_function, read_regex
 from fstlang.formats.xerox.script_files import ScriptFiles
+from fstlang.formats.xerox.statements import Alias, Command, Define, Regex, Statement, statements_in
 from fstlang.language import syntax
-from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
 from fstlang.language.syntax import Definition, Module, Node
-from fstlang.symbols import Flag
 
 if TYPE_CHECKING:
     from fstlang.formats.sources import Loader
 
-_WORD = re.compile(r'(?:"[^"]*"|%.|\S)+')
+_SWITCHES = ("flag-is-epsilon", "harmonize-flags", "xerox-composition", "retokenize")  # those that change a result
 
 
 def read_script(paths: Sequence[Path], loader: Loader) -> Module:
@@ -35,63 +34,60 @@ def read_script(paths: Sequence[Path], loader: Loader) -> Module:
         return foma_binary.read_foma_binary(paths, loader)
     source = loader.foreign_text_of(paths[0])
     script = Script(source, loader)
-    script.run(source)
+    script.run(source.span(0, len(source.text)))
     return script.module()
 
 
 def read_regex_file(paths: Sequence[Path], loader: Loader) -> Module:
     source = loader.foreign_text_of(paths[0])
     script = Script(source, loader)
-    script.stack.append(script.files.regex_in(source))
+    first, *others = expressions = script.files.expressions_in(source)
+    if others:
+        message = f"this file holds {len(expressions)} expressions; as in hfst-lookup, each gives its own results"
+        loader.report.warn(message, others[0].span, "join them with | to say so, or with .o. to apply them in turn")
+    script.stack.append(apply("union", first.span, *expressions) if others else first)
     return script.module()
-
-
-class _Statements:
-    def start(self, *statements: Any) -> Any:
-        return statements
-
-    def define(self, _keyword: Token, *parts: Token) -> Any:
-        return Script.define, parts
-
-    def name_top(self, _keyword: Token, name: Token) -> Any:
-        return Script.name_top, (name,)
-
-    def regex(self, _keyword: Token, expression: Token) -> Any:
-        return Script.regex, (expression,)
-
-    def command(self, line: Token) -> Any:
-        return Script.command, (line,)
 
 
 class Script:
     def __init__(self, source: Source, loader: Loader) -> None:
         self.source = source
         self.report = loader.report
-        ending = Path(source.name.removesuffix(".gz")).suffix.lower()
-        self.environment = Environment(
-            loader.report, is_for_hfst=ending in (".xfscript", ".regex"), follows_foma=ending != ".regex"
-        )
+        self.dialect = Dialect.of(source.name)
+        self.environment = Environment(loader.report, self.dialect)
         self.files = ScriptFiles(source.folder, loader, self.environment)
         self.stack: list[Node] = []
-        self.running: list[str] = []
+        self.aliases: dict[str, Span] = {}
+        self.running: list[tuple[str, int]] = []
         self.statements_run = 0
         self.has_quit = False
 
-    def run(self, source: Source) -> None:
-        try:
-            with building(_Statements()):
-                statements: Any = parser_for(Path(__file__).with_name("script.lark"), _Statements).parse(source.text)
-        except UnexpectedInput as error:
-            place = place_of_error(error, source)
-            raise FstlangError(f"did not expect {found_at(place)}", place, "write: define Name expression ;") from None
-        self.running.append(source.name)
-        for action, tokens in statements:
+    def run(self, script: Span, called_at: Span | None = None) -> None:
+        if (script.source.name, script.start) in self.running or len(self.running) > limits.MAX_IMPORT_DEPTH:
+            raise FstlangError("this line runs itself", called_at, "remove the line")
+        self.running.append((script.source.name, script.start))
+        for statement in statements_in(script, self.dialect, self.report):
             self.statements_run += 1
             if self.has_quit or self.statements_run > limits.MAX_SCRIPT_STATEMENTS:
                 break
             with self.report.collecting("script error"):
-                action(self, *(token and span_of(source, token) for token in tokens))
+                self._execute(statement)
         self.running.pop()
+
+    def _execute(self, statement: Statement) -> None:
+        match statement:
+            case Define(name, Span() as parameters, Span() as body):
+                names = (part.strip() for part in parameters.text[1:-1].split(","))
+                formal = tuple(syntax.Parameter(parameters.narrowed_to(part), part) for part in names)
+                self.environment.functions[name.text, len(formal)] = Function(name, formal, _ended(body))
+            case Define(name, _, expression):
+                self._bind(name, self._expression(expression) if expression else self._pop(name))
+            case Regex(expression):
+                self.stack.append(self._expression(expression))
+            case Alias(name, commands):
+                self.aliases[name] = commands
+            case Command(line):
+                self._command(line)
 
     def module(self) -> Module:
         """Its default is the top of the stack, or else what was saved last, or else the last definition."""
@@ -103,13 +99,13 @@ class Script:
         functions = [read_function(function, environment) for function in environment.functions.values()]
         environment.check_bare_words()
         check_flags(environment.symbols, self.report)
-        has_flags = any(map(Flag.parse, environment.symbols))
 
         def exported(name: str, span: Span, node: Node) -> Definition:
-            return Definition(span, name, "define", apply("live_flags", span, node) if has_flags else node)
+            return Definition(span, name, "define", apply("live_flags", span, node) if environment.flags else node)
 
         definitions = [exported(name, d.span, name_of(d)) for name, d in environment.definitions.items()]
         if result := self.stack[-1] if self.stack else self.files.last_saved:
+            result = environment.with_edge_spelt(result)
             name = Path(self.source.name).name.partition(".")[0]
             definitions.append(exported(name + "'" * (name in environment.definitions), result.span, result))
         scope = {definition.name: definition for definition in (*functions, *definitions)}
@@ -117,7 +113,7 @@ class Script:
 
     def _expression(self, span: Span) -> Node:
         with self.report.collecting():
-            return read_regex(_before_semicolon(span), self.environment)
+            return read_regex(_ended(span), self.environment)
         return syntax.Broken(span)
 
     def _bind(self, name: Span, body: Node) -> None:
@@ -135,21 +131,6 @@ class Script:
             body.name = name.text
         definitions[name.text] = Definition(name, name.text, "define", body)
 
-    def define(self, name: Span, parameters: Span | None, expression: Span) -> None:
-        if parameters is None:
-            self._bind(name, self._expression(expression))
-            return
-        names = (part.strip() for part in parameters.text[1:-1].split(","))
-        formal = tuple(syntax.Parameter(parameters.narrowed_to(part), part) for part in names)
-        self.environment.functions[name.text, len(formal)] = Function(name, formal, _before_semicolon(expression))
-
-    def name_top(self, written: Span) -> None:
-        name = written.narrowed_to(written.text.rstrip("; \t"))
-        self._bind(name, self._pop(name))
-
-    def regex(self, expression: Span) -> None:
-        self.stack.append(self._expression(expression))
-
     def _pop(self, span: Span) -> Node:
         if not self.stack:
             raise FstlangError("the stack is empty here", span, "put a network on it first, with regex or read")
@@ -157,27 +138,16 @@ class Script:
 
     def _push(self, span: Span, node: Node) -> None:
         """Each step gets a definition of its own, so that a long script makes no deep tree."""
-        self.stack.append(name_of(Definition(span, span.text, "define", node)))
+        self.stack.append(name_of(Definition(span, span.text, "define", self.environment.finished(node))))
 
-    def command(self, line: Span) -> None:
-        command, argument = command_of(line.text)
-        if command in ON_TOP:
+    def _command(self, line: Span) -> None:
+        command, argument = command_of(line.text, self.dialect)
+        if commands := self.aliases.get(line.text.rstrip("; \t")):
+            self.run(commands, line)
+        elif command in ON_TOP:
             self._push(line, ON_TOP[command](line, self._pop(line)))
         elif command in FOLDS:
-            if len(self.stack) == 1:
-                self.report.warn("the stack holds one network, so this does nothing", line, "", "idle command")
-                return
-            first, rest = self._pop(line), [self._pop(line)]
-            while self.stack and command not in ("crossproduct net", "ignore net"):
-                rest.append(self.stack.pop())
-            past_flags = self.environment.flag_is_epsilon
-            sign = FOLDS[command]
-            self._push(
-                line,
-                operators.joined(line, sign, first, rest, flag_is_epsilon=past_flags)
-                if sign
-                else apply("concat", line, first, *rest),
-            )
+            self._fold(command, line)
         elif command in COMMANDS:
             action: Callable[[str, Span], None] = getattr(self, "_" + COMMANDS[command])
             action(argument, line)
@@ -186,6 +156,26 @@ class Script:
                 line.text.split()[0], [*COMMANDS, *ON_TOP, *FOLDS, "define", "regex"], "remove the line"
             )
             raise FstlangError("this command is unknown or not supported", line, hint)
+
+    def _fold(self, command: str, line: Span) -> None:
+        if len(self.stack) == 1:
+            self.report.warn("the stack holds one network, so this does nothing", line, "", "idle command")
+            return
+        first, rest = self._pop(line), [self._pop(line)]
+        while self.stack and command not in TAKE_TWO:
+            rest.append(self.stack.pop())
+        sign = FOLDS[command]
+        self._push(
+            line, self.environment.joined(line, sign, first, rest) if sign else apply("concat", line, first, *rest)
+        )
+
+    def _negate(self, _argument: str, line: Span) -> None:
+        strings = self.environment.language(apply("concat", line, self._pop(line)), "what is negated")
+        self._push(line, operators.prefixed(line, "~", strings, syntax.AnySymbol(line)))
+
+    def _sigma(self, _argument: str, line: Span) -> None:
+        symbols = apply("symbols", line, self._pop(line))
+        self._push(line, apply("close", line, symbols) if self.environment.is_hfst else symbols)
 
     def _system(self, _argument: str, line: Span) -> None:
         raise FstlangError(
@@ -208,7 +198,8 @@ class Script:
 
     def _rotate(self, _argument: str, line: Span) -> None:
         top = self._pop(line)
-        self.stack[:] = [top, *self.stack[1:], *self.stack[:1]]  # foma swaps the top and the bottom
+        is_swap = self.dialect is Dialect.FOMA
+        self.stack[:] = [top, *self.stack[1:], *self.stack[:1]] if is_swap else [top, *self.stack]
 
     def _defined(self, name: str, line: Span) -> Node:
         definitions = self.environment.definitions
@@ -219,55 +210,52 @@ class Script:
         return name_of(definitions[name], line)
 
     def _push_defined(self, name: str, line: Span) -> None:
-        self.stack.append(self._defined(name, line))
+        is_all = not name and self.environment.is_hfst
+        self.stack += [self._defined(one, line) for one in (sorted(self.environment.definitions) if is_all else [name])]
 
     def _undefine(self, names: str, _line: Span) -> None:
         for name in names.split():
             self.environment.definitions.pop(name, None)
 
     def _set(self, setting: str, line: Span) -> None:
-        variable, _, value = setting.partition(" ")
-        is_on = value.strip().upper() in ("ON", "1", "TRUE", "YES")
-        if variable == "flag-is-epsilon":
-            self.environment.flag_is_epsilon = is_on
-        elif variable == "recursive-define" and is_on:
+        variable, value = (*setting.split(), "", "")[:2]
+        if variable in _SWITCHES:
+            value = value if self.environment.is_hfst else {"1": "ON", "0": "OFF"}.get(value, value)
+            if value not in ("ON", "OFF"):
+                self.report.warn(f"{self.dialect} passes over this line", line, "write ON or OFF", "idle command")
+                return
+        elif variable == "recursive-define" and value == "ON":
             message = "as in foma and HFST, this does nothing: a name in its own definition is a symbol"
             self.report.warn(message, line, "repeat with * or +", "idle command")
+        self.environment.variables[variable] = value
 
     def _eliminate_flag(self, feature: str, line: Span) -> None:
         self._push(line, apply("eliminate_flags", line, self._pop(line), syntax.Symbols(line, (feature,))))
 
-    def _symbol(self, written: str, line: Span) -> Node:
-        symbol = written[1:-1] if len(written) > 1 and written[0] == written[-1] == '"' else unescaped(written)
-        symbols = (symbol,) if symbol and written != "0" else ()
-        self.environment.symbols.update(dict.fromkeys(symbols, line))
-        return syntax.Symbols(line, symbols)
-
-    def _label(self, written: str, line: Span) -> Node:
-        sides = re.fullmatch(r'("[^"]*"|(?:%.|[^%:])+):(.+)', written)
-        upper, lower = sides.groups() if sides else (written, written)
-        return operators.crossed(line, self._symbol(upper, line), self._symbol(lower, line))
-
     def _substitute_symbol(self, argument: str, line: Span) -> None:
-        news, old = _substitution(argument, line)
-        self._push(line, apply("relabel", line, self._pop(line), *(self._symbol(one, line) for one in (old, *news))))
+        news, old = labels.substitution(argument, line, self.dialect)
+        symbols = (labels.symbol(written, line, self.environment) for written in (old, *news))
+        self._push(line, apply("relabel", line, self._pop(line), *symbols))
 
     def _substitute_label(self, argument: str, line: Span) -> None:
-        news, old = _substitution(argument, line)
-        new = apply("union", line, *(self._label(label, line) for label in news))
-        self._push(line, apply("substitute_label", line, self._pop(line), self._label(old, line), new))
+        news, old = labels.substitution(argument, line, self.dialect)
+        new = apply("union", line, *(labels.label(written, line, self.environment) for written in news))
+        self._push(
+            line, apply("substitute_label", line, self._pop(line), labels.label(old, line, self.environment), new)
+        )
 
     def _substitute_defined(self, argument: str, line: Span) -> None:
-        news, old = _substitution(argument, line)
-        new = self._defined(" ".join(news), line)
-        self._push(line, apply("substitute", line, self._pop(line), self._symbol(old, line), new))
+        news, written = labels.substitution(argument, line, self.dialect)
+        new, is_any = self._defined(" ".join(news), line), written == "?" and self.dialect is not Dialect.FOMA
+        old = syntax.AnySymbol(line) if is_any else labels.symbol(written, line, self.environment)
+        self._push(line, apply("substitute_label" if is_any else "substitute", line, self._pop(line), old, new))
 
     def _list(self, argument: str, line: Span) -> None:
-        name, *members = _WORD.findall(argument) or [""]
+        name, *members = labels.words(argument) or [""]
         if not members:
-            raise FstlangError("this list has no members", line, "write it on one line, as in: list C k t b ;")
-        choices = apply("union", line, *(self._symbol(member, line) for member in members))
-        self.environment.lists[name] = operators.crossed(line, self._symbol(name, line), choices)
+            raise FstlangError("this list has no members", line, "write it as in: list C k t b ;")
+        slot, *choices = (labels.label(written, line, self.environment) for written in (name, *members))
+        self.environment.lists[name] = operators.crossed(line, slot, apply("union", line, *choices))
 
     def _unlist(self, name: str, _line: Span) -> None:
         self.environment.lists.pop(name, None)
@@ -288,12 +276,10 @@ class Script:
 
     def _source(self, name: str, line: Span) -> None:
         source = self.files.text(name, line)
-        if source.name in self.running or len(self.running) > limits.MAX_IMPORT_DEPTH:
-            raise FstlangError(f"{name} sources itself", line, "remove the line")
-        self.run(source)
+        self.run(source.span(0, len(source.text)), line)
 
     def _read(self, argument: str, line: Span) -> None:
-        kind, _, name = argument.partition(" ")
+        kind, name = _kind_and_file(argument)
         if kind == "cmatrix":  # it serves only `apply med`, which prints
             return
         self.stack.append(syntax.Broken(line))  # so that a file that fails causes no further errors
@@ -313,18 +299,24 @@ class Script:
         self.files.save(name, [(defined, name_of(d)) for defined, d in self.environment.definitions.items()], line)
 
     def _write(self, argument: str, line: Span) -> None:
-        self.files.save(argument.partition(" ")[2], [("", node) for node in self.stack[-1:]], line)
+        kind, name = _kind_and_file(argument)
+        if name and kind in ("att", "prolog", "text", "spaced-text"):
+            self.files.save(name, [("", node) for node in self.stack[-1:]], line)
+
+    def _print(self, argument: str, line: Span) -> None:
+        """A list of words that is printed to a file may be read back."""
+        kind, name = _kind_and_file(argument)
+        if self.stack and ">" in argument and kind in ("words", "upper-words", "lower-words"):
+            words = operators.language(self.stack[-1], "lower" if kind == "lower-words" else "upper")
+            self.files.save(name, [(kind, apply("letter_machine", line, apply("eliminate_flags", line, words)))], line)
 
 
-def _before_semicolon(expression: Span) -> Span:
-    if not expression.text.endswith(";") or expression.text.endswith("%;"):
+def _kind_and_file(argument: str) -> tuple[str, str]:
+    kind = argument.replace("<", " ").replace(">", " ").partition(" ")[0]
+    return kind, argument[len(kind) :].strip()
+
+
+def _ended(expression: Span) -> Span:
+    if not expression.source.text.startswith(";", expression.end):
         raise FstlangError("this expression has no ; at its end", expression, "add the ;")
-    return expression.source.span(expression.start, expression.end - 1)
-
-
-def _substitution(argument: str, line: Span) -> tuple[list[str], str]:
-    """What comes in, and what goes out."""
-    words = _WORD.findall(argument)
-    if len(words) < 3 or words[-2] != "for" or words[-1] in ("0", '""'):
-        raise FstlangError("this substitution is malformed", line, "write: substitute symbol NEW for OLD")
-    return [] if words[:-2] == ["NOTHING"] else words[:-2], words[-1]
+    return expression

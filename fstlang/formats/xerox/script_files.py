@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-import re
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+from fstlang.automata.rational import unweighted
 from fstlang.automata.table import ArcTable
 from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import FstlangError, Source, Span
-from fstlang.formats import att, foma_binary
+from fstlang.formats import att, foma_binary, prolog
 from fstlang.formats.foreign import apply, name_of
-from fstlang.formats.xerox.regex import Environment, read_regex
+from fstlang.formats.xerox import tokens, word_lists
+from fstlang.formats.xerox.dialects import Dialect
+from fstlang.formats.xerox.environment import Environment
+from fstlang.formats.xerox.regex import read_regex
 from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
-from fstlang.symbols import GAP, Inventory, Separated
 
 if TYPE_CHECKING:
     from fstlang.formats.sources import Loader
 
+T = TypeVar("T")
 Saved = list[tuple[str, Node]]
 
 
@@ -59,58 +63,70 @@ class ScriptFiles:
         if kind == "bin" or self._path(name, place) in self.written:
             if not (networks := self.load(name, place)):
                 raise FstlangError(f"{name} holds no network", place, "the stack was empty when it was saved")
-            return networks[-1][1]
+            return self._first(networks, name, place)[1]
         if kind not in ("lexc", "att", "text", "txt", "spaced-text", "stxt", "prolog", "pl", "re", "regex"):
             raise FstlangError(
                 f"a script cannot read {kind}", place, "it reads lexc, att, prolog, text, spaced-text and regex"
             )
         source = self.text(name, place)
         if kind in ("re", "regex"):
-            return name_of(Definition(place, name, "define", self.regex_in(source)))
+            expressions = self.expressions_in(source)
+            ordered = expressions if self.environment.is_hfst else expressions[::-1]
+            return name_of(Definition(place, name, "define", self._first(ordered, name, place)))
         if kind == "lexc":
-            from fstlang.formats.lexc.reader import LexcReader
-
-            node = LexcReader(self.environment, as_foma=True).read([source])
-        elif kind in ("att", "prolog", "pl"):
-            node = self.finished(
-                att.table_in(source, self.loader) if kind == "att" else att.table_in_prolog(source), place
-            )
+            node = self._lexicon(source)
+        elif kind == "att":
+            tables = att.tables_in(source, self.loader, self.environment.variables.get("att-epsilon"))
+            node = self._written_out(tables, name, place)
+        elif kind in ("prolog", "pl"):
+            node = self._written_out(prolog.tables_in(source), name, place)
         else:
-            node = self._word_list(source, spaced=kind.startswith("s"))
+            node = word_lists.read(source, kind, self.environment)
         return name_of(Definition(place, name, "lexicon", node))
 
-    def regex_in(self, source: Source) -> Node:
+    def _first(self, networks: list[T], name: str, place: Span) -> T:
+        if len(networks) > 1:
+            message = f"{name} holds {len(networks)} networks, and only one is taken"
+            self.loader.report.warn(message, place, "give each a file of its own")
+        return networks[0]
+
+    def _written_out(self, tables: list[ArcTable], name: str, place: Span) -> Node:
+        table = self._first(tables, name, place)
+        return self.finished(unweighted(table) if self.environment.dialect is Dialect.FOMA else table, place)
+
+    def _lexicon(self, source: Source) -> Node:
+        """In foma a lexc file and the script share their definitions; in HFST each has its own."""
+        from fstlang.formats.lexc.reader import LexcReader
+
+        environment = self.environment
+        if environment.is_hfst:
+            environment = replace(environment, definitions={}, functions={}, variables={})
+        return LexcReader(environment).read([source])
+
+    def expressions_in(self, source: Source) -> list[Node]:
+        """Each ends at a semicolon. Without any, as hfst-regexp2fst has it, each line is one, if each can be."""
         if source.name in self.expressions_open:
             raise FstlangError("this expression reads itself", source.name)
         self.expressions_open.append(source.name)
-        last = re.search(r"(?<!%);(?:[\s;]|[!#][^\n]*+)*+$", source.text)
-        node = read_regex(source.span(0, last.start() if last else len(source.text)), self.environment)
+        whole = source.span(0, len(source.text))
+        places, at = [], 0
+        while at <= whole.end:
+            places.append(source.span(at, tokens.end_of_expression(replace(whole, start=at), self.environment.dialect)))
+            at = places[-1].end + 1
+        if len(places) == 1 and source.name.lower().endswith(".regex"):
+            lines = [
+                line for line in map(source.line_span, range(whole.text.count("\n") + 1)) if not tokens.is_blank(line)
+            ]
+            trial = replace(self.environment.for_generated_text(), read_file=self.read)
+            if len(lines) > 1 and not any(isinstance(read_regex(line, trial), syntax.Broken) for line in lines):
+                places = lines
+        expressions = [
+            read_regex(p, self.environment) for p in [p for p in places if not tokens.is_blank(p)] or [whole]
+        ]
         self.expressions_open.pop()
-        return node
+        return expressions
 
     def finished(self, table: ArcTable, place: Span) -> Node:
         for symbol in table.alphabet:
-            self.environment.symbols.setdefault(symbol.lstrip("\0"), place)
+            self.environment.note_symbol(symbol.lstrip("\0"), place)
         return apply("plain_flags", place, syntax.Finished(place, Transducer(table)))
-
-    def _word_list(self, source: Source, *, spaced: bool) -> Node:
-        """One word a line; or, spaced, symbols between spaces, on one line or on an upper and a lower line."""
-        whole, lines = source.span(0, len(source.text)), source.text.split("\n")
-        filled = [index for index, line in enumerate(lines) if line.strip()]
-        if not spaced:
-            if padded := [index for index in filled if lines[index] != lines[index].strip(" \t")]:
-                message = "the space around this word is read as part of it, as in foma"
-                self.loader.report.warn(message, source.line_span(padded[0]), f"lines with such space: {len(padded):,}")
-            return syntax.Entries(
-                whole, [lines[index] for index in filled], None, [], filled, Inventory(attach_marks=False)
-            )
-        groups: list[list[int]] = []
-        for index in filled:
-            if groups and groups[-1] == [index - 1]:
-                groups[-1].append(index)
-            else:
-                groups.append([index])
-        words = {index: [{"0": GAP, "%0": "0"}.get(word, word) for word in lines[index].split()] for index in filled}
-        self.environment.symbols.update({s: whole for symbols in words.values() for s in symbols if len(s) > 1})
-        uppers, lowers = ([Separated.join(words[group[side]]) for group in groups] for side in (0, -1))
-        return syntax.Entries(whole, uppers, lowers, [], [group[0] for group in groups], Separated())
