@@ -71,7 +71,26 @@ def _scanned(word, rules, at=0, written=""):
     return {result for new in news for result in _scanned(word, rules, at + length, written + new)}
 
 
+def _scanned_looking_ahead(word, rules):
+    """Directed rules whose right contexts may read what the rules make of the rest. Each has one new text."""
+    results = {len(word): ""}
+    for at in reversed(range(len(word))):
+        matches = [
+            (len(old), rule.new[0])
+            for rule in rules
+            for old in rule.old
+            if word.startswith(old, at)
+            for rest in [results[at + len(old)] if rule.right_on_output else word[at + len(old) :]]
+            if fits(rule.contexts or [("", "")], word[:at], rest)
+        ]
+        length, new = (max if rules[0].match == "longest" else min)(matches, default=(1, word[at]))
+        results[at] = new + results[at + length]
+    return {results[0]}
+
+
 def replaced(word, rules):
+    if rules[0].match and any(rule.right_on_output for rule in rules):
+        return _scanned_looking_ahead(word, rules)
     if rules[0].match:
         return _scanned(word, rules)
     return {

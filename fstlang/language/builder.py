@@ -172,7 +172,9 @@ class Builder:
                 "parallel rules must all match from one end", self._span(name), "mark all rightmost, or none"
             )
         span = self._span(name, rewrites[-1][0] if rewrites else None)
-        return syntax.Replace(span, str(name), tuple(rewrite for rewrite, _ in rewrites), True in directions)
+        return syntax.Replace(
+            span, str(name), tuple(rewrite for rewrite, _ in rewrites), True in directions, must_answer=True
+        )
 
     def rewrite(self, *parts: Any) -> tuple[syntax.Rewrite, bool]:
         *parts_before, contexts = parts

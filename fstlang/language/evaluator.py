@@ -135,8 +135,7 @@ class Evaluator:
             case syntax.Change():
                 return self._change(node, scope)
             case syntax.Replace():
-                rewrites = [self._rewrite(rewrite, scope) for rewrite in node.rewrites]
-                return replace.replace_rule(rewrites, from_right=node.from_right)
+                return self._replace_rule(node, scope)
             case syntax.Restriction():
                 places = [self.context(context, scope) for context in node.contexts]
                 return contexts.restriction(self.table(node.centre, scope), places)
@@ -227,6 +226,14 @@ class Evaluator:
                     )
                 sides.append(contexts.as_context(self.table(side, scope)) if side else atoms.EMPTY_STRING)
         return sides[0], sides[1]
+
+    def _replace_rule(self, node: syntax.Replace, scope: Scope) -> ArcTable:
+        rewrites = [self._rewrite(rewrite, scope) for rewrite in node.rewrites]
+        rule = replace.replace_rule(rewrites, from_right=node.from_right)
+        if node.must_answer and (word := replace.lost_word(rewrites, rule)) is not None:
+            hint = "read the output on one side only, and let parallel rules choose their matches in one way"
+            raise FstlangError(f'the rule {node.name} contradicts itself, so "{word}" has no result', node.span, hint)
+        return rule
 
     def _rewrite(self, node: syntax.Rewrite, scope: Scope) -> replace.Rewrite:
         change = rational.union(*(self.table(part, scope) for part in node.changes))

@@ -206,6 +206,7 @@ class Replace(Node):
     name: str
     rewrites: tuple[Rewrite, ...]
     from_right: bool = False
+    must_answer: bool = False  # whether it is an error if some word has no result
 
 
 @dataclass(eq=False)

@@ -1,11 +1,15 @@
 import pytest
 from brute import words
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from rules_by_definition import PairRule, Rule, replaced, two_level
 from support import errors_of
 
 import fstlang
+from fstlang.automata.aligned import aligned_difference
+from fstlang.automata.atoms import ANYTHING
+from fstlang.automata.boolean import strings_of
+from fstlang.morphology import replace
 
 # Each context as a Python pattern and in .fstl.
 SIDES = {
@@ -51,12 +55,95 @@ def written(rule, modifier=""):
     return f"{modifier} {'optional' * rule.optional} {rule.match} {old} -> {new} {'/ ' + places if places else ''}"
 
 
+def compiled_unless_contradictory(parallel, modifier=""):
+    try:
+        return fstlang.compile(
+            "rules R { r: parallel {\n" + "\n".join(written(r, modifier) for r in parallel) + "\n} }"
+        )
+    except fstlang.FstlangError as error:
+        message = error.diagnostics[0].message
+    assert "contradicts itself" in message
+    if len({rule.match for rule in parallel}) == 1:
+        assert any(rule.left_on_output for rule in parallel)
+        assert any(rule.right_on_output for rule in parallel)
+    if not any(rule.match for rule in parallel):
+        assert not replaced(message.split('"')[1], parallel)
+    return None
+
+
 @given(st.one_of([st.lists(rules(match), min_size=1, max_size=2) for match in ("", "", "longest", "shortest")]))
 def test_rules_do_what_their_definition_says(parallel):
-    machine = fstlang.compile("rules R { r: parallel {\n" + "\n".join(map(written, parallel)) + "\n} }")
+    machine = compiled_unless_contradictory(parallel)
+    if machine is None:
+        return
     inserts = any("" in rule.old for rule in parallel)
     for word in words("ab", 2) if inserts else WORDS:
         assert set(machine.generate(word)) == replaced(word, parallel), word
+
+
+overlapping = choices(["a", "ab", "ba", "aa", "aba", "bb"])
+
+
+@given(
+    overlapping,
+    st.sampled_from(["", "a", "b", "x", "ab"]),
+    contexts(SIDES, 1),
+    st.sampled_from(["longest", "shortest"]),
+)
+def test_a_right_context_on_the_output_reads_what_the_rule_makes_of_the_rest(olds, new, places, match):
+    rule = Rule(olds, (new,), places, match=match, right_on_output=True)
+    machine = compiled_unless_contradictory([rule])
+    for word in words("ab", 6):
+        assert set(machine.generate(word)) == replaced(word, [rule]), word
+
+
+def any_rules(matches):
+    olds = st.one_of(overlapping, choices(["", "a", "ab"]))
+    flag = st.booleans()
+    return st.builds(
+        Rule,
+        olds,
+        choices(["", "a", "b", "ba"]),
+        contexts(SIDES),
+        st.sampled_from([False] * 3 + [True]),
+        st.sampled_from(matches),
+        flag,
+        flag,
+    )
+
+
+@settings(max_examples=3 * settings().max_examples)
+@given(
+    st.one_of(
+        [
+            st.lists(any_rules(m), min_size=1, max_size=2)
+            for m in ([""], ["longest"], ["shortest"], ["", "longest", "shortest"])
+        ]
+    ),
+    st.booleans(),
+)
+def test_a_rule_loses_no_word(parallel, from_right):
+    modifier = "rightmost" if from_right and all(rule.match for rule in parallel) else ""
+    if (machine := compiled_unless_contradictory(parallel, modifier)) is not None:
+        assert aligned_difference(ANYTHING, strings_of(machine.transducer.table, "upper")).is_empty
+
+
+def test_a_rule_that_contradicts_itself_is_refused_with_a_word():
+    [error] = errors_of('rules R {\nr: "a" -> "b" / output("a") _, _ output("b")\n}')
+    assert (error.message, error.place.line) == ('the rule r contradicts itself, so "aa" has no result', 2)
+
+
+@given(st.lists(any_rules(["", "longest"]), min_size=1, max_size=2), st.booleans(), st.booleans())
+def test_large_changes_take_another_way_to_the_same_rule(parallel, from_right, is_tidied):
+    parallel = [
+        rule._replace(match=parallel[0].match, left_on_output=False, right_on_output=False) for rule in parallel
+    ]
+    modifier = "rightmost" if from_right and parallel[0].match else ""
+    expected = compiled_unless_contradictory(parallel, modifier).generate_many(WORDS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(replace, "LARGE_CHANGE", 0)
+        patch.setattr(replace, "LARGE_RULE", 10**6 if is_tidied else 0)
+        assert compiled_unless_contradictory(parallel, modifier).generate_many(WORDS) == expected
 
 
 PAIRS = {"a": ("a", "a"), "b": ("b", "b"), "x": ("x", "x"), "B": ("a", "b"), "Z": ("b", "")}
