@@ -38,10 +38,11 @@ def project(table: ArcTable, side: Side) -> ArcTable:
 
 
 def reverse(table: ArcTable) -> ArcTable:
-    return in_each_direction(_reverse, table)
+    return in_each_direction(lambda part: tidy(loose_reverse(part)), table)
 
 
-def _reverse(table: ArcTable) -> ArcTable:
+def loose_reverse(table: ArcTable) -> ArcTable:
+    """Not yet tidied, and only for a table whose flags act alike on both sides."""
     table = eliminate_flags(table)  # flags work from left to right only
     ends = np.flatnonzero(table.finals != NOT_FINAL)
     entrances = np.zeros(len(ends), ARC)
@@ -52,7 +53,7 @@ def _reverse(table: ArcTable) -> ArcTable:
     finals = np.full(table.states + 1, NOT_FINAL)
     finals[1] = 0
     sources = np.concatenate([np.zeros(len(ends)), table.targets + 1])
-    return tidy(ArcTable.packed(table.alphabet, sources, np.concatenate([entrances, turned]), finals))
+    return ArcTable.packed(table.alphabet, sources, np.concatenate([entrances, turned]), finals)
 
 
 def require_acceptor(table: ArcTable, role: str) -> ArcTable:

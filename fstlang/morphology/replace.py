@@ -10,10 +10,10 @@ from fstlang.automata.alphabet import renamed
 from fstlang.automata.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, string
 from fstlang.automata.boolean import strings_of
 from fstlang.automata.flags import eliminate_flags
-from fstlang.automata.optimize import tidy_trim, trim
+from fstlang.automata.optimize import tidy, trim
 from fstlang.automata.paths import SOME_SYMBOL, best_alignments
 from fstlang.automata.rational import concat, star, union
-from fstlang.automata.relations import invert, loose_compose, reverse
+from fstlang.automata.relations import invert, loose_compose, loose_reverse, reverse
 from fstlang.automata.table import ArcTable
 from fstlang.morphology.bracketing import Bracketing
 from fstlang.morphology.rewrites import Context, EmptyMatch, Match, Rewrite
@@ -31,16 +31,16 @@ def replace_rule(rewrites: Sequence[Rewrite], *, from_right: bool = False) -> Ar
     for rewrite in rewrites:
         alike.setdefault(replace(rewrite, change=EMPTY_STRING), []).append(rewrite)
     merged = [replace(group[0], change=union(*(eliminate_flags(r.change) for r in group))) for group in alike.values()]
-    reads_output = any("lower" in rewrite.obligatory or any(rewrite.sides_on_output) for rewrite in merged)
-    if sum(rewrite.change.size for rewrite in merged) > LARGE_CHANGE and not reads_output:
-        return _marked_then_changed(merged, from_right)
-    return _scanning(merged, from_right)
-
-
-def _scanning(rewrites: Sequence[Rewrite], from_right: bool) -> ArcTable:
     if from_right:
-        return reverse(Bracketing([_mirrored(rewrite) for rewrite in rewrites]).rule())
-    return Bracketing(rewrites).rule()
+        merged = [_mirrored(rewrite) for rewrite in merged]
+    reads_output = any("lower" in rewrite.obligatory or any(rewrite.sides_on_output) for rewrite in merged)
+    if reads_output or sum(rewrite.change.size for rewrite in merged) <= LARGE_CHANGE:
+        rule = Bracketing(merged).rule()
+        return reverse(rule) if from_right else rule
+    rule = _marked_then_changed(merged)
+    rule = loose_reverse(rule) if from_right else rule
+    # Without its empty arcs, every state at which a match may end would repeat all the arcs that begin one.
+    return rule if rule.size > LARGE_RULE else tidy(rule)
 
 
 def _mirrored(rewrite: Rewrite) -> Rewrite:
@@ -48,17 +48,15 @@ def _mirrored(rewrite: Rewrite) -> Rewrite:
     return replace(rewrite, change=reverse(rewrite.change), contexts=contexts)
 
 
-def _marked_then_changed(rewrites: Sequence[Rewrite], from_right: bool) -> ArcTable:
+def _marked_then_changed(rewrites: Sequence[Rewrite]) -> ArcTable:
     """Matches are chosen without regard to what they become, which takes a token for each symbol and not each pair."""
     marking, changing = [], [ANY_SYMBOL]
     for number, rewrite in enumerate(rewrites):
         opening, closing = string([], [f"{RESERVED}open{number}"]), string([], [f"{RESERVED}close"])
         marking.append(replace(rewrite, change=concat(opening, strings_of(rewrite.change, "upper"), closing)))
         changing.append(concat(invert(opening), rewrite.change, invert(closing)))
-    rule = trim(loose_compose(_scanning(marking, from_right), star(union(*changing))))
-    rule = renamed(rule, dict.fromkeys(filter(is_reserved, rule.alphabet), ""))
-    # Without its empty arcs, every state at which a match may end would repeat all the arcs that begin one.
-    return rule if rule.size > LARGE_RULE else tidy_trim(rule)
+    rule = trim(loose_compose(Bracketing(marking).rule(), star(union(*changing))))
+    return renamed(rule, dict.fromkeys(filter(is_reserved, rule.alphabet), ""))
 
 
 def lost_word(rewrites: Sequence[Rewrite], rule: ArcTable) -> str | None:
