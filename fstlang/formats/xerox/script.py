@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from fstlang import limits
 from fstlang.decoding import GZIP_MAGIC
 from fstlang.diagnostics import FstlangError, Source, Span, did_you_mean
-from fstlang.files import GZIP_MAGIC
 from fstlang.formats import foma_binary
 from fstlang.formats.foreign import apply, check_flags, long_symbols, name_of
 from fstlang.formats.xerox import labels, operators
