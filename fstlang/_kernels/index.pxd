@@ -35,7 +35,7 @@ cdef class Index:
     cdef int wildcard  # a label besides IDENTITY that copies what it reads, or -1
     cdef vector[FlagTest] flags  # by label
     cdef vector[uint64_t] ahead  # by state
-    cdef vector[char] open_states  # those at or after an arc for any upper symbol; empty if there are none
+    cdef vector[char] open_states  # where the upper side takes free text; empty if there are none
     cdef Keys wide_states
     cdef vector[int] wide_starts
     cdef vector[int] wide_arcs  # their arcs, in order of the label read
@@ -55,7 +55,7 @@ cdef inline bint copies_input(Index index, const Arc* arc) noexcept nogil:
 
 
 cdef inline int doubt_after(Index index, const Arc* arc, const Step* step, bint in_doubt) noexcept nogil:
-    """Keeps an open machine from taking a long symbol apart on its upper side; -1 drops the path.
+    """Keeps a long symbol whole where the upper side takes free text; -1 drops the path.
 
     Otherwise the rule `"ch" -> "č"` would also copy c and h. A parser reads the lower side, so a path that strays from
     the longest match is in doubt while it only copies, and is dropped if it copies the rest of the segment.

@@ -7,6 +7,8 @@ class Index:
         reads_lower: bool,
         flags: list[tuple[str, int, int]],
         features: int,
-        is_open_above: bool,
+        is_long_letter: bytes | None,
         wildcard: int,
     ) -> None: ...
+    @property
+    def takes_free_text(self) -> bool: ...

@@ -6,22 +6,42 @@ from libcpp.algorithm cimport is_sorted, sort
 from fstlang._kernels.guards cimport spend
 from fstlang._kernels.interning cimport intern_key
 from fstlang._kernels.lookahead cimport find_next_labels
-from fstlang._kernels.table cimport IDENTITY, UNKNOWN, pair_key, view_of
+from fstlang._kernels.table cimport EPSILON, IDENTITY, UNKNOWN, Arc, pair_key, view_of
 
 cdef enum:
     HAS_OPEN_ARC = 1
     FOLLOWS_OPEN_ARC = 2
+    MOST_SILENT_ARCS = 32
 
 
-cdef int find_open_states(Index self) except -1:
+cdef bint leads_silently(Index self, int state, int goal, int* budget) noexcept:
+    """Whether arcs that read nothing on the upper side soon lead there."""
+    cdef int at
+    if state == goal:
+        return True
+    for at in range(self.view.offsets[state], self.view.offsets[state + 1]):
+        budget[0] -= 1
+        if budget[0] < 0 or self.view.arcs[at].upper != EPSILON:
+            break
+        if leads_silently(self, self.view.arcs[at].target, goal, budget):
+            return True
+    return False
+
+
+cdef int find_open_states(Index self, const unsigned char* is_long_letter) except -1:
+    """Where the upper side takes free text: at and after an arc for any symbol, or a loop over one long letter."""
     cdef vector[int] pending
-    cdef int state, at
-    self.open_states.resize(self.view.states)
+    cdef int state, at, budget
+    cdef const Arc* arc
     for state in range(self.view.states):
         for at in range(self.view.offsets[state], self.view.offsets[state + 1]):
-            if self.view.arcs[at].upper in (IDENTITY, UNKNOWN):
+            arc, budget = self.view.arcs + at, MOST_SILENT_ARCS
+            if arc.upper in (IDENTITY, UNKNOWN) or (
+                is_long_letter[arc.upper] and leads_silently(self, arc.target, state, &budget)
+            ):
+                self.open_states.resize(self.view.states)
                 self.open_states[state] = HAS_OPEN_ARC
-                pending.push_back(self.view.arcs[at].target)
+                pending.push_back(arc.target)
     while pending.size():
         state = pending.back()
         pending.pop_back()
@@ -34,7 +54,7 @@ cdef int find_open_states(Index self) except -1:
 
 @cython.final
 cdef class Index:
-    def __init__(self, table, bint reads_lower, list flags, int features, bint is_open_above, int wildcard):
+    def __init__(self, table, bint reads_lower, list flags, int features, bytes is_long_letter, int wildcard):
         cdef vector[uint64_t] order
         cdef uint64_t entry
         cdef int state, at
@@ -45,8 +65,8 @@ cdef class Index:
         self.flags_end = len(flags)
         self.features = features
         self.wildcard = wildcard
-        if is_open_above:
-            find_open_states(self)
+        if is_long_letter is not None:
+            find_open_states(self, is_long_letter)
         for operator_, feature, value in flags:
             self.flags.push_back(FlagTest(ord(operator_), feature, value))
         find_next_labels(&self.view, reads_lower, self.flags_end, 64, &self.ahead)
@@ -62,3 +82,7 @@ cdef class Index:
                 self.wide_starts.push_back(self.wide_arcs.size())
                 for entry in order:
                     self.wide_arcs.push_back(<int>entry)
+
+    @property
+    def takes_free_text(self):
+        return not self.open_states.empty()

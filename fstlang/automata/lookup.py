@@ -23,7 +23,7 @@ from fstlang.automata.spellings import Segments, Spellings, unpadded
 from fstlang.automata.table import Arc, ArcTable, Side
 from fstlang.deferred import np
 from fstlang.diagnostics import MoreResults, shortened
-from fstlang.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved
+from fstlang.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved, is_tag
 from fstlang.threads import Threads
 
 INPUT_PIECE = 1 << 16
@@ -59,12 +59,13 @@ class Lookup:
         number_of = {name: number for number, name in enumerate(names)}
         tests = [(flag.operator, number_of[flag.feature], number_of[flag.value]) for flag in flags.values()]
         self._written = [b"", b"", SOME_SYMBOL.encode(), *(written(symbol).encode() for symbol in table.alphabet)]
+        is_long_letter = [len(symbol) > 1 and not is_tag(symbol) for symbol in table.alphabet]
         self._index = Index(
             table,
             reads == "lower",
             [("C", 0, 0)] * FIRST_SYMBOL + tests,
             len(names),
-            table.is_open_on("upper"),
+            bytes(FIRST_SYMBOL) + bytes(is_long_letter) if any(is_long_letter) or table.is_open_on("upper") else None,
             table.label_of.get(MARKED_LETTER, -1),
         )
         self._threads = Threads(SECONDS_ALONE, SLOW_PIECE)
@@ -155,8 +156,8 @@ class Lookup:
     def acceptor(self, word: str) -> ArcTable:
         """The word as the strings of symbols that lookup tries, to be composed with the machine or its parts."""
         steps = Segments(self._spellings).steps_of(self.form_found(word))
-        if self.table.is_open_on("upper") and any(step.strays for step in steps):
-            # Composition cannot tell which of the other splits an open machine allows.
+        if self._index.takes_free_text and any(step.strays for step in steps):
+            # Composition cannot tell which of the other splits are allowed in free text.
             longest = _acceptor_of([step for step in steps if not step.strays], len(steps))
             if not self.texts(word, 1) or (self.reads == "upper" and not compose(longest, self.table).is_empty):
                 return longest

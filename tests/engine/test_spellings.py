@@ -52,7 +52,7 @@ RULES = st.lists(st.tuples(PIECES, PIECES, st.sampled_from(["", ' / _ "c"', ' / 
 
 
 @settings(max_examples=150)
-@given(RULES, st.sampled_from([".*", '.* "+X":"h" "x"?', '"c" "h" | . "x":"c" "h"', '~"ch"', ". ."]))
+@given(RULES, st.sampled_from([".*", '.* "+X":"h" "x"?', '"c" "h" | . "x":"c" "h"', '~"ch"', ". .", '([chx] | "ch")*']))
 def test_whatever_an_open_machine_generates_it_parses(rules, before):
     lines = "".join(f"r{at}: {old} -> {new}{context}\n" for at, (old, new, context) in enumerate(rules) if old != new)
     cascade = f"\nrules R {{\n{lines}}}\ndefine B = A @ R" if lines else ""
@@ -62,9 +62,11 @@ def test_whatever_an_open_machine_generates_it_parses(rules, before):
             assert machine.accepts(analysis, word)
 
 
-@given(st.sampled_from(["c", "h", "ch"]), st.sampled_from(["k", "", "ch"]))
-def test_a_rule_sees_the_longest_symbols(old, new):
-    rule = fstlang.compile(f'symbols ch\nrules R {{ r: "{old}" -> "{new}" }}')
+@given(
+    st.sampled_from(["c", "h", "ch"]), st.sampled_from(["k", "", "ch", "kk"]), st.sampled_from([".*", '([ch] | "ch")*'])
+)
+def test_a_rule_sees_the_longest_symbols(old, new, letters):
+    rule = fstlang.compile(f'symbols ch\nrules R {{ r: "{old}" -> "{new}" }}\ndefine A = {letters} @ R')
     for word in words("ch", 4):
         symbols = word.replace("ch", "X")
         expected = "".join(new if symbol == old.replace("ch", "X") else symbol for symbol in symbols)
@@ -82,6 +84,11 @@ def test_any_symbol_does_not_take_a_digraph_apart(source):
 def test_all_splits_come_at_once():
     machine = fstlang.compile('symbols ng\ndefine A = ("sin" | "ngo") "+":"go" | "X":"ng" | "N":"n" "G":"g"')
     assert machine.parse_many(["singo", "ngogo", "ng"]) == [["sin+"], ["ngo+"], ["X", "NG"]]
+
+
+def test_a_compound_may_have_a_digraph_at_its_seam_on_the_upper_side():
+    machine = fstlang.compile('symbols ch\ndefine A = ("mac":"1" | "hen":"2" | "mach":"3" | "en":"4")+')
+    assert machine.generate("machen") == ["12", "34"]
 
 
 def test_a_long_run_of_overlapping_symbols():
