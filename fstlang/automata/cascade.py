@@ -15,9 +15,11 @@ from weakref import WeakKeyDictionary
 from fstlang.automata.atoms import ANYTHING
 from fstlang.automata.optimize import tidy_trim, trim
 from fstlang.automata.relations import compose, loose_compose
-from fstlang.automata.table import ArcTable
+from fstlang.automata.table import ArcTable, Side
+from fstlang.limits import LimitError
 from fstlang.model import Model
 from fstlang.progress import announce
+from fstlang.symbols import Alphabet
 
 # A group of rules is worth building while it is this many times smaller than the machine that it will meet.
 WORTHWHILE_RATIO = 8
@@ -27,6 +29,15 @@ TOLERATED_GROWTH = 1.3
 
 class Filter(Model):
     """A stage that is best applied to something, and is a machine only at a price."""
+
+    @property
+    @abstractmethod
+    def alphabet(self) -> Alphabet:
+        """The symbols that it tells from unknown ones."""
+
+    @abstractmethod
+    def deleting_at_most(self, count: int) -> Filter:
+        """This stage without the paths that delete more symbols."""
 
     @abstractmethod
     def apply(self, table: ArcTable, *, downwards: bool = True, if_small: bool = False) -> ArcTable:
@@ -45,8 +56,10 @@ def _is_rule(stage: Stage) -> bool:
 
 
 class Cascade:
-    def __init__(self, stages: Sequence[Stage]) -> None:
+    def __init__(self, stages: Sequence[Stage], *, is_too_large: bool = False) -> None:
         self.stages = tuple(stages)
+        if is_too_large:
+            self.is_too_large = True
 
     @staticmethod
     def of(*parts: Relation) -> Cascade:
@@ -64,17 +77,40 @@ class Cascade:
         return "table" in vars(self)
 
     @cached_property
+    def is_too_large(self) -> bool:
+        """Whether it is only rules, and they are better applied to each input than made one machine."""
+        if self.is_built or not self.is_all_rules or not any(isinstance(stage, Filter) for stage in self.stages):
+            return False
+        try:
+            self.table = self._built(if_small=True)
+        except LimitError:
+            return True
+        return False
+
+    @property
+    def is_known_too_large(self) -> bool:
+        return bool(vars(self).get("is_too_large")) and not self.is_built
+
+    def applied_to(self, strings: ArcTable, side: Side, *, if_small: bool = False) -> ArcTable:
+        """The part that has those strings on that side."""
+        downwards = side == "upper"
+        return _applied(strings, self.stages[:: 1 if downwards else -1], downwards=downwards, if_small=if_small)
+
+    @cached_property
     def table(self) -> ArcTable:
+        return self._built(if_small=False)
+
+    def _built(self, *, if_small: bool) -> ArcTable:
         """Built outwards from the first lexicon, which keeps each step near the size of the result."""
         at = next((at for at, stage in enumerate(self.stages) if not _is_rule(stage)), 0)
         anchor = self.stages[at] if self.stages else ANYTHING
         if isinstance(anchor, Filter):
-            return _applied(ANYTHING, self.stages, downwards=True)
+            return _applied(ANYTHING, self.stages, downwards=True, if_small=if_small)
         result = _applied(anchor, self.stages[:at][::-1], downwards=False)
-        return _applied(result, self.stages[at + 1 :], downwards=True)
+        return _applied(result, self.stages[at + 1 :], downwards=True, if_small=if_small)
 
 
-def _applied(result: ArcTable, stages: Sequence[Stage], *, downwards: bool) -> ArcTable:
+def _applied(result: ArcTable, stages: Sequence[Stage], *, downwards: bool, if_small: bool = False) -> ArcTable:
     waiting = deque(stages)
     tidied = result
     while waiting:
@@ -82,7 +118,7 @@ def _applied(result: ArcTable, stages: Sequence[Stage], *, downwards: bool) -> A
             announce(f"applying rule {len(stages) - len(waiting) + 1} of {len(stages)} to {result.states:,} states")
         stage = waiting.popleft()
         if isinstance(stage, Filter):
-            result = trim(stage.apply(result, downwards=downwards))
+            result = trim(stage.apply(result, downwards=downwards, if_small=if_small))
         else:
             while waiting and isinstance(later := waiting[0], ArcTable) and _worth_joining(stage, later, result):
                 stage = _joined(stage, later) if downwards else _joined(later, stage)

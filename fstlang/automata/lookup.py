@@ -153,6 +153,10 @@ class Lookup:
     def _exact(self) -> "Lookup":
         return Lookup(self.table, self.reads)
 
+    def table_for(self, word: str) -> ArcTable:
+        """The machine, or a part of it that has all the paths for this input."""
+        return self.table
+
     def acceptor(self, word: str) -> ArcTable:
         """The word as the strings of symbols that lookup tries, to be composed with the machine or its parts."""
         steps = Segments(self._spellings).steps_of(self.form_found(word))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal
@@ -24,6 +25,7 @@ from fstlang.automata import (
     rational,
     relations,
 )
+from fstlang.automata.cascade import Cascade, Relation
 from fstlang.automata.from_graph import table_of_graph
 from fstlang.automata.graph_views import ByState, GraphData, ReadOnly, alphabet_text, refuse_change
 from fstlang.automata.paths import Pair
@@ -74,13 +76,27 @@ class Machine(MultiDiGraph):
 
     def __init__(self, transducer: Transducer) -> None:
         self.transducer = transducer
-        self.table = table = transducer.table
-        data = GraphData(table)
-        self.graph = ReadOnly(name=transducer.name, alphabet=alphabet_text(self.alphabet))
-        self._node = ByState(table.states, data.node)
-        self._adj = ByState(table.states, data.successors)
-        self._pred = ByState(table.states, data.predecessors)
         self.__networkx_cache__: dict[str, Any] = {}
+        if not transducer.is_too_large:
+            self.table = transducer.table
+
+    # These wait until they are needed, since rules that answer word by word may have no table.
+    @cached_property
+    def table(self) -> ArcTable:
+        return self.transducer.table
+
+    @cached_property
+    def graph(self) -> ReadOnly:  # type: ignore[override]
+        return ReadOnly(name=self.transducer.name, alphabet=alphabet_text(self.alphabet))
+
+    @cached_property
+    def _data(self) -> GraphData:
+        return GraphData(self.table)
+
+    _node = cached_property(lambda self: ByState(self.table.states, self._data.node))
+    _adj = cached_property(lambda self: ByState(self.table.states, self._data.successors))
+    _succ = property(lambda self: self._adj)
+    _pred = cached_property(lambda self: ByState(self.table.states, self._data.predecessors))
 
     @staticmethod
     def from_networkx(
@@ -90,10 +106,14 @@ class Machine(MultiDiGraph):
         return Machine(Transducer(table_of_graph(graph, start, finals), graph.name))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Machine, (replace(self.transducer, relation=self.table),)
+        return Machine, (
+            self.transducer if self.transducer.is_too_large else replace(self.transducer, relation=self.table),
+        )
 
     def __repr__(self) -> str:
-        name = f" {self.name}" if self.name else ""
+        name = f" {self.transducer.name}" if self.transducer.name else ""
+        if self.transducer.is_too_large:
+            return f"<Machine{name}: rules that answer word by word>"
         return f"<Machine{name}: {self.table.states:,} states, {len(self.table.arcs):,} arcs>"
 
     __str__ = __repr__
@@ -166,7 +186,7 @@ class Machine(MultiDiGraph):
         _require_machine(other)
         return equivalence.equivalent(self.table, other.table)
 
-    def _made(self, table: ArcTable, *others: Machine) -> Machine:
+    def _made(self, table: Relation, *others: Machine) -> Machine:
         declared = {symbol for machine in (self, *others) for symbol in machine.transducer.declared}
         return Machine(Transducer(table, "", tuple(sorted(declared))))
 
@@ -191,6 +211,9 @@ class Machine(MultiDiGraph):
         return self.table
 
     def __matmul__(self, other: Machine) -> Machine:
+        _require_machine(other)
+        if self.transducer.is_too_large or other.transducer.is_too_large:
+            return self._made(Cascade.of(self.transducer.relation, other.transducer.relation), other)
         return self._combined(relations.compose, other)
 
     def __and__(self, other: Machine) -> Machine:

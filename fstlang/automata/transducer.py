@@ -17,7 +17,7 @@ from fstlang.automata.lookup import Lookup
 from fstlang.automata.paths import SOME_SYMBOL
 from fstlang.automata.relations import compose, invert, project
 from fstlang.automata.storage import stored_table, table_record
-from fstlang.automata.table import NOT_FINAL, ArcTable
+from fstlang.automata.table import NOT_FINAL, ArcTable, Side
 from fstlang.model import Model, Record, require, stored_texts
 from fstlang.symbols import MARKED_LETTER, Inventory, is_mark, is_reserved, nfc
 
@@ -52,11 +52,23 @@ class Transducer(Model):
 
     @cached_property
     def parser(self) -> Lookup:
-        return Lookup(self.table, "lower", unpads=True)
+        return self._lookup("lower")
 
     @cached_property
     def generator(self) -> Lookup:
-        return Lookup(self.table, "upper", unpads=True)
+        return self._lookup("upper")
+
+    @property
+    def is_too_large(self) -> bool:
+        """Whether it is rules that answer word by word. Asking for `table` then takes long, or is refused."""
+        return isinstance(self.relation, Cascade) and self.relation.is_too_large
+
+    def _lookup(self, reads: Side) -> Lookup:
+        if isinstance(self.relation, Cascade) and self.is_too_large:
+            from fstlang.automata.word_by_word import WordByWord
+
+            return WordByWord(self.relation, reads, self.declared)
+        return Lookup(self.table, reads, unpads=True)
 
     def generates(self, upper: str, lower: str) -> bool:
         """Whether the one is among the other's words, however many those are."""
@@ -64,7 +76,7 @@ class Transducer(Model):
 
     def holds(self, upper: str, lower: str) -> bool:
         """Whether each is among the results of the other."""
-        return self.generates(upper, lower) and self._gives(self.parser, lower, upper)
+        return self.generates(upper, lower) and (self.is_too_large or self._gives(self.parser, lower, upper))
 
     def _gives(self, lookup: Lookup, text: str, result: str) -> bool:
         some = lookup.texts(text, QUICK_RESULTS)
@@ -74,7 +86,7 @@ class Transducer(Model):
             return True
         if len(some) < QUICK_RESULTS and not any(SOME_SYMBOL in found for found in some):
             return False
-        table = self.table if lookup.reads == "upper" else invert(self.table)
+        table = lookup.table_for(text) if lookup.reads == "upper" else invert(lookup.table_for(text))
         outputs = eliminate_flags(project(as_read_from(compose(lookup.acceptor(text), table), "upper"), "lower"))
         return bool(Lookup(outputs, "lower").texts(result, 1))
 
@@ -135,6 +147,7 @@ class Transducer(Model):
         return {
             "stages": [{"filter": s} if isinstance(s, Filter) else table_record(s) for s in stages],
             "declared": list(self.declared),
+            **({"too_large": True} if isinstance(relation, Cascade) and relation.is_known_too_large else {}),
             "diagram": diagram
             and {
                 "table": table_record(diagram.table),
@@ -155,7 +168,11 @@ class Transducer(Model):
             require(len(diagram.state_names) in (0, diagram.table.states), "the states' names do not add up")
         declared = stored_texts(record["declared"])
         require(all(symbol and not is_reserved(symbol) for symbol in declared), "a symbol is malformed")
-        relation = stages[0] if len(stages) == 1 and isinstance(stages[0], ArcTable) else Cascade(stages)
+        relation = (
+            stages[0]
+            if len(stages) == 1 and isinstance(stages[0], ArcTable)
+            else Cascade(stages, is_too_large="too_large" in record)
+        )
         # Format version 1 named the sides that read capitals, in place of holding those paths.
         if "lower" in (sides := record.get("folds_capitals", [])):
             relation = capitals(table_of(relation), Inventory(declared))

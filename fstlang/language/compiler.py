@@ -78,7 +78,7 @@ class Compiler:
     def finish(self, definition: Definition) -> None:
         """Do what was put off, for a definition that is about to be used by itself."""
         with self.report.collecting(), self._naming(definition):
-            if isinstance(model := self.model(definition), Transducer):
+            if isinstance(model := self.model(definition), Transducer) and not model.is_too_large:
                 table = model.table
                 if EDGE in table.alphabet and EDGE in used_symbols(table):
                     hint = "use it only in the context of a rule, or quote it for the sign itself"

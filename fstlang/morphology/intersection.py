@@ -28,6 +28,8 @@ MODEST_STATES = 20_000
 MODEST_ARCS = 2_000_000
 MODEST_GROWTH = 16
 MOST_FAILURES = 40
+PARTS_OF_RULES_ALONE = 8
+SMALLEST_PART = 8
 NO_BUDGET = 1 << 62
 
 # The target for each state and class, or -1; the class of each pair; and which states are final.
@@ -53,25 +55,28 @@ class Intersection:
 
     def apply(self, table: ArcTable, choices: Choices, *, if_small: bool = False) -> ArcTable:
         """The result may be untidy."""
-        if if_small:
+        if table.states == 1:  # rules alone, whose product is far from minimal, and which no order of parts can help
+            size = max(len(self.constraints) // PARTS_OF_RULES_ALONE, SMALLEST_PART)
+            parts = [self.constraints[at : at + size] for at in range(0, len(self.constraints) or 1, size)]
+            result = self._in_parts(table, choices, parts, most_failures=1, if_small=if_small)
+        elif if_small:
             result = _applied(self._whole, table, choices, *_modest_budgets(table))
-        elif table.states == 1:  # it rules out no combination, so parts would gain nothing
-            result = _applied(self._whole, table, choices, _most_states(table))
         else:
             result = _applied(self._whole, table, choices, _modest_budgets(table)[0])
-            if result is None:
-                result = self._in_parts(table, choices)
+            result = result or self._in_parts(table, choices, _halves(self.constraints), MOST_FAILURES)
         if result is None:
             hint = "two-level rules are best applied to a lexicon, as in x.lexc,x.twol or Lexicon @ Rules"
             raise limits.too_large("states to intersect these rules", _most_states(table), hint)
         return result
 
-    def _in_parts(self, table: ArcTable, choices: Choices) -> ArcTable | None:
-        """A part that fails is put off, since the others may settle its guesses."""
+    def _in_parts(
+        self, table: ArcTable, choices: Choices, parts: list[list[Dense]], most_failures: int, *, if_small: bool = False
+    ) -> ArcTable | None:
+        """A part that fails is put off, since the others may settle its guesses. What is left is applied at once."""
         budgets, most_states = _modest_budgets(table), _most_states(table)
         choices, chosen, written = _with_pair_labels(choices)
-        waiting, failures = deque(_halves(self.constraints)), 0
-        while waiting and failures < MOST_FAILURES:
+        waiting, failures = deque(parts), 0
+        while waiting and failures < most_failures:
             announce(f"applying {sum(map(len, waiting))} two-level constraints to {table.states:,} states")
             group = waiting.popleft()
             if result := _applied(Intersector(group, self.pairs), table, choices, *budgets):
@@ -79,8 +84,11 @@ class Intersection:
             else:
                 waiting += _halves(group)
                 failures += 1
-        rest = [constraint for group in waiting for constraint in group]
-        result = _applied(Intersector(rest, self.pairs), table, choices, most_states) if rest else table
+        if waiting:
+            rest = Intersector([constraint for group in waiting for constraint in group], self.pairs)
+            result = None if if_small else _applied(rest, table, choices, most_states)
+        else:
+            result = table
         return result and result.with_arcs(lower=written[result.side("lower")])
 
 

@@ -7,7 +7,7 @@ the others.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -17,14 +17,17 @@ from numpy.typing import NDArray
 from fstlang.automata.alphabet import knowing
 from fstlang.automata.atoms import none_of, string
 from fstlang.automata.cascade import Filter
-from fstlang.automata.rational import star, union
+from fstlang.automata.optimize import determinize
+from fstlang.automata.rational import concat, repeat, star, union
 from fstlang.automata.relations import invert
 from fstlang.automata.storage import stored_table, table_record
 from fstlang.automata.table import NOT_FINAL, ArcTable
 from fstlang.model import Record, require, stored_texts
+from fstlang.morphology.contexts import THE_EDGE
 from fstlang.morphology.intersection import Choices, Dense, Intersection
-from fstlang.symbols import EDGE, EPSILON, FIRST_SYMBOL, IDENTITY, UNKNOWN, is_flag, is_reserved
+from fstlang.symbols import EDGE, EPSILON, FIRST_SYMBOL, IDENTITY, RESERVED, UNKNOWN, Alphabet, is_flag, is_reserved
 
+DELETION = RESERVED + "deletion"
 UNKNOWN_PAIR = 1  # the edge is pair 0
 
 Pair = tuple[str, str]  # an empty side is nothing
@@ -117,15 +120,14 @@ class TwoLevelRules(Filter):
         return broken
 
     @cached_property
-    def _named(self) -> tuple[str, ...]:
-        """The symbols that the rules tell from unknown ones."""
+    def alphabet(self) -> Alphabet:
         named = {symbol for rule in self.constraints for symbol in rule.stand_in if "\0" not in symbol}
         return tuple(sorted({*named, *self.must_change, *(side for pair in self.changes for side in pair)} - {""}))
 
     @cached_property
     def _numbered_pairs(self) -> dict[Pair, int]:
         """The feasible pairs, after the edge and the unknown symbol."""
-        unchanged = [(symbol, symbol) for symbol in self._named if symbol not in self.must_change]
+        unchanged = [(symbol, symbol) for symbol in self.alphabet if symbol not in self.must_change]
         return {pair: number for number, pair in enumerate((*unchanged, *self.changes), UNKNOWN_PAIR + 1)}
 
     @cached_property
@@ -133,8 +135,21 @@ class TwoLevelRules(Filter):
         names = [EDGE, "", *(pair_symbol(*pair) for pair in self._numbered_pairs)]
         return Intersection([constraint.dense(names) for constraint in self.constraints], len(names))
 
+    def deleting_at_most(self, count: int) -> TwoLevelRules:
+        if count not in self._with_few_deletions:
+            deletions = [pair_symbol(*pair) for pair in self.changes if not pair[1]]
+            others = star(union(none_of([DELETION]), THE_EDGE))
+            table = determinize(concat(others, repeat(concat(string([DELETION]), others), 0, count)))
+            counter = Constraint(table, dict.fromkeys(deletions, DELETION))
+            self._with_few_deletions[count] = replace(self, constraints=[counter, *self.constraints])
+        return self._with_few_deletions[count]
+
+    @cached_property
+    def _with_few_deletions(self) -> dict[int, TwoLevelRules]:
+        return {}
+
     def apply(self, table: ArcTable, *, downwards: bool = True, if_small: bool = False) -> ArcTable:
-        table = knowing(table if downwards else invert(table), self._named)
+        table = knowing(table if downwards else invert(table), self.alphabet)
         result = self._intersection.apply(table, self._choices(table, downwards), if_small=if_small)
         return result if downwards else invert(result)
 
@@ -143,7 +158,7 @@ class TwoLevelRules(Filter):
         label_of |= {s[1:]: label for s, label in table.label_of.items() if is_flag(s) and s[1:] in self.seen_flags}
         labels = range(FIRST_SYMBOL + len(table.alphabet))
         choices = Choices([[] for _ in labels], [[] for _ in labels])
-        named = set(self._named)
+        named = set(self.alphabet)
         unnamed = [IDENTITY, UNKNOWN, *(label for symbol, label in label_of.items() if symbol not in named)]
         for label in unnamed:
             choices.pairs[label], choices.written[label] = [UNKNOWN_PAIR], [label]

@@ -145,7 +145,7 @@ class Interpreter:
         is_same = analyses == words and [nfc(found) for found, _ in words] == [nfc(text)]
         for arrow, results in (("", analyses),) if is_same else (("<- ", analyses), ("-> ", words)):
             for result, weight in results:
-                cost = f"  <{format_weight(weight)}>" * model.table.is_weighted
+                cost = f"  <{format_weight(weight)}>" * model.parser.table.is_weighted
                 shown = "accepted" if is_same else printable(result) or '""'
                 click.echo(f"  {click.style(arrow, dim=True)}{shown}{click.style(cost, dim=True)}")
         if not analyses and not words:

@@ -153,11 +153,10 @@ def test_slips(built):
         built("a.twol", 'Alphabet a b ; Rules "r" X:Y <=> _ ; where X in (a b) Y in (a) matched ;')
 
 
-def test_rules_too_large_to_intersect_by_themselves_are_refused_but_still_apply(built):
+def test_rules_too_large_to_intersect_by_themselves_still_apply(built):
     letters = "abcdefghijklmnopqrst"
     rules = f"Alphabet {' '.join(letters)} ;\nRules\n" + "\n".join(f'"{x}" {x}:0 <=> {x}: ?* _ ;' for x in letters)
-    with pytest.raises(fstlang.FstlangError, match="limit of 100,020 states to intersect"):
-        built("a.twol", rules)
+    assert built("a.twol", rules).generate("abcabd") == ["abcd"]
     assert built("a.lexc", "LEXICON Root\nabcabd # ;\n", "a.twol", rules).generate("abcabd") == ["abcd"]
 
 

@@ -1,5 +1,6 @@
 """Conflicts between two-level rules, and rules whose intersection would be huge."""
 
+import pickle
 import warnings
 from itertools import product
 from pathlib import Path
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 from support import run
 
 import fstlang
+from fstlang.automata.cascade import Cascade
+from fstlang.automata.transducer import Transducer
 from fstlang.loading.session import Session
 from fstlang.morphology import intersection
 
@@ -146,3 +149,46 @@ def test_parts_and_pruning_and_direction_change_nothing(rules, lexicon):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(intersection, "_modest_budgets", lambda _: (3, 1000))
             assert answers(order.format("T")) == expected
+
+
+COPYING = "twolevel T {\n" + "\n".join(f'pairs "{x.upper()}":""\n{x}: "{x.upper()}":"{x}" <=> "{x}" .* _' for x in LETTERS) + "\n}"
+
+
+def test_rules_alone_answer_without_being_intersected(here):
+    machine = fstlang.compile(f"{COPYING}\ntest T {{ abAC <-> aba }}")
+    assert repr(machine) == "<Machine T: rules that answer word by word>"
+    fstlang.save(machine, "a.fstc")
+    for same in (machine, fstlang.load("a.fstc"), pickle.loads(pickle.dumps(machine))):
+        assert same.generate_many(["abAC", "é", ""]) == [["aba"], ["é"], [""]]
+        assert same.parse("aba", best=2) == ["abA", "aba"]
+        assert same.accepts("abACCCC", "aba")
+        assert not same.accepts("abB", "ab")
+    assert (fstlang.compile('define W = "x":"aA"') @ machine).best(2) == [("x", "aa", 0)]
+    assert (machine @ fstlang.compile('rules R { r: "a" -> "o" <2> }')).generate_weighted("aA") == [("oo", 4)]
+    with pytest.raises(fstlang.FstlangError, match="states to intersect these rules"):
+        machine.number_of_nodes()
+    assert run("generate", "a.fstc", stdin="abAC\r\nbB\n").stdout == "abAC\taba\nbB\tbb\n"
+    assert run("parse", "a.fstc", "bb", "--best", "2").stdout == "bb\tbB\nbb\tbb\n"
+    assert run("test", here("a.fstl", f"{COPYING}\ntest T {{ abAC -> aba }}")).stdout == "1 passed, 0 failed\n"
+
+
+def test_a_word_whose_analyses_need_most_of_the_machine_gets_those_with_few_deletions():
+    rules = "\n".join(f'r{x}: "{x}":"z" <=> "+{x}":. .* _' for x in LETTERS)
+    pairs = " ".join(f'"{trigger}":""' for trigger in TRIGGERS)
+    machine = fstlang.compile(f"symbols {' '.join(TRIGGERS)}\ntwolevel T {{\npairs {pairs}\n{rules}\n}}")
+    with pytest.warns(fstlang.FstlangWarning, match="may have more results"):
+        analyses = machine.parse("az")
+    assert (len(analyses), analyses[0]) == (100, "az")
+    assert set(map(tuple, machine.generate_many(analyses))) == {("az",)}
+
+
+@given(st.lists(rule_texts, min_size=1, max_size=3), st.sampled_from(["T", "T @ R", "R @ T"]))
+def test_word_by_word_gives_what_the_whole_machine_gives(rules, definition):
+    block = "\n".join(['pairs "":"c" "ab":"é"', *(f"r{n}: {rule}" for n, rule in enumerate(rules))])
+    source = f'symbols ab\ntwolevel T {{\n{block}\n}}\nrules R {{ r: optional "c" -> "ab" <1> }}\ndefine W = {definition}'
+    with warnings.catch_warnings(action="ignore"):
+        whole = fstlang.compile(source).transducer
+        parts = Transducer(Cascade(whole.relation.stages, is_too_large=True), declared=whole.declared)
+        for word in ["", "a", "ab", "bab", "cb", "xc", "e\u0301c", " ac", "ŋa"]:
+            assert parts.generator.weighted(word, 8) == whole.generator.weighted(word, 8), word
+            assert parts.parser.weighted(word, 8) == whole.parser.weighted(word, 8), word
