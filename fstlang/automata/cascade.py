@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 from fstlang.automata.atoms import ANYTHING
 from fstlang.automata.optimize import tidy_trim, trim
 from fstlang.automata.relations import compose, loose_compose
-from fstlang.automata.table import ArcTable, Side
+from fstlang.automata.table import NOT_FINAL, ArcTable, Side
 from fstlang.limits import LimitError
 from fstlang.model import Model
 from fstlang.progress import announce
@@ -81,8 +81,10 @@ class Cascade:
         """Whether it is only rules, and they are better applied to each input than made one machine."""
         if self.is_built or not self.is_all_rules or not any(isinstance(stage, Filter) for stage in self.stages):
             return False
+        # A lexicon with a guesser is open too, and is worth every effort.
+        has_lexicon = any(isinstance(stage, ArcTable) and stage.finals[0] == NOT_FINAL for stage in self.stages)
         try:
-            self.table = self._built(if_small=True)
+            self.table = self._built(if_small=not has_lexicon)
         except LimitError:
             return True
         return False

@@ -108,6 +108,13 @@ def test_triggers_may_lie_at_both_ends_at_once():
 
 
 @pytest.mark.usefixtures("small_budgets")
+def test_a_lexicon_with_a_guesser_is_still_compiled():
+    machine = fstlang.compile(grammar(f'(("{LETTERS}" | [^a-z+]) {ONE_TRIGGER})', '"X":"z" <=> _ .* "+X":.'))
+    assert not machine.transducer.is_too_large
+    assert machine.parse(LETTERS.replace("c", "z")) == [f"{LETTERS}+c"]
+
+
+@pytest.mark.usefixtures("small_budgets")
 def test_triggers_that_nothing_uses_are_not_remembered():
     any_triggers = " ".join(f'"{trigger}"?' for trigger in TRIGGERS)
     machine = fstlang.compile(grammar(f'({any_triggers} "abc")', '"X":"z" <=> "+X":. .* _'))
@@ -151,7 +158,11 @@ def test_parts_and_pruning_and_direction_change_nothing(rules, lexicon):
             assert answers(order.format("T")) == expected
 
 
-COPYING = "twolevel T {\n" + "\n".join(f'pairs "{x.upper()}":""\n{x}: "{x.upper()}":"{x}" <=> "{x}" .* _' for x in LETTERS) + "\n}"
+COPYING = (
+    "twolevel T {\n"
+    + "\n".join(f'pairs "{x.upper()}":""\n{x}: "{x.upper()}":"{x}" <=> "{x}" .* _' for x in LETTERS)
+    + "\n}"
+)
 
 
 def test_rules_alone_answer_without_being_intersected(here):
@@ -185,7 +196,9 @@ def test_a_word_whose_analyses_need_most_of_the_machine_gets_those_with_few_dele
 @given(st.lists(rule_texts, min_size=1, max_size=3), st.sampled_from(["T", "T @ R", "R @ T"]))
 def test_word_by_word_gives_what_the_whole_machine_gives(rules, definition):
     block = "\n".join(['pairs "":"c" "ab":"é"', *(f"r{n}: {rule}" for n, rule in enumerate(rules))])
-    source = f'symbols ab\ntwolevel T {{\n{block}\n}}\nrules R {{ r: optional "c" -> "ab" <1> }}\ndefine W = {definition}'
+    source = (
+        f'symbols ab\ntwolevel T {{\n{block}\n}}\nrules R {{ r: optional "c" -> "ab" <1> }}\ndefine W = {definition}'
+    )
     with warnings.catch_warnings(action="ignore"):
         whole = fstlang.compile(source).transducer
         parts = Transducer(Cascade(whole.relation.stages, is_too_large=True), declared=whole.declared)
