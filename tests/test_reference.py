@@ -21,9 +21,10 @@ INTERNAL = {
     "Machine": "recompiled frozen",
     "Grammar": "rules default_best normal_form",
     "Tokenizer": "columns acceptors stop_words filtered batches",
-    "NgramModel": "trie log_probabilities backoffs notes count_values own_tokenizer scorer number numbers"
+    "NgramModel": "unlisted is_split_elsewhere splitter"
+    " trie log_probabilities backoffs notes count_values own_tokenizer scorer number numbers"
     " context_totals score_lines",
-    "Counts": "trie values",
+    "Counts": "unlisted trie values",
     "Speller": "priors backwards words errors most_edits own_tokenizer is_lone_word",
     "Tagger": "works_in_python columns label_batch",
     "DecodingTagger": "is_closed tag_of rows_of best_states",

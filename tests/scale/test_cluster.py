@@ -127,6 +127,18 @@ def test_a_bad_file_is_named_and_keeps_its_old_output(here, spread):
     assert not Path("counts.tsv").exists()
 
 
+def test_counts_are_packed_and_no_output_is_a_source(here, spread):
+    here("corpus/a", "cat\n")
+    spread("count", "corpus", "--order", 1, "-o", "counts.tsv.gz")
+    assert b"cat\t1\n" in gzip.decompress(Path("counts.tsv.gz").read_bytes())
+    with pytest.raises(FstlangError, match=r"end the name in \.tsv"):
+        spread("count", "corpus", "-o", "counts.arpa")
+    here("out/a.tsv", "dog\n")
+    with pytest.raises(FstlangError, match="is one of the inputs"):
+        spread("parse", here("a.fstl", 'lexicon L from "out/a.tsv"'), "corpus", "-o", "out")
+    assert Path("out/a.tsv").read_text() == "dog\n"
+
+
 def test_options_that_do_not_suit_the_model_are_refused_once(here, spread):
     write_corpus(here, 3)
     result = spread("tag", TAGGER, "corpus", "--greedy", "-o", "out")
