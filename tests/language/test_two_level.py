@@ -180,6 +180,7 @@ def test_rules_alone_answer_without_being_intersected(here):
         machine.number_of_nodes()
     assert run("generate", "a.fstc", stdin="abAC\r\nbB\n").stdout == "abAC\taba\nbB\tbb\n"
     assert run("parse", "a.fstc", "bb", "--best", "2").stdout == "bb\tbB\nbb\tbb\n"
+    assert fstlang.check(here("a.fstl", COPYING)) == []
     assert run("test", here("a.fstl", f"{COPYING}\ntest T {{ abAC -> aba }}")).stdout == "1 passed, 0 failed\n"
 
 
