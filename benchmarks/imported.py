@@ -21,7 +21,7 @@ STREAM_WORDS = 1_000_000
 
 def hfst_chain(sources: list[str]) -> Iterator[Command]:
     """The steps to a minimal generator, `0.hfst`, without those that only prepare it for lookup."""
-    lexicons = [source for source in sources if not source.endswith(".twol")]
+    lexicons = [source for source in sources if not source.endswith((".twol", ".twolc"))]
     if lexicons[0].endswith(".lexd"):
         yield ["lexd", lexicons[0], "0.att"]
         yield ["hfst-txt2fst", "0.att", "-o", "0.hfst"]
@@ -29,7 +29,15 @@ def hfst_chain(sources: list[str]) -> Iterator[Command]:
         yield ["hfst-lexc", "-q", *lexicons, "-o", "0.hfst"]
     for rules in sources[len(lexicons) :]:
         yield ["hfst-twolc", "-q", rules, "-o", "rules.hfst"]
-        yield ["hfst-compose-intersect", "-q", "0.hfst", "rules.hfst", "-o", "1.hfst"]
+        if rules.endswith(".twolc"):  # GiellaLT's triggers end the word, so its builds intersect from the right
+            yield ["hfst-reverse", "rules.hfst", "-o", "1.hfst"]
+            yield ["hfst-minimize", "1.hfst", "-o", "rules.hfst"]
+            yield ["hfst-reverse", "0.hfst", "-o", "1.hfst"]
+            yield ["hfst-minimize", "1.hfst", "-o", "0.hfst"]
+            yield ["hfst-compose-intersect", "-q", "0.hfst", "rules.hfst", "-o", "2.hfst"]
+            yield ["hfst-reverse", "2.hfst", "-o", "1.hfst"]
+        else:
+            yield ["hfst-compose-intersect", "-q", "0.hfst", "rules.hfst", "-o", "1.hfst"]
         yield ["hfst-minimize", "1.hfst", "-o", "0.hfst"]
 
 
