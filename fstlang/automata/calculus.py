@@ -10,7 +10,7 @@ from functools import partial, reduce
 import numpy as np
 
 from fstlang.automata.aligned import aligned_difference, aligned_intersection
-from fstlang.automata.alphabet import harmonize, renamed, used_symbols
+from fstlang.automata.alphabet import harmonize, knowing, renamed, used_symbols
 from fstlang.automata.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, numbered, one_of, string
 from fstlang.automata.boolean import strings_of
 from fstlang.automata.cascade import Cascade
@@ -33,7 +33,7 @@ from fstlang.automata.relations import compose, cross, project, reverse
 from fstlang.automata.table import NOT_FINAL, Arc, ArcTable
 from fstlang.diagnostics import FstlangError
 from fstlang.limits import MAX_DRIFTING_STEPS, too_large
-from fstlang.symbols import EPSILON, FIRST_SYMBOL, IDENTITY, RESERVED, UNKNOWN, Flag, is_flag
+from fstlang.symbols import EDGE, EPSILON, FIRST_SYMBOL, IDENTITY, RESERVED, UNKNOWN, Flag, is_flag
 
 
 def with_live_flags(table: ArcTable) -> ArcTable:
@@ -108,6 +108,14 @@ def excluding(table: ArcTable, symbols: ArcTable) -> ArcTable:
     alphabet, label_of = numbered([*table.alphabet, *symbols.alphabet])
     labels = np.array([*range(FIRST_SYMBOL), *map(label_of.__getitem__, table.alphabet)])
     return table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
+
+
+def with_unknown_as_edge(table: ArcTable) -> ArcTable:
+    """The edge of the word as an ordinary symbol, which unknown-symbol arcs match unless the alphabet has it."""
+    stand_in = "\U000f0000edge"
+    return (
+        table if EDGE in table.alphabet else relabelled(knowing(table, [stand_in]), string([stand_in]), string([EDGE]))
+    )
 
 
 def ignoring_inside(table: ArcTable, ignored: ArcTable) -> ArcTable:
@@ -195,6 +203,14 @@ def with_label_replaced(table: ArcTable, old: ArcTable, new: ArcTable) -> ArcTab
     return spliced(table.only_arcs(~is_old), [(source, weighted(new, arc[3]), arc[2]) for source, arc in places])
 
 
+def with_label_replaced_unharmonized(table: ArcTable, old: ArcTable, new: ArcTable) -> ArcTable:
+    """As HFST does it: no `?` is widened to the other machine's symbols, and it comes to match those that are gone."""
+    table = with_label_replaced(excluding(table, new), old, excluding(new, table))
+    for symbol in set(old.alphabet) - used_symbols(table):
+        table = relabelled(table, string([symbol]))
+    return table
+
+
 def with_loops_at(table: ArcTable, labels: ArcTable, *, final: bool | None = None) -> ArcTable:
     """Each label of `labels` as a loop at the minimal machine's states: the final ones, the others, or all."""
     table, loop = minimize(table), labels_of(labels)
@@ -242,6 +258,15 @@ def substituted(table: ArcTable, old: ArcTable, new: ArcTable) -> ArcTable:
                 links.append((state, weighted(cross(project(above, "upper"), project(below, "lower")), weight), target))
         links += [(state, _one_step(table, arcs), target) for target, arcs in kept.items()]
     return renamed(network(table.finals.tolist(), links), {symbol: ""} if symbol.startswith(RESERVED) else {})
+
+
+def substituted_unharmonized(table: ArcTable, old: ArcTable, new: ArcTable) -> ArcTable:
+    """As HFST substitutes: neither machine's `?` is widened to the other's symbols, and `?` comes to match `old`."""
+    stand_in = string([RESERVED + "substituted"])
+    table = relabelled(table, old, stand_in)
+    if stand_in.alphabet[0] not in table.alphabet:
+        return table
+    return substituted(excluding(table, new), stand_in, excluding(new, table))
 
 
 def letter_machine(table: ArcTable) -> ArcTable:

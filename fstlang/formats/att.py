@@ -30,7 +30,7 @@ HFST_EPSILONS = ("@0@", "@_EPSILON_SYMBOL_@")
 _ESCAPES = {" ": "@_SPACE_@", "\t": "@_TAB_@"}
 _WEIGHT = re.compile(f"{NUMBER}|Infinity")
 _STATE = re.compile(r" *\d{1,18} *")
-_SIX_DECIMALS = re.compile(r"\t-?\d+[.,]\d{6}\t?$", re.MULTILINE)  # as HFST and lt-print end every line
+_SIX_DECIMALS = re.compile(r"\t-?\d+[.,]\d{6}[\t ]*$", re.MULTILINE)  # as HFST and lt-print end every line
 
 TextArc = tuple[int, int, str, str, float]  # source, target, upper, lower, weight; an empty side is epsilon
 
@@ -141,7 +141,7 @@ def _meanings(written: set[str], source: Source, loader: Loader) -> dict[str, st
     epsilons: tuple[str, ...] = HFST_EPSILONS if not written.isdisjoint(HFST_EPSILONS) else ("<eps>", "<epsilon>")
     # lt-print ends each arc with a tab, and writes ε for nothing. Beside other Greek letters it may well be one.
     is_greek = any(re.fullmatch("[α-δζ-ω]", text) for text in written)
-    if "ε" in written and epsilons != HFST_EPSILONS and "\t\n" in source.text and not is_greek:
+    if "ε" in written and epsilons != HFST_EPSILONS and re.search("\t *\n", source.text) and not is_greek:
         epsilons = ("ε",)
     for text, name in names.items():
         for character, escape in (*_ESCAPES.items(), (":", "@_COLON_@")):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple
 
-from fstlang.automata import aligned, alphabet, ambiguity, boolean, calculus, directions, rational, relations
+from fstlang.automata import aligned, ambiguity, boolean, calculus, directions, rational, relations
 from fstlang.automata.table import ArcTable
 from fstlang.morphology import merge, nonconcatenative
 
@@ -30,9 +30,8 @@ OPERATIONS: dict[str, Callable[..., ArcTable]] = {
     "prefer_by_lower": lambda first, second: boolean.prefer(first, second, "lower"),
     "containing_once": calculus.containing_once,
     "acceptor": lambda table: relations.require_acceptor(table, "this operand"),
-    "unweighted": rational.unweighted,
     "unweighted_if_acceptor": lambda table: rational.unweighted(table) if table.is_acceptor else table,
-    "including": lambda table, symbols: alphabet.knowing(table, symbols.alphabet),
+    "unknown_as_edge": calculus.with_unknown_as_edge,
     "excluding": calculus.excluding,
     "ignore_inside": calculus.ignoring_inside,
     "shuffle": calculus.shuffle,
@@ -41,7 +40,9 @@ OPERATIONS: dict[str, Callable[..., ArcTable]] = {
     "interleaving_quotient": calculus.interleaving_quotient,
     "relabel": calculus.relabelled,
     "substitute": calculus.substituted,
+    "substitute_unharmonized": calculus.substituted_unharmonized,
     "substitute_label": calculus.with_label_replaced,
+    "substitute_label_unharmonized": calculus.with_label_replaced_unharmonized,
     "loops": calculus.with_loops_at,
     "final_loops": partial(calculus.with_loops_at, final=True),
     "nonfinal_loops": partial(calculus.with_loops_at, final=False),

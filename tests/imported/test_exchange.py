@@ -138,7 +138,8 @@ def test_a_damaged_hfst_binary_is_refused_or_read_but_never_crashes(option):
 
 
 @pytest.mark.parametrize(
-    ("letter", "end", "upper"), [("a", "\t", "a"), ("a", "", "aε"), ("α", "\t", "αε"), ("@0@", "\t", "ε")]
+    ("letter", "end", "upper"),
+    [("a", "\t", "a"), ("a", "\t  ", "a"), ("a", "", "aε"), ("α", "\t", "αε"), ("@0@", "\t", "ε")],
 )
 def test_epsilon_is_empty_only_where_lt_print_wrote_it(built, letter, end, upper):
     machine = built("a.att", f"0\t1\t{letter}\tb\t0.000000{end}\n1\t2\tε\t<n>\t0.000000{end}\n2\t0.000000\n")
@@ -154,6 +155,7 @@ def test_an_empty_att_file_gets_a_warning(built):
     [
         ("a.att", "0\t1\ta\ta\nx\t1\ta\ta\n", "a.att:2:1: error: this line is not in AT&T format"),
         ("a.att", "0 1 195 97\n1 2 164 0\n2\n", "bytes of UTF-8"),
+        ("a.regex", "! nothing\n", "holds no expression"),
         ("a.bin", "HFST", "not a network saved by foma"),
         ("a.bin", "##foma-net 1.0##\n##props##\n", "damaged"),
         ("a.bin", b"HFST\0\x09\0\0type\0SFST", "'SFST' format cannot be read"),

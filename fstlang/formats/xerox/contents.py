@@ -1,18 +1,20 @@
 """What can be told of an expression without compiling it."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from fstlang.automata.transducer import Transducer
 from fstlang.formats.foreign import apply
 from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
-from fstlang.symbols import RESERVED, Flag
+from fstlang.symbols import RESERVED, Flag, Inventory
 
 _PROJECTIONS = ("upper", "lower", "complement")
 _KEEP_EVERY_PAIR = ("union", "concat", "invert", "reverse")
 _COMPOSITIONS = ("compose", "compose_past_flags", "cross", "prefer", "prefer_by_lower")  # HFST composes for these
-_NAME_SYMBOLS = ("excluding", "relabel", "substitute_label", "eliminate_flags")  # in all but their first operand
+_SUBSTITUTIONS = ("substitute_label", "substitute_label_unharmonized")
+_NAME_SYMBOLS = ("excluding", "relabel", "eliminate_flags", *_SUBSTITUTIONS)  # in all but their first operand
 
 
 class Changes(IntEnum):
@@ -73,6 +75,11 @@ def _parts(node: Node) -> list[Node]:
     return list(node.children())
 
 
+@lru_cache(1)  # the thousands of groups of entries in a lexc file share one inventory
+def _declared_flags(inventory: Inventory | None) -> frozenset[str]:
+    return frozenset(filter(Flag.parse, inventory.symbols if inventory else ()))
+
+
 def _contents(node: Node, parts: list[Contents]) -> Contents:
     match node:
         case syntax.Symbols():
@@ -82,9 +89,8 @@ def _contents(node: Node, parts: list[Contents]) -> Contents:
         case syntax.Edge():
             return Contents(has_edge=True)
         case syntax.Entries():
-            declared = node.inventory.symbols if node.inventory else ()
             changes = Changes.NEVER if node.lowers is None else Changes.MAYBE
-            return Contents(frozenset(filter(Flag.parse, declared)), changes=changes)
+            return Contents(_declared_flags(node.inventory), changes=changes)
         case syntax.Finished(model=Transducer(table=table)):
             flags = frozenset(symbol.removeprefix(RESERVED) for symbol in table.alphabet if Flag.parse(symbol))
             return Contents(flags, False, table.is_open, Changes.NEVER if table.is_acceptor else Changes.SURELY)
@@ -105,7 +111,9 @@ def _contents(node: Node, parts: list[Contents]) -> Contents:
             return whole._replace(changes=Changes.NEVER if upper.symbols == lower.symbols else Changes.SURELY)
         case syntax.Operation(operator="relabel", operands=(_, syntax.Edge(), *_)):
             return whole._replace(has_edge=False)
-        case syntax.Operation(operator="cross" | "substitute_label"):
+        case syntax.Operation(operator="aligned_subtract"):
+            return whole._replace(has_edge=parts[0].has_edge, changes=min(parts[0].changes, Changes.MAYBE))
+        case syntax.Operation(operator=operator) if operator in ("cross", *_SUBSTITUTIONS):
             return whole._replace(changes=Changes.MAYBE)
         case syntax.Operation(operator=operator) if operator in _PROJECTIONS:
             return whole._replace(changes=Changes.NEVER)

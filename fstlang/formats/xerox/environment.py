@@ -11,7 +11,7 @@ from fstlang.formats.foreign import apply
 from fstlang.formats.xerox import operators
 from fstlang.formats.xerox.contents import Changes, Survey
 from fstlang.formats.xerox.dialects import Dialect
-from fstlang.language.syntax import Definition, Edge, Node, Parameter, Symbols
+from fstlang.language.syntax import AnySymbol, Definition, Edge, Node, Operation, Parameter, Symbols
 from fstlang.symbols import Flag
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ class Environment:
     lists: dict[str, Node] = field(default_factory=dict)  # each maps a class symbol of a merge to its members
     rules: dict[Node, list[Mapping]] = field(default_factory=dict)  # as each replace rule was written
     variables: dict[str, str] = field(default_factory=dict)  # what `set` has set
+    free_edges: list[Span] = field(default_factory=list)  # each .#. that is not written inside a context
     survey: Survey = field(default_factory=Survey)
     read_file: Callable[[str, str, Span], Node] | None = None
 
@@ -56,15 +57,25 @@ class Environment:
         if symbol[:1] == "@" and Flag.parse(symbol):
             self.flags.add(symbol)
 
+    def has_edge(self, node: Node) -> bool:
+        return bool(self.free_edges) and self.survey.of(node).has_edge
+
     def language(self, node: Node, role: str) -> Node:
         """An operand that must be a set of strings. Of a transducer foma takes one side, and HFST refuses it."""
-        changes = self.survey.of(node).changes
+        changes = Changes.NEVER if _is_a_string(node) else self.survey.of(node).changes
         if changes and self.is_hfst:
             return apply("acceptor", node.span, node)
         if changes is Changes.SURELY:
             message = f"{role} must be a set of strings, so only one side of this transducer counts"
             self.report.warn(message, node.span, "name that side with .u or .l", "transducer for strings")
         return node
+
+    def any_beside(self, operand: Node) -> Node:
+        """`?` in the few operations in which HFST lets it match the operand's flags."""
+        span, flags = operand.span, sorted(self.survey.of(operand).flags) if self.is_hfst and self.flags else []
+        return (
+            apply("union", span, AnySymbol(span), *(Symbols(span, (f,)) for f in flags)) if flags else AnySymbol(span)
+        )
 
     def joined(self, span: Span, sign: str, first: Node, rest: list[Node]) -> Node:
         """As `operators.joined`, under the variables that say what flags do in a composition."""
@@ -85,7 +96,7 @@ class Environment:
 
     def with_edge_spelt(self, result: Node) -> Node:
         """Outside the context of a rule, the tools take `.#.` for a symbol like any other."""
-        if not self.survey.of(result).has_edge:
+        if not self.has_edge(result):
             return result
         span = result.span
         message = ".#. stands outside the context of a rule here, so it is a symbol like any other"
@@ -113,3 +124,9 @@ class Environment:
                 hint = did_you_mean(word, self.definitions, cutoff=0.85) if len(word) > 3 else ""
             if hint:
                 self.report.warn(f"{word} is not defined here, so it is one symbol", span, hint, "undefined name")
+
+
+def _is_a_string(node: Node) -> bool:
+    """Most operands are, and need no survey."""
+    parts = node.operands if isinstance(node, Operation) and node.operator == "concat" else (node,)
+    return all(isinstance(part, Symbols) for part in parts)

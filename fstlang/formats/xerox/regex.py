@@ -25,6 +25,8 @@ from fstlang.language.syntax import Definition, Node, Parameter
 from fstlang.symbols import ANY_UNKNOWN, SAME_UNKNOWN
 
 _MOST_CALL_DEPTH = 50
+_LONE_ANY = re.compile(r"\?(?![*+])")
+_BRACED_TO_BRACKETED = re.compile(r"\{[^}]+\}\s*:\s*\[")
 _HALF_AN_OPERATOR = re.compile(r"\. ?([oOxPp0])(?!\w)|(?<!\w)([oOxPp0]) ?\.")
 _BUILT_INS = {
     "_eq": ("equal_parts", 3),
@@ -137,7 +139,7 @@ class _Builder:
         if symbol in (SAME_UNKNOWN, ANY_UNKNOWN):
             return syntax.AnySymbol(span)
         if (symbol == ".#." and dialect is not Dialect.XFST) or (symbol == "@#@" and dialect is Dialect.FOMA):
-            return syntax.Edge(span)
+            return self._edge(span)
         return self._symbols(span, symbol)
 
     def start(self, node: Node) -> Node:
@@ -147,7 +149,7 @@ class _Builder:
         span, word, environment = self._span(token), str(token), self.environment
         target = self.parameters.get(word) or environment.definitions.get(unescaped(word))
         if target and not (word in ("0", "?") and environment.is_hfst):
-            if re.compile(r"\?(?![*+])").match(span.source.text, span.end):
+            if _LONE_ANY.match(span.source.text, span.end):
                 message = f"this ? is any symbol, and does not make {word} optional"
                 environment.report.warn(message, span, f"write ({word}), or put a space before the ?", DIFFERENCE)
             return syntax.Name(span, target.name, target)
@@ -171,7 +173,7 @@ class _Builder:
             message = f"HFST reads this as the definition {symbol}, though it is quoted"
             environment.report.warn(message, span, "rename the definition if the symbol is meant", DIFFERENCE)
             return syntax.Name(span, target.name, target)
-        if environment.dialect is Dialect.FOMA and re.fullmatch(r"\\[nrt\\]", symbol):
+        if environment.dialect is Dialect.FOMA and symbol in ("\\n", "\\r", "\\t", "\\\\"):
             code = ord(tokens.unquoted(span, Dialect.XFST))
             message = f"foma has no escape {symbol}, so this is one symbol of two characters"
             environment.report.warn(message, span, f'write "\\u{code:04X}"', DIFFERENCE)
@@ -181,7 +183,11 @@ class _Builder:
         return self._symbols(self._span(token), *token[1:-1])
 
     def edge(self, token: Token) -> Node:
-        return syntax.Edge(self._span(token))
+        return self._edge(self._span(token))
+
+    def _edge(self, span: Span) -> Node:
+        self.environment.free_edges.append(span)
+        return syntax.Edge(span)
 
     def empty_set(self, token: Token) -> Node:
         return apply("union", self._span(token))
@@ -235,7 +241,7 @@ class _Builder:
             message = "HFST takes the whole pair after this \\, and foma only its upper side"
             environment.report.warn(message, span, "write [\\a]:b for any other symbol paired with b", DIFFERENCE)
             return apply("aligned_subtract", span, syntax.AnySymbol(span), self.cross(upper.operands[-1], lower))
-        if environment.is_hfst and re.fullmatch(r"\{[^}]+\}\s*:\s*\[.*", span.text, re.DOTALL):
+        if environment.is_hfst and _BRACED_TO_BRACKETED.match(span.source.text, span.start, span.end):
             message = "HFST 3.16 swaps the sides of this pair; here they stay as they are written"
             environment.report.warn(message, span, "to suit HFST too, put the left side in [ ]", DIFFERENCE)
         if isinstance(upper, syntax.Symbols) and isinstance(lower, syntax.Symbols):
@@ -263,10 +269,8 @@ class _Builder:
             return rules.counting(span, environment.language(operand, "what is counted"), weight_of(sign[3:], span))
         if environment.is_hfst and sign == "\\":
             return apply("aligned_subtract", span, syntax.AnySymbol(span), operand)
-        anything: Node = syntax.AnySymbol(span)
-        if environment.is_hfst and sign == "$":
-            if flags := environment.survey.of(operand).flags:  # HFST builds this as a rule, where ? matches them
-                anything = apply("union", span, anything, *(syntax.Symbols(span, (flag,)) for flag in sorted(flags)))
+        anything = environment.any_beside(operand) if sign == "$" else syntax.AnySymbol(span)
+        if environment.dialect is not Dialect.FOMA and sign == "$":  # HFST makes this operand the context of a rule
             operand = apply("unweighted_if_acceptor", operand.span, operand)
         elif not sign.startswith("$"):
             operand = environment.language(operand, "what is negated")
@@ -327,7 +331,10 @@ class _Builder:
         left, right = (
             side and operators.language(self.environment.language(side, "a context"), "lower") for side in (left, right)
         )
-        return syntax.Context(self._span(left or place, right or place), left, right)
+        span, edges = self._span(left or place, right or place), self.environment.free_edges
+        while edges and edges[-1].source is span.source and span.start <= edges[-1].start < span.end:
+            edges.pop()
+        return syntax.Context(span, left, right)
 
     def contexts(self, *contexts: syntax.Context) -> tuple[syntax.Context, ...]:
         return contexts

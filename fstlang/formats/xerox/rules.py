@@ -103,7 +103,7 @@ def _checked(mapping: Mapping, first: Mapping, environment: Environment) -> Mapp
 def _side(node: Node, environment: Environment) -> Node:
     if isinstance(node, Dotted):
         return Dotted(node.span, _side(node.inner, environment))
-    if environment.is_hfst and environment.survey.of(node).has_edge:
+    if environment.is_hfst and environment.has_edge(node):
         message = "HFST passes over .#. in what a rule changes, so this rule applies anywhere in the word"
         environment.report.warn(message, node.span, "move it into the context, as in: a -> b || .#. _", DIFFERENCE)
         node = apply("relabel", node.span, node, syntax.Edge(node.span), empty(node.span))
@@ -161,7 +161,7 @@ def _replace(span: Span, mappings: list[Mapping], environment: Environment) -> N
         first = rewrites.setdefault((mapping.contexts, rewrite.obligatory, rewrite.match, rewrite.empty_match), rewrite)
         first.changes += rewrite.changes if first is not rewrite else ()
     whole = syntax.Replace(span, "", tuple(rewrites.values()), True in directions)
-    changes_edge = any(environment.survey.of(change).has_edge for r in whole.rewrites for change in r.changes)
+    changes_edge = any(environment.has_edge(change) for r in whole.rewrites for change in r.changes)
     rule = _over_spelt_edges(whole) if changes_edge else whole
     if any(_may_be_nothing(mapping.left if turned else mapping.right) for mapping in mappings):
         rule = apply("relabel", span, rule, syntax.Symbols(span, (_FORBIDDEN,)))
@@ -217,13 +217,9 @@ def _over_spelt_edges(rule: syntax.Replace) -> Node:
 
 
 def restriction(span: Span, centre: Node, contexts: list[syntax.Context], environment: Environment) -> Node:
-    symbol = syntax.Symbols(span, (_SPELT_EDGE,))
-
     def widened(side: Node | None) -> Node | None:
         """In these contexts, unlike those of a replace rule, HFST's `?` also matches the edge."""
-        if not (side and environment.is_hfst and (found := environment.survey.of(side)).is_open) or found.has_edge:
-            return side
-        return apply("relabel", span, apply("including", span, side, symbol), symbol, syntax.Edge(span))
+        return side and apply("unknown_as_edge", side.span, side) if environment.is_hfst else side
 
     places = tuple(replace(c, left=widened(c.left), right=widened(c.right)) for c in contexts)
     return syntax.Restriction(span, language(environment.language(centre, "what is restricted")), places)

@@ -170,7 +170,7 @@ class Script:
 
     def _negate(self, _argument: str, line: Span) -> None:
         strings = self.environment.language(apply("concat", line, self._pop(line)), "what is negated")
-        self._push(line, operators.prefixed(line, "~", strings, syntax.AnySymbol(line)))
+        self._push(line, operators.prefixed(line, "~", strings, self.environment.any_beside(strings)))
 
     def _sigma(self, _argument: str, line: Span) -> None:
         symbols = apply("symbols", line, self._pop(line))
@@ -239,15 +239,15 @@ class Script:
     def _substitute_label(self, argument: str, line: Span) -> None:
         news, old = labels.substitution(argument, line, self.dialect)
         new = apply("union", line, *(labels.label(written, line, self.environment) for written in news))
-        self._push(
-            line, apply("substitute_label", line, self._pop(line), labels.label(old, line, self.environment), new)
-        )
+        operator = "substitute_label_unharmonized" if self.environment.is_hfst else "substitute_label"
+        self._push(line, apply(operator, line, self._pop(line), labels.label(old, line, self.environment), new))
 
     def _substitute_defined(self, argument: str, line: Span) -> None:
         news, written = labels.substitution(argument, line, self.dialect)
         new, is_any = self._defined(" ".join(news), line), written == "?" and self.dialect is not Dialect.FOMA
         old = syntax.AnySymbol(line) if is_any else labels.symbol(written, line, self.environment)
-        self._push(line, apply("substitute_label" if is_any else "substitute", line, self._pop(line), old, new))
+        operator = "substitute_unharmonized" if self.environment.is_hfst else "substitute"
+        self._push(line, apply("substitute_label" if is_any else operator, line, self._pop(line), old, new))
 
     def _list(self, argument: str, line: Span) -> None:
         name, *members = labels.words(argument) or [""]

@@ -120,10 +120,10 @@ class ScriptFiles:
             trial = replace(self.environment.for_generated_text(), read_file=self.read)
             if len(lines) > 1 and not any(isinstance(read_regex(line, trial), syntax.Broken) for line in lines):
                 places = lines
-        expressions = [
-            read_regex(p, self.environment) for p in [p for p in places if not tokens.is_blank(p)] or [whole]
-        ]
+        expressions = [read_regex(place, self.environment) for place in places if not tokens.is_blank(place)]
         self.expressions_open.pop()
+        if not expressions:
+            raise FstlangError("this file holds no expression", source.name, "write one, such as: a -> b ;")
         return expressions
 
     def finished(self, table: ArcTable, place: Span) -> Node:

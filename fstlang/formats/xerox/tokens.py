@@ -101,6 +101,8 @@ def unquoted(quoted: Span, dialect: Dialect) -> str:
         return chr(number)
 
     inside = quoted.text[1:-1]
+    if "\\" not in inside:
+        return inside
     return '"' if inside == '\\"' else _ESCAPES[dialect].sub(character, inside)
 
 
@@ -109,9 +111,11 @@ def tokens_of(
 ) -> list[Token]:
     """Their places count from the start of the source. `functions` are names, each with a number of arguments."""
     tokens = list(_scanned(span, dialect, names))
-    if any(token.type == "HARD_SPACE" for token in tokens):
+    kinds = {token.type for token in tokens}
+    if "HARD_SPACE" in kinds:
         tokens = list(_with_hard_spaces_as_letters(tokens, span.source.text))
-    _mark_calls(tokens, span.source.text, functions)
+    if functions or not kinds.isdisjoint(["BUILT_IN", "BACKTICK"]):
+        _mark_calls(tokens, span.source.text, functions)
     return tokens
 
 
