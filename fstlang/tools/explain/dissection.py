@@ -32,6 +32,7 @@ _TRANSPARENT = ("capitals", "live_flags", "plain_flags")
 _WRAPPERS = (
     *("subtract", "intersect", "aligned_subtract", "aligned_intersect", "eliminate_flags", "two_sided_flags"),
     *("infix", "reduplicate", "relabel", "substitute", "letter_machine", "equal_parts", "close", "ignore"),
+    *("acceptor", "excluding", "substitute_unharmonized"),
 )
 MOST_DEPTH = 60
 MOST_COPIES = 20
