@@ -140,9 +140,12 @@ def _meanings(written: set[str], source: Source, loader: Loader) -> dict[str, st
         names |= _numbered_symbols(written, source, loader)
     epsilons: tuple[str, ...] = HFST_EPSILONS if not written.isdisjoint(HFST_EPSILONS) else ("<eps>", "<epsilon>")
     # lt-print ends each arc with a tab, and writes ε for nothing. Beside other Greek letters it may well be one.
-    is_greek = any(re.fullmatch("[α-δζ-ω]", text) for text in written)
-    if "ε" in written and epsilons != HFST_EPSILONS and re.search("\t *\n", source.text) and not is_greek:
-        epsilons = ("ε",)
+    if "ε" in written and epsilons != HFST_EPSILONS and re.search("\t *\n", source.text):
+        if any(re.fullmatch("[α-δζ-ω]", text) for text in written):
+            message = "lt-print writes ε both for the letter and for nothing; here it is the letter"
+            loader.report.warn(message, source.name, "print the machine with lt-print -H")
+        else:
+            epsilons = ("ε",)
     for text, name in names.items():
         for character, escape in (*_ESCAPES.items(), (":", "@_COLON_@")):
             name = name.replace(escape, character)

@@ -126,7 +126,8 @@ def test_commands_that_each_reads_in_its_own_way(built, name, script):
         "regex a:b c;\nsubstitute label ?:? for a:b",
         "regex a ? | a:b;\nsubstitute label c for a",
         "define X c ?;\nregex a b | a ?;\nsubstitute defined X for a",
-        f"define F {SET};\nregex a -> b || .#. Slot (?) _;\nsubstitute defined F for Slot\ndefine R;\nregex (F) [a|c]+ .o. R;",
+        f"define F {SET};\nregex a -> b || .#. S (?) _;\nsubstitute defined F for S\ndefine R;\n"
+        "regex (F) [a|c]+ .o. R;",
         f"regex a {SET};\nnegate net\ndefine N;\nregex [{SET} b | a {SET} | c] .o. N;",
         "define E .#. | c;\nregex a => \\E _ E;",
         "set att-epsilon EPS\nread att two.att",

@@ -144,6 +144,7 @@ def test_a_damaged_hfst_binary_is_refused_or_read_but_never_crashes(option):
 def test_epsilon_is_empty_only_where_lt_print_wrote_it(built, letter, end, upper):
     machine = built("a.att", f"0\t1\t{letter}\tb\t0.000000{end}\n1\t2\tε\t<n>\t0.000000{end}\n2\t0.000000\n")
     assert machine.generate("b<n>") == [upper]
+    assert len(machine.warnings) == (letter == "α")
 
 
 def test_an_empty_att_file_gets_a_warning(built):
