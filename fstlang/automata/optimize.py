@@ -55,7 +55,7 @@ def tidy(table: ArcTable) -> ArcTable:
     return tidy_trim(trim(table))
 
 
-def tidy_trim(table: ArcTable) -> ArcTable:
+def tidy_trim(table: ArcTable, spare_subsets: int = limits.MAX_TIDYING_SUBSETS) -> ArcTable:
     """As `tidy`, for a table with no dead states.
 
     Weights stay on their arcs, and a machine whose deterministic form would explode stays as it is,
@@ -67,7 +67,7 @@ def tidy_trim(table: ArcTable) -> ArcTable:
         and table.weights[(table.side("upper") | table.side("lower")) == 0].any()
     ):
         table = remove_epsilons(table)
-    budget = limits.MAX_TIDYING_SUBSETS + 4 * table.states
+    budget = spare_subsets + 4 * table.states
     raw = subsets.determinize(table, budget, min(200 * budget, limits.MAX_SUBSET_MEMBERS))
     if raw is not None:
         table = ArcTable(table.alphabet, raw)

@@ -1,8 +1,13 @@
 from pathlib import Path
+from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import ROOT, run
+from workbench.generated import Grammar, tied_by_flags
 
+from fstlang.automata.paths import finite_pairs
 from fstlang.loading.build import build_files
 from fstlang.tools.check import check
 
@@ -123,3 +128,55 @@ def test_a_line_of_a_parallel_rule_that_never_applies(findings):
     [found] = findings("a.fstl", rules + 'define A = "ba" @ R')
     assert found.startswith("a.fstl:3 this line of swap never applies")
     assert findings("a.fstl", rules + 'define A = ("ba" @ R) | ("ab" @ R)') == []
+
+
+@given(st.integers(0, 10**9))
+def test_a_rule_is_called_idle_only_if_it_is(seed):
+    grammar = Grammar(random := Random(seed), depth=random.randint(1, 3))
+    build = grammar.build()
+    pairs, found = finite_pairs(build.compiler.model(build.chosen).table), check(build)
+    assert any("no words at all" in finding.message for finding in found) == (not pairs), str(grammar)
+    idle = {finding.place.line for finding in found if "never applies" in finding.message}
+    without = grammar.build({number: f"define {grammar.numbered[number].name} = .*" for number in idle})
+    assert finite_pairs(without.compiler.model(without.chosen).table) == pairs, str(grammar)
+
+
+TIED = tied_by_flags(40)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (TIED, []),
+        (
+            f'{TIED}\nlexicon L {{ x }}\ndefine A = Words (L require(F3) forbid(F3) | "y" require(F3) forbid(F30))',
+            ["this entry yields no word"],
+        ),
+        (f'{TIED}\nrules R {{ r: "-s1" -> "" / # [co] .* _ }}\ndefine A = Words @ R', ["the rule r never applies"]),
+        (f'{TIED}\ndefine A = Words ("":"^" require(F39))?', ["the symbol ^ reaches the surface, as in p39-ox-s39 "]),
+        (f'{TIED}\ndefine A = Words (require(F5) "x":"")*', ["p5-ox-s5 has infinitely many analyses"]),
+        (f'{TIED}\ndefine A = Words (require(F5) "x":"" clear(F5))*', []),
+        (f'{TIED}\ndefine A = Words (require(F5) "x":"" set(F5 = y))*', ["p5-ox-s5 has infinitely many analyses"]),
+        # The flag that the piece needs is set outside it.
+        ('flag F = y\nrules R { r: "a" -> "b" }\ndefine A = set(F = y) ("a" require(F) @ R)', []),
+        # The lexicon is of use through an operation that is not looked into.
+        ('lexicon L {\n ab\n cd\n}\ndefine A = (L @ "ab") | reverse(L)', []),
+        ('lexicon L {\n ab\n cd\n}\nrules R { r: "a" -> "x" }\ndefine A = (L @ "ab") | invert(L @ R)', []),
+        ('lexicon L {\n ab\n cd\n}\ndefine A = invert(L @ "ab")', ["this entry yields no word"]),
+        ('lexicon L { ab }\nrules R { r: "A" -> "Ä" }\ndefine A = capitals(L) @ R', []),
+        ('lexicon L { a }\nrules R { r: "a" -> "b" }\ndefine A = (("c" @ R) | L) | (R "x")', []),
+    ],
+    ids=range(13),
+)
+def test_findings_agree_with_lookup(findings, source, expected):
+    found = [line.partition(" ")[2] for line in findings("a.fstl", source)]
+    assert [line[: len(start)] for line, start in zip(found, expected, strict=True)] == expected
+
+
+def test_flags_that_a_script_sees(findings, here):
+    here("a.lexc", "Multichar_Symbols @P.F.y@\nLEXICON Root\na@P.F.y@b # ;\n")
+    rules = 'define Sees b -> c || "@P.F.y@" _ ;\ndefine Blocked a -> c || _ c ;\n'
+    found = findings("a.foma", f"read lexc a.lexc\ndefine L\n{rules}regex L .o. Sees .o. Blocked;")
+    assert [line.partition(";")[0] for line in found if "never applies" in line] == [
+        "a.foma:4 the rule Blocked never applies"
+    ]

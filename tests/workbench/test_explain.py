@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 from support import data, run
+from workbench.generated import tied_by_flags
 
 from fstlang.diagnostics import Source
 from fstlang.loading.build import build_files, build_text
-from fstlang.tools.explain import explain
+from fstlang.tools.explain import diagnosis, explain
 
 SOURCE = """tags +N +SG +PL +NEG
 flag Count = yes
@@ -60,7 +61,7 @@ def test_a_derivation_names_each_entry_and_each_change(build):
         (["cates"], "the rule insertion (a.fstl:14) does not apply to cat^s, so cat+N+PL comes out as cats"),
         (["blorfs"], "there is no stem blorf in Noun (a.fstl:3)"),
         (["rices"], "the flag require(Count) in Regular (a.fstl:11) fails: Count is not set"),
-        (["gooses"], "Words (a.fstl:18) prefers geese to goose+N+PL : goose^s"),
+        (["gooses"], "Words (a.fstl:18) prefers geese to goose+N+PL : gooses"),
         (["catss"], "^s (Regular, a.fstl:11) cannot follow"),
         (["quiz+N+PL"], "NoZes (a.fstl:17) does not let through quizes"),
         (["rice+N+PL"], "the flag require(Count)"),
@@ -159,3 +160,122 @@ def test_real_derivations_lead_from_the_analysis_to_the_word(case):
         assert form == word
     for word in [row[0] for row in rows if row[1] == "+?"][::70]:
         assert not explain(build, word, side="lower").accepted
+
+
+NOUNS = """tags +PL +SG
+lexicon Noun {
+    cat
+    fox
+    city
+}
+rules Spell {
+    y: "y" -> "ie" / _ "^s"
+    e: "" -> "e" / "x^" _ "s"
+    b: "^" -> ""
+}
+define W = Noun ("+SG":"" | "+PL":"^s") @ Spell
+"""
+CLASSES = """tags +PL
+symbols {1} {2}
+lexicon Noun {
+    cat : cat{1}
+    ox : ox{2}
+}
+define A = (Noun @ .* "{1}":"") "+PL":"s" | (Noun @ .* "{2}":"") "+PL":"en"
+"""
+TWO_LEVEL = """tags +PL
+twolevel S {
+    pairs "^":""
+    e: "":"e" <=> "x" _ "^":. "s" #
+    no: "x":"x" /<= "z" _
+}
+define W = ("fox" | "zx") "+PL":"^s" @ S
+"""
+FOXES = "the rule e (a.fstl:9) applies, so fox+PL comes out as foxes"
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "cause"),
+    [
+        (NOUNS, "ladies", "there is no stem lady in Noun (a.fstl:2)"),
+        (NOUNS, "Cats", "small and capital letters differ; the grammar has cats"),
+        (NOUNS, "ca\u200cts", "it holds U+200C ZERO WIDTH NON-JOINER, which cannot be seen; the grammar has cats"),
+        ("lexicon L { ge\u200cese }", "geese", "L lists ge⟨U+200C⟩ese (a.fstl:1), but not geese"),
+        (NOUNS + "define A = capitals(W)", "FOXS", FOXES),
+        (NOUNS + "define A = capitals(W)", "Ladies", "there is no stem lady in Noun (a.fstl:2)"),
+        (NOUNS + "define A = invert(W)", "foxs", FOXES),
+        (NOUNS + "define A = invert(W)", "dog+PL", "there is no stem dog in Noun (a.fstl:2)"),
+        (NOUNS + "define A = lower(W)", "foxs", "the rule e (a.fstl:9) turns fox^s into fox^es"),
+        (NOUNS + 'define A = (Noun - "cat") "s"', "cats", '(Noun - "cat") (a.fstl:13) leaves out cat'),
+        (
+            NOUNS + 'define A = (Noun & .* "x") "es"',
+            "doges",
+            'there is no stem dog in Noun (a.fstl:2); and (Noun & .* "x") (a.fstl:13) leaves out dog',
+        ),
+        (
+            NOUNS + 'define A = "un"? prefer("fox+PL":"foxen", W) "!"?',
+            "unfoxes!",
+            "A (a.fstl:13) prefers foxen to fox+PL : foxes",
+        ),
+        (
+            NOUNS + 'lexicon Verb { sing }\ndefine A = W | Verb "ing"',
+            "sings",
+            "sing is listed in Verb (a.fstl:13), but not in Noun (a.fstl:2)",
+        ),
+        (
+            'lexicon L { goose : geese }\ndefine A = L "+PL":"s"',
+            "gooses",
+            "L lists goose : geese (a.fstl:1), but not goose",
+        ),
+        (CLASSES, "cowen", "there is no stem cow in Noun (a.fstl:3)"),
+        (CLASSES, "oxs", '.* "{1}":"" (a.fstl:7) does not let through ox{2}'),
+        (TWO_LEVEL, "foxs", "fox+PL comes out as foxes; foxs would break the rule e (a.fstl:4)"),
+        (
+            TWO_LEVEL,
+            "zx+PL",
+            "no surface form of zx^s satisfies all two-level rules: zxes breaks the rule no (a.fstl:5)",
+        ),
+        ('define A = infix("sulat", "um", [^aeiou]*)', "sumalat", "a cannot follow sum; what can follow is u"),
+        (
+            tied_by_flags(40),
+            "p1-p39-cat-s1",
+            "the flag forbid(F39) in Suffixes (a.fstl:46) fails: F39 is y, from a.fstl:45",
+        ),
+    ],
+    ids=range(20),
+)
+def test_a_cause_is_found_behind_each_operation(source, text, cause):
+    assert explain(build_text(Source("a.fstl", source)), text).cause == cause
+
+
+def test_the_verdict_is_that_of_lookup():
+    build = build_text(Source("a.fstl", NOUNS + "define A = capitals(W)"))
+    assert steps_of(explain(build, "FOXES"))[-1] == ("capitals", "a.fstl:13", "foxes", "FOXES")
+    assert explain(build, "cat+PL", "Cats").verdict == "cat+PL <-> Cats holds in parsing only"
+    assert not explain(build, "Cat+PL").accepted
+    assert "read as cats" in explain(build, " ca\u200bts").notes[0]
+    assert "U+0430 CYRILLIC SMALL LETTER A" in explain(build, "c\u0430ts").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("setting", "word", "cause"),
+    [
+        ("", "foxes", "the rule E (a.foma:4) does not apply to fox@P.N.y@@R.N.y@^s, so fox+PL comes out as foxs"),
+        ("", "boxs", "the flag @R.N.y@ in N (a.lexc:6) fails: N is not set"),
+        ("", "dogs", "there is no stem dog in Root (a.lexc:3)"),
+        ("set flag-is-epsilon ON", "foxs", "the rule E (a.foma:4) applies, so fox+PL comes out as foxes"),
+    ],
+)
+def test_the_rules_of_a_script_see_flags(here, setting, word, cause):
+    stems = "Multichar_Symbols +PL @P.N.y@ @R.N.y@\nLEXICON Root\nfox@P.N.y@ N ;\nbox N ;\n"
+    here("a.lexc", stems + "LEXICON N\n@R.N.y@+PL:@R.N.y@^s # ;\n")
+    rules = "define E [..] -> e || x %^ _ s;\nregex L .o. E .o. %^ -> 0;"
+    assert (
+        explain(build_files([Path(here("a.foma", f"{setting}\nread lexc a.lexc\ndefine L\n{rules}"))]), word).cause
+        == cause
+    )
+
+
+def test_a_rule_is_found_among_the_nearest_words_where_the_relaxed_grammar_is_too_large(build, monkeypatch):
+    monkeypatch.setattr(diagnosis, "BUDGET_FOR_RULES", 0)
+    assert explain(build, "foxs").cause == "the rule insertion (a.fstl:14) applies, so fox+N+PL comes out as foxes"

@@ -9,22 +9,21 @@ import numpy as np
 
 from fstlang.automata.aligned import aligned_difference
 from fstlang.automata.alphabet import knowing, used_symbols
-from fstlang.automata.atoms import string
-from fstlang.automata.flags import eliminate_flags
-from fstlang.automata.optimize import trim
-from fstlang.automata.rational import loose_concat, loose_union, unweighted
-from fstlang.automata.relations import project
+from fstlang.automata.atoms import NOTHING
+from fstlang.automata.calculus import with_live_flags
+from fstlang.automata.flag_search import trim_by_flags, without_flags
+from fstlang.automata.rational import loose_union
 from fstlang.automata.table import ARC, NOT_FINAL, ArcTable
 from fstlang.diagnostics import Diagnostic, Span
 from fstlang.language import syntax
 from fstlang.progress import announce
 from fstlang.symbols import FIRST_SYMBOL, IDENTITY, UNKNOWN
 from fstlang.tools.check.entries import needed_by, reached_from
+from fstlang.tools.check.pipelines import Pipeline, applied
 from fstlang.tools.explain.anatomy import Part
-from fstlang.tools.explain.derivation import marked_network
 from fstlang.tools.explain.dissection import Dissection
-from fstlang.tools.explain.pipelines import Morphotactics, Pipeline
-from fstlang.tools.explain.strings import MARKER, applied, marker, paths_of, text_of, without_flags
+from fstlang.tools.explain.morphotactics import Morphotactics, marked_network
+from fstlang.tools.explain.strings import MARKER, marker, paths_of, text_of, weightless
 
 KIND = "entry without words"
 MOST_DEAD_ENTRIES = 2000
@@ -32,6 +31,7 @@ MOST_DEAD_ENTRIES = 2000
 
 def without_words(root: Part, pipelines: Sequence[Pipeline], dissection: Dissection) -> Iterator[Diagnostic]:
     survey = _Survey(dissection)
+    survey.hide_the_rest(root, pipelines)
     for pipeline in pipelines:
         announce(f"checking the entries of {pipeline.core.name}")
         survey.add(pipeline)
@@ -56,6 +56,19 @@ class _Survey:
             return self.lines.issuperset(self.dissection.spelt[part])
         return isinstance(self.dissection.nodes.get(part), syntax.Entries)
 
+    def hide_the_rest(self, root: Part, pipelines: Sequence[Pipeline]) -> None:
+        """A lexicon may also serve as a filter, or inside an operation that is not followed."""
+        opened = {wrapper for pipeline in pipelines for wrapper in pipeline.wrappers}
+        cores = {pipeline.core for pipeline in pipelines}
+        beside = [child for part in opened for child in part.children if child not in opened | cores]
+        beside += [child for part in opened if part.kind == "filter" for child in part.children[1:]]
+        beside += [stage for pipeline in pipelines for stage in (*pipeline.above, *pipeline.below)]
+        self.hidden.update(opened, *(part.walk() for part in set(beside)))
+        opaque = (self.dissection.nodes[part] for part in root.walk() if part.kind == "other")
+        used = needed_by([definition for node in opaque for definition in syntax.uses(node)])
+        nodes = {node for definition in used for node in definition.nodes}
+        self.hidden.update(part for part, node in self.dissection.nodes.items() if node in nodes)
+
     def add(self, pipeline: Pipeline) -> None:
         morphotactics = Morphotactics(pipeline.core)
         junctions = reached_from(0, (link[::2] for link in morphotactics.links))
@@ -66,13 +79,12 @@ class _Survey:
                     numbers[at] = self.number_of.setdefault(part, len(self.number_of))
                 else:
                     self.hidden.update(part.walk())
-        self.hidden.update(pipeline.wrappers, *(stage.walk() for stage in (*pipeline.above, *pipeline.below)))
         words = marked_network(
-            morphotactics.finals, [(s, unweighted(table), t) for s, table, t in morphotactics.tables]
+            morphotactics.finals, [(s, weightless(table), t) for s, table, t in morphotactics.tables]
         )
         for stage in pipeline.below:
             words = applied(stage, words)
-        words = trim(eliminate_flags(trim(words)))
+        words = without_flags(trim_by_flags(with_live_flags(words)))
         self.alive.append(_morphemes(words, numbers))
         passed = set(used_symbols(words))
         for at, way in morphotactics.entered.items():
@@ -91,8 +103,9 @@ class _Survey:
 
     def dead_entries(self, root: Part) -> Iterator[Diagnostic]:
         checked = {number: part for part, number in self.number_of.items() if part not in self.hidden}
-        sides = {number: project(without_flags(unweighted(part.table)), "upper") for number, part in checked.items()}
-        listed = loose_union([loose_concat(string([marker(number)]), side) for number, side in sides.items()])
+        links = [(0, NOTHING if part in self.hidden else weightless(part.table), 1) for part in self.number_of]
+        listed = without_flags(with_live_flags(marked_network([NOT_FINAL, 0], links)))
+        listed = listed.with_arcs(lower=listed.side("upper"))
         dead: dict[int, set[str]] = {}
         for path in islice(paths_of(aligned_difference(listed, loose_union(self.alive))), MOST_DEAD_ENTRIES):
             dead.setdefault(path.pieces()[0][0], set()).add(text_of(path.upper))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 
 import networkx as nx
 
@@ -15,7 +16,7 @@ from fstlang.diagnostics import Diagnostic
 from fstlang.language import syntax
 from fstlang.language.syntax import Definition
 from fstlang.loading.build import Build
-from fstlang.tools.explain.strings import forms_of, text_of
+from fstlang.tools.explain.strings import paths_of, text_of
 
 
 def needed_by(definitions: Sequence[Definition]) -> list[Definition]:
@@ -82,7 +83,8 @@ def dropped_stems(build: Build) -> Iterator[Diagnostic]:
             kept = strings_of(table(node), "upper")
             if node.function.name == "interdigitate":
                 kept = right_quotient(kept, optional(strings_of(table(node.arguments[1]), "upper")))
-            if dropped := forms_of(aligned_difference(strings_of(table(node.arguments[0]), "upper"), kept), 5):
+            lost = aligned_difference(strings_of(table(node.arguments[0]), "upper"), kept)
+            if dropped := [path.upper for path in islice(paths_of(lost), 5)]:
                 hint = (
                     "it has no beginning that matches"
                     if node.function.name == "infix"
@@ -107,7 +109,9 @@ def duplicates(build: Build) -> Iterator[Diagnostic]:
             continue
         first: dict[tuple[str, str], int] = {}
         for at, pair in enumerate(zip(node.uppers, node.lowers or node.uppers, strict=True)):
-            earlier, place = node.place_of(first.setdefault(pair, at)), node.place_of(at)
+            if first.setdefault(pair, at) == at:
+                continue
+            earlier, place = node.place_of(first[pair]), node.place_of(at)
             # In lexd, entries that are spelt alike may differ in their tags or in other columns.
             is_lexd = place.source.name.lower().endswith(".lexd")
             if earlier != place and not (is_lexd and _code(earlier.text) != _code(place.text)):

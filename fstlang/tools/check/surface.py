@@ -5,27 +5,62 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fstlang._kernels.distance import count_paths
-from fstlang.automata.flags import eliminate_flags
-from fstlang.automata.rational import unweighted
+from fstlang.automata.flag_search import is_flag_on, trim_by_flags, unfolded, without_flags
 from fstlang.automata.table import ArcTable, Side
 from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import Diagnostic
 from fstlang.language.syntax import Definition
 from fstlang.morphology.twolevel import TwoLevelRules
-from fstlang.symbols import EPSILON, FIRST_SYMBOL, is_reserved, is_tag
+from fstlang.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved, is_tag
 from fstlang.tools.explain.anatomy import Part
-from fstlang.tools.explain.strings import passing, paths_of, text_of
+from fstlang.tools.explain.stems import BOUNDARIES
+from fstlang.tools.explain.strings import MOST_UNFOLDED, Path, opposite, passing, passing_paths, text_of, weightless
 
-BOUNDARIES = "^<>|~#+="
+_RESULTS: dict[Side, str] = {"lower": "analyses", "upper": "forms"}
 
 
-def no_words(model: Transducer, definition: Definition) -> Iterator[Diagnostic]:
-    if eliminate_flags(model.table).is_empty:
-        yield Diagnostic(
-            f"{model.name} has no words at all", definition.span, "`fstlang explain` on a word shows what stops it"
-        )
+class Finished:
+    def __init__(self, model: Transducer, definition: Definition) -> None:
+        self.name, self.span = model.name, definition.span
+        table = weightless(model.table)
+        self.read_from = {side: trim_by_flags(table, side) for side in _RESULTS}
+
+    def no_words(self) -> Iterator[Diagnostic]:
+        if all(table.is_empty for table in self.read_from.values()):
+            hint = "`fstlang explain` on a word shows what stops it"
+            yield Diagnostic(f"{self.name} has no words at all", self.span, hint)
+
+    def leaks(self, root: Part) -> Iterator[Diagnostic]:
+        """A helper is a long symbol that is not just letters, a boundary sign, or a capital that rules rewrite."""
+        table = self.read_from["upper"]
+        lower = table.side("lower")
+        if without_flags(table).is_acceptor:
+            return
+        rewritten = _rewritten(root)
+        on_upper_side = set(table.labels_on("upper"))
+        for label in (label for label in table.labels_on("lower") if label >= FIRST_SYMBOL):
+            symbol = table.symbol(label)
+            is_boundary = symbol == "^" or (symbol in rewritten and (symbol in BOUNDARIES or symbol.isupper()))
+            is_helper = is_tag(symbol) or (is_boundary and label not in on_upper_side)
+            if not is_helper or is_reserved(symbol) or symbol == MARKED_LETTER:
+                continue
+            if example := next(passing_paths(passing(table, lower == label), "upper"), None):
+                message = f"the symbol {symbol} reaches the surface, as in {_pair(example)}"
+                yield Diagnostic(message, self.span, "add a rule that rewrites or removes it", kind="leaking symbol")
+
+    def endless_results(self) -> Iterator[Diagnostic]:
+        for side, results in _RESULTS.items():
+            if example := _through_a_silent_loop(self.read_from[side], side):
+                given = text_of(example.form(side)) or "the empty string"
+                hint = f"a loop reads nothing on that side; one pass through it gives {_pair(example)}"
+                yield Diagnostic(f"{given} has infinitely many {results}", self.span, hint, kind="infinite ambiguity")
+
+
+def _pair(path: Path) -> str:
+    return f"{text_of(path.upper)} : {text_of(path.lower)}"
 
 
 def _rewritten(root: Part) -> set[str]:
@@ -39,40 +74,20 @@ def _rewritten(root: Part) -> set[str]:
     return symbols
 
 
-def leaks(model: Transducer, root: Part, definition: Definition) -> Iterator[Diagnostic]:
-    """A helper is a tag, a long symbol that is not just letters, a boundary sign, or a capital that rules rewrite."""
-    table = unweighted(eliminate_flags(model.table))
-    if table.is_acceptor:
-        return
-    upper, lower = table.side("upper"), table.side("lower")
-    rewritten = _rewritten(root)
-    on_upper_side = set(np.unique(upper).tolist())
-    for label in (label for label in np.unique(lower).tolist() if label >= FIRST_SYMBOL):
-        symbol = table.symbol(label)
-        is_boundary = symbol == "^" or (symbol in rewritten and (symbol in BOUNDARIES or symbol.isupper()))
-        if not is_reserved(symbol) and (is_tag(symbol) or (is_boundary and label not in on_upper_side)):
-            example = next(paths_of(passing(table, lower == label)))
-            message = (
-                f"the symbol {symbol} reaches the surface, as in {text_of(example.upper)} : {text_of(example.lower)}"
-            )
-            yield Diagnostic(message, definition.span, "add a rule that rewrites or removes it", kind="leaking symbol")
+def _through_a_silent_loop(table: ArcTable, side: Side) -> Path | None:
+    """Flags may let a loop be taken only once, so one that has any counts only if it is a loop of the settings too."""
+    is_flag = is_flag_on(table, side)
+    is_empty = table.side(side) == EPSILON
+    if not (looping := _silent_loops(table, side, is_empty)).any():
+        if not (is_flag.any() and (looping := _silent_loops(table, side, is_empty | is_flag)).any()):
+            return None
+        table = unfolded(passing(table, looping), side, 10 * MOST_UNFOLDED).table
+        looping = _silent_loops(table, side, (table.side(side) == EPSILON) | is_flag_on(table, side))
+    return next(passing_paths(passing(table, looping), side), None)
 
 
-def endless_results(model: Transducer, definition: Definition) -> Iterator[Diagnostic]:
-    table = unweighted(eliminate_flags(model.table))
-    sides: dict[Side, str] = {"lower": "analyses", "upper": "forms"}
-    for side, results in sides.items():
-        if (looping := _silent_loops(table, side)).any():
-            example = next(paths_of(passing(table, looping)))
-            given = text_of(example.lower if side == "lower" else example.upper) or "the empty string"
-            pair = f"{text_of(example.upper)} : {text_of(example.lower)}"
-            hint = f"a loop reads nothing on that side; one pass through it gives {pair}"
-            yield Diagnostic(f"{given} has infinitely many {results}", definition.span, hint, kind="infinite ambiguity")
-
-
-def _silent_loops(table: ArcTable, side: Side) -> np.ndarray:
-    """The arcs that write something on a loop that reads nothing."""
-    is_silent = table.side(side) == EPSILON
+def _silent_loops(table: ArcTable, side: Side, is_silent: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The arcs that write something on a loop of silent arcs."""
     if count_paths(table.only_arcs(is_silent)) >= 0:
         return np.zeros(len(is_silent), np.bool_)
     from scipy.sparse import coo_array
@@ -83,7 +98,6 @@ def _silent_loops(table: ArcTable, side: Side) -> np.ndarray:
         (np.ones(is_silent.sum()), (sources[is_silent], targets[is_silent])), (table.states, table.states)
     )
     component = connected_components(graph.tocsr(), connection="strong")[1]
-    looping: np.ndarray = (
-        is_silent & (component[sources] == component[targets]) & (table.side("upper") != table.side("lower"))
-    )
+    writes = (table.side(opposite(side)) != EPSILON) & ~is_flag_on(table, opposite(side))
+    looping: NDArray[np.bool_] = is_silent & (component[sources] == component[targets]) & writes
     return looping

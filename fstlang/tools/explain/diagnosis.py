@@ -1,118 +1,161 @@
-"""Why a word or an analysis is rejected: the nearest derivation, and what stopped it."""
+"""Why a word, an analysis or a pair is rejected: the derivation with the least wrong with it, and its faults."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
+from difflib import SequenceMatcher
+from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
+from fstlang.automata.directions import ONE_WAY
 from fstlang.automata.table import ArcTable, Side
-from fstlang.tools.explain.derivation import derive, marked_network
-from fstlang.tools.explain.findings import FLAG, MOST_CANDIDATES, REMOVED, RULE, Finding, steps_of
-from fstlang.tools.explain.morpheme_faults import Guessing, failing_flag, largest_lexicon, misassembled
-from fstlang.tools.explain.pipelines import Morphotactics, Pipeline, is_rule
-from fstlang.tools.explain.rule_faults import dead_end, other_forms, rule_at_fault, underlying_forms
-from fstlang.tools.explain.strings import (
-    applied,
-    best_path,
-    between,
-    forms_of,
-    on_side,
-    paths_of,
-    results,
-    side_of,
-    text_of,
-    without_flags,
-)
+from fstlang.limits import LimitError
+from fstlang.symbols import Flag
+from fstlang.tools.explain import faults
+from fstlang.tools.explain.anatomy import Anatomy
+from fstlang.tools.explain.derivation import Tracer
+from fstlang.tools.explain.explanation import Step
+from fstlang.tools.explain.neighbours import as_misspelling
+from fstlang.tools.explain.relaxation import Leniency, Liberty, Relaxation
+from fstlang.tools.explain.strings import Path, between, opposite, passing_paths, paths_of, text_of
+from fstlang.tools.explain.traces import Trace
+
+# The states and arcs that one search may build, some seconds' work. One for a rule has a cheaper way to fall back on.
+BUDGET, BUDGET_FOR_RULES = 12_000_000, 3_000_000
+MOST_FAULTS = 3
+MOST_ALIGNMENTS = 300
+MOST_CANDIDATES = 40
+MOST_TRACED = 4
+MOST_OUTCOMES = 12
+UNLIKENESS = 6  # the further distance of a rule's fault if what comes out is nothing like the input
+
+NEAR_ENOUGH = faults.RULE + 1.5
+SEVERAL = faults.STEM + faults.FURTHER_FAULT
+
+# The searches in order. Each is made only if all that has been found is further off than its distance.
+_SEARCHES: list[tuple[float, tuple[Liberty, ...]]] = [
+    (0, ()),
+    (faults.FLAG, ("flags",)),
+    (faults.RULE, ("rules",)),
+    (NEAR_ENOUGH, ("pieces",)),
+    (NEAR_ENOUGH, ("pieces", "flags")),
+    (NEAR_ENOUGH, ("pieces", "rules")),
+    (faults.ORDER, ("pieces", "order")),
+    (faults.STEM - 3, ("pieces", "stems")),
+    (SEVERAL, ("pieces", "flags", "rules")),
+    (SEVERAL, ("pieces", "order", "rules")),
+    (SEVERAL, ("pieces", "stems", "rules", "flags")),
+]
 
 
-def why_no_analysis(pipelines: Sequence[Pipeline], word: ArcTable, typed: str) -> Finding | None:
-    underlying = {
-        pipeline: underlying_forms(pipeline.below, word) for pipeline in pipelines if not is_rule(pipeline.core)
-    }
-    findings = [
-        found
-        for p, (exact, _) in underlying.items()
-        for found in _blocked(p, _truly_underlying(p, exact[0], word), "lower")
-    ]
-    findings = findings or [
-        found for p, (_, faulty) in underlying.items() for found in other_forms(p, faulty, word, typed)
-    ]
-    if not findings or min(findings, key=_distance).distance > RULE + 1:
-        findings += [
-            found
-            for p, (exact, faulty) in underlying.items()
-            for found in misassembled(
-                p.core, Guessing(largest_lexicon(pipelines), word.alphabet), exact[0], faulty, "lower"
-            )
-        ]
-    return min(findings, key=_distance, default=None)
+class Finding(NamedTuple):
+    distance: float
+    cause: str
+    steps: list[Step]
 
 
-def why_no_form(pipelines: Sequence[Pipeline], analysis: ArcTable) -> Finding | None:
-    findings: list[Finding] = []
-    for pipeline in pipelines:
-        if not is_rule(pipeline.core):
-            language = results(pipeline.above, analysis)
-            if language.is_empty and best_path(between(analysis, pipeline.core.table, None)):
-                findings += dead_end(pipeline.above, forms_of(analysis, 1)[0], [])
-            findings += list(_blocked(pipeline, language, "upper")) or misassembled(
-                pipeline.core, Guessing(largest_lexicon(pipelines), analysis.alphabet), language, language, "upper"
-            )
-    return min(findings, key=_distance, default=None)
+def _unlikeness(first: str, second: str) -> float:
+    return 1 - SequenceMatcher(None, first.lower(), second.lower()).ratio()
 
 
-def why_not_paired(pipelines: Sequence[Pipeline], analysis: ArcTable, word: ArcTable, typed: str) -> Finding | None:
-    findings: list[Finding] = []
-    for pipeline in pipelines:
-        core = pipeline.core
-        below = (core, *pipeline.below) if is_rule(core) else pipeline.below
-        held = results(pipeline.above, analysis)
-        held = held if is_rule(core) else between(held, core.table, None)
-        for path in islice(paths_of(between(None, held, underlying_forms(below, word)[1])), MOST_CANDIDATES):
-            steps = [] if is_rule(core) else derive(core, path.upper, path.lower)
-            findings += rule_at_fault(below, path, steps, word, typed)
-    return min(findings, key=_distance, default=None)
+class Diagnosis:
+    def __init__(self, anatomy: Anatomy, side: Side, given: ArcTable, expected: ArcTable | None = None) -> None:
+        """`given` is the input on that side. With `expected`, it is an analysis, and that is the word wanted of it."""
+        self.anatomy, self.side, self.given, self.expected = anatomy, side, given, expected
+        self.relaxation = Relaxation(anatomy.root, given.alphabet)
+        self.tracer = Tracer(self.relaxation)
+        # A rule's fault is shown by what comes out in place of the input, or of what was expected.
+        self.wrong_side: Side = "lower" if expected else side
+        self.lookup = anatomy.whole.generator if self.wrong_side == "lower" else anatomy.whole.parser
+        self._outcomes = cache(self._outcomes_anew)
 
+    def finding(self) -> Finding | None:
+        best: Finding | None = None
+        idle, tried = self._idle_liberties(), set()
+        for floor, liberties in _SEARCHES:
+            if best and best.distance <= floor:
+                break
+            if (how := Leniency(self.side, frozenset(["filters", *liberties])).without(*idle)) in tried:
+                continue
+            tried.add(how)
+            with suppress(LimitError):  # a relaxed grammar may be far larger than the true one
+                for found in self._findings(how):
+                    best = found if not best or found.distance < best.distance else best
+        return best
 
-def _distance(finding: Finding) -> float:
-    return finding.distance
+    def _idle_liberties(self) -> list[Liberty]:
+        """Those that would change nothing in this grammar."""
+        parts = self.anatomy.root.walk()
+        flags = filter(None, map(Flag.parse, self.anatomy.symbols))
+        pieces = [child for part in parts if part.kind == "network" and not part.is_choice for child in part.children]
+        is_of_use: dict[Liberty, bool] = {
+            "flags": any(flag.feature != ONE_WAY or self.expected for flag in flags),
+            "pieces": any(inner.is_relaxable and inner.kind != "network" for piece in pieces for inner in piece.walk()),
+        }
+        return [liberty for liberty in is_of_use if not is_of_use[liberty]]
 
+    def _candidates(self, how: Leniency) -> Iterator[Path]:
+        self.relaxation.budget = BUDGET_FOR_RULES if "rules" in how.liberties else BUDGET
+        self.relaxation.is_tracing = False
+        try:
+            table = self.relaxation.relation(self.anatomy.root, self.side, self.given, how)
+        except LimitError:
+            if how.without("pieces").liberties != {"filters", "rules"} or self.expected:
+                raise
+            # One rule seldom changes much, so the input is taken for a misspelling of the words nearest to it.
+            table = as_misspelling(self.anatomy.whole.table, self.side, self.given)
+        table = between(None, table, self.expected)
+        return paths_of(table) if "flags" in how.liberties else passing_paths(table, self.side)
 
-def _truly_underlying(pipeline: Pipeline, candidates: ArcTable, word: ArcTable) -> ArcTable:
-    if all(stage.kind != "twolevel" for stage in pipeline.below):
-        return candidates
-    relation = side_of(without_flags(between(None, pipeline.core.table, candidates)), "lower")
-    for stage in pipeline.below:
-        relation = applied(stage, relation)
-    return side_of(between(None, relation, word), "upper")
+    def _findings(self, how: Leniency) -> Iterator[Finding]:
+        paths = self._candidates(how)
+        distinct: dict[tuple[str, str], Path] = {}
+        for path in islice(paths, MOST_ALIGNMENTS):
+            distinct.setdefault((text_of(path.upper), text_of(path.lower)), path)
+            if len(distinct) == (MOST_CANDIDATES if "rules" in how.liberties else MOST_TRACED):
+                break
+        candidates = list(distinct.values())
+        if "rules" in how.liberties:
+            candidates.sort(key=lambda path: (path.weight // 10, self._least_unlikeness(path)))
+        for path in candidates[:MOST_TRACED]:
+            self.relaxation.budget, self.relaxation.is_tracing = BUDGET, True
+            trace = self.tracer.trace(path.upper, path.lower, how)
+            if trace and 0 < len(trace.faults) <= MOST_FAULTS:
+                yield (found := self._finding(path, trace))
+                if len(trace.faults) == 1 and ("stems" in how.liberties or found.distance <= NEAR_ENOUGH):
+                    return
 
+    def _outcomes_anew(self, source: str, wanted: str) -> list[str]:
+        """What the grammar truly gives, the nearest first."""
+        return sorted(self.lookup.texts(source, MOST_OUTCOMES), key=lambda outcome: _unlikeness(outcome, wanted))
 
-def _blocked(pipeline: Pipeline, language: ArcTable, side: Side) -> Iterator[Finding]:
-    """The morphemes fit together, and yet there is no word."""
-    held = on_side(side, language, pipeline.core.table)
-    if path := best_path(held):
-        steps = derive(pipeline.core, path.upper, path.lower)
-        if dead_ends := list(dead_end(pipeline.below, path.lower, steps)) or list(
-            dead_end(pipeline.above, path.upper, steps)
-        ):
-            yield from dead_ends
-            return
-        culprits = [p for p in reversed(pipeline.wrappers) if between(path.upper, p.table, None).is_empty]
-        for part in (
-            culprits or [p for p in reversed(pipeline.wrappers) if p.kind == "wrapper"] or pipeline.wrappers[::-1]
-        )[:1]:
-            what = part.details.get("text", part.name)
-            others = forms_of(side_of(between(path.upper, pipeline.wrappers[0].table, None), "lower"), 3)
-            what += f" ({part.place})"
-            verb = f"prefers {', '.join(map(text_of, others))} to" if others else "leaves out"
-            yield Finding(
-                REMOVED + (not culprits),
-                f"{what} {verb} {text_of(path.upper)} : {text_of(path.lower)}",
-                steps,
-            )
-    elif not held.is_empty:
-        morphotactics = Morphotactics(pipeline.core)
-        for path in islice(
-            paths_of(on_side(side, language, marked_network(morphotactics.finals, morphotactics.tables))), 1
-        ):
-            yield Finding(FLAG, failing_flag(morphotactics, path, side), steps_of(morphotactics, path))
+    def _ends(self, path: Path) -> tuple[str, str]:
+        return text_of(path.form(opposite(self.wrong_side))), text_of(path.form(self.wrong_side))
+
+    def _least_unlikeness(self, path: Path) -> float:
+        source, wanted = self._ends(path)
+        return next((_unlikeness(outcome, wanted) for outcome in self._outcomes(source, wanted)), 0)
+
+    def _finding(self, path: Path, trace: Trace) -> Finding:
+        distance = faults.distance_of(trace.faults)
+        if len(trace.faults) == 1 and (around := trace.faults[0].around_outcome):
+            source, wanted = self._ends(path)
+            for outcome, true in self._true_derivations(path):
+                if [step[:4] for step in true.entries] == [step[:4] for step in trace.entries]:
+                    cause = f"{around[0]}{source} comes out as {outcome}{around[1]}"
+                    return Finding(distance + UNLIKENESS * _unlikeness(outcome, wanted), cause, true.steps)
+            distance += 1
+        return Finding(distance, "; and ".join(fault.text for fault in trace.faults), trace.steps)
+
+    def _true_derivations(self, path: Path) -> Iterator[tuple[str, Trace]]:
+        whole, reads = self.anatomy.whole, self.lookup.reads
+        for outcome in self._outcomes(*self._ends(path))[:MOST_TRACED]:
+            if reads == "upper":
+                held = between(path.upper, whole.table, whole.parser.acceptor(outcome))
+            else:
+                held = between(whole.generator.acceptor(outcome), whole.table, path.lower)
+            true = next(passing_paths(held, reads), None)
+            if true and (trace := self.tracer.trace(true.upper, true.lower, Leniency(reads))):
+                yield outcome, trace

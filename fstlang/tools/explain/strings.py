@@ -1,45 +1,63 @@
-"""Small machines around one word, and the best path through a machine."""
+"""Small machines around one word, and the best paths through them."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.automata.alphabet import renamed
 from fstlang.automata.atoms import string
-from fstlang.automata.flags import eliminate_flags
-from fstlang.automata.optimize import MILLIONTHS, trim
+from fstlang.automata.flag_search import unfolded
+from fstlang.automata.optimize import MILLIONTHS, tidy_trim, trim
 from fstlang.automata.paths import SOME_SYMBOL, best_alignments
-from fstlang.automata.relations import compose, loose_compose, project
+from fstlang.automata.relations import loose_compose
 from fstlang.automata.table import NOT_FINAL, ArcTable, Side
-from fstlang.morphology.twolevel import TwoLevelRules
-from fstlang.symbols import FIRST_SYMBOL, FLAG_PREFIX, UNKNOWN, Flag, is_flag, is_reserved
-from fstlang.tools.explain.anatomy import Part
+from fstlang.symbols import (
+    EPSILON,
+    FIRST_SYMBOL,
+    FLAG,
+    FLAG_PREFIX,
+    IDENTITY,
+    MARKED_LETTER,
+    UNKNOWN,
+    Flag,
+    is_reserved,
+)
 
 Form = tuple[str, ...]
 MARKER = FLAG_PREFIX + "#"  # followed by a number, it passes through composition as a flag does, but tests nothing
+MOST_UNFOLDED = 20_000
+SPARE_SUBSETS = 1000
 
 
 class Path(NamedTuple):
     pairs: list[tuple[str, str]]  # an empty side is epsilon; flags and markers are among them
-    weight: float
+    weight: float = 0
+
+    def symbols(self, side: Side) -> Form:
+        """With flags and markers."""
+        return tuple(filter(None, (pair[side == "lower"] for pair in self.pairs)))
+
+    def form(self, side: Side) -> Form:
+        return unreserved(self.symbols(side))
+
+    def flags(self, side: Side) -> list[Flag]:
+        return [flag for symbol in self.symbols(side) if is_reserved(symbol) and (flag := Flag.parse(symbol))]
 
     @property
     def upper(self) -> Form:
-        return tuple(upper for upper, _ in self.pairs if upper and not is_reserved(upper))
+        return self.form("upper")
 
     @property
     def lower(self) -> Form:
-        return tuple(lower for _, lower in self.pairs if lower and not is_reserved(lower))
+        return self.form("lower")
 
     def pieces(self) -> list[tuple[int, "Path"]]:
         """The path cut at its markers: each marker's number, and what follows it."""
         pieces: list[tuple[int, Path]] = []
         for pair in self.pairs:
             if pair[0].startswith(MARKER):
-                pieces.append((int(pair[0].removeprefix(MARKER)), Path([], 0)))
+                pieces.append((int(pair[0].removeprefix(MARKER)), Path([])))
             elif pieces:
                 pieces[-1][1].pairs.append(pair)
         return pieces
@@ -49,9 +67,21 @@ def marker(number: int) -> str:
     return f"{MARKER}{number}"
 
 
-def without_flags(table: ArcTable) -> ArcTable:
-    """Every flag taken to pass."""
-    return renamed(table, {symbol: "" for symbol in table.alphabet if is_flag(symbol) and Flag.parse(symbol)})
+def opposite(side: Side) -> Side:
+    return "lower" if side == "upper" else "upper"
+
+
+def unreserved(symbols: Iterable[str]) -> Form:
+    return tuple(symbol for symbol in symbols if not is_reserved(symbol))
+
+
+def spelt(form: Form) -> Form:
+    """Without the flags that the Xerox calculus keeps as plain symbols."""
+    return tuple(symbol for symbol in unreserved(form) if not FLAG.fullmatch(symbol))
+
+
+def text_of(form: Form) -> str:
+    return "".join(spelt(form))
 
 
 def paths_of(table: ArcTable) -> Iterator[Path]:
@@ -62,18 +92,9 @@ def paths_of(table: ArcTable) -> Iterator[Path]:
         yield Path([(names[upper], names[lower]) for upper, lower in pairs], weight / MILLIONTHS)
 
 
-def best_path(table: ArcTable) -> Path | None:
-    """A path that obeys the flags."""
-    return next(paths_of(eliminate_flags(trim(table))), None)
-
-
-def likely_path(table: ArcTable) -> Path | None:
-    """Inside a larger word, a flag may rest on one that was set outside."""
-    return best_path(table) or next(paths_of(table), None)
-
-
-def forms_of(language: ArcTable, most: int) -> list[Form]:
-    return [path.upper for path in islice(paths_of(eliminate_flags(trim(language))), most)]
+def passing_paths(table: ArcTable, reads: Side) -> Iterator[Path]:
+    """The best of the paths that pass their flags."""
+    return paths_of(unfolded(table, reads, MOST_UNFOLDED).table)
 
 
 def between(upper: Form | ArcTable | None, table: ArcTable, lower: Form | ArcTable | None) -> ArcTable:
@@ -85,37 +106,41 @@ def between(upper: Form | ArcTable | None, table: ArcTable, lower: Form | ArcTab
     return table
 
 
-def applied(stage: Part, language: ArcTable) -> ArcTable:
-    """The relation from the language's strings to what the stage makes of them."""
-    if isinstance(stage.machine, TwoLevelRules):
-        return trim(stage.machine.apply(language))
-    return trim(loose_compose(language, stage.table))
+def on_side(side: Side, language: ArcTable, table: ArcTable) -> ArcTable:
+    """`language` may also be a relation, which is then composed with the table on that side."""
+    return between(language, table, None) if side == "upper" else between(None, table, language)
 
 
-def side_of(table: ArcTable, side: Side) -> ArcTable:
-    return project(eliminate_flags(trim(table)), side)
+def weightless(table: ArcTable) -> ArcTable:
+    if not table.is_weighted:
+        return table
+    return table.with_arcs(weight=0).with_finals(np.where(table.finals == NOT_FINAL, NOT_FINAL, 0))
 
 
-def results(stages: Sequence[Part], language: ArcTable) -> ArcTable:
-    for stage in stages:
-        language = side_of(applied(stage, language), "lower")
-    return language
+def compact(table: ArcTable) -> ArcTable:
+    """Without the symbols that it need not know, since every operation on it merges alphabets."""
+    is_kept = np.zeros(FIRST_SYMBOL + len(table.alphabet), np.bool_)
+    is_kept[:FIRST_SYMBOL] = is_kept[table.side("upper")] = is_kept[table.side("lower")] = True
+    if table.is_open or (MARKED_LETTER in table.label_of and is_kept[table.label_of[MARKED_LETTER]]):
+        is_kept[table.flags_end :] = True
+    if is_kept.all():
+        return table
+    labels = np.cumsum(is_kept) - 1
+    alphabet = tuple(table.symbol(label) for label in np.flatnonzero(is_kept)[FIRST_SYMBOL:].tolist())
+    return table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
 
 
-def sources(stage: Part, language: ArcTable, *, relaxed: bool = False) -> ArcTable:
-    """The strings that the stage takes into the language; or, relaxed, that it could if it had no conditions.
-
-    Two-level rules are always relaxed, as running them backwards with no lexicon to guide them explodes.
-    """
-    if isinstance(stage.machine, TwoLevelRules):
-        return side_of(compose(stage.machine.unconstrained, language), "upper")
-    if relaxed and stage.relaxed is None:
-        return language
-    return side_of(between(None, (stage.relaxed if relaxed and stage.relaxed else stage).table, language), "upper")
+def tidied(table: ArcTable) -> ArcTable:
+    """Of a trim table. It is soon thrown away, so determinising gives up early."""
+    return compact(tidy_trim(table, SPARE_SUBSETS))
 
 
-def text_of(form: Form) -> str:
-    return "".join(form)
+def side_of(table: ArcTable, side: Side, *, with_flags: bool = False) -> ArcTable:
+    """One side of a trim table. Its flags are not obeyed: they are left out, or else carried along."""
+    labels = np.where(table.side(side) == UNKNOWN, IDENTITY, table.side(side))
+    if not with_flags:
+        labels[(labels >= FIRST_SYMBOL) & (labels < table.flags_end)] = EPSILON
+    return tidied(table.with_arcs(upper=labels, lower=labels))
 
 
 def passing(table: ArcTable, arcs: NDArray[np.bool_]) -> ArcTable:
@@ -128,9 +153,6 @@ def passing(table: ArcTable, arcs: NDArray[np.bool_]) -> ArcTable:
     return trim(ArcTable.packed(table.alphabet, sources, np.concatenate([before, after]), finals))
 
 
-def with_a_change(table: ArcTable) -> ArcTable:
-    return passing(table, (table.side("upper") != table.side("lower")) | (table.side("upper") == UNKNOWN))
-
-
-def on_side(side: Side, language: ArcTable, table: ArcTable) -> ArcTable:
-    return between(language, table, None) if side == "upper" else between(None, table, language)
+def changing_arcs(table: ArcTable) -> NDArray[np.bool_]:
+    changes: NDArray[np.bool_] = (table.side("upper") != table.side("lower")) | (table.side("upper") == UNKNOWN)
+    return changes

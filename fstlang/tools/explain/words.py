@@ -1,39 +1,39 @@
-"""Explaining a word, an analysis or a pair."""
+"""Explaining a word, an analysis or a pair. Lookup gives the verdict, so the two cannot disagree."""
 
 from __future__ import annotations
 
 import re
-from functools import cached_property
-from itertools import islice
+from collections.abc import Iterator
 
-from fstlang.automata.capitals import other_cases, reads_capitals
-from fstlang.automata.flags import eliminate_flags
-from fstlang.automata.rational import union
+from fstlang.automata.atoms import ANYTHING, one_of
+from fstlang.automata.capitals import other_cases
+from fstlang.automata.lookup import Lookup
+from fstlang.automata.rational import concat
 from fstlang.automata.table import ArcTable, Side, format_weight
 from fstlang.diagnostics import did_you_mean, shortened
 from fstlang.limits import MAX_EXPLAINED_LENGTH, LimitError
-from fstlang.tools.explain import diagnosis
+from fstlang.symbols import FIRST_SYMBOL, is_reserved, nfc
+from fstlang.tools.explain import faults, neighbours
 from fstlang.tools.explain.anatomy import Anatomy
-from fstlang.tools.explain.derivation import derive
+from fstlang.tools.explain.derivation import Tracer
+from fstlang.tools.explain.diagnosis import Diagnosis
 from fstlang.tools.explain.explanation import Derivation, Explanation
-from fstlang.tools.explain.findings import ORDER, Finding
-from fstlang.tools.explain.neighbours import nearest_words, where_it_breaks_off
-from fstlang.tools.explain.pipelines import Pipeline, pipelines_of
-from fstlang.tools.explain.strings import Path, between, forms_of, paths_of, text_of
+from fstlang.tools.explain.neighbours import is_unseen, named, visible
+from fstlang.tools.explain.relaxation import Leniency, Relaxation
+from fstlang.tools.explain.strings import Path, between, on_side, passing_paths
 
 MOST_DERIVATIONS = 10
+NO_CAUSE = "No entry, rule or filter was found to be the cause."
 
-_TAG = re.compile(r"\+[^\W_][\w-]*|<[^\s<>]+>")
+_TAG = re.compile(r"\+[^\W_][\w/-]*|<[^\s<>]+>")
+_RESULTS: dict[Side, tuple[str, str]] = {"lower": ("analysis", "analyses"), "upper": ("form", "forms")}
 
 
 class WordExplainer:
     def __init__(self, anatomy: Anatomy) -> None:
         self.anatomy = anatomy
         self.whole = anatomy.whole
-
-    @cached_property
-    def pipelines(self) -> list[Pipeline]:
-        return pipelines_of(self.anatomy.root)
+        self.tracer = Tracer(Relaxation(anatomy.root))
 
     def explain(self, text: str, expected: str | None = None, side: Side | None = None) -> Explanation:
         """With no `side`, the text is taken for a word, unless it is or looks like an analysis."""
@@ -42,87 +42,134 @@ class WordExplainer:
                 f"{shortened(text)} is longer than the limit of {MAX_EXPLAINED_LENGTH} characters for explaining"
             )
         if expected is not None:
-            is_turned = side is None and not self._looks_lexical(text) and self._looks_lexical(expected)
-            return self._pair(*((expected, text) if is_turned else (text, expected)))
-        is_rule = self.whole.table.is_open_on("upper")
-        is_word = not is_rule and (bool(self.whole.parser.texts(text, 1)) or not self._looks_lexical(text))
-        return self._word(text) if (side or ("lower" if is_word else "upper")) == "lower" else self._analysis(text)
-
-    def _looks_lexical(self, text: str) -> bool:
-        return bool(_TAG.search(text) or (self.whole.generator.texts(text, 1) and not self.whole.parser.texts(text, 1)))
-
-    def _derivations(self, held: ArcTable) -> tuple[list[Derivation], list[str]]:
-        paths: dict[tuple[str, str], Path] = {}
-        for path in islice(paths_of(eliminate_flags(held)), 20 * MOST_DERIVATIONS):
-            paths.setdefault((text_of(path.upper), text_of(path.lower)), path)
-            if len(paths) > MOST_DERIVATIONS:
-                break
-        derivations = [
-            Derivation(
-                f"{upper} <-> {lower}" + (f"  <{format_weight(path.weight)}>" if self.whole.table.is_weighted else ""),
-                derive(self.anatomy.root, path.upper, path.lower),
+            is_turned = side == "lower" or (
+                side is None and not self._looks_upper(text) and self._looks_upper(expected)
             )
-            for (upper, lower), path in islice(paths.items(), MOST_DERIVATIONS)
+            return self._pair(*((expected, text) if is_turned else (text, expected)))
+        if side is None:
+            side = "lower" if self._is_word(text) else "upper"
+        lookup = self.whole.parser if side == "lower" else self.whole.generator
+        return self._accepted(lookup, text) or self._rejected(lookup, text)
+
+    def _is_word(self, text: str) -> bool:
+        """Rules by themselves are run downwards. A guesser takes any stem too, but it needs tags to generate."""
+        has_tags = any(map(_TAG.match, self.whole.long_symbols))
+        if self.whole.table.is_open_on("upper") and (not has_tags or self.whole.generator.texts(text, 1)):
+            return False
+        return not self._looks_upper(text)
+
+    def _looks_upper(self, text: str) -> bool:
+        """Lookup settles it if it can. Else tags do, which an inverted grammar has on its lower side."""
+        if self.whole.parser.texts(text, 1):
+            return False
+        is_inverted = self._has_tags_on("lower") and not self._has_tags_on("upper")
+        return bool(self.whole.generator.texts(text, 1)) or bool(_TAG.search(text)) != is_inverted
+
+    def _has_tags_on(self, side: Side) -> bool:
+        table = self.whole.table
+        return any(_TAG.match(table.symbol(label)) for label in table.labels_on(side) if label >= FIRST_SYMBOL)
+
+    def _path(self, upper: str, lower: str, reads: Side) -> Path | None:
+        held = between(self.whole.generator.acceptor(upper), self.whole.table, self.whole.parser.acceptor(lower))
+        return next(passing_paths(held, reads), None)
+
+    def _derivation(self, upper: str, lower: str, reads: Side, weight: float | None = None) -> Derivation:
+        path = self._path(upper, lower, reads)
+        trace = path and self.tracer.trace(path.upper, path.lower, Leniency(reads))
+        weight = path.weight if weight is None and path else weight
+        shown_weight = f"  <{format_weight(weight)}>" if self.whole.table.is_weighted and weight is not None else ""
+        return Derivation(f"{upper} <-> {lower}{shown_weight}", trace.steps if trace else [])
+
+    def _accepted(self, lookup: Lookup, text: str) -> Explanation | None:
+        if not (results := lookup.weighted(text, MOST_DERIVATIONS + 1)):
+            return None
+        read = lookup.form_found(text)
+        derivations = [
+            self._derivation(*((result, read) if lookup.reads == "lower" else (read, result)), lookup.reads, weight)
+            for result, weight in results[:MOST_DERIVATIONS]
         ]
-        return derivations, [f"There are more; these are the best {MOST_DERIVATIONS}."] * (
-            len(paths) > MOST_DERIVATIONS
-        )
+        has_more = len(results) > MOST_DERIVATIONS
+        notes = [f"There are more; these are the best {MOST_DERIVATIONS}."] * has_more
+        notes += [f"It is read as {visible(read)}, without its blank or unseen characters."] * (read != text)
+        count = f"more than {MOST_DERIVATIONS}" if has_more else len(results)
+        verdict = f"{text} has {count} {_RESULTS[lookup.reads][len(results) > 1]}"
+        return Explanation(text, True, verdict, "", derivations, notes)
 
-    def _accepted(self, text: str, held: ArcTable, one: str, several: str) -> Explanation | None:
-        derivations, notes = self._derivations(held)
-        count = f"more than {MOST_DERIVATIONS}" if notes else str(len(derivations))
-        verdict = f"{text} has {count} {one if count == '1' else several}"
-        return Explanation(text, True, verdict, "", derivations, notes) if derivations else None
-
-    def _word(self, text: str) -> Explanation:
-        forms = [text, *other_cases(text)] if reads_capitals(self.whole.table) else [text]
-        word = union(*map(self.whole.parser.acceptor, forms))
-        if accepted := self._accepted(text, between(None, self.whole.table, word), "analysis", "analyses"):
-            return accepted
-        typed = text.lower() if text.lower() in forms else forms[-1]
-        finding = diagnosis.why_no_analysis(self.pipelines, self.whole.parser.acceptor(typed), typed)
-        return self._rejected(text, f"{text} has no analysis", finding, word, "lower")
-
-    def _analysis(self, text: str) -> Explanation:
-        analysis = self.whole.generator.acceptor(text)
-        if accepted := self._accepted(text, between(analysis, self.whole.table, None), "form", "forms"):
-            return accepted
-        tags = [symbol for symbol in self.whole.long_symbols if _TAG.match(symbol)]
-        for tag in _TAG.findall(text) if tags else ():
-            if not any(known.startswith(tag) and known in text for known in tags):
-                cause = f"the grammar has no tag {tag}; {did_you_mean(tag, tags, 'see `fstlang info`')}"
-                return Explanation(text, False, f"{text} has no form", cause)
-        return self._rejected(
-            text, f"{text} has no form", diagnosis.why_no_form(self.pipelines, analysis), analysis, "upper"
-        )
-
-    def _rejected(self, text: str, verdict: str, finding: Finding | None, typed: ArcTable, side: Side) -> Explanation:
-        explanation = Explanation(
-            text,
-            False,
-            verdict,
-            finding.cause if finding else where_it_breaks_off(self.whole.table, forms_of(typed, 1)[0], side),
-        )
+    def _rejected(self, lookup: Lookup, text: str) -> Explanation:
+        explanation = Explanation(text, False, f"{visible(text)} has no {_RESULTS[lookup.reads][0]}")
+        if cause := next(self._slips(lookup, text), None):
+            explanation.cause = cause
+            return explanation
+        given = self._acceptor(lookup, text.strip() or text)
+        finding = Diagnosis(self.anatomy, lookup.reads, given).finding()
+        cause = finding.cause if finding else neighbours.where_it_breaks_off(lookup, text, self.whole.long_symbols)
+        explanation.cause = visible(cause)
+        explanation.notes += [] if finding else [NO_CAUSE]
         if finding and finding.steps:
             explanation.derivations.append(Derivation("the nearest derivation", finding.steps))
-        if (finding is None or finding.distance >= ORDER) and (near := nearest_words(self.whole.table, typed, side)):
-            explanation.notes.append(f"Spelt nearly the same: {', '.join(near)}")
+        if foreign := neighbours.foreign_letters(lookup, text):
+            explanation.notes.append(
+                f"The grammar has no {', '.join(f'{visible(c)} ({named(c)})' for c in foreign[:5])}."
+            )
+        if (finding is None or finding.distance >= faults.ORDER) and (near := neighbours.nearest_words(lookup, given)):
+            explanation.notes.append(f"Spelt nearly the same: {', '.join(map(visible, near))}")
         return explanation
 
-    def _pair(self, upper: str, lower: str) -> Explanation:
-        analysis, word = (
-            self.whole.generator.acceptor(upper),
-            self.whole.parser.acceptor(lower),
-        )
-        pair = f"{upper} <-> {lower}"
-        if derivations := self._derivations(between(analysis, self.whole.table, word))[0]:
-            return Explanation(pair, True, f"{pair} holds", "", derivations)
-        actual = self._analysis(upper)
-        cause = actual.cause
-        if actual.accepted:
-            finding = diagnosis.why_not_paired(self.pipelines, analysis, word, lower)
-            forms = ", ".join(self.whole.generator.texts(upper, MOST_DERIVATIONS))
-            cause = (
-                finding.cause if finding else f"its entries give {forms}, and no one rule would turn that into {lower}"
+    def _acceptor(self, lookup: Lookup, text: str) -> ArcTable:
+        """The parts may have symbols that no finished word has, and that lookup therefore does not try."""
+        if lookup.table.is_open_on(lookup.reads):
+            return lookup.acceptor(text)
+        return Lookup(one_of(s for s in self.anatomy.symbols if not is_reserved(s)), "upper").acceptor(text)
+
+    def _slips(self, lookup: Lookup, text: str) -> Iterator[str]:
+        """The faults of the input itself: unseen characters, capitals, and tags that the grammar lacks."""
+        if unseen := list(dict.fromkeys(filter(is_unseen, text))):
+            for filler in (" ", ""):
+                plain = "".join(filler * c.isspace() if is_unseen(c) else c for c in text)
+                if lookup.texts(plain, 1):
+                    yield f"it holds {' and '.join(map(named, unseen))}, which cannot be seen; the grammar has {plain}"
+        for other in dict.fromkeys([*other_cases(text), text.lower(), text.capitalize()]):
+            if lookup.texts(other, 1):
+                yield f"small and capital letters differ; the grammar has {other}"
+        tags = [symbol for symbol in self.whole.long_symbols if _TAG.match(symbol)]
+        for tag in _TAG.findall(nfc(text)):
+            is_declared = any(
+                (known.startswith(tag) or tag.startswith(f"{known}/")) and known in text for known in tags
             )
-        return Explanation(pair, False, f"{pair} does not hold", cause, actual.derivations, actual.notes)
+            if not is_declared and any(known[0] == tag[0] for known in tags) and self._is_nowhere(lookup, tag):
+                yield f"the grammar has no tag {tag}; {did_you_mean(tag, tags, 'see `fstlang info`')}"
+
+    def _is_nowhere(self, lookup: Lookup, tag: str) -> bool:
+        """A tag may be spelt in letters, or be a shorter one that a stem follows."""
+        return on_side(lookup.reads, concat(ANYTHING, lookup.acceptor(tag), ANYTHING), self.whole.table).is_empty
+
+    def _pair(self, upper: str, lower: str) -> Explanation:
+        generator, parser = self.whole.generator, self.whole.parser
+        upper, lower = generator.form_found(upper), parser.form_found(lower)
+        pair = f"{upper} <-> {lower}"
+        if self.whole.holds(upper, lower):
+            return Explanation(pair, True, f"{pair} holds", "", [self._derivation(upper, lower, "upper")])
+        if self.whole.generates(upper, lower):
+            verdict = f"{pair} holds in generating only"
+            return Explanation(pair, False, verdict, "", [self._derivation(upper, lower, "upper")])
+        actual = self._accepted(generator, upper)
+        finding = Diagnosis(
+            self.anatomy, "upper", self._acceptor(generator, upper), self._acceptor(parser, lower)
+        ).finding()
+        if self._path(upper, lower, "lower"):
+            verdict, derivation = f"{pair} holds in parsing only", self._derivation(upper, lower, "lower")
+            return Explanation(pair, False, verdict, visible(finding.cause) if finding else "", [derivation])
+        if actual:
+            forms = ", ".join(generator.texts(upper, MOST_DERIVATIONS)) + " and more" * bool(actual.notes)
+            actual.cause = visible(finding.cause if finding else f"its entries give {forms}")
+            actual.notes += [] if finding else [NO_CAUSE]
+        elif finding:
+            actual = Explanation(
+                pair, False, "", visible(finding.cause), [Derivation("the nearest derivation", finding.steps)]
+            )
+        else:
+            actual = self._rejected(generator, upper)
+            actual.notes.insert(0, f"That is why {visible(upper)} has no form at all.")
+        return Explanation(
+            pair, False, f"{visible(pair)} does not hold", actual.cause, actual.derivations, actual.notes
+        )
