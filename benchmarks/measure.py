@@ -28,7 +28,13 @@ def data_folder() -> Path:
     return Path(os.environ["FSTLANG_DATA"]).resolve()
 
 
-def cost_of(*chain: Command, cwd: Path | None = None, stdin: Path | None = None, stdout: Path | None = None) -> Cost:
+def cost_of(
+    *chain: Command,
+    cwd: Path | None = None,
+    stdin: Path | None = None,
+    stdout: Path | None = None,
+    statuses: Sequence[int] = (0,),
+) -> Cost:
     """Run commands one after another: their total time and their highest peak.
 
     GNU time does the waiting, because a child of this process would start with this process's own peak.
@@ -42,15 +48,15 @@ def cost_of(*chain: Command, cwd: Path | None = None, stdin: Path | None = None,
         ):
             timed = ["/usr/bin/time", "-o", usage.name, "-f", "%U %S %M", *command]
             done = subprocess.run(timed, cwd=cwd, stdin=given, stdout=written, stderr=subprocess.PIPE)
-            if done.returncode:
+            if done.returncode not in statuses:
                 sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr.decode(errors='replace')[-2000:]}")
-            user, system, kilobytes = map(float, usage.read().split())
+            user, system, kilobytes = map(float, usage.read().split()[-3:])
         seconds, megabytes = seconds + user + system, max(megabytes, kilobytes / 1024)
     return Cost(seconds, megabytes)
 
 
 def best_of(runs: int, *chain: Command, **files: Path | None) -> Cost:
-    return min(cost_of(*chain, **files) for _ in range(runs))
+    return min(cost_of(*chain, statuses=(0,), **files) for _ in range(runs))
 
 
 def print_header() -> None:

@@ -4,9 +4,11 @@ Usage: python -m benchmarks.workbench
 """
 
 import os
+import re
 import shutil
 import tempfile
 import time
+import tomllib
 from pathlib import Path
 
 from benchmarks.measure import FSTLANG, best_of, cost_of, data_folder
@@ -14,6 +16,7 @@ from fstlang.automata.transducer import Transducer
 from fstlang.loading.session import Session
 
 ROOT = Path(__file__).resolve().parents[1]
+ENTRIES = {".lexc": r"\w\S* +\S+ *;", ".lexd": r"\w\S*:\S", ".foma": r" *\| *\S.*[]}] *$", ".xfscript": r"(?!)"}
 
 
 def seconds_after_edit(source: Path, edited: Path, old: str, new: str, word: str) -> float:
@@ -56,6 +59,31 @@ def main(folder: Path) -> None:
         print(
             f"| `explain` on cached Kazakh, {job} | {best_of(3, [*FSTLANG, 'explain', kazakh, word]).seconds:.2f} s |"
         )
+    compare_with_compiling(folder)
+
+
+def compare_with_compiling(folder: Path) -> None:
+    """`diff` is given yesterday's compiled file, and sources from whose middle one entry has gone."""
+    print("\n| grammar | compile | check | diff | peak of check |\n|---|---|---|---|---|")
+    for case in sorted((data_folder() / "morphologies").glob("*/case.toml")):
+        copy = shutil.copytree(case.parent, folder / case.parent.name, copy_function=shutil.copyfile)
+        sources = ",".join(str(copy / name) for name in tomllib.loads(case.read_text(encoding="utf-8"))["sources"])
+        compiling = cost_of([*FSTLANG, "compile", *sources.split(","), "-o", str(folder / "old.fstc")])
+        checking = cost_of([*FSTLANG, "check", sources], statuses=(0, 1))
+        _remove_an_entry(copy)
+        diffing = cost_of([*FSTLANG, "diff", str(folder / "old.fstc"), sources])
+        ratios = " | ".join(f"{cost.seconds / compiling.seconds:.1f}×" for cost in (checking, diffing))
+        print(f"| {copy.name} | {compiling.seconds:.1f} s | {ratios} | {checking.megabytes:.0f} MB |", flush=True)
+
+
+def _remove_an_entry(folder: Path) -> None:
+    """The middle one of the largest source, if it lists any."""
+    path = max((p for p in folder.rglob("*") if p.suffix in ENTRIES), key=lambda path: path.stat().st_size)
+    lines = path.read_text(encoding="utf-8").split("\n")
+    entries = [at for at, line in enumerate(lines) if re.match(ENTRIES[path.suffix], line)]
+    if entries:
+        del lines[entries[len(entries) // 2]]
+    path.write_text("\n".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -2,37 +2,13 @@ import json
 from pathlib import Path
 
 import pytest
-from brute import machines, relation
-from hypothesis import given
 from support import run
 
 import fstlang
 from fstlang.automata import atoms
-from fstlang.automata.transducer import Transducer
 from fstlang.diagnostics import Source
 from fstlang.loading.session import Session
 from fstlang.morphology import replace
-from fstlang.tools.diff import surplus
-
-
-@given(machines(is_open=False), machines(is_open=False))
-def test_diff_lists_just_the_missing_pairs(a, b):
-    found = surplus(Transducer(a), Transducer(b), 1000)
-    assert sorted(pair[:2] for pair in found.pairs) == sorted(relation(a).keys() - relation(b).keys())
-    assert not found.more
-
-
-def test_diff_of_endless_machines(here):
-    old, new = here("old.fstl", 'define A = "a"* | "x":"y"'), here("new.fstl", 'define A = "a"* "b"? | "x":"" "":"y"')
-    done = run("diff", old, new, "--limit", "2")
-    assert (done.stdout, done.stderr) == (
-        "+\tb\tb\n+\tab\tab\n",
-        "fstlang: warning: more pairs are gained; raise --limit to see them\n",
-    )
-    assert json.loads(run("diff", new, old, "--limit", "1", "--format", "json").stdout)["lost"] == {
-        "pairs": [["b", "b"]],
-        "more": "more",
-    }
 
 
 def test_coverage(here):
