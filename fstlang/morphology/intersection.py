@@ -86,7 +86,9 @@ class Intersection:
                 failures += 1
         if waiting:
             rest = Intersector([constraint for group in waiting for constraint in group], self.pairs)
-            result = None if if_small else _applied(rest, table, choices, most_states)
+            # The table now holds states of the intersection too, so its growth counts against their limit.
+            most_arcs = budgets[1] + most_states * self.pairs
+            result = None if if_small else _applied(rest, table, choices, most_states, most_arcs)
         else:
             result = table
         return result and result.with_arcs(lower=written[result.side("lower")])
