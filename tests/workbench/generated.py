@@ -9,7 +9,7 @@ HEADER = ["tags +A +B +C", "symbols {1}", "flag F = u | v", "flag G = u | v"]
 STEMS = ["ka", "kat", "ta", "tak", "ok", "ko", "koa"]
 ENDINGS = [("+A", ""), ("+A", "s"), ("+B", "s"), ("+B", "at"), ("+C", "o"), ("+C", "")]
 FLAGS = ["set(F = u)", "set(F = v)", "require(F = u)", "require(F)", "forbid(F)", "unify(G = u)", "unify(G = v)"]
-CHANGES = [("a", "o"), ("k", "t"), ("", "e"), ("s", ""), ("t", "tt")]
+CHANGES = [("a", "o"), ("k", "t"), ("", "e"), ("s", ""), ("t", "dd")]
 CONTEXTS = ['"k" _', '_ "s"', "_ #", '"a" _ "s"', '"t" _']
 PIECES = ["ks", "at", "oa", "ta", "so"]
 
@@ -63,6 +63,9 @@ class Grammar:
     def _rule(self):
         name, (old, new) = f"N{len(self.lines)}", self.random.choice(CHANGES)
         text = f'rules {name} {{ r{name}: "{old}" -> "{new}" / {self.random.choice(CONTEXTS)} }}'
+        if old and self.random.random() < 0.4:
+            text = f'twolevel {name} {{ r{name}: "{old}":"{new[:1]}" <=> {self.random.choice(CONTEXTS)} }}'
+            new = new[:1]
         self.lines.append(Line("rule", name, text, f'define {name} = (. | "{old}":"{new}")*'))
         return name
 

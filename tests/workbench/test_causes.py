@@ -36,7 +36,7 @@ def with_stem(line, stem):
 def mends_for(fault, grammar, build):
     """New texts by line, after checking what the fault says besides."""
     lines = grammar.numbered
-    if said := re.search(r", so (\S+) comes out as (\S+)$", fault):
+    if said := re.search(r"(\S+) comes out as ([^\s;]+)", fault):
         assert model_of(build).generates(*said.groups()) or said[2] in results(build, said[1], "lower")
     if said := re.fullmatch(rf"there is no (?:stem|entry) (\S+) in (\w+) {PLACE}", fault):
         assert not any(said[1] in line.entries for line in grammar.lines)

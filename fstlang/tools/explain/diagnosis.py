@@ -23,7 +23,7 @@ from fstlang.tools.explain.strings import Path, between, opposite, passing_paths
 from fstlang.tools.explain.traces import Trace
 
 # The states and arcs that one search may build, some seconds' work. One for a rule has a cheaper way to fall back on.
-BUDGET, BUDGET_FOR_RULES = 12_000_000, 3_000_000
+BUDGET, BUDGET_FOR_RULES = 15_000_000, 2_000_000
 MOST_FAULTS = 3
 MOST_ALIGNMENTS = 300
 MOST_CANDIDATES = 40
@@ -69,6 +69,7 @@ class Diagnosis:
         # A rule's fault is shown by what comes out in place of the input, or of what was expected.
         self.wrong_side: Side = "lower" if expected else side
         self.lookup = anatomy.whole.generator if self.wrong_side == "lower" else anatomy.whole.parser
+        self._too_free: list[frozenset[Liberty]] = []
         self._outcomes = cache(self._outcomes_anew)
 
     def finding(self) -> Finding | None:
@@ -96,14 +97,20 @@ class Diagnosis:
         }
         return [liberty for liberty in is_of_use if not is_of_use[liberty]]
 
+    def _relation(self, how: Leniency) -> ArcTable | None:
+        """None if it is too large, as it is sure to be if one with fewer liberties was."""
+        if not any(liberties <= how.liberties for liberties in self._too_free):
+            self.relaxation.budget = BUDGET_FOR_RULES if "rules" in how.liberties else BUDGET
+            self.relaxation.is_tracing = False
+            with suppress(LimitError):
+                return self.relaxation.relation(self.anatomy.root, self.side, self.given, how)
+        self._too_free.append(how.liberties)
+        return None
+
     def _candidates(self, how: Leniency) -> Iterator[Path]:
-        self.relaxation.budget = BUDGET_FOR_RULES if "rules" in how.liberties else BUDGET
-        self.relaxation.is_tracing = False
-        try:
-            table = self.relaxation.relation(self.anatomy.root, self.side, self.given, how)
-        except LimitError:
-            if how.without("pieces").liberties != {"filters", "rules"} or self.expected:
-                raise
+        if (table := self._relation(how)) is None:
+            if self.expected or how.without("pieces").liberties != {"filters", "rules"}:
+                return iter(())
             # One rule seldom changes much, so the input is taken for a misspelling of the words nearest to it.
             table = as_misspelling(self.anatomy.whole.table, self.side, self.given)
         table = between(None, table, self.expected)
@@ -122,7 +129,7 @@ class Diagnosis:
         for path in candidates[:MOST_TRACED]:
             self.relaxation.budget, self.relaxation.is_tracing = BUDGET, True
             trace = self.tracer.trace(path.upper, path.lower, how)
-            if trace and 0 < len(trace.faults) <= MOST_FAULTS:
+            if trace and 0 < sum(fault.mends for fault in trace.faults) <= MOST_FAULTS:
                 yield (found := self._finding(path, trace))
                 if len(trace.faults) == 1 and ("stems" in how.liberties or found.distance <= NEAR_ENOUGH):
                     return

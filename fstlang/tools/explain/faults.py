@@ -26,6 +26,7 @@ class Fault(NamedTuple):
     text: str
     # For a rule that gives another form: what to put before and after "X comes out as Y", where that is so.
     around_outcome: tuple[str, str] | None = None
+    mends: int = 1  # how many things it names
 
 
 class FlagUse(NamedTuple):
@@ -94,9 +95,9 @@ def _broken_pair_rules(block: Part, before: Form, wanted: Form, *, has_result: b
     distance = RULE + FURTHER_FAULT * (len(broken) - 1)
     if not has_result:
         text = f"no surface form of {text_of(before)} satisfies all two-level rules: {text_of(wanted)} breaks {rules}"
-        return Fault(distance - 0.5, text)
+        return Fault(distance - 0.5, text, mends=len(broken))
     text = f"{text_of(before)} : {text_of(wanted)} would break {rules}"
-    return Fault(distance, text, ("", f"; {text_of(wanted)} would break {rules}"))
+    return Fault(distance, text, ("", f"; {text_of(wanted)} would break {rules}"), len(broken))
 
 
 def _written(use: FlagUse) -> str:

@@ -1,18 +1,20 @@
 """Which two-level rules demand a change, and which a pair of strings breaks."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from fstlang.automata.atoms import string
-from fstlang.automata.optimize import trim
+from fstlang.automata.optimize import tidy, trim
 from fstlang.automata.rational import union
 from fstlang.automata.table import ArcTable
+from fstlang.limits import LimitError
 from fstlang.morphology.twolevel import TwoLevelRules, pair_symbol
 from fstlang.symbols import RESERVED, is_reserved
 from fstlang.tools.explain.anatomy import PairRuleInfo, Part
 from fstlang.tools.explain.explanation import Step
-from fstlang.tools.explain.strings import Form, Path, between, paths_of, spelt, weightless
+from fstlang.tools.explain.strings import Form, Path, between, changing_arcs, paths_of, spelt, weightless
 
 MOST_ALIGNMENTS = 50
 MOST_SUSPECTS = 8
@@ -33,6 +35,14 @@ def _seen(block: Part, path: Path) -> Pairs:
         for upper, lower in path.pairs
         if not is_reserved(upper + lower) or upper.removeprefix(RESERVED) in seen_flags
     ]
+
+
+def pairs_with_lower(rules: TwoLevelRules, lowers: ArcTable) -> ArcTable:
+    """With no lexicon to guide them the rules may explode, or need its flags. Then this gives all feasible pairs."""
+    if not rules.seen_flags:
+        with suppress(LimitError):
+            return tidy(rules.apply(lowers, downwards=False, if_small=True))
+    return between(None, rules.unconstrained, lowers)
 
 
 def steps_of_pairs(block: Part, upper: Form, lower: Form) -> list[Step] | None:
@@ -64,8 +74,8 @@ def _rules_behind(block: Part, pairs: Pairs, at: int) -> Iterator[PairRuleInfo]:
 
 
 def _broken_constraints(block: Part, alignments: ArcTable) -> list[set[int]]:
-    """For each of the first alignments, those with the fewest first."""
-    paths = islice(paths_of(alignments), MOST_ALIGNMENTS)
+    """For each of the alignments that change least, those with the fewest first."""
+    paths = islice(paths_of(alignments.with_arcs(weight=changing_arcs(alignments))), MOST_ALIGNMENTS)
     return sorted((_machine(block).broken_by(_seen(block, path)) for path in paths), key=len)
 
 

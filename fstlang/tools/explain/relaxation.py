@@ -16,7 +16,7 @@ from fstlang.automata.alphabet import knowing
 from fstlang.automata.atoms import ANY_SYMBOL, EMPTY_STRING, NOTHING, string
 from fstlang.automata.calculus import labels_of, with_live_flags
 from fstlang.automata.flag_search import unfolded, without_flags
-from fstlang.automata.optimize import tidy
+from fstlang.automata.optimize import tidy, trim
 from fstlang.automata.rational import Link, loose_union, star, union, weighted, with_loops
 from fstlang.automata.relations import invert
 from fstlang.automata.table import NOT_FINAL, ArcTable, Side
@@ -25,7 +25,7 @@ from fstlang.morphology.twolevel import TwoLevelRules
 from fstlang.symbols import EPSILON, FIRST_SYMBOL, FLAG, MARKED_LETTER, is_reserved, is_tag, nfd
 from fstlang.tools.explain.anatomy import Part
 from fstlang.tools.explain.morphotactics import Morphotactics, marked_network
-from fstlang.tools.explain.pair_rules import with_one_rule_less
+from fstlang.tools.explain.pair_rules import pairs_with_lower, with_one_rule_less
 from fstlang.tools.explain.stems import guessed_entries, letter_labels
 from fstlang.tools.explain.strings import (
     MARKER,
@@ -121,17 +121,17 @@ class Relaxation:
         return self._restricted(part, side, language)
 
     def _restricted_anew(self, part: Part, side: Side, language: ArcTable) -> ArcTable:
-        """Two-level rules explode if no lexicon guides them, so from below this gives all their feasible pairs."""
-        if isinstance(part.machine, TwoLevelRules):
-            table = part.machine.apply(language) if side == "upper" else part.machine.unconstrained
+        """From below, two-level rules may give more than their pairs."""
+        if isinstance(rules := part.machine, TwoLevelRules):
+            table = trim(rules.apply(language)) if side == "upper" else pairs_with_lower(rules, language)
         else:
-            table = part.table
-        return compact(weightless(self._spent_on(on_side(side, language, table))))
+            table = on_side(side, language, part.table)
+        return compact(weightless(self._spent_on(table)))
 
     def _spent_on(self, table: ArcTable) -> ArcTable:
-        self.budget -= table.size
-        if self.budget < 0:
+        if table.size > self.budget / 20:  # what is made of a large machine is larger still
             raise LimitError("the relaxed grammar is too large around this word")
+        self.budget -= table.size
         return table
 
     def _far_side_anew(self, relation: ArcTable, side: Side, *others: ArcTable) -> ArcTable:
@@ -249,7 +249,7 @@ class Relaxation:
         def may_serve(*sides: str) -> bool:
             return letters is None or has_marks or letters.issuperset(sides[side == "lower"])
 
-        table = on_side(side, language, self.network(part, side, language, how, may_serve)[0])
+        table = self._spent_on(on_side(side, language, self.network(part, side, language, how, may_serve)[0]))
         is_marker = np.array([False] * FIRST_SYMBOL + [symbol.startswith(MARKER) for symbol in table.alphabet])
         upper, lower = (np.where(is_marker[table.side(s)], EPSILON, table.side(s)) for s in ("upper", "lower"))
         return tidied(table.with_arcs(upper=upper, lower=lower))
