@@ -20,27 +20,10 @@ from fstlang._kernels.table cimport (
     Arc, Builder, Incoming, View, as_bytes, data_of, end_state, find_incoming, finish, is_final, is_silent, pair_key,
     view_of,
 )
+from fstlang._kernels.viable cimport find_postorder
 
 ctypedef pair[int64_t, int64_t] Cost  # weight in millionths, then length
 ctypedef pair[Cost, int] Waiting
-
-
-cdef int find_postorder(const View* view, vector[int]* order) except -1:
-    cdef vector[int] next_arc = vector[int](view.states, -1), stack = vector[int](1, 0)
-    cdef int state, target
-    next_arc[0] = view.offsets[0]
-    while stack.size():
-        state = stack.back()
-        if next_arc[state] == view.offsets[state + 1]:
-            order.push_back(state)
-            stack.pop_back()
-            continue
-        target = view.arcs[next_arc[state]].target
-        next_arc[state] += 1
-        if next_arc[target] < 0:
-            next_arc[target] = view.offsets[target]
-            stack.push_back(target)
-    return 0
 
 
 cdef class FlagSearch:

@@ -14,19 +14,19 @@ from typing import NamedTuple
 import numpy as np
 
 from fstlang.automata.aligned import aligned_difference, aligned_intersection
-from fstlang.automata.alphabet import harmonize, knowing, used_symbols
+from fstlang.automata.alphabet import harmonize, knowing, renamed, used_symbols
 from fstlang.automata.atoms import NOTHING
 from fstlang.automata.boolean import difference, intersect
 from fstlang.automata.calculus import closed, letter_machine
 from fstlang.automata.directions import as_read_from
 from fstlang.automata.flag_search import is_flag_on, sides_to_read, trim_by_flags, unfolded, without_flags
-from fstlang.automata.flags import eliminate_flags
+from fstlang.automata.flags import eliminate_flags, flags_of
 from fstlang.automata.optimize import MILLIONTHS, distances_to_final, tidy, trim
 from fstlang.automata.rational import union, unweighted
 from fstlang.automata.table import ARC, NOT_FINAL, ArcTable, Side
 from fstlang.diagnostics import FstlangError
 from fstlang.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, Flag, is_reserved
-from fstlang.tools.explain.strings import Path, between, opposite, passing_paths, paths_of, side_of, weightless
+from fstlang.tools.explain.strings import Path, between, on_side, opposite, passing_paths, paths_of, side_of, weightless
 
 TOLERANCE = 1e-5
 STRANGERS = "\U0010fffc\U0010fffd"  # they stand for unknown symbols; two tell "the same" from "another"
@@ -43,9 +43,13 @@ class Candidates(NamedTuple):
 
 
 def missing_candidates(having: ArcTable, lacking: ArcTable, side: Side) -> Iterator[Candidates]:
-    lacking = unweighted(_view(lacking, side))
-    rest = trim_by_flags(aligned_difference(unweighted(_view(having, side)), lacking), side)
+    having, lacking = map(unweighted, _views(having, lacking, side))
+    rest = trim_by_flags(aligned_difference(having, lacking), side)
     yield _listed(rest, side, FEW_STATES)
+    for half in ("lower", "upper"):
+        with suppress(FstlangError):  # a pair is sure to be missing if one of its strings is
+            strings = aligned_difference(side_of(rest, half), side_of(lacking, half))
+            yield _listed(on_side(half, strings, rest), side, FEW_STATES)._replace(is_whole=False)
     with suppress(FstlangError):  # the machines drift apart, or grow past a limit
         rest, lacking = _comparable(rest, lacking, side)
         rest = trim_by_flags(aligned_difference(rest, lacking), side)
@@ -54,8 +58,8 @@ def missing_candidates(having: ArcTable, lacking: ArcTable, side: Side) -> Itera
 
 
 def lighter_candidates(lighter: ArcTable, heavier: ArcTable, side: Side) -> Iterator[Candidates]:
-    heavier = _view(heavier, side)
-    rest = trim_by_flags(_with_other_weights(_view(lighter, side), heavier), side)
+    lighter, heavier = _views(lighter, heavier, side)
+    rest = trim_by_flags(_with_other_weights(lighter, heavier), side)
     yield _listed(rest, side, FEW_STATES)
     last = None
     with suppress(FstlangError):  # as above; or a loop has become lighter, so that no path gains the most
@@ -72,6 +76,29 @@ def lighter_candidates(lighter: ArcTable, heavier: ArcTable, side: Side) -> Iter
             gains = takewhile(lambda path: path.weight < -TOLERANCE, paths_of(without_flags(passing)))
             last = Candidates(map(_texts, gains), is_whole or bool(least >= -TOLERANCE))
     yield (last or _listed(rest, side, MANY_STATES))._replace(is_last=True)
+
+
+def _views(first: ArcTable, second: ArcTable, side: Side) -> tuple[ArcTable, ArcTable]:
+    """A feature that only one has may have been renamed. Its name makes no difference, so it takes the other's."""
+    first, second = _view(first, side), _view(second, side)
+    own, other = _features(first), _features(second)
+    spare = {uses: feature for feature, uses in other.items() if feature not in own}
+    names = {feature: spare.pop(uses) for feature, uses in own.items() if feature not in other and uses in spare}
+    flags = flags_of(first).values()
+    if any(flag.operator == "E" for flag in flags):  # its value is a feature too
+        return first, second
+    symbols = {
+        flag.symbol: flag._replace(feature=names[flag.feature]).symbol for flag in flags if flag.feature in names
+    }
+    return renamed(first, symbols), second
+
+
+def _features(table: ArcTable) -> dict[str, frozenset[Flag]]:
+    """Each with its flags, which are left without its name."""
+    uses: dict[str, set[Flag]] = {}
+    for flag in flags_of(table).values():
+        uses.setdefault(flag.feature, set()).add(flag._replace(feature=""))
+    return {feature: frozenset(flags) for feature, flags in uses.items()}
 
 
 def _view(table: ArcTable, side: Side) -> ArcTable:

@@ -14,10 +14,12 @@ from fstlang.morphology.twolevel import TwoLevelRules, pair_symbol
 from fstlang.symbols import RESERVED, is_reserved
 from fstlang.tools.explain.anatomy import PairRuleInfo, Part
 from fstlang.tools.explain.explanation import Step
+from fstlang.tools.explain.stems import is_letter
 from fstlang.tools.explain.strings import Form, Path, between, changing_arcs, paths_of, spelt, weightless
 
 MOST_ALIGNMENTS = 50
 MOST_SUSPECTS = 8
+FEW_DELETED_LETTERS = 12
 
 Pairs = list[tuple[str, str]]
 
@@ -38,8 +40,12 @@ def _seen(block: Part, path: Path) -> Pairs:
 
 
 def pairs_with_lower(rules: TwoLevelRules, lowers: ArcTable) -> ArcTable:
-    """With no lexicon to guide them the rules may explode, or need its flags. Then this gives all feasible pairs."""
-    if not rules.seen_flags:
+    """At least the rules' pairs for those strings. All feasible pairs are quickest, as a lexicon soon thins them out.
+
+    It does not if many letters may be deleted. Then the rules are run backwards, unless they explode or need flags.
+    """
+    deleted = sum(is_letter(upper) for upper, lower in rules.changes if not lower)
+    if deleted > FEW_DELETED_LETTERS and not rules.seen_flags:
         with suppress(LimitError):
             return tidy(rules.apply(lowers, downwards=False, if_small=True))
     return between(None, rules.unconstrained, lowers)
