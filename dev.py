@@ -32,7 +32,7 @@ def prepare() -> None:
         venv.create(ENVIRONMENT, with_pip=True)
     pip = ["-m", "pip", "install", "--quiet"]
     project = [ROOT / "pyproject.toml", ROOT / "setup.py"]
-    kernels = [*ROOT.glob("fstlang/_kernels/*.pyx"), *ROOT.glob("fstlang/_kernels/*.pxd")]
+    kernels = [*ROOT.glob("fstlang/**/*.pyx"), *ROOT.glob("fstlang/**/*.pxd")]
     run_if_changed("fetching build tools", project, [*pip, "setuptools>=77", "Cython>=3.1"])
     run_if_changed("installing", project + kernels, [*pip, "--no-build-isolation", "--editable", ".[dev]"])
 

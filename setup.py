@@ -10,20 +10,20 @@ from setuptools import Extension, find_namespace_packages, find_packages, setup
 # The last two make ARM compute as x86 does, so that the same sources give the same compiled bytes on both.
 UNIX_FLAGS = ["-O2", "-g0", "-std=c++17", "-ffp-contract=off", "-fsigned-char"]
 FLAGS = ["/std:c++17", "/utf-8"] if os.name == "nt" else UNIX_FLAGS
-# For `python -m tests.hold.sanitized`: kernels that stop at a stray access or at undefined behaviour.
+# For `python -m tests.robustness.sanitized`: kernels that stop at a stray access or at undefined behaviour.
 SANITIZERS = ["-fsanitize=address,undefined"] if os.environ.get("FSTLANG_SANITIZE") else []
 if SANITIZERS:
     FLAGS += [*SANITIZERS, "-O1", "-g1", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"]
 
 kernels = [
     Extension(
-        f"fstlang._kernels.{path.stem}",
+        ".".join(path.with_suffix("").parts),
         [path.as_posix()],
         language="c++",
         extra_compile_args=FLAGS,
         extra_link_args=SANITIZERS,
     )
-    for path in sorted(Path("fstlang/_kernels").glob("*.pyx"))
+    for path in sorted(Path("fstlang").rglob("*.pyx"))
 ]
 data_packages = [
     f"fstlang.{name}" for name in find_namespace_packages(include=["grammars*", "lexicons*"], exclude=["*__pycache__"])

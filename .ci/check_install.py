@@ -23,7 +23,17 @@ DIST = ROOT / "dist"
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 EXTRAS = ("cluster", "lsp", "notebook", "repl", "serve")
 TEST_TOOLS = ("babi", "hypothesis", "ipykernel", "nbclient", "nltk", "pytest", "pytest-lsp")
-TESTS = ("test_docs.py", "editors", "engine/test_networkx.py", "playground/test_server.py", "scale")
+TESTS = (
+    "test_docs.py",
+    "editing",
+    "fst/test_networkx.py",
+    "base",
+    "apps/cluster",
+    "apps/lsp",
+    "apps/repl",
+    "apps/test_notebook.py",
+    "apps/playground/test_server.py",
+)
 
 
 class Environment:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from benchmarks.measure import data_folder
-from fstlang.lsp.analyst import Analyst, Question
-from fstlang.lsp.names import Cursor
-from fstlang.lsp.project import Project
-from fstlang.settings import DEFAULT_SETTINGS
+from fstlang.apps.lsp.analyst import Analyst, Question
+from fstlang.apps.lsp.names import Cursor
+from fstlang.apps.lsp.project import Project
+from fstlang.base.settings import DEFAULT_SETTINGS
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import fstlang
 from benchmarks.measure import FSTLANG, best_of, data_folder
-from fstlang.automata.machine import Machine
+from fstlang.fst.machine import Machine
 
 LEFT_ASIDE = {"PROPN", "NUM", "SYM", "X"}
 VERB_TAGS = {

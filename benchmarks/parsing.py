@@ -15,8 +15,8 @@ from typing import Any
 
 import fstlang
 from benchmarks.measure import FSTLANG, Cost, cost_of, data_folder, print_header, print_row
-from fstlang.files import Files
-from fstlang.formats.treebanks import read_trees
+from fstlang.base.files import Files
+from fstlang.models.grammar.sources.treebanks import read_trees
 
 VITERBI_WORDS = 15
 CHART_PARSERS = ("LeftCornerChartParser", "BottomUpLeftCornerChartParser")

@@ -5,10 +5,10 @@ import time
 from statistics import median
 
 from benchmarks.measure import data_folder
-from fstlang.playground.desk import Desk
-from fstlang.playground.messages import Question
-from fstlang.playground.shelf import Shelf
-from fstlang.tools.graphviz import graphviz_of
+from fstlang.apps.playground.desk import Desk
+from fstlang.apps.playground.messages import Question
+from fstlang.apps.playground.shelf import Shelf
+from fstlang.workbench.drawing.graphviz import graphviz_of
 
 EDITS = 3
 KAZAKH = ["kazakh/apertium-kaz.kaz.lexc", "kazakh/apertium-kaz.kaz.twol"]

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fstlang.automata.machine import Machine
-from fstlang.automata.table import NOT_FINAL, ArcTable, Side
-from fstlang.symbols import FIRST_SYMBOL, is_reserved
+from fstlang.base.symbols import FIRST_SYMBOL, is_reserved
+from fstlang.fst.machine import Machine
+from fstlang.fst.table import NOT_FINAL, ArcTable, Side
 
 WALKERS = 200_000
 ROUNDS = 40

@@ -18,12 +18,12 @@ from typing import Any, NamedTuple
 
 import fstlang
 from benchmarks.measure import FSTLANG, Cost, cost_of, data_folder, print_header, print_row
-from fstlang.files import Files
-from fstlang.formats.tagged import Layout, read_corpus
-from fstlang.models.tagging.attributes import short_shape
-from fstlang.models.tagging.corpus import Corpus
-from fstlang.models.tagging.evaluation import compare
-from fstlang.models.tagging.spans import marks_spans
+from fstlang.base.files import Files
+from fstlang.models.tagger.attributes import short_shape
+from fstlang.models.tagger.corpus import Corpus
+from fstlang.models.tagger.evaluation import compare
+from fstlang.models.tagger.spans import marks_spans
+from fstlang.models.tagger.tagged_files import Layout, read_corpus
 
 RUNS = 3
 

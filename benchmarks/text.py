@@ -18,14 +18,15 @@ import numpy as np
 import fstlang
 from benchmarks import text_peers
 from benchmarks.measure import FSTLANG, best_of, cost_of, data_folder, print_header, print_row
-from fstlang.files import Files
-from fstlang.formats.corpus import sentences_in
-from fstlang.formats.count_table import read_counts
-from fstlang.formats.mistake_table import Misspelling, read_misspellings
-from fstlang.measures import Overlap
-from fstlang.models import text
-from fstlang.models.distance import distance
-from fstlang.tools.evaluation import spellers, tokenizers
+from fstlang.base.files import Files
+from fstlang.base.measures import Overlap
+from fstlang.models.distance.alignment import distance
+from fstlang.models.ngram.corpus import sentences_in
+from fstlang.models.ngram.count_table import read_counts
+from fstlang.models.speller import evaluation as spellers
+from fstlang.models.speller.mistake_table import Misspelling, read_misspellings
+from fstlang.models.tokenizer import evaluation as tokenizers
+from fstlang.text import shipped as text
 
 PEER = [sys.executable, "-m", "benchmarks.text_peers"]
 CORPORA = data_folder() / "corpora"

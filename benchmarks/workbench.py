@@ -12,7 +12,7 @@ import tomllib
 from pathlib import Path
 
 from benchmarks.measure import FSTLANG, best_of, cost_of, data_folder
-from fstlang.automata.transducer import Transducer
+from fstlang.fst.transducer import Transducer
 from fstlang.loading.session import Session
 
 ROOT = Path(__file__).resolve().parents[1]

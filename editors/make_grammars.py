@@ -1,10 +1,10 @@
-"""Write the TextMate grammars from the tables in fstlang/tools/notations.py: python editors/make_grammars.py"""
+"""Write the TextMate grammars from the tables in fstlang/editing/colouring.py: python editors/make_grammars.py"""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from fstlang.tools.notations import NOTATIONS, Match, Notation, Region, Style
+from fstlang.editing.colouring import NOTATIONS, Match, Notation, Region, Style
 
 FOLDER = Path(__file__).with_name("vscode") / "syntaxes"
 SCOPES: dict[Style, str] = {
@@ -42,7 +42,7 @@ def grammar_of(notation: Notation) -> str:
         }
 
     grammar = {
-        "comment": "Written by editors/make_grammars.py; edit fstlang/tools/notations.py instead.",
+        "comment": "Written by editors/make_grammars.py; edit fstlang/editing/colouring.py instead.",
         "name": notation.name,
         "scopeName": f"source.{notation.name}",
         "fileTypes": [ending[1:] for ending in notation.endings],

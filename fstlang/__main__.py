@@ -1,3 +1,3 @@
-from fstlang.cli import main
+from fstlang.apps.cli import main
 
 main()

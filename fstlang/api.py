@@ -1,30 +1,35 @@
 """The functions that `import fstlang` offers."""
 
+from __future__ import annotations
+
 import os
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from fstlang.automata.machine import Machine
-from fstlang.automata.table import ArcTable
-from fstlang.decoding import source_of
-from fstlang.diagnostics import Diagnostic, FstlangError, FstlangWarning, render
-from fstlang.files import inputs_of_run
-from fstlang.formats import compiled
+from fstlang.base.arguments import check_text, check_type
+from fstlang.base.decoding import source_of
+from fstlang.base.diagnostics import Diagnostic, FstlangError, FstlangWarning, render
+from fstlang.base.files import inputs_of_run
+from fstlang.base.host import StrPath, public
+from fstlang.base.model import Loadable, Model
+from fstlang.base.settings import CompileSettings
+from fstlang.fst.table import ArcTable
+from fstlang.fst.transducer import Transducer
+from fstlang.io import compiled
+from fstlang.io.outputs import write_output
 from fstlang.loading.models import locate_all, open_bundle, sources_of
-from fstlang.model import Model
-from fstlang.models.arguments import check_text, check_type
-from fstlang.outputs import write_output
-from fstlang.settings import CompileSettings
+from fstlang.models.kind import View
+from fstlang.models.registry import model_class
 
 if TYPE_CHECKING:
-    from fstlang.models.tagging.trellis import Trellis
-    from fstlang.parsing.chart import Chart
-    from fstlang.parsing.trees import Tree
-    from fstlang.tools.explain import Explanation
+    from fstlang.fst.machine import Machine
+    from fstlang.models.grammar.parsing.chart import Chart
+    from fstlang.models.grammar.trees import Tree
+    from fstlang.models.tagger.trellis import Trellis
+    from fstlang.workbench.explain.explanation import Explanation
 
-StrPath = str | os.PathLike[str]
 
 _made_from: WeakKeyDictionary[Model, list[str]] = WeakKeyDictionary()
 
@@ -48,7 +53,8 @@ def load(
 ) -> Any:
     """Open a source, a compiled file or a shipped grammar. Sources are compiled through the cache.
 
-    The result is a `Machine` for a morphology. `name` picks a definition other than the last.
+    The result is a `Machine` for a morphology; `Machine.load`, `Grammar.load` and their like return their class.
+    `name` picks a definition other than the last.
     `resolve_conflicts` lets the more specific of two `<=` rules win; `strict` makes any warning an error.
     """
     _check_name(name)
@@ -58,7 +64,7 @@ def load(
     )
     _warn(str(bundle.notes.get("warnings", "")))
     _made_from[bundle.model()] = [path for path, _ in bundle.notes.get("files", ())]
-    return bundle.model().public()
+    return public_face(bundle.model())
 
 
 def compile(
@@ -66,7 +72,7 @@ def compile(
 ) -> Any:
     """Compile the text of a .fstl source. The files that it names are sought in `folder`."""
     from fstlang.language.literals import quote
-    from fstlang.loading.build import build_text
+    from fstlang.loading.building import build_text
 
     check_text("text", text)
     _check_name(name)
@@ -75,36 +81,74 @@ def compile(
     settings = CompileSettings(resolve_conflicts=resolve_conflicts, strict=strict)
     build = build_text(source, name, settings)
     _warn(render(build.warnings))
-    compiled_model = build.bundle.model().public()
-    _made_from[model_of(compiled_model)] = list(build.compiler.files.seen)
+    model = build.bundle.model()
+    _made_from[model] = list(build.compiler.files.seen)
 
     def recompiled(symbols: list[str]) -> ArcTable:
         declared = source.with_text(f"{source.text}\nsymbols {' '.join(map(quote, symbols))}")
-        table = build_text(declared, name, settings._replace(strict=False)).bundle.model().as_table()
-        assert table is not None
-        return table
+        again = build_text(declared, name, settings._replace(strict=False)).bundle.model()
+        assert isinstance(again, Transducer)
+        return again.table
 
-    if isinstance(compiled_model, Machine):
-        compiled_model.recompiled = recompiled
-    return compiled_model
+    face = public_face(model)
+    if isinstance(model, Transducer):
+        face.recompiled = recompiled
+    return face
 
 
-def model_of(thing: Machine | Model) -> Model:
-    check_type("model", thing, Machine | Model, "what `load` or `compile` gives")
-    return thing.transducer if isinstance(thing, Machine) else thing
+def open_model(path: Path) -> Model:
+    return open_bundle([path]).model()
+
+
+def public_face(model: Model) -> Any:
+    """What a program is given. networkx is imported only for a machine."""
+    if not isinstance(model, Transducer):
+        return model
+    from fstlang.fst.machine import Machine
+
+    return Machine(model)
+
+
+def _model_of(thing: object) -> Model:
+    model = getattr(thing, "transducer", thing)
+    if not isinstance(model, Model):
+        raise TypeError(f"model must be what `load` or `compile` gives, not {type(thing).__name__}")
+    return model
+
+
+def _encoded(model: Model) -> list[bytes | memoryview]:
+    name = model.name or "Main"
+    return compiled.encode(compiled.Bundle(name, {name: lambda: model}))
+
+
+def to_bytes(model: object) -> bytes:
+    """The contents of the compiled file that `save` would write."""
+    return b"".join(_encoded(_model_of(model)))
+
+
+@public
+def from_bytes(data: bytes) -> Any:
+    """The model in the contents of a compiled file. Pickles of models call this."""
+    check_type("data", data, bytes, "bytes")
+    return public_face(compiled.decode(memoryview(data), "<bytes>", model_class).model())
+
+
+def mime_bundle(model: object) -> dict[str, str]:
+    from fstlang.models import display
+
+    return display.mime_bundle(_model_of(model))
 
 
 def save(model: Machine | Model, path: StrPath) -> None:
     """Write a compiled file that `load` and every command can open."""
-    saved, path = model_of(model), Path(path)
-    name = saved.name or "Main"
+    saved, path = _model_of(model), Path(path)
     # A program may load a compiled file and save a newer one in its place, unless the newer one imports it.
     inputs = _made_from.get(saved, []) if compiled.begins_as_compiled(path) else inputs_of_run
-    write_output(path, compiled.FORMAT, compiled.encode(compiled.Bundle(name, {name: lambda: saved})), inputs)
+    write_output(path, compiled.FORMAT, _encoded(saved), inputs)
 
 
 def draw(
-    model: "Machine | Model | Tree | Chart | Trellis",
+    model: Machine | Model | Tree | Chart | Trellis,
     path: StrPath,
     *,
     word: str | None = None,
@@ -117,19 +161,14 @@ def draw(
 
     The options are those of `fstlang draw`. A chart takes `forest`.
     """
-    from fstlang.tools.drawing import picture_of
-    from fstlang.tools.drawing.pictures import write_picture
+    from fstlang.models.pictures import picture_of, result_picture
+    from fstlang.workbench.drawing.pictures import write_picture
 
     check_type("word", word, str | None, "a string")
     if chart and forest:
         raise ValueError("chart and forest are two pictures; ask for one")
-    options = {"word": word, "expand": expand, "sentence": sentence, "chart": chart, "forest": forest}
-    if isinstance(model, Machine | Model):
-        picture = picture_of(model_of(model), **options)
-    else:
-        from fstlang.tools.drawing.results import result_picture
-
-        picture = result_picture(model, **options)
+    view = View(word, bool(expand), sentence, bool(chart), bool(forest))
+    picture = picture_of(_model_of(model), view) if isinstance(model, Loadable) else result_picture(model, view)
     write_picture(picture, Path(path))
 
 
@@ -148,9 +187,10 @@ def explain(
     encoding: str = "utf-8",
     resolve_conflicts: bool = False,
     strict: bool = False,
-) -> "Explanation":
+) -> Explanation:
     """How a word, an analysis, a pair or a sentence comes about, or what stops it. Print the result, or display it."""
-    from fstlang.tools.explain import explain_with, explainable
+    from fstlang.loading.explaining import explainable
+    from fstlang.models.explaining import explain_with
 
     check_text("text", text)
     check_type("expected", expected, str | None, "a string")
@@ -170,7 +210,7 @@ def check(
 ) -> list[Diagnostic]:
     """What compiles but is probably wrong."""
     from fstlang.loading.rebuilding import rebuild
-    from fstlang.tools.check import check as findings_in
+    from fstlang.models.checking import check as findings_in
 
     _check_name(name)
     return findings_in(rebuild(sources_of(_paths(model), name, CompileSettings(encoding, resolve_conflicts, strict))))

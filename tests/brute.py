@@ -4,10 +4,10 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from fstlang.automata.atoms import numbered
-from fstlang.automata.optimize import trim
-from fstlang.automata.table import NOT_FINAL, ArcTable
-from fstlang.symbols import EPSILON, FIRST_SYMBOL, IDENTITY, UNKNOWN, Flag
+from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, IDENTITY, UNKNOWN, Flag
+from fstlang.fst.algebra.optimization import trim
+from fstlang.fst.atoms import numbered
+from fstlang.fst.table import NOT_FINAL, ArcTable
 
 UNIVERSE = "abxyz"  # machines name a and b at most; three strangers are enough to tell "same" from "different"
 FLAGS = [

@@ -19,9 +19,9 @@ from pathlib import Path
 import pytest
 from support import ROOT, need_tools
 
-from fstlang.diagnostics import Source
-from fstlang.loading.build import build_text
-from fstlang.tools.testing import run_tests
+from fstlang.base.diagnostics import Source
+from fstlang.loading.building import build_text
+from fstlang.models.testing import run_tests
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```", re.MULTILINE | re.DOTALL)

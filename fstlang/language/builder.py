@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, cast
 
 from lark import Token
 
-from fstlang.diagnostics import FstlangError, Report, Source, Span, did_you_mean, placed
-from fstlang.kinds import code_at, declarations
+from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean, placed
+from fstlang.base.symbols import Flag
 from fstlang.language import syntax
 from fstlang.language.entries import read_entries
 from fstlang.language.lark_support import found_at, span_of
 from fstlang.language.literals import class_letters, unquote, weight_of
 from fstlang.language.slips import hint_for_line
 from fstlang.language.syntax import Definition, Node, Operation
-from fstlang.symbols import Flag
 
-DEFINING_KEYWORDS = ("define", "lexicon", "morphotactics", "rules", "twolevel", "fst", *declarations())
+DEFINING_KEYWORDS = ("define", "lexicon", "morphotactics", "rules", "twolevel", "fst")
 KEYWORDS = (*DEFINING_KEYWORDS, "tags", "symbols", "flag", "import", "test")
 FLAG_FUNCTIONS = {"set": "P", "require": "R", "forbid": "D", "clear": "C", "unify": "U"}
 _REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
@@ -30,15 +30,17 @@ _BLOCK = re.compile(
 Setting = tuple[Token, Token, Token]
 
 
-def not_a_declaration(word: Span) -> FstlangError:
-    hint = hint_for_line(word) or did_you_mean(word.text, KEYWORDS, f"a line starts with one of: {', '.join(KEYWORDS)}")
+def not_a_declaration(word: Span, model_keywords: Iterable[str]) -> FstlangError:
+    known = [*KEYWORDS, *model_keywords]
+    hint = hint_for_line(word) or did_you_mean(word.text, known, f"a line starts with one of: {', '.join(known)}")
     return FstlangError(f"{found_at(word)} does not begin a declaration", word, hint)
 
 
 class Builder:
     """Each public method is named after a rule, and takes that rule's children."""
 
-    def __init__(self, source: Source, report: Report) -> None:
+    def __init__(self, source: Source, report: Report, declarations: syntax.Declarations) -> None:
+        self.declarations = declarations
         self.source = source
         self.report = report
         self.module = syntax.Module(source, is_native=True)
@@ -143,11 +145,11 @@ class Builder:
         keyword, name, header = (self.source.span(*parts.span(group)) for group in (1, 2, 3))
         body: Node = syntax.Broken(name)
         with self.report.collecting():
-            if keyword.text not in declarations():
-                raise not_a_declaration(keyword)
+            if keyword.text not in self.declarations:
+                raise not_a_declaration(keyword, self.declarations)
             inside = self.source.span(*parts.span(4)) if parts[4] is not None else None
             block = syntax.Block(name, keyword.text, name.text, header, inside)
-            body = code_at(declarations()[keyword.text])(block, self.report)
+            body = self.declarations[keyword.text](block, self.report)
         self.module.definitions.append(Definition(name, name.text, keyword.text, body, written=self._span(token)))
 
     def initial(self, state: Token) -> Token:

@@ -6,23 +6,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from fstlang.automata.alphabet import used_symbols
-from fstlang.automata.cascade import Relation
-from fstlang.automata.optimize import distances_to_final
-from fstlang.automata.transducer import Transducer
-from fstlang.diagnostics import FstlangError, Report, placed
-from fstlang.files import Files
-from fstlang.kinds import noun_of
+from fstlang.base.diagnostics import FstlangError, Report, placed
+from fstlang.base.files import Files
+from fstlang.base.limits import LimitError
+from fstlang.base.model import Model
+from fstlang.base.progress import announce
+from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
+from fstlang.base.symbols import EDGE, Inventory
+from fstlang.fst.algebra.cascade import Relation
+from fstlang.fst.algebra.optimization import distances_to_final
+from fstlang.fst.alphabet import used_symbols
+from fstlang.fst.transducer import FiniteState, Transducer
 from fstlang.language import syntax
 from fstlang.language.diagrams import diagram_of
 from fstlang.language.evaluator import Evaluator
 from fstlang.language.memory import Memory, Trained
 from fstlang.language.syntax import Definition, Module
-from fstlang.limits import LimitError
-from fstlang.model import Model
-from fstlang.progress import announce
-from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
-from fstlang.symbols import EDGE, Inventory
 
 
 def inventory_of(module: Module) -> Inventory:
@@ -61,10 +60,10 @@ class Compiler:
 
     def relation(self, definition: Definition) -> Relation:
         if definition not in self._relations:
-            if (table := self._models[definition].as_table()) is None:
-                message = f"{definition.name} is {noun_of(self._models[definition].kind)}, not a machine"
+            if not isinstance(model := self._models[definition], FiniteState):
+                message = f"{definition.name} is {model.noun}, not a machine"
                 raise FstlangError(message, hint="only machines can stand here")
-            self._relations[definition] = table
+            self._relations[definition] = model.as_table()
         return self._relations[definition]
 
     def model(self, definition: Definition) -> Model:

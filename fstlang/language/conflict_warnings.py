@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from fstlang.automata.cascade import Cascade, Relation
-from fstlang.diagnostics import Diagnostic
+from fstlang.base.diagnostics import Diagnostic
+from fstlang.base.settings import CompileSettings
+from fstlang.fst.algebra.cascade import Cascade, Relation
+from fstlang.fst.rules.twolevel.constraints import Pair, TwoLevelRules
 from fstlang.language import syntax
-from fstlang.morphology.twolevel import Pair, TwoLevelRules
-from fstlang.settings import CompileSettings
 
 KIND = "conflict of rules"
 

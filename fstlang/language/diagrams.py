@@ -1,9 +1,10 @@
 """A definition as a textbook draws it, with the names of lexicons on the arcs."""
 
-from fstlang import limits
-from fstlang.automata import atoms, rational
-from fstlang.automata.table import ArcTable, format_weight
-from fstlang.automata.transducer import Diagram
+from fstlang.base import limits
+from fstlang.fst import atoms
+from fstlang.fst.algebra import rational
+from fstlang.fst.table import ArcTable, format_weight
+from fstlang.fst.transducer import Diagram
 from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
 

@@ -2,10 +2,10 @@
 
 import re
 
-from fstlang.diagnostics import FstlangError, Report, Span
+from fstlang.base.diagnostics import FstlangError, Report, Span
+from fstlang.base.symbols import trimmed
 from fstlang.language.literals import NUMBER, unquote, weight_of
 from fstlang.language.syntax import Entries
-from fstlang.symbols import trimmed
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _WEIGHT = rf"< *({NUMBER}) *>\s*(?=//|$)"

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
-from fstlang import limits
-from fstlang.automata import atoms, rational, relations
-from fstlang.automata.alphabet import used_symbols
-from fstlang.automata.capitals import capitals
-from fstlang.automata.cascade import Cascade, Relation, table_of
-from fstlang.automata.table import NOT_FINAL, ArcTable
-from fstlang.automata.transducer import Transducer
-from fstlang.diagnostics import FstlangError, placed
+from fstlang.base import limits
+from fstlang.base.diagnostics import FstlangError, placed
+from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
+from fstlang.base.symbols import EDGE, Inventory
+from fstlang.fst import atoms
+from fstlang.fst.algebra import rational, relations
+from fstlang.fst.algebra.capitals import capitals
+from fstlang.fst.algebra.cascade import Cascade, Relation, table_of
+from fstlang.fst.alphabet import used_symbols
+from fstlang.fst.rules import contexts
+from fstlang.fst.rules.replace import rule as replace
+from fstlang.fst.rules.twolevel import constraints as twolevel
+from fstlang.fst.table import NOT_FINAL, ArcTable
+from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.memory import Memory
 from fstlang.language.operations import OPERATIONS
 from fstlang.language.syntax import Definition, Node, Parameter
-from fstlang.morphology import contexts, replace, twolevel
-from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
-from fstlang.symbols import EDGE, Inventory
 
 _CHAIN_DEPTH = 20  # below this depth a chain of operators is worked out in a loop
 

@@ -15,8 +15,8 @@ from lark.grammar import Rule
 from lark.lark import PostLex
 from lark.lexer import TerminalDef
 
-from fstlang.diagnostics import FstlangError, Source, Span, shortened
-from fstlang.files import cache_folder, digest, make_private_folder, write_atomically
+from fstlang.base.diagnostics import FstlangError, Source, Span, shortened
+from fstlang.base.files import cache_folder, digest, make_private_folder, write_atomically
 from fstlang.language.syntax import Node
 
 _builder: ContextVar[object] = ContextVar("builder")

@@ -2,9 +2,9 @@
 
 import re
 
-from fstlang import limits
-from fstlang.diagnostics import FstlangError, Span
-from fstlang.symbols import is_mark, nfc
+from fstlang.base import limits
+from fstlang.base.diagnostics import FstlangError, Span
+from fstlang.base.symbols import is_mark, nfc
 
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 

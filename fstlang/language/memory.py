@@ -7,13 +7,13 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from fstlang.automata.cascade import Relation
-from fstlang.diagnostics import Diagnostic
-from fstlang.files import Files, is_unchanged
+from fstlang.base.diagnostics import Diagnostic
+from fstlang.base.files import Files, is_unchanged
+from fstlang.base.model import Model
+from fstlang.base.symbols import Inventory
+from fstlang.fst.algebra.cascade import Relation
 from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
-from fstlang.model import Model
-from fstlang.symbols import Inventory
 
 # Places do not count, so a definition that has only moved is not compiled again.
 _PLACES = ("span", "lines", "nodes", "needs", "written", "places")

@@ -3,7 +3,7 @@
 import re
 from graphlib import CycleError, TopologicalSorter
 
-from fstlang.diagnostics import Report, did_you_mean
+from fstlang.base.diagnostics import Report, did_you_mean
 from fstlang.language import syntax
 from fstlang.language.operations import FUNCTIONS
 from fstlang.language.slips import hint_for_name

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple
 
-from fstlang.automata import aligned, ambiguity, boolean, calculus, directions, rational, relations
-from fstlang.automata.table import ArcTable
-from fstlang.morphology import merge, nonconcatenative
+from fstlang.fst.algebra import aligned, ambiguity, boolean, calculus, directions, rational, relations
+from fstlang.fst.rules import merge, nonconcatenative
+from fstlang.fst.table import ArcTable
 
 OPERATIONS: dict[str, Callable[..., ArcTable]] = {
     "union": rational.union,

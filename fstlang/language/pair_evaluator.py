@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fstlang.automata import atoms, rational
-from fstlang.automata.aligned import aligned_difference, aligned_intersection
-from fstlang.automata.alphabet import knowing
-from fstlang.automata.cascade import Relation
-from fstlang.automata.paths import finite_pairs
-from fstlang.automata.table import NOT_FINAL, ArcTable
-from fstlang.diagnostics import FstlangError, placed
+from fstlang.base.diagnostics import FstlangError, placed
+from fstlang.base.symbols import Flag
+from fstlang.fst import atoms
+from fstlang.fst.algebra import rational
+from fstlang.fst.algebra.aligned import aligned_difference, aligned_intersection
+from fstlang.fst.algebra.cascade import Relation
+from fstlang.fst.algebra.paths import finite_pairs
+from fstlang.fst.alphabet import extend_alphabet
+from fstlang.fst.rules.twolevel.constraints import Pair, TwoLevelRules, pair_symbol
+from fstlang.fst.rules.twolevel.pair_rules import PairRule, RuleCompiler
+from fstlang.fst.rules.twolevel.places import Place
+from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.language import syntax
 from fstlang.language.evaluator import Evaluator, Scope
 from fstlang.language.syntax import Node
-from fstlang.morphology.pair_rules import PairRule, RuleCompiler
-from fstlang.morphology.places import Place
-from fstlang.morphology.twolevel import Pair, TwoLevelRules, pair_symbol
-from fstlang.symbols import Flag
 
 
 def compile_two_level(node: syntax.TwoLevel | syntax.Twolc, plain: Evaluator) -> TwoLevelRules:
@@ -113,7 +114,7 @@ class _PairEvaluator(Evaluator):
         if isinstance(node, syntax.Operation) and node.operator == "cross":
             return self._fitting_pairs(node, _plain_scope(scope, self))
         if isinstance(node, syntax.Pattern | syntax.LetterClass):
-            having_a_change = rational.loose_concat(atoms.ANYTHING, self.any_change, atoms.ANYTHING)
+            having_a_change = rational.concat_unoptimized(atoms.ANYTHING, self.any_change, atoms.ANYTHING)
             return aligned_difference(self.plain.table(node), having_a_change)
         return super()._evaluate(node, scope)
 
@@ -126,7 +127,7 @@ class _PairEvaluator(Evaluator):
             )
         named = [side for pair in self.changes for side in pair if side]
         fitting = []
-        for side, table in zip(node.operands, (knowing(side, named) for side in sides), strict=True):
+        for side, table in zip(node.operands, (extend_alphabet(side, named) for side in sides), strict=True):
             labels = set(table.side("upper").tolist())
             may_be_empty = isinstance(side, syntax.AnySymbol) or table.finals[0] != NOT_FINAL
             fitting.append(

@@ -1,21 +1,21 @@
 """Parsing .fstl. After a syntax error the faulty statement is blanked out and the file is parsed again."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
 
-from fstlang import limits
-from fstlang.diagnostics import Report, Source, Span
+from fstlang.base import limits
+from fstlang.base.diagnostics import Report, Source, Span
+from fstlang.base.symbols import nfc
 from fstlang.language.builder import DEFINING_KEYWORDS, KEYWORDS, Builder, not_a_declaration
 from fstlang.language.lark_support import building, found_at, in_words, parser_for, place_of_error
 from fstlang.language.slips import FOMA_HINT, RULE_HINT, hint_for_token
-from fstlang.language.syntax import Broken, Definition, FlagDeclaration, Module
-from fstlang.symbols import nfc
+from fstlang.language.syntax import Broken, Declarations, Definition, FlagDeclaration, Module
 
-_DECLARATION = re.compile(rf"^[^\S\n]*({'|'.join(KEYWORDS)})[^\S\n]+(?![-<:])([^\s({{=]+)", re.MULTILINE)
 _UNFINISHED = {"=", "|", "@", "&", "-", "->", "/", ",", ":", "~", "except", "on", "<=>", "=>", "<=", "/<="}
 _CONTINUATION = re.compile(r"[|@&/,-]|except\b")
 _CONTINUED_LINES = re.compile(r"[^\n]*(?:\n\s*(?:[|@&,)-]|/(?!/))[^\n]*)*")
@@ -54,6 +54,8 @@ _FORMS = {
 class _Position:
     """How far the parser has come, which tells what to blank out if the next token is wrong."""
 
+    header: re.Pattern[str]  # of any declaration
+    model_keywords: Collection[str]
     declaration: int = 0
     statement: int = 0
     keyword: str = ""
@@ -62,14 +64,16 @@ class _Position:
     outer_bracket: int = 0
 
 
-def parse_fstl(source: Source, report: Report) -> Module:
+def parse_fstl(source: Source, report: Report, declarations: Declarations) -> Module:
+    keywords = "|".join([*KEYWORDS, *declarations])
+    any_header = re.compile(rf"^[^\S\n]*({keywords})[^\S\n]+(?![-<:])([^\s({{=]+)", re.MULTILINE)
     source = source.with_text(nfc(source.text))
     parser = parser_for(Path(__file__).with_name("fstl.lark"), Builder, line_ends_anywhere=True)
     text = source.text + "\n"
     broken: list[Definition] = []
     broken_flags: list[FlagDeclaration] = []
     for _ in range(limits.MAX_SYNTAX_ERRORS):
-        builder, position = Builder(source, Report()), _Position()
+        builder, position = Builder(source, Report(), declarations), _Position(any_header, declarations)
         expected: set[str] = set()
         try:
             with building(builder):
@@ -77,10 +81,14 @@ def parse_fstl(source: Source, report: Report) -> Module:
         except UnexpectedInput as error:
             place = place_of_error(error, source)
             start, end = _report(parser, place, expected, position, text, report)
-            if (header := _DECLARATION.match(text, text.rfind("\n", 0, start) + 1)) and start == position.declaration:
+            if (
+                header := position.header.match(text, text.rfind("\n", 0, start) + 1)
+            ) and start == position.declaration:
                 span = source.span(*header.span(2))
                 broken_flags += [FlagDeclaration(span, header[2], ())] * (header[1] == "flag")
-                broken += [Definition(span, header[2], header[1], Broken(span))] * (header[1] in DEFINING_KEYWORDS)
+                broken += [Definition(span, header[2], header[1], Broken(span))] * (
+                    header[1] in (*DEFINING_KEYWORDS, *declarations)
+                )
             text = text[:start] + re.sub(r"[^\n]", " ", text[start:end]) + text[end:]
         else:
             report.extend(builder.report)
@@ -122,7 +130,9 @@ def _feed(parser: Lark, text: str, position: _Position, expected: set[str]) -> N
 
 def _ends_statement(text: str, following: int, previous: Token, position: _Position) -> bool:
     """A line goes on inside brackets, after an operator, and before one; but never into a new declaration."""
-    if following == len(text) or (not position.blocks and _DECLARATION.match(text, text.rfind("\n", 0, following) + 1)):
+    if following == len(text) or (
+        not position.blocks and position.header.match(text, text.rfind("\n", 0, following) + 1)
+    ):
         return True
     if text[following] == "{" and not position.blocks:
         return False
@@ -137,7 +147,7 @@ def _report(
     """Report the error, and return the stretch of text to do without."""
     source = place.source
     line_start = source.line_span(place.line_index).start
-    following = _DECLARATION.search(text, text.find("\n", position.declaration))
+    following = position.header.search(text, text.find("\n", position.declaration))
     whole_declaration = position.declaration, following.start() if following else len(text)
     at_end = not text[place.start :].strip()
     if (position.blocks and (at_end or (following and following.start() <= line_start))) or (
@@ -156,7 +166,7 @@ def _report(
     elif "DEFINE" in expected and "NAME" not in expected and place.start == position.declaration:
         word = re.match(r"\w+|.", text[place.start :], re.DOTALL)
         place = source.span(place.start, place.start + (word.end() if word else 0))
-        report.add(not_a_declaration(place))
+        report.add(not_a_declaration(place, position.model_keywords))
     else:
         descriptions = dict(_DESCRIPTIONS)
         if "DOT" in expected:

@@ -11,17 +11,17 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from fstlang import limits
-from fstlang.automata.aligned import aligned_difference
-from fstlang.automata.alphabet import renamed
-from fstlang.automata.atoms import ANY_SYMBOL, ANYTHING, none_of, one_of, string
-from fstlang.automata.boolean import difference
-from fstlang.automata.optimize import tidy
-from fstlang.automata.rational import concat, ignoring, loose_concat, repeat, star, union
-from fstlang.automata.table import ArcTable
-from fstlang.diagnostics import FstlangError
+from fstlang.base import limits
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.symbols import MARKED_LETTER, RESERVED, Inventory, is_mark, nfc
+from fstlang.fst.algebra.aligned import aligned_difference
+from fstlang.fst.algebra.boolean import difference
+from fstlang.fst.algebra.optimization import optimize
+from fstlang.fst.algebra.rational import concat, concat_unoptimized, ignoring, repeat, star, union
+from fstlang.fst.alphabet import renamed
+from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, none_of, one_of, string
+from fstlang.fst.table import ArcTable
 from fstlang.language.literals import letters_between
-from fstlang.symbols import MARKED_LETTER, RESERVED, Inventory, is_mark, nfc
 
 _parser = import_module("re._parser")
 
@@ -90,22 +90,22 @@ def _anchored(table: ArcTable, flags: int, inventory: Inventory) -> ArcTable:
     anchor = union(start, end, boundary, inside)
     gap, whatever = star(anchor), ignoring(ANYTHING, anchor)
     faults = [
-        loose_concat(whatever, ANY_SYMBOL, gap, start, whatever),
-        loose_concat(whatever, end, gap, ANY_SYMBOL, whatever),
+        concat_unoptimized(whatever, ANY_SYMBOL, gap, start, whatever),
+        concat_unoptimized(whatever, end, gap, ANY_SYMBOL, whatever),
     ]
     if set(table.alphabet) & {*boundary.alphabet, *inside.alphabet}:
         letter = one_of(_members(r"\w", flags, inventory))
         after_letter, before_letter = concat(whatever, letter, gap), concat(gap, letter, whatever)
         after_other, before_other = difference(whatever, after_letter), difference(whatever, before_letter)
         faults += [
-            loose_concat(after_letter, boundary, before_letter),
-            loose_concat(after_other, boundary, before_other),
-            loose_concat(after_letter, inside, before_other),
-            loose_concat(after_other, inside, before_letter),
+            concat_unoptimized(after_letter, boundary, before_letter),
+            concat_unoptimized(after_other, boundary, before_other),
+            concat_unoptimized(after_letter, inside, before_other),
+            concat_unoptimized(after_other, inside, before_letter),
         ]
     for fault in faults:
         table = aligned_difference(table, fault)
-    return tidy(renamed(table, dict.fromkeys(_ANCHORS.values(), "")))
+    return optimize(renamed(table, dict.fromkeys(_ANCHORS.values(), "")))
 
 
 class _Pattern:

@@ -2,7 +2,7 @@
 
 import re
 
-from fstlang.diagnostics import Span
+from fstlang.base.diagnostics import Span
 
 EMPTY_STRING_HINT = 'the empty string is written ""'
 RULE_HINT = 'a rule stands in a block: rules Name { name: "a" -> "b" / Left _ Right }'

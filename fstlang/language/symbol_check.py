@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from fstlang.diagnostics import Report, Span, did_you_mean
+from fstlang.base.diagnostics import Report, Span, did_you_mean
+from fstlang.base.symbols import FLAG, INVISIBLE, Inventory, is_mark
 from fstlang.language import syntax
 from fstlang.language.entries import QUOTED
-from fstlang.symbols import FLAG, INVISIBLE, Inventory, is_mark
 
 # Once a grammar declares a symbol of one of these shapes, other text of that shape is taken for a slip.
 _BRACKETED = (r"<[^\s<>]+>", r"\{[^\s{}]+\}")

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from fstlang.diagnostics import Source, Span
-from fstlang.symbols import Flag, Inventory
+from fstlang.base.diagnostics import Report, Source, Span
+from fstlang.base.symbols import Flag, Inventory
 
 if TYPE_CHECKING:
-    from fstlang.automata.table import Side
+    from fstlang.base.model import Model
+    from fstlang.fst.rules.replace.rule import EmptyMatch, Match
+    from fstlang.fst.table import Side
     from fstlang.language.compiler import Compiler
-    from fstlang.model import Model
-    from fstlang.morphology.replace import EmptyMatch, Match
 
 
 @dataclass(eq=False)
@@ -258,6 +258,10 @@ class Block(Node):
     name: str
     header: Span
     body: Span | None  # between the braces, if there are any
+
+
+# For each keyword that declares a model, what reads its block.
+Declarations = Mapping[str, Callable[[Block, Report], Node]]
 
 
 @dataclass(eq=False)

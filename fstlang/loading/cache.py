@@ -12,20 +12,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import fstlang
-from fstlang.diagnostics import FstlangError
-from fstlang.files import Files, cache_folder, digest, is_unchanged, make_private_folder, write_atomically
-from fstlang.formats import compiled
-from fstlang.formats.compiled import Bundle
-from fstlang.settings import CompileSettings
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.files import Files, cache_folder, digest, is_unchanged, make_private_folder, write_atomically
+from fstlang.base.settings import CompileSettings
+from fstlang.io import compiled
+from fstlang.io.compiled import Bundle
+from fstlang.models.registry import model_class
 
 MOST_BYTES = 2_000_000_000
 
 
 def _program() -> str:
     """Changes when fstlang is upgraded or edited."""
-    stamps = [fstlang.__version__]
-    for parent, folders, names in os.walk(Path(fstlang.__file__).parent):
+    stamps = []
+    for parent, folders, names in os.walk(Path(__file__).parents[1]):
         folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(names):
             status = Path(parent, name).stat()
@@ -44,7 +44,7 @@ class Entry:
 
     def read(self) -> Bundle | None:
         with suppress(FstlangError, OSError, KeyError):
-            bundle = compiled.read(self.path)
+            bundle = compiled.read(self.path, model_class)
             notes = bundle.notes
             if notes["program"] == self.program and all(is_unchanged(Path(p), seen) for p, seen in notes["files"]):
                 bundle.model()

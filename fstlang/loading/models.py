@@ -6,14 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from fstlang.diagnostics import FstlangError, did_you_mean, placed, render
-from fstlang.files import shipped_grammars
-from fstlang.formats import compiled
-from fstlang.formats.compiled import Bundle
-from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
+from fstlang.base.diagnostics import FstlangError, did_you_mean, placed, render
+from fstlang.base.files import ending_of, shipped_grammars
+from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
+from fstlang.io import compiled
+from fstlang.io.compiled import Bundle
+from fstlang.models.registry import model_class
 
 if TYPE_CHECKING:
-    from fstlang.loading.build import Build
+    from fstlang.language.build import Build
     from fstlang.loading.cache import Entry
 
 
@@ -42,6 +43,14 @@ def locate_all(model: str) -> list[Path]:
     return [locate(part) for part in ([model] if os.path.exists(model) else model.split(","))]  # noqa: PTH110
 
 
+def is_named_like_a_source(name: str | Path) -> bool:
+    if not (ending := ending_of(Path(name))):
+        return False
+    from fstlang.loading.registry import SOURCE_ENDINGS
+
+    return ending in SOURCE_ENDINGS
+
+
 class Sources(NamedTuple):
     paths: list[Path]
     use: str | None
@@ -65,7 +74,7 @@ def sources_of(paths: Sequence[Path], use: str | None, settings: CompileSettings
 def open_bundle(paths: Sequence[Path], use: str | None = None, settings: CompileSettings = DEFAULT_SETTINGS) -> Bundle:
     """Its default is the definition asked for. `notes["warnings"]` holds what compiling had to say."""
     if len(paths) == 1 and compiled.is_compiled(paths[0]):
-        bundle = compiled.read(paths[0])
+        bundle = compiled.read(paths[0], model_class)
         with placed(str(paths[0])):
             bundle.model(use)
         return replace(bundle, default=use or bundle.default)
@@ -76,7 +85,7 @@ def open_bundle(paths: Sequence[Path], use: str | None = None, settings: Compile
     if cached := entry.read():
         return cached
 
-    from fstlang.loading.build import build_files
+    from fstlang.loading.building import build_files
 
     return cached_bundle(entry, build_files(paths, use, settings))
 

@@ -1,13 +1,14 @@
 """Compiling sources for the tools that need their syntax tree, without training a model a second time."""
 
-from fstlang.automata.transducer import Transducer
-from fstlang.files import Files
-from fstlang.formats.compiled import Bundle
+from fstlang.base.files import Files
+from fstlang.fst.transducer import Transducer
+from fstlang.io.compiled import Bundle
+from fstlang.language.build import Build, read_and_build
 from fstlang.language.memory import Memory, Trained
 from fstlang.language.syntax import Definition
-from fstlang.loading.build import Build, read_and_build
 from fstlang.loading.cache import Entry
 from fstlang.loading.models import Sources, cached_bundle
+from fstlang.loading.registry import EXTENSIONS
 
 
 class _CachedModels(Memory):
@@ -29,7 +30,9 @@ def rebuild(sources: Sources) -> Build:
     # The cache keeps warnings only as text, so a source that has some is compiled afresh.
     if (cached := entry.read()) and not cached.notes["warnings"] and not isinstance(cached.model(), Transducer):
         memory = _CachedModels(cached, str(sources.paths[0]))
-    build = read_and_build(lambda loader: loader.load_all(sources.paths), sources.use, sources.settings, files, memory)
+    build = read_and_build(
+        lambda loader: loader.load_all(sources.paths), EXTENSIONS, sources.use, sources.settings, files, memory
+    )
     if not cached and not isinstance(build.compiler.model(build.chosen), Transducer):
         cached_bundle(entry, build)
     return build

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from fstlang.diagnostics import Source
-from fstlang.files import Files, is_unchanged
-from fstlang.formats.sources import Loader
+from fstlang.base.diagnostics import Source
+from fstlang.base.files import Files, is_unchanged
+from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
+from fstlang.language.build import Build, read_and_build
+from fstlang.language.loader import Loader
 from fstlang.language.memory import Memory
 from fstlang.language.syntax import Module
-from fstlang.loading.build import Build, read_and_build
-from fstlang.settings import DEFAULT_SETTINGS, CompileSettings
+from fstlang.loading.registry import EXTENSIONS
 
 
 class Session:
@@ -38,4 +39,4 @@ class Session:
             return self.module
 
         self.files = Files(self.settings.encoding, self.overlay, self.confined_to)
-        return read_and_build(read_and_keep, use, self.settings, self.files, self._memory)
+        return read_and_build(read_and_keep, EXTENSIONS, use, self.settings, self.files, self._memory)

@@ -5,8 +5,8 @@ import re
 import pytest
 from support import ROOT
 
-from fstlang.loading.build import build_files
-from fstlang.tools.testing import run_tests
+from fstlang.loading.building import build_files
+from fstlang.models.testing import run_tests
 
 EXAMPLES = ["sheep", "laughing", "three-levels", "four-uses", "two-level", "derivation"]
 SHIPPED = ["english", "nouns", "verbs", "adjectives", "turkish", "arabic", "tagalog"]

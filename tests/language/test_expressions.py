@@ -119,7 +119,7 @@ def test_an_import_cycle_is_an_error(here):
 
 
 def test_a_lexicon_used_several_times_is_compiled_once(monkeypatch):
-    from fstlang.automata import atoms
+    from fstlang.fst import atoms
 
     calls = []
     original = atoms.word_lists

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import data, need_module, run
 
-from fstlang.models.text import stem
+from fstlang.text.shipped import stem
 
 ENDINGS = "ational tional ization ation ement ment ent sion ness ful alli eed ed ing ies sses s y e ll bl at iz"
 PIECES = [*"abeilostwy", "tt", *ENDINGS.split()]

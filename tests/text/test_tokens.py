@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from support import FSTLANG, data, errors_of, run
 
 import fstlang
-from fstlang.models.text import default_tokenizer, search, sentences, tokenize
-from fstlang.models.text.patterns import Pattern
-from fstlang.tools.searching import pattern_for
+from fstlang.text.search import Pattern
+from fstlang.text.shipped import default_tokenizer, search, sentences, tokenize
+from fstlang.workbench.searching import pattern_for
 
 PIECES = [*"ab A.!?,'\"-1\n\té😀", "\r\n", "e\u0301", "n't", "Mr.", "www.a.com", " ", ". ", "\n\n", " The "]
 texts = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)

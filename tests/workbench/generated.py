@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from fstlang.diagnostics import Source
-from fstlang.loading.build import build_text
+from fstlang.base.diagnostics import Source
+from fstlang.loading.building import build_text
 
 HEADER = ["tags +A +B +C", "symbols {1}", "flag F = u | v", "flag G = u | v"]
 STEMS = ["ka", "kat", "ta", "tak", "ok", "ko", "koa"]

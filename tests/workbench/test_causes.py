@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from workbench.generated import STEMS, Grammar
 
-from fstlang.automata.paths import best_pairs
-from fstlang.tools.explain import explain
-from fstlang.tools.explain.words import NO_CAUSE
+from fstlang.fst.algebra.paths import best_pairs
+from fstlang.models.explaining import explain
+from fstlang.workbench.explain.words import NO_CAUSE
 
 PLACE = r"\(g\.fstl:(\d+)\)"
 seeds = st.integers(0, 10**9)

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from support import ROOT, run
 from workbench.generated import Grammar, tied_by_flags
 
-from fstlang.automata.paths import finite_pairs
-from fstlang.loading.build import build_files
-from fstlang.tools.check import check
+from fstlang.fst.algebra.paths import finite_pairs
+from fstlang.loading.building import build_files
+from fstlang.models.checking import check
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from support import run
 from workbench.generated import Grammar, tied_by_flags
 
-import fstlang.tools.diff
-from fstlang.automata.paths import finite_pairs
-from fstlang.automata.rational import union
-from fstlang.automata.transducer import Transducer
-from fstlang.diagnostics import Source
-from fstlang.loading.build import build_text
-from fstlang.tools.diff import diff
+import fstlang.workbench.diff
+from fstlang.base.diagnostics import Source
+from fstlang.fst.algebra.paths import finite_pairs
+from fstlang.fst.algebra.rational import union
+from fstlang.fst.transducer import Transducer
+from fstlang.loading.building import build_text
+from fstlang.workbench.diff import diff
 
 
 def expected(old, new):
@@ -41,7 +41,7 @@ def compared(old, new, most=50):
 def test_it_lists_just_the_changed_pairs(patience, shared, a, b):
     old, new = union(shared, a), union(shared, b)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fstlang.tools.diff, "FALSE_BEFORE_REFINING", patience)
+        patch.setattr(fstlang.workbench.diff, "FALSE_BEFORE_REFINING", patience)
         assert listed(diff(Transducer(old), Transducer(new), 1000)) == expected(relation(old), relation(new))
 
 

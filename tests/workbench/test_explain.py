@@ -6,9 +6,10 @@ import pytest
 from support import data, run
 from workbench.generated import tied_by_flags
 
-from fstlang.diagnostics import Source
-from fstlang.loading.build import build_files, build_text
-from fstlang.tools.explain import diagnosis, explain
+from fstlang.base.diagnostics import Source
+from fstlang.loading.building import build_files, build_text
+from fstlang.models.explaining import explain
+from fstlang.workbench.explain import diagnosis
 
 SOURCE = """tags +N +SG +PL +NEG
 flag Count = yes

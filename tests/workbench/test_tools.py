@@ -5,10 +5,11 @@ import pytest
 from support import run
 
 import fstlang
-from fstlang.automata import atoms
-from fstlang.diagnostics import Source
+from fstlang.api import public_face
+from fstlang.base.diagnostics import Source
+from fstlang.fst import atoms
+from fstlang.fst.rules.replace import rule as replace
 from fstlang.loading.session import Session
-from fstlang.morphology import replace
 
 
 def test_coverage(here):
@@ -82,7 +83,7 @@ def test_an_edit_compiles_only_what_it_touches(here, monkeypatch):
 
     def rebuilt():
         work.clear()
-        return sorted(pair.lower for pair in session.build_files(paths).bundle.model().public().pairs())
+        return sorted(pair.lower for pair in public_face(session.build_files(paths).bundle.model()).pairs())
 
     here("b.tsv", "b\n")
     assert (rebuilt(), len(work), session.is_stale()) == (["x", "y"], 4, False)

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.models.arguments import check_type
+from fstlang.base.arguments import check_type
+from fstlang.base.host import public
 from fstlang.models.ngram import limits
 from fstlang.models.ngram.trie import (
     END,
@@ -28,9 +29,10 @@ from fstlang.models.ngram.trie import (
     vocabulary_of,
     without_edges,
 )
-from fstlang.models.text.tokenizer import tokens_in
+from fstlang.text.tokenizer import tokens_in
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Counts:
     """How often each n-gram of up to `trie.order` words occurs, with <s> before each sentence and </s> after it."""

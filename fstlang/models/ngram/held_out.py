@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fstlang.diagnostics import FstlangError
+from fstlang.base.diagnostics import FstlangError
 from fstlang.models.ngram.counts import Counts, numbered_sentences
 from fstlang.models.ngram.trie import START, UNKNOWN
 

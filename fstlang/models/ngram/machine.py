@@ -9,12 +9,12 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang import limits
-from fstlang.automata.atoms import symbol_strings
-from fstlang.automata.optimize import tidy
-from fstlang.automata.table import ARC, ArcTable
+from fstlang.base import limits
+from fstlang.base.symbols import Inventory
+from fstlang.fst.algebra.optimization import optimize
+from fstlang.fst.atoms import symbol_strings
+from fstlang.fst.table import ARC, ArcTable
 from fstlang.models.ngram.trie import END, START, Trie, depths_in_runs
-from fstlang.symbols import Inventory
 
 TO_COST = -log(10)
 
@@ -67,4 +67,4 @@ def as_acceptor(trie: Trie, log_probabilities: NDArray[np.float32], backoffs: ND
     gaps["target"], gaps["weight"] = space_targets, space_costs
     all_finals = np.concatenate([[finals[start]], np.full(contexts, np.inf), finals, np.full(len(chains), np.inf)])
     all_sources, arcs = np.concatenate([inner, space_sources]), np.concatenate([chains, gaps])
-    return tidy(ArcTable.packed(spelt.alphabet, all_sources, arcs, all_finals))
+    return optimize(ArcTable.packed(spelt.alphabet, all_sources, arcs, all_finals))

@@ -17,19 +17,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang._kernels.backoff import Scorer
-from fstlang.diagnostics import FstlangError, MoreResults
-from fstlang.model import Model, Record, require, stored_array, stored_texts
-from fstlang.models.arguments import check_best, several
+from fstlang.base.arguments import check_best, several
+from fstlang.base.diagnostics import FstlangError, MoreResults
+from fstlang.base.model import Facts, Model, Record, require, stored_array, stored_texts
 from fstlang.models.ngram import limits
+from fstlang.models.ngram._backoff import Scorer
 from fstlang.models.ngram.counts import Counts
 from fstlang.models.ngram.own_words import OwnWords
 from fstlang.models.ngram.trie import END, MARKERS, START, UNKNOWN, Trie, normal_form, without_edges
-from fstlang.models.text import Tokenizer, default_tokenizer
+from fstlang.text.shipped import default_tokenizer
+from fstlang.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    from fstlang.automata.machine import Machine
-    from fstlang.automata.table import ArcTable
+    from fstlang.fst.machine import Machine
+    from fstlang.fst.table import ArcTable
 
 Text = str | Sequence[str]  # raw text, or a sentence's tokens
 
@@ -70,6 +71,7 @@ class NgramModel(Model):
     """Scores are log10 probabilities. A text is a string to tokenise, or the list of one sentence's tokens."""
 
     kind = "ngram"
+    noun = "an n-gram model"
 
     name: str
     trie: Trie
@@ -280,11 +282,12 @@ class NgramModel(Model):
 
     def machine(self) -> Machine:
         """A weighted acceptor of sentences. Its weights are negative natural logarithms."""
-        from fstlang.automata.transducer import Transducer
+        from fstlang.fst.machine import Machine
+        from fstlang.fst.transducer import Transducer
 
-        return Transducer(self.as_table(), self.name).public()
+        return Machine(Transducer(self.as_table(), self.name))
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> Facts:
         sizes = {f"{length}-grams": size for length, size in enumerate(np.diff(self.trie.bounds).tolist()) if length}
         corpus = {} if self.count_values is None else {"sentences": self.counts.sentences, "tokens": self.counts.tokens}
         return {**super().facts(), "order": self.order, **self.notes, "folds case": self.folds_case, **corpus, **sizes}

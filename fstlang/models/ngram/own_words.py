@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from fstlang.models.ngram.trie import normal_form
-from fstlang.models.text import Token, Tokenizer
+from fstlang.text.tokenizer import Tokenizer
+from fstlang.text.units import Token
 
 MOST_PIECES = 20
 

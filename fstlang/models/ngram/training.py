@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fstlang.diagnostics import FstlangError
+from fstlang.base.diagnostics import FstlangError
 from fstlang.models.ngram.counts import Counts
 from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.smoothing import Smoothing, estimate
-from fstlang.models.text import Tokenizer
+from fstlang.text.tokenizer import Tokenizer
 
 
 def trained(

@@ -16,11 +16,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang import interrupts
-from fstlang.limits import too_large
-from fstlang.model import Record, require, stored_array, stored_texts
+from fstlang.base import interrupts
+from fstlang.base.limits import too_large
+from fstlang.base.model import Record, require, stored_array, stored_texts
+from fstlang.base.symbols import nfc
 from fstlang.models.ngram import limits
-from fstlang.symbols import nfc
 
 SLOW_TO_SORT = 1_000_000
 MARKERS = ("<unk>", "<s>", "</s>")

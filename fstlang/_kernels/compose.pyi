@@ -1,3 +1,0 @@
-from fstlang._kernels.shapes import RawTable, Table
-
-def compose(first_table: Table, second_table: Table, flags_end: int) -> RawTable: ...

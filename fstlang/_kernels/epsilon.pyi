@@ -1,3 +1,0 @@
-from fstlang._kernels.shapes import RawTable, Table
-
-def remove_epsilons(table: Table) -> RawTable | None: ...

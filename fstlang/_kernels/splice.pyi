@@ -1,3 +1,0 @@
-from fstlang._kernels.shapes import RawTable, Table
-
-def splice(finals: list[float], links: list[tuple[int, Table, int]]) -> RawTable: ...

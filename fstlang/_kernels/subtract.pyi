@@ -1,3 +1,0 @@
-from fstlang._kernels.shapes import RawTable, Table
-
-def subtract(first: Table, second: Table, most_subsets: int, most_members: int) -> RawTable | None: ...

@@ -1,3 +1,0 @@
-from fstlang._kernels.shapes import RawTable, Table
-
-def trim(table: Table) -> RawTable: ...

@@ -1,3 +1,0 @@
-from fstlang._kernels.shapes import RawTable, Table
-
-def widen(table: Table, label_of: list[int], first_ordinary: int, labels: int) -> RawTable: ...

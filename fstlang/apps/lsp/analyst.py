@@ -1,0 +1,267 @@
+"""The half of the language server that compiles. It runs in a process of its own, and answers with plain values."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from fstlang.apps.lsp.project import Grammar
+from fstlang.base.diagnostics import Diagnostic, FstlangError, Span, printable
+from fstlang.base.model import Model
+from fstlang.base.settings import CompileSettings
+from fstlang.editing.outline import RULE
+from fstlang.fst.algebra.cascade import Cascade
+from fstlang.fst.algebra.paths import Pair
+from fstlang.fst.transducer import Transducer
+from fstlang.language import syntax
+from fstlang.language.build import Build
+from fstlang.language.syntax import Definition, Node
+from fstlang.loading.session import Session
+from fstlang.models.checking import check
+from fstlang.models.display import sample_lines, sizes
+from fstlang.models.explaining import explain
+from fstlang.models.kind import Kind
+from fstlang.models.registry import kind_of
+from fstlang.models.testing import run_tests
+from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.samples import SHOWN, pair_lines
+from fstlang.workbench.uses import Words
+
+MOST_GRAMMARS_KEPT = 6
+SAMPLES_FOR_RULES = 400
+SECONDS_FOR_A_RULE = 1.5
+
+
+class Point(NamedTuple):
+    line: int  # from 0
+    column: int  # in code points of the line as the compiler read it, which is composed
+
+
+class Finding(NamedTuple):
+    path: Path | None
+    start: Point
+    end: Point
+    message: str
+    severity: str
+    kind: str
+
+
+class Question(NamedTuple):
+    """What the cursor is on: a declaration, or with no name a line inside one."""
+
+    path: Path
+    kind: str
+    name: str
+    lines: range
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+
+@dataclass
+class _Compiled:
+    build: Build
+    is_current: bool = True
+    steps: dict[Pair, list[Step]] = field(default_factory=dict)
+
+    @cached_property
+    def samples(self) -> list[Pair]:
+        """The pairs of the tests come first, since they were chosen to show the rules at work."""
+        chosen = self.build.chosen
+        if not isinstance(self.build.compiler.model(chosen), Transducer):
+            return []
+        blocks = (block for module in self.build.module.with_imports() for block in module.tests)
+        lines = (line for block in blocks if block.subject.target is chosen for line in block.assertions)
+        tested = [Pair(line.uppers[0], line.lowers[0], 0) for line in lines if line.uppers]
+        return [*tested, *self.words.through([chosen], count=SAMPLES_FOR_RULES)]
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.build)
+
+
+class Analyst:
+    def __init__(self, settings: CompileSettings) -> None:
+        self.settings = settings
+        self.sessions: dict[Grammar, Session] = {}
+        self.compiled: dict[Grammar, _Compiled] = {}
+
+    def compile(self, grammar: Grammar, texts: dict[Path, str]) -> tuple[list[Finding], set[Path]]:
+        """What the compiler says, and which files it read or looked for."""
+        session = self.sessions.pop(grammar) if grammar in self.sessions else Session(self.settings)
+        self.sessions[grammar] = session  # the last used goes last
+        for unused in list(self.sessions)[:-MOST_GRAMMARS_KEPT]:
+            del self.sessions[unused]
+            self.compiled.pop(unused, None)
+        session.overlay = texts
+        if grammar in self.compiled:
+            self.compiled[grammar].is_current = False
+        try:
+            build = session.build_files(grammar)
+        except FstlangError as error:
+            # A file of tags or functions alone is meant to be imported.
+            found = [d for d in error.diagnostics if d.message != "this file defines nothing to use"]
+        else:
+            self.compiled[grammar] = _Compiled(build)
+            found = build.warnings
+        return _findings(found), {_resolved(name) for name in session.files.seen}
+
+    def review(self, grammar: Grammar, edited: set[Path]) -> list[Finding] | None:
+        """The slower part: definitions that the whole does not use, tests, and `check`. None after errors."""
+        if not ((compiled := self.compiled.get(grammar)) and compiled.is_current):
+            return None
+        build, found = compiled.build, []
+        try:
+            for module in build.module.with_imports():
+                if module.is_native and _resolved(module.source.name) in edited:
+                    for definition in module.definitions:
+                        build.compiler.build(definition)
+            build.compiler.report.raise_errors()
+            found += [outcome.failure for outcome in run_tests(build, imported_too=True) if outcome.failure]
+            found += check(build)
+        except FstlangError as error:
+            found += error.diagnostics
+        return _findings([*build.warnings, *found])
+
+    def describe(self, grammar: Grammar, question: Question) -> list[Section]:
+        if not (compiled := self.compiled.get(grammar)):
+            return []
+        try:
+            if not compiled.is_current:  # lines have moved since, but names hold
+                own = _own_samples(compiled.build, question)
+                return [Section(f"{section.title} (when it last compiled)", section.lines) for section in own]
+            if question.kind == "test":
+                return _explanation(compiled.build, question)
+            sections = [*_own_samples(compiled.build, question), *_whole_words(compiled, question)]
+            may_be_rule = question.kind in (RULE, "rules", "twolevel", "define")
+            return sections or (_changes(compiled, question) if may_be_rule else [])
+        except FstlangError as error:
+            return [Section(error.diagnostics[0].message, [])]
+
+
+@cache
+def _resolved(name: str) -> Path:
+    return Path(name).resolve()
+
+
+def _is_in(node: Node, question: Question) -> bool:
+    return _resolved(node.span.source.name) == question.path
+
+
+def _own_samples(build: Build, question: Question) -> list[Section]:
+    known = (definition for module in build.module.with_imports() for definition in module.scope.values())
+    for definition in known:
+        if (
+            question.kind != RULE
+            and definition.name == question.name
+            and _is_in(definition, question)
+            and not definition.parameters
+        ):
+            if not build.compiler.build(definition):
+                break
+            if _is_rules(model := build.compiler.model(definition)) and definition is not build.chosen:
+                break
+            return [Section(sizes(model), sample_lines(model))]
+    return []
+
+
+def _is_rules(model: Model) -> bool:
+    """Rules let nearly every string through, so their samples say nothing; and their product may be huge."""
+    if not isinstance(model, Transducer):
+        return False
+    relation = model.relation
+    return relation.is_all_rules if isinstance(relation, Cascade) else relation.is_open and not relation.is_acceptor
+
+
+def _whole_words(compiled: _Compiled, question: Question) -> list[Section]:
+    nodes = [node for node in compiled.words.uses if _is_in(node, question)]
+    lexicons = [node for node in nodes if isinstance(node, syntax.Entries) and node.uppers]
+    parts: list[Node]
+    entry = None
+    if not question.name:
+        if not (lexicon := next((node for node in lexicons if question.lines[0] in node.lines), None)):
+            return []
+        parts, entry = [lexicon], list(lexicon.lines).index(question.lines[0])
+    elif question.kind == "LEXICON":
+        parts = [node for node in lexicons if node.lines[0] in question.lines]
+    else:
+        parts = [node for node in nodes if isinstance(node, Definition) and node.name == question.name]
+    if compiled.build.chosen in parts or not (pairs := compiled.words.through(parts, entry)):
+        return []
+    return [Section("Words that use it", pair_lines(pairs))]
+
+
+def _explanation(build: Build, question: Question) -> list[Section]:
+    blocks = (block for module in build.module.with_imports() for block in module.tests if _is_in(block, question))
+    for block in blocks:
+        for line in block.assertions:
+            subject = block.subject.target
+            if (
+                line.span.line_index in question.lines
+                and isinstance(subject, Definition)
+                and build.compiler.build(subject)
+            ):
+                model = build.compiler.model(subject)
+                if not (isinstance(model, Transducer) or kind_of(model).offers(Kind.explain)):
+                    return []
+                is_pair = line.uppers and isinstance(model, Transducer)
+                text, expected = (*line.uppers, *line.lowers)[0], line.lowers[0] if is_pair else None
+                return [Section("", str(explain(build, text, expected, definition=subject)).splitlines())]
+    return []
+
+
+def _likely_changed(compiled: _Compiled, question: Question) -> list[Pair]:
+    """A twolc rule is about certain pairs, so its words come from the lexicons that hold their lexical symbols."""
+    modules = compiled.build.module.with_imports()
+    bodies = (d.body for module in modules for d in module.definitions if _is_in(d, question))
+    rules = (rule for body in bodies if isinstance(body, syntax.Twolc) for rule in body.rules)
+    centres = (rule.centre for rule in rules if rule.span.line_index in question.lines)
+    pairs = [pair for centre in centres if isinstance(centre, syntax.PairSet) for pair in centre.pairs]
+    parts: list[Node] = [
+        node
+        for node in compiled.words.uses
+        if isinstance(node, syntax.Entries) and any(above in "".join(node.lowers or node.uppers) for above, _ in pairs)
+    ]
+    words = compiled.words.through(parts, count=SAMPLES_FOR_RULES)
+    return [word for word in words if any(below in word.lower for _, below in pairs)]
+
+
+def _changes(compiled: _Compiled, question: Question) -> list[Section]:
+    """Words that a rule changes, sought among samples for as long as a reader will wait."""
+    deadline = time.process_time() + SECONDS_FOR_A_RULE
+    lines: dict[str, None] = {}
+    for pair in _likely_changed(compiled, question) or compiled.samples:
+        if len(lines) >= SHOWN or (pair not in compiled.steps and time.process_time() > deadline):
+            break
+        if pair not in compiled.steps:
+            derivations = explain(compiled.build, pair.upper, pair.lower).derivations
+            compiled.steps[pair] = derivations[0].steps if derivations else []
+        for step in compiled.steps[pair]:
+            file, _, line = step.place.rpartition(":")
+            if (
+                step.kind == "rule"
+                and line.isdigit()
+                and int(line) - 1 in question.lines
+                and _resolved(file) == question.path
+            ):
+                lines[printable(f"{step.shown(str, '[{}]'.format)}   in {pair.lower}")] = None
+    return [Section("Some words that it changes", list(lines))] if lines else []
+
+
+def _findings(diagnostics: Iterable[Diagnostic]) -> list[Finding]:
+    findings = []
+    for found in diagnostics:
+        message = found.message + f"\nhint: {found.hint}" * bool(found.hint)
+        start = end = Point(0, 0)
+        if isinstance(place := found.place, Span):
+            last = place.source.span(place.end, place.end)
+            start, end = (Point(span.line_index, span.column - 1) for span in (place, last))
+        name = place.source.name if isinstance(place, Span) else place
+        findings.append(Finding(_resolved(name) if name else None, start, end, message, found.severity, found.kind))
+    return list(dict.fromkeys(findings))

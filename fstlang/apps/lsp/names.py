@@ -1,0 +1,217 @@
+"""What the word under the cursor names, and what could be written there. None of this waits for the compiler."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from fstlang.apps.lsp.project import Project
+from fstlang.base.diagnostics import Span
+from fstlang.base.symbols import nfc
+from fstlang.editing import colouring as notations
+from fstlang.editing.colouring import CLASS, FOMA_WORD, IDENTIFIER, LEXD_WORD, TWOLC_WORD
+from fstlang.editing.outline import RULE, SYMBOL, Declared, Link, Outline
+from fstlang.language.builder import FLAG_FUNCTIONS
+from fstlang.language.operations import FUNCTIONS
+from fstlang.loading.models import shipped_names
+
+# One line, in pieces. `name` can name something, `text` can hold symbols, and a comment holds nothing.
+_PIECES = {
+    "fstl": rf'(?P<comment>//.*)|(?P<text>"(?:[^"\\]|\\.)*+"?)|(?<![\w\']){CLASS}'
+    rf"|(?P<name>{IDENTIFIER}(?:\.(?:{IDENTIFIER}|$))*+'*)",
+    "lexc": r'(?P<comment>!.*)|"[^"]*"|(?P<name>(?:%.|[^\s%!;"<>\[\]()|*])++)',
+    "twolc": rf'(?P<comment>!.*)|"[^"]*"|(?P<name>{TWOLC_WORD})',
+    "foma": rf'\.#\.|(?P<comment>[!#].*)|"[^"]*"|\{{[^}}]*\}}|(?P<name>{FOMA_WORD})',
+    "lexd": rf"\\.|(?P<comment>#.*)|\[[^\s\]]*\]|(?P<name>{LEXD_WORD})",
+}
+_LEXC_CONTINUATION = re.compile(r'[ \t]*(?:"[^"]*"[ \t]*)?(?:;|!|$)')
+_BEGUN_SYMBOL = re.compile(r'(?:\+|%?[<{]|@)[^\s+<>{}":]*$')
+_BEGUN_PATH = re.compile(r'(?:\bimport|\bfrom|\btreebank|\b(?:corpus|frequencies|mistakes)\s*=)\s*"([^"]*)$')
+_WORDS_INSIDE = {
+    "rules": ("optional", "longest", "shortest", "rightmost", "each", "parallel", "apply", "output"),
+    "twolevel": ("pairs", "except"),
+    "fst": ("start", "final", "on"),
+    "grammar": ("feature", "word", "unknown", "over"),
+}
+
+
+class Offer(NamedTuple):
+    text: str
+    kind: str
+    typed: int  # how many characters before the cursor it replaces
+
+
+class Cursor:
+    def __init__(self, project: Project, outline: Outline, offset: int) -> None:
+        self.project = project
+        self.outline = outline
+        self.offset = offset
+        self.path = Path(outline.source.name)
+        self.line = outline.source.line_span(outline.source.span(offset, offset).line_index)
+        self.before = outline.source.text[self.line.start : offset]
+        self.inside = outline.around(offset)
+        self.piece, self.word = self._piece_in(self.line.text)
+
+    def _piece_in(self, text: str) -> tuple[str, Span]:
+        column, start = len(self.before), self.line.start
+        touched = [m for m in re.finditer(_PIECES[self.outline.notation.name], text) if m.start() <= column <= m.end()]
+        if not touched or (touched[0].lastgroup == "comment" and touched[0].start() == column):
+            return "", self.outline.source.span(self.offset, self.offset)
+        match = next((match for match in touched if match.lastgroup == "name"), touched[-1])
+        return match.lastgroup or "other", self.outline.source.span(start + match.start(), start + match.end())
+
+    @property
+    def is_in_body(self) -> bool:
+        return self.inside is not None and self.offset > self.inside.place.end and not self._is_past(self.inside)
+
+    def _is_past(self, declared: Declared) -> bool:
+        """A declaration's span runs on to the next one, over whatever is being typed between them."""
+        if not self.outline.is_native or self.line.start <= declared.place.end:
+            return False
+        above = re.sub(
+            rf"{notations.QUOTED}|//.*|{CLASS}", "", self.outline.source.text[declared.place.end : self.line.start]
+        )
+        return above.count("{") <= above.count("}") and not self.before[:1].isspace()
+
+    @property
+    def is_in_entry(self) -> bool:
+        """Where a word is only a word, even if some definition has that name."""
+        if not (self.inside and self.is_in_body):
+            return False
+        if self.outline.notation is notations.LEXC:
+            return (
+                self.inside.kind == "LEXICON" and "<" not in self.before.replace("%<", "") and not self._is_continuation
+            )
+        return self.inside.kind in ("lexicon", "LEXICON", "test")
+
+    @property
+    def _is_continuation(self) -> bool:
+        return (
+            self.piece == "name"
+            and ":" not in self.word.text
+            and bool(_LEXC_CONTINUATION.match(self.line.text, self.word.end - self.line.start))
+        )
+
+    @property
+    def link(self) -> Link | None:
+        return next((link for link in self.outline.links if link.place.start <= self.offset <= link.place.end), None)
+
+    def target(self) -> Declared | None:
+        if self.piece == "comment":
+            return None
+        if self.inside and self.inside.is_definition:
+            for declared in (self.inside, *self.inside.members):
+                if declared.kind != "state" and declared.place.start <= self.offset <= declared.place.end:
+                    return declared
+        if self.piece == "name" and not self.is_in_entry:
+            # A category may have hyphens, which elsewhere subtract.
+            long = next(
+                (m[0] for m in re.finditer(r"[\w'-]+", self.line.text) if m.start() <= len(self.before) <= m.end()), ""
+            )
+            names = self.names()
+            if found := names.get(nfc(long)) or names.get(nfc(self.word.text)):
+                return found
+        return self._symbol()
+
+    def _symbol(self) -> Declared | None:
+        column, text = len(self.before), self.line.text
+        fitting = (
+            symbol
+            for name, symbol in self.symbols().items()
+            if len(name) > 1 and text.find(name, max(0, column - len(name) + 1), column + len(name)) >= 0
+        )
+        return max(fitting, key=lambda symbol: len(symbol.name), default=None)
+
+    def _related(self) -> Iterator[Outline]:
+        return self.project.outlines_of([self.path, *self.project.grammar_of(self.path)])
+
+    def symbols(self) -> dict[str, Declared]:
+        declared = (
+            found
+            for outline in self._related()
+            if outline.notation is self.outline.notation
+            for found in outline.declarations
+        )
+        return {member.name: member for found in declared for member in found.members if member.kind == SYMBOL}
+
+    def names(self) -> dict[str, Declared]:
+        if self.outline.is_native:
+            names = self._imported(self.outline, ())
+            flags = (found for found in names.values() if found.kind == "flag")
+            names = {nfc(value.name): value for flag in flags for value in flag.members} | names
+            members = self.inside.members if self.inside and self.is_in_body else ()
+            return names | {nfc(m.name): m for m in reversed(members) if m.kind not in (RULE, SYMBOL)}
+        others = [o for o in self._related() if o.notation is self.outline.notation and o is not self.outline]
+        everywhere = [found for outline in (*others, self.outline) for found in outline.declarations]
+        # A script may define a name again, and then means the last one before.
+        earlier = [found for found in self.outline.declarations if found.whole.end <= self.offset]
+        return {nfc(d.name): d for d in (*everywhere, *earlier) if d.is_definition and d.kind not in (RULE, "PATTERNS")}
+
+    def _imported(self, outline: Outline, above: tuple[Outline, ...]) -> dict[str, Declared]:
+        names: dict[str, Declared] = {}
+        for link in outline.links if outline.is_native else ():
+            if link.is_import and (other := self.project.outline(link.path)) and other not in (outline, *above):
+                prefix = f"{link.prefix}." * bool(link.prefix)
+                names |= {prefix + name: found for name, found in self._imported(other, (*above, outline)).items()}
+        return names | {nfc(found.name): found for found in outline.declarations if _is_exported(found, outline)}
+
+    def offers(self) -> list[Offer]:
+        if self.piece == "comment":
+            return []
+        if self.outline.is_native and (path := _BEGUN_PATH.search(self.before)):
+            return self._files(path[1])
+        if (symbol := _BEGUN_SYMBOL.search(self.before)) and (
+            self.piece == "text" or self.is_in_entry or self._is_in("grammar", "LEXICON")
+        ):
+            return [Offer(name, SYMBOL, len(symbol[0])) for name in self.symbols() if name.startswith(symbol[0][:1])]
+        piece, begun = self._piece_in(self.before)
+        typed = len(begun.text)
+        if piece in ("text", "other"):
+            return []
+        begins_line = not self.before[: len(self.before) - typed].strip()
+        keywords = [Offer(keyword, "keyword", typed) for keyword in self.outline.notation.keywords if begins_line]
+        if self.outline.is_native:
+            return (
+                self._inside_declaration(typed, begins_line=begins_line)
+                if self.is_in_body or not begins_line
+                else keywords
+            )
+        if self.outline.notation is notations.LEXD and self.is_in_entry:
+            return keywords
+        return [*self._named(typed), *keywords]
+
+    def _is_in(self, *kinds: str) -> bool:
+        return self.inside is not None and self.inside.kind in kinds
+
+    def _named(self, typed: int) -> list[Offer]:
+        return [Offer(name, found.kind, typed) for name, found in self.names().items()]
+
+    def _inside_declaration(self, typed: int, *, begins_line: bool) -> list[Offer]:
+        if self.is_in_entry:
+            return [
+                Offer(word, "keyword", typed) for word in notations.TEST_WORDS if begins_line and self._is_in("test")
+            ]
+        words = _WORDS_INSIDE.get(self.inside.kind if self.inside else "", ())
+        return [
+            *self._named(typed),
+            *(Offer(word, "keyword", typed) for word in words),
+            *(Offer(name, "function", typed) for name in (*FUNCTIONS, *FLAG_FUNCTIONS)),
+        ]
+
+    def _files(self, typed: str) -> list[Offer]:
+        folder, _, begun = typed.rpartition("/")
+        try:
+            paths = sorted((self.path.parent / folder).iterdir())
+        except (OSError, ValueError):
+            paths = []
+        names = [path.name + "/" * path.is_dir() for path in paths if path.name[0] != "." and path != self.path]
+        shipped = [f"{name}.fstl" for name in shipped_names() if "import" in self.before and not folder]
+        return [Offer(name, "file", len(begun)) for name in dict.fromkeys([*names, *shipped])]
+
+
+def _is_exported(declared: Declared, outline: Outline) -> bool:
+    if outline.notation is notations.LEXC:
+        return declared.name == "Root"
+    return declared.is_definition and declared.kind not in (RULE, "set", "LEXICON", "ALIAS", "PATTERNS")

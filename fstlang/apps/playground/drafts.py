@@ -1,0 +1,103 @@
+"""Text that is not saved yet. The server keeps it, because a browser's storage is tied to one port.
+
+Each draft is a file of two lines of JSON: its heading, and its text. They are work, so they are not in the cache.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_state_path
+
+from fstlang.apps.playground.messages import Reply
+from fstlang.apps.playground.shelf import NEW, SHIPPED, Shelf
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.files import digest, is_unchanged, write_atomically
+
+
+class Heading(NamedTuple):
+    id: str
+    tab: str  # the browser tab that writes it
+    folder: str  # which was served
+    name: str  # on that folder's shelf
+    version: str | None  # of the file, when the draft began
+    time: int  # in milliseconds since 1970
+    inode: int | None  # of the file, by which it is found after a renaming
+
+
+def drafts_folder() -> Path:
+    return Path(os.environ.get("FSTLANG_DRAFTS") or user_state_path("fstlang", appauthor=False) / "drafts")
+
+
+class Drafts:
+    """Those of the files on one shelf, for one request."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.folder = shelf.own_folder()
+
+    def listed(self) -> list[Reply]:
+        """`name` is the file's name now, and `was` the one under which the draft was written."""
+        found = []
+        for heading in _headings():
+            was = name = heading.name if heading.folder == str(self.folder) else None
+            if not heading.name.startswith((SHIPPED, NEW)):
+                path = Path(heading.folder, heading.name)
+                was = self.shelf.name_of(path)
+                name = was if os.path.lexists(path) else self._renamed(heading) or was
+            if name:
+                fields = {"id": heading.id, "tab": heading.tab, "version": heading.version, "time": heading.time}
+                found.append({**fields, "name": name, "was": was})
+        return found
+
+    def _renamed(self, heading: Heading) -> str | None:
+        """The contents must agree too, because a new file often gets the inode of one that was deleted."""
+        path = self._by_inode.get(heading.inode) if heading.inode else None
+        return self.shelf.name_of(path) if path and is_unchanged(path, heading.version) else None
+
+    @cached_property
+    def _by_inode(self) -> dict[int | None, Path]:
+        return {_inode_of(path): path for path in self.shelf.editable_files()[0]}
+
+    def text_of(self, draft_id: str) -> str:
+        with suppress(OSError, ValueError, IndexError):
+            if any(draft["id"] == draft_id for draft in self.listed()):
+                return str(json.loads(_path_of(draft_id).read_bytes().splitlines()[1]))
+        raise FstlangError("that draft is gone", hint="it was saved or discarded in another tab")
+
+    def keep(self, draft_id: str, tab: str, name: str, version: str | None, time: int, text: str) -> None:
+        inode = _inode_of(self.shelf.path_of(name))
+        if inode is None and (before := _heading_in(_path_of(draft_id))):
+            inode = before.inode  # the file was renamed, and the page does not know yet
+        heading = Heading(draft_id, tab, str(self.folder), name, version, time, inode)
+        with suppress(OSError):  # writing says why
+            drafts_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(_path_of(draft_id), [f"{json.dumps(part)}\n".encode() for part in (heading._asdict(), text)])
+
+    def drop(self, draft_id: str) -> None:
+        with suppress(OSError):
+            _path_of(draft_id).unlink()
+
+
+def _path_of(draft_id: str) -> Path:
+    return drafts_folder() / f"{digest(draft_id.encode(errors='replace'))[:32]}.jsonl"
+
+
+def _inode_of(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_ino
+    return None
+
+
+def _heading_in(path: Path) -> Heading | None:
+    with suppress(OSError, ValueError, TypeError), path.open("rb") as file:
+        return Heading(**json.loads(file.readline()))
+    return None
+
+
+def _headings() -> Iterator[Heading]:
+    return filter(None, map(_heading_in, drafts_folder().glob("*.jsonl")))

@@ -1,0 +1,36 @@
+# Checks for loops whose work is not bounded by what they build, and for sums of weights.
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport fabs
+
+cdef enum:
+    WORK_BETWEEN_SIGNALS = 1 << 20
+
+
+cdef inline int heed_interrupts() except -1 with gil:
+    """Raises KeyboardInterrupt after Ctrl-C, on the main thread and on those that work for it."""
+    PyErr_CheckSignals()
+    from fstlang.base.interrupts import check
+    check()
+    return 0
+
+
+cdef inline int spend(size_t* spent, size_t work) except -1 nogil:
+    """Let Ctrl-C through now and then."""
+    spent[0] += work
+    if spent[0] > WORK_BETWEEN_SIGNALS:
+        spent[0] = 0
+        heed_interrupts()
+    return 0
+
+
+cdef inline bint is_in_range(double weight) noexcept nogil:
+    """In millionths, a sum of a few such weights still fits 64 bits."""
+    return fabs(weight) <= 1e12
+
+
+cdef inline int check_weight(double weight) except -1:
+    if not is_in_range(weight):
+        from fstlang.base.limits import LimitError
+        raise LimitError("the weights of a path add up to more than the limit of ±1e12", hint="use smaller weights")
+    return 0

@@ -1,0 +1,49 @@
+"""The one way up. Methods such as `Grammar.load` and pickling need the top of the package, which no layer may import.
+
+So `fstlang/__init__.py` hands its public functions down, and they are reached through `host()`.
+"""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+StrPath = str | PathLike[str]
+Public = TypeVar("Public", bound=Callable[..., object])
+
+
+class Host(Protocol):
+    def load(
+        self,
+        model: StrPath,
+        *later_stages: StrPath,
+        name: str | None,
+        encoding: str,
+        resolve_conflicts: bool,
+        strict: bool,
+    ) -> object: ...
+    def compile(
+        self, text: str, *, name: str | None, folder: StrPath, resolve_conflicts: bool, strict: bool
+    ) -> object: ...
+    def open_model(self, path: Path) -> object: ...
+    def to_bytes(self, model: object) -> bytes: ...
+    def from_bytes(self, data: bytes) -> object: ...
+    def mime_bundle(self, model: object) -> dict[str, str]: ...
+
+
+_find: Callable[[], Host]
+
+
+def set_host(find: Callable[[], Host]) -> None:
+    global _find
+    _find = find
+
+
+def host() -> Host:
+    return _find()
+
+
+def public(thing: Public) -> Public:
+    """For a result or an error that `import fstlang` offers, so that its pickle names no internal module."""
+    thing.__module__ = "fstlang"
+    return thing

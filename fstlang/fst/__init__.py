@@ -1,0 +1,1 @@
+"""Weighted finite-state transducers: the arc table, its algebra, rules, lookup and the networkx face."""

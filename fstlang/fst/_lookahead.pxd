@@ -1,0 +1,47 @@
+# For each state, a bit set of the labels that can be read next, looking past silent arcs.
+# Labels share bits, so a clear bit proves a dead end and a set bit proves nothing.
+
+from libc.stdint cimport uint64_t
+from libcpp.vector cimport vector
+
+from fstlang.fst._table cimport IDENTITY, UNKNOWN, Arc, View, is_final, is_epsilon_or_flag
+
+cdef enum:
+    END_BIT = 1
+    MOST_PASSES = 32
+
+
+cdef inline uint64_t bit_of(int label, int bits) noexcept nogil:
+    return <uint64_t>2 << <unsigned>(IDENTITY if label == UNKNOWN else label) % <unsigned>(bits - 1)
+
+
+cdef inline int find_next_labels(const View* view, bint lower, int flags_end, int bits,
+                                 vector[uint64_t]* masks) except -1:
+    cdef vector[int] silent  # source, target, source, target, ...
+    cdef int state, index, label, passes
+    cdef size_t edge
+    cdef uint64_t mask
+    cdef bint changed = True
+    masks.resize(view.states)
+    for state in range(view.states - 1, -1, -1):
+        mask = END_BIT if is_final(view, state) else 0
+        for index in range(view.offsets[state], view.offsets[state + 1]):
+            label = view.arcs[index].lower if lower else view.arcs[index].upper
+            if is_epsilon_or_flag(label, flags_end):
+                silent.push_back(state)
+                silent.push_back(view.arcs[index].target)
+            else:
+                mask |= bit_of(label, bits)
+        masks[0][state] = mask
+    for passes in range(MOST_PASSES):
+        changed = False
+        for edge in range(0, silent.size(), 2):
+            mask = masks[0][silent[edge]] | masks[0][silent[edge + 1]]
+            changed |= mask != masks[0][silent[edge]]
+            masks[0][silent[edge]] = mask
+        if not changed:
+            return 0
+    # Very long silent chains would take quadratic time to settle; allowing everything is always safe.
+    for edge in range(0, silent.size(), 2):
+        masks[0][silent[edge]] = <uint64_t>-1
+    return 0

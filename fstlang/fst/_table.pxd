@@ -1,0 +1,204 @@
+# Reading and building arc tables. The layout is described in fstlang/fst/table.py.
+# Raw pointers stand in for memoryviews, which would make each kernel five times slower to build and to call.
+
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+from libcpp.algorithm cimport is_sorted, sort
+from libcpp.vector cimport vector
+
+cdef extern from *:
+    """
+    struct Arc {
+        int upper, lower, target;
+        float weight;
+        bool operator<(const Arc& other) const {
+            if (upper != other.upper) return upper < other.upper;
+            if (lower != other.lower) return lower < other.lower;
+            if (weight != other.weight) return weight < other.weight;
+            return target < other.target;
+        }
+    };
+    static inline Arc make_arc(int upper, int lower, int target, float weight) {
+        return Arc{upper, lower, target, weight + 0.0f};  // adding zero turns -0 into 0
+    }
+    """
+    ctypedef struct Arc:
+        int upper
+        int lower
+        int target
+        float weight
+    Arc make_arc(int upper, int lower, int target, float weight) noexcept nogil
+
+cdef enum:
+    EPSILON = 0
+    IDENTITY = 1
+    UNKNOWN = 2
+    FIRST_SYMBOL = 3
+
+cdef struct View:
+    int states
+    const int* offsets
+    const Arc* arcs
+    const float* finals
+
+cdef cppclass Builder:
+    vector[int] ends
+    vector[Arc] arcs
+    vector[float] finals
+    size_t next_check
+
+
+cdef inline const void* data_of(object array) except? NULL:
+    """The memory of a contiguous array, valid for as long as the caller keeps the array."""
+    cdef Py_buffer buffer
+    PyObject_GetBuffer(array, &buffer, PyBUF_SIMPLE)
+    cdef const void* data = buffer.buf
+    PyBuffer_Release(&buffer)
+    return data
+
+
+cdef inline View view_of(object table) except *:
+    cdef View view
+    offsets, arcs, finals = table.raw
+    view.states = len(finals) // sizeof(float)
+    view.offsets = <const int*>data_of(offsets)
+    view.arcs = <const Arc*>data_of(arcs)
+    view.finals = <const float*>data_of(finals)
+    return view
+
+
+cdef inline bint is_final(const View* view, int state) noexcept nogil:
+    return view.finals[state] != INFINITY
+
+
+cdef inline bint is_epsilon(const Arc* arc) noexcept nogil:
+    return arc.upper == EPSILON and arc.lower == EPSILON
+
+
+cdef inline bint is_epsilon_or_flag(int label, int flags_end) noexcept nogil:
+    """Whether a label reads nothing: epsilon, or one of the flags, which are the first symbols."""
+    return label == EPSILON or FIRST_SYMBOL <= label < flags_end
+
+
+cdef inline uint64_t pair_key(int high, int low) noexcept nogil:
+    return <uint64_t><unsigned>high << 32 | <unsigned>low
+
+
+cdef inline int check_size(size_t states, size_t arcs) except -1:
+    """Refuse a machine past the limits, and let Ctrl-C through."""
+    PyErr_CheckSignals()
+    from fstlang.base import limits
+    if states > <size_t>limits.MAX_STATES:
+        raise limits.too_large("states", limits.MAX_STATES)
+    if arcs > <size_t>limits.MAX_ARCS:
+        raise limits.too_large("arcs", limits.MAX_ARCS)
+    return 0
+
+
+cdef inline int end_state(Builder* out, float final) except -1:
+    """Close the next state over the arcs pushed since the last one, which are sorted and made distinct."""
+    cdef size_t first = out.ends.back() if out.ends.size() else 0
+    cdef size_t kept = first + 1, index
+    cdef Arc* arcs = out.arcs.data()
+    if out.arcs.size() > kept:
+        if not is_sorted(out.arcs.begin() + first, out.arcs.end()):
+            sort(out.arcs.begin() + first, out.arcs.end())
+        for index in range(first + 1, out.arcs.size()):
+            if (arcs[index].target != arcs[kept - 1].target or arcs[index].upper != arcs[kept - 1].upper
+                    or arcs[index].lower != arcs[kept - 1].lower):
+                arcs[kept] = arcs[index]
+                kept += 1
+        out.arcs.resize(kept)
+    if not out.ends.size():
+        out.next_check = 100000
+    out.ends.push_back(out.arcs.size())
+    out.finals.push_back(final + <float>0)
+    if out.arcs.size() + out.ends.size() > out.next_check:
+        out.next_check = out.arcs.size() + out.ends.size() + 100000
+        check_size(out.ends.size(), out.arcs.size())
+    return 0
+
+
+cdef inline bytes as_bytes(const void* data, size_t size):
+    """In pieces, since copying a gigabyte into fresh memory takes seconds."""
+    cdef size_t done = 0, piece
+    cdef bytes copy = PyBytes_FromStringAndSize(NULL, size)
+    while done < size:
+        piece = min(size - done, <size_t>1 << 24)
+        memcpy(<char*>copy + done, <const char*>data + done, piece)
+        done += piece
+        if done < size:
+            PyErr_CheckSignals()
+    return copy
+
+
+cdef inline tuple finish(Builder* out):
+    out.ends.insert(out.ends.begin(), 0)
+    return (
+        as_bytes(out.ends.data(), out.ends.size() * sizeof(int)),
+        as_bytes(out.arcs.data(), out.arcs.size() * sizeof(Arc)),
+        as_bytes(out.finals.data(), out.finals.size() * sizeof(float)),
+    )
+
+
+cdef cppclass Incoming:
+    # The arcs into state s are those numbered arcs[offsets[s]:offsets[s + 1]], leaving sources[...] likewise.
+    vector[int] offsets
+    vector[int] sources
+    vector[int] arcs
+
+
+cdef inline int find_incoming(const View* view, Incoming* incoming, bint with_arcs) except -1:
+    cdef int state, index, place, total = view.offsets[view.states]
+    incoming.offsets.assign(view.states + 2, 0)
+    incoming.sources.resize(total)
+    if with_arcs:
+        incoming.arcs.resize(total)
+    for index in range(total):
+        incoming.offsets[view.arcs[index].target + 2] += 1
+    for state in range(view.states):
+        incoming.offsets[state + 2] += incoming.offsets[state + 1]
+    for state in range(view.states):
+        for index in range(view.offsets[state], view.offsets[state + 1]):
+            place = incoming.offsets[view.arcs[index].target + 1]
+            incoming.offsets[view.arcs[index].target + 1] = place + 1
+            incoming.sources[place] = state
+            if with_arcs:
+                incoming.arcs[place] = index
+    return 0
+
+
+cdef inline tuple renumbered(const View* view, const int* block, int blocks):
+    """The machine with one state for each block, numbered breadth first. Block -1 is dropped.
+
+    A deterministic machine thereby gets a numbering that depends on its shape alone.
+    """
+    cdef Builder out
+    cdef vector[int] number = vector[int](blocks, -1)
+    cdef vector[int] queue
+    cdef size_t head = 0
+    cdef int state, index
+    cdef Arc arc
+    if block[0] < 0:
+        end_state(&out, INFINITY)
+        return finish(&out)
+    out.arcs.reserve(view.offsets[view.states])
+    number[block[0]] = 0
+    queue.push_back(0)
+    while head < queue.size():
+        state = queue[head]
+        head += 1
+        for index in range(view.offsets[state], view.offsets[state + 1]):
+            arc = view.arcs[index]
+            if block[arc.target] >= 0:
+                if number[block[arc.target]] < 0:
+                    number[block[arc.target]] = queue.size()
+                    queue.push_back(arc.target)
+                arc.target = number[block[arc.target]]
+                out.arcs.push_back(arc)
+        end_state(&out, view.finals[state])
+    return finish(&out)

@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import Table
+
+def is_valid(table: Table, labels: int) -> bool: ...

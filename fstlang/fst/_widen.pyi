@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import RawTable, Table
+
+def widen(table: Table, label_of: list[int], first_ordinary: int, labels: int) -> RawTable: ...

@@ -1,0 +1,1 @@
+"""The algebra of weighted transducers, over arc tables."""

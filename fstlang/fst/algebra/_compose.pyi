@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import RawTable, Table
+
+def compose(first_table: Table, second_table: Table, flags_end: int) -> RawTable: ...

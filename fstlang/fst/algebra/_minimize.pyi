@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import RawTable, Table
+
+def minimize(table: Table) -> RawTable: ...

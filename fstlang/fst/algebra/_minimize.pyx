@@ -1,0 +1,269 @@
+"""Merge the states that have the same future, counting each (upper, lower, weight) as one label.
+
+The input must be trim. If it is deterministic the result is minimal; if not, it is still equivalent.
+States that reach no cycle are settled in one pass from the leaves (Revuz 1992). The rest are refined as in
+Moore's algorithm, but only where a successor has moved, and the largest part of a split block stays where it is,
+so that a state moves O(log n) times (Hopcroft 1971).
+"""
+
+from libc.stdint cimport uint32_t, uint64_t
+from libcpp.vector cimport vector
+
+from fstlang.base._guards cimport check_weight, spend
+from fstlang.base._interning cimport (
+    Keys, Sequences, Slot, clear_sequences, float_bits, grow, intern_key, intern_sequence, mix,
+)
+from fstlang.fst._table cimport Arc, Incoming, View, find_incoming, is_final, pair_key, renumbered, view_of
+
+cdef enum:
+    UNSEEN = -2
+    UNSETTLED = -1
+    MANY_STATES = 2000
+    MOST_LOOKS = 40
+
+cdef struct Descent:
+    int state
+    int arc
+    bint reaches_cycle
+
+cdef cppclass Classes:
+    vector[Slot] slots
+    vector[int] examples  # a state of each block
+
+cdef struct Block:
+    int first
+    int end
+    int stirred  # so many states at its front have a successor that moved
+
+cdef cppclass Partition:
+    vector[int] block_of
+    vector[int] states  # grouped by block
+    vector[int] place_of
+    vector[Block] blocks
+
+
+cdef bint are_alike(const View* view, int state, int other, const int* block_of) noexcept:
+    cdef int count = view.offsets[state + 1] - view.offsets[state], index
+    cdef const Arc* a = view.arcs + view.offsets[state]
+    cdef const Arc* b = view.arcs + view.offsets[other]
+    if count != view.offsets[other + 1] - view.offsets[other] or view.finals[state] != view.finals[other]:
+        return False
+    for index in range(count):
+        if (a[index].upper != b[index].upper or a[index].lower != b[index].lower or a[index].weight != b[index].weight
+                or block_of[a[index].target] != block_of[b[index].target]):
+            return False
+    return True
+
+
+cdef int classify(const View* view, int state, const int* block_of, Classes* known) except -1:
+    """Number the state by its final weight, its labels and the blocks that they lead to.
+
+    Every operation ends here, so this is where weights that have added up too far are refused.
+    """
+    cdef uint64_t mixed = <unsigned>float_bits(view.finals[state])
+    cdef const Arc* arc
+    cdef int index
+    if is_final(view, state):
+        check_weight(view.finals[state])
+    for index in range(view.offsets[state], view.offsets[state + 1]):
+        arc = view.arcs + index
+        check_weight(arc.weight)
+        mixed = mix(mixed + mix(pair_key(arc.upper, arc.lower)) + pair_key(float_bits(arc.weight), block_of[arc.target]))
+    if known.examples.size() * 2 >= known.slots.size():
+        grow(&known.slots)
+    cdef uint32_t hash = <uint32_t>mix(mixed)
+    cdef size_t mask = known.slots.size() - 1, place = hash & mask
+    while known.slots[place].number:
+        index = known.slots[place].number - 1
+        if known.slots[place].hash == hash and are_alike(view, state, known.examples[index], block_of):
+            return index
+        place = (place + 1) & mask
+    known.examples.push_back(state)
+    known.slots[place] = Slot(hash, known.examples.size())
+    return known.examples.size() - 1
+
+
+cdef int first_partition(const View* view, vector[int]* block_of, vector[int]* cyclic) except -1:
+    """Give finite states their final blocks, and the others a first guess. Return the number of blocks."""
+    cdef Classes known
+    cdef vector[Descent] stack
+    cdef vector[int] guesses
+    cdef Descent here
+    cdef int root, target
+    cdef size_t place, spent = 0
+    block_of.assign(view.states, UNSEEN)
+    cdef int* blocks = block_of.data()
+    # Most arcs lead to higher numbers, so in this order most states are met after their successors.
+    for root in range(view.states - 1, -1, -1):
+        if blocks[root] != UNSEEN:
+            continue
+        here, blocks[root] = Descent(root, view.offsets[root], False), UNSETTLED
+        while True:
+            if here.arc < view.offsets[here.state + 1]:
+                target = view.arcs[here.arc].target
+                if blocks[target] == UNSEEN:
+                    stack.push_back(here)
+                    here, blocks[target] = Descent(target, view.offsets[target], False), UNSETTLED
+                else:
+                    here.reaches_cycle |= blocks[target] == UNSETTLED
+                    here.arc += 1
+                continue
+            spend(&spent, 1 + here.arc - view.offsets[here.state])
+            if not here.reaches_cycle:
+                blocks[here.state] = classify(view, here.state, blocks, &known)
+            if stack.empty():
+                break
+            here = stack.back()
+            stack.pop_back()
+    for root in range(view.states):
+        if blocks[root] == UNSETTLED:
+            spend(&spent, view.offsets[root + 1] - view.offsets[root])
+            cyclic.push_back(root)
+            guesses.push_back(classify(view, root, blocks, &known))
+    for place in range(cyclic.size()):
+        blocks[cyclic[0][place]] = guesses[place]
+    return known.examples.size()
+
+
+cdef int sharpen(const View* view, vector[int]* block_of, vector[int]* cyclic, int blocks) except -1:
+    """Split the guessed blocks by a hash of what lies some arcs ahead. Return the number of blocks.
+
+    Equal states hash alike, so this splits none that belong together. It reads memory in order, unlike `refine`,
+    and leaves that little to do.
+    """
+    cdef vector[uint32_t] hashes, next_hashes
+    cdef vector[char] taken
+    cdef Keys parts
+    cdef int state, index, first_guess = blocks, distinct = 0, before
+    cdef size_t spent = 0, mask = 1
+    cdef uint64_t mixed
+    hashes.assign(block_of.begin(), block_of.end())
+    next_hashes = hashes
+    for state in cyclic[0]:
+        first_guess = min(first_guess, block_of[0][state])
+    while mask < 2 * cyclic.size():
+        mask = 2 * mask + 1
+    for _ in range(MOST_LOOKS):
+        taken.assign(mask + 1, False)
+        before, distinct = distinct, 0
+        for state in cyclic[0]:
+            mixed = hashes[state]
+            for index in range(view.offsets[state], view.offsets[state + 1]):
+                mixed = mix(mixed * 31 + hashes[view.arcs[index].target])
+            next_hashes[state] = mixed
+            distinct += not taken[mixed & mask]
+            taken[mixed & mask] = True
+        spend(&spent, view.offsets[view.states])
+        hashes.swap(next_hashes)
+        if <size_t>distinct < before + cyclic.size() // 200:
+            break
+    for state in cyclic[0]:
+        block_of[0][state] = first_guess + intern_key(&parts, pair_key(block_of[0][state], hashes[state]))
+    return first_guess + parts.keys.size()
+
+
+cdef int arrange(Partition* partition, int blocks) except -1:
+    cdef int state, block, total = 0, size
+    partition.blocks.resize(blocks)
+    partition.states.resize(partition.block_of.size())
+    partition.place_of.resize(partition.block_of.size())
+    for block in partition.block_of:
+        partition.blocks[block].end += 1
+    for block in range(blocks):
+        size = partition.blocks[block].end
+        partition.blocks[block] = Block(total, total, 0)
+        total += size
+    for state in range(total):
+        block = partition.block_of[state]
+        put(partition, state, partition.blocks[block].end)
+        partition.blocks[block].end += 1
+    return 0
+
+
+cdef inline void put(Partition* partition, int state, int place) noexcept:
+    partition.states[place] = state
+    partition.place_of[state] = place
+
+
+cdef inline int stir(Partition* partition, int state, vector[int]* stirred_blocks) except -1:
+    cdef Block* block = &partition.blocks[partition.block_of[state]]
+    cdef int place = partition.place_of[state], front = block.first + block.stirred
+    if place >= front and block.end - block.first > 1:
+        if not block.stirred:
+            stirred_blocks.push_back(partition.block_of[state])
+        put(partition, partition.states[front], place)
+        put(partition, state, front)
+        block.stirred += 1
+    return 0
+
+
+cdef int refine(const View* view, Incoming* incoming, Partition* partition, vector[int]* cyclic) except -1:
+    cdef Sequences found
+    cdef vector[int] stirred_blocks, successors, part_of, members, bounds
+    cdef int state, block, place, index, part, largest, parts
+    cdef size_t old_blocks, fresh, spent = 0
+    cdef Block whole
+    for state in cyclic[0]:
+        stir(partition, state, &stirred_blocks)
+    while stirred_blocks.size():
+        old_blocks = partition.blocks.size()
+        for block in stirred_blocks:
+            whole = partition.blocks[block]
+            clear_sequences(&found)
+            part_of.clear()
+            members.clear()
+            for place in range(whole.first, whole.first + whole.stirred):
+                state = partition.states[place]
+                successors.clear()
+                for index in range(view.offsets[state], view.offsets[state + 1]):
+                    successors.push_back(partition.block_of[view.arcs[index].target])
+                spend(&spent, 1 + successors.size())
+                members.push_back(state)
+                part_of.push_back(intern_sequence(&found, successors.data(), successors.size()))
+            # The states that were not stirred form one more part, the last.
+            parts = found.ends.size() + 1
+            bounds.assign(parts + 1, 0)
+            for part in part_of:
+                bounds[part] += 1
+            bounds[0] += whole.first
+            for part in range(1, parts):
+                bounds[part] += bounds[part - 1]
+            bounds[parts] = whole.end
+            for index in range(whole.stirred):
+                bounds[part_of[index]] -= 1
+                put(partition, members[index], bounds[part_of[index]])
+            largest = 0
+            for part in range(parts):
+                if bounds[part + 1] - bounds[part] > bounds[largest + 1] - bounds[largest]:
+                    largest = part
+            partition.blocks[block] = Block(bounds[largest], bounds[largest + 1], 0)
+            for part in range(parts):
+                if part != largest and bounds[part + 1] > bounds[part]:
+                    partition.blocks.push_back(Block(bounds[part], bounds[part + 1], 0))
+        # States move only now, so that every block of a round was split by the same partition.
+        stirred_blocks.clear()
+        members.clear()
+        for fresh in range(old_blocks, partition.blocks.size()):
+            for place in range(partition.blocks[fresh].first, partition.blocks[fresh].end):
+                partition.block_of[partition.states[place]] = fresh
+                members.push_back(partition.states[place])
+        for state in members:
+            spend(&spent, incoming.offsets[state + 1] - incoming.offsets[state])
+            for index in range(incoming.offsets[state], incoming.offsets[state + 1]):
+                stir(partition, incoming.sources[index], &stirred_blocks)
+    return partition.blocks.size()
+
+
+def minimize(table):
+    cdef View view = view_of(table)
+    cdef Incoming incoming
+    cdef Partition partition
+    cdef vector[int] cyclic
+    cdef int blocks = first_partition(&view, &partition.block_of, &cyclic)
+    if cyclic.size() > MANY_STATES:
+        blocks = sharpen(&view, &partition.block_of, &cyclic, blocks)
+    if cyclic.size():
+        find_incoming(&view, &incoming, False)
+        arrange(&partition, blocks)
+        blocks = refine(&view, &incoming, &partition, &cyclic)
+    return renumbered(&view, partition.block_of.data(), blocks)

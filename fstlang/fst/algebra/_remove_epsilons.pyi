@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import RawTable, Table
+
+def remove_epsilons(table: Table) -> RawTable | None: ...

@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import RawTable, Table
+
+def splice(finals: list[float], links: list[tuple[int, Table, int]]) -> RawTable: ...

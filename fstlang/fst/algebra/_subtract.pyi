@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import RawTable, Table
+
+def subtract(first: Table, second: Table, most_subsets: int, most_members: int) -> RawTable | None: ...

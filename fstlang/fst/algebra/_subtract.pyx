@@ -1,0 +1,102 @@
+"""Keep the paths of one machine whose label pairs spell no path of another.
+
+The second machine must be unweighted. It is determinised only as far as the first leads into it.
+Returns None when the budget is spent.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+from libcpp.algorithm cimport is_sorted, sort
+from libcpp.vector cimport vector
+
+from fstlang.base._guards cimport spend
+from fstlang.base._interning cimport Keys, find_key, intern_key
+from fstlang.fst.algebra._subsets cimport Subsets, close_subset, leave_subset, start_subsets
+from fstlang.fst._table cimport (
+    Arc, Builder, View, end_state, finish, is_epsilon, is_final, make_arc, pair_key, view_of,
+)
+
+cdef enum:
+    ESCAPED = -1  # the empty subset: nothing from here on is subtracted
+
+cdef struct Row:
+    bint known
+    bint final
+    bint hopeless  # every continuation is subtracted
+    size_t first
+    size_t end
+
+
+cdef int find_sinks(const View* kept, const View* removed, vector[char]* is_sink) except -1:
+    """Mark the final states that loop on every pair of the first machine."""
+    cdef Keys pairs
+    cdef int state, index
+    cdef size_t loops
+    cdef const Arc* arc
+    is_sink.assign(removed.states, False)
+    for index in range(kept.offsets[kept.states]):
+        if not is_epsilon(&kept.arcs[index]):
+            intern_key(&pairs, pair_key(kept.arcs[index].upper, kept.arcs[index].lower))
+    for state in range(removed.states):
+        if is_final(removed, state):
+            loops = 0
+            for index in range(removed.offsets[state], removed.offsets[state + 1]):
+                arc = &removed.arcs[index]
+                loops += arc.target == state and find_key(&pairs, pair_key(arc.upper, arc.lower)) >= 0
+            is_sink[0][state] = loops == pairs.keys.size()
+    return 0
+
+
+def subtract(first, second, size_t most_subsets, size_t most_members):
+    cdef View kept = view_of(first), removed = view_of(second)
+    cdef Subsets subsets
+    cdef vector[char] is_sink
+    cdef vector[Row] rows
+    cdef vector[Arc] moves
+    cdef Keys states
+    cdef Builder out
+    cdef size_t head = 0, move
+    cdef int state, subset, index, member, following
+    cdef uint64_t pair
+    cdef Row row
+    cdef const Arc* arc
+    find_sinks(&kept, &removed, &is_sink)
+    intern_key(&states, pair_key(0, start_subsets(&subsets, removed)))
+    while head < states.keys.size():
+        state = states.keys[head] >> 32
+        subset = <int>states.keys[head]
+        head += 1
+        row = Row(True, False, False, 0, 0)
+        if subset != ESCAPED:
+            rows.resize(subsets.found.ends.size())
+            if not rows[subset].known:
+                row.final = close_subset(&subsets, subset) != INFINITY
+                for member in subsets.members:
+                    row.hopeless |= is_sink[member]
+                if not row.hopeless:
+                    row.first = moves.size()
+                    leave_subset(&subsets, &moves)
+                    row.end = moves.size()
+                    if not is_sorted(moves.begin() + row.first, moves.end()):
+                        sort(moves.begin() + row.first, moves.end())
+                rows[subset] = row
+                if rows.size() > most_subsets or subsets.found.items.size() + moves.size() > most_members:
+                    return None
+            row = rows[subset]
+        move = row.first
+        if not row.hopeless:
+            for index in range(kept.offsets[state], kept.offsets[state + 1]):
+                arc = &kept.arcs[index]
+                following = subset
+                if not is_epsilon(arc):
+                    pair = pair_key(arc.upper, arc.lower)
+                    while move < row.end and pair_key(moves[move].upper, moves[move].lower) < pair:
+                        move += 1
+                    following = ESCAPED
+                    if move < row.end and pair_key(moves[move].upper, moves[move].lower) == pair:
+                        following = moves[move].target
+                following = intern_key(&states, pair_key(arc.target, following))
+                out.arcs.push_back(make_arc(arc.upper, arc.lower, following, arc.weight))
+        spend(&subsets.spent, move - row.first)
+        end_state(&out, INFINITY if row.final else kept.finals[state])
+    return finish(&out)

@@ -1,0 +1,36 @@
+"""Set operations on machines read as acceptors of aligned label pairs. Flags are plain symbols here."""
+
+import numpy as np
+
+from fstlang.base import limits
+from fstlang.base.symbols import FIRST_SYMBOL
+from fstlang.fst.algebra._compose import compose
+from fstlang.fst.algebra._subtract import subtract
+from fstlang.fst.algebra.optimization import explosion, most_subsets, optimize
+from fstlang.fst.alphabet import harmonize
+from fstlang.fst.table import ArcTable
+
+
+def aligned_difference(kept: ArcTable, removed: ArcTable) -> ArcTable:
+    """`removed` must have no weights; it need not be tidy."""
+    kept, removed = harmonize([kept, removed])
+    raw = subtract(kept, removed, most_subsets(kept, removed), limits.MAX_SUBSET_MEMBERS)
+    if raw is None:
+        raise explosion(kept, removed)
+    return optimize(ArcTable(kept.alphabet, raw))
+
+
+def aligned_intersection(first: ArcTable, second: ArcTable) -> ArcTable:
+    first, second = harmonize([first, second])
+    if first.is_acceptor and second.is_acceptor:
+        return optimize(ArcTable(first.alphabet, compose(first, second, FIRST_SYMBOL)))
+    # Each pair gets one label, with epsilon kept as 0, so that composition can match pairs.
+    keys = [table.side("upper").astype(np.int64) << 32 | table.side("lower") for table in (first, second)]
+    pairs = np.unique(np.concatenate([[0], *keys]))
+    coded = []
+    for table, key in zip((first, second), keys, strict=True):
+        labels = np.where(key == 0, 0, np.searchsorted(pairs, key) + FIRST_SYMBOL)
+        coded.append(table.with_arcs(upper=labels, lower=labels))
+    both = ArcTable(first.alphabet, compose(coded[0], coded[1], FIRST_SYMBOL))
+    decoded = pairs[np.maximum(both.side("upper") - FIRST_SYMBOL, 0)]
+    return optimize(both.with_arcs(upper=decoded >> 32, lower=decoded & 0xFFFFFFFF))

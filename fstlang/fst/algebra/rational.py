@@ -1,0 +1,103 @@
+"""Union, concatenation and closure, and networks of machines. Flags keep their effect across all of these."""
+
+from collections.abc import Sequence
+
+from fstlang.base import limits
+from fstlang.base.deferred import np
+from fstlang.fst.algebra._splice import splice
+from fstlang.fst.algebra.optimization import optimize, optimize_trimmed
+from fstlang.fst.alphabet import harmonize
+from fstlang.fst.atoms import EMPTY_STRING, NOTHING
+from fstlang.fst.table import ARC, NOT_FINAL, ArcTable
+
+Link = tuple[int, ArcTable, int]
+
+
+def network_unoptimized(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
+    """A machine whose arcs are whole machines, not yet tidied. Junction 0 is the start."""
+    tables = harmonize([table for _, table, _ in links])
+    raw = splice(
+        list(finals), [(source, table, target) for (source, _, target), table in zip(links, tables, strict=True)]
+    )
+    return ArcTable(tables[0].alphabet if tables else (), raw)
+
+
+def network(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
+    return optimize(network_unoptimized(finals, links))
+
+
+def _joined(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
+    """A network whose every junction lies on a path, so that it is trim unless a part is empty."""
+    loose = network_unoptimized(finals, links)
+    return optimize(loose) if any(table.is_empty for _, table, _ in links) else optimize_trimmed(loose)
+
+
+def union_unoptimized(tables: Sequence[ArcTable]) -> ArcTable:
+    return network_unoptimized([NOT_FINAL, 0], [(0, table, 1) for table in tables])
+
+
+def concat_unoptimized(*tables: ArcTable) -> ArcTable:
+    return network_unoptimized(
+        [NOT_FINAL] * len(tables) + [0], [(at, table, at + 1) for at, table in enumerate(tables)]
+    )
+
+
+def union(*tables: ArcTable) -> ArcTable:
+    if len(tables) < 2:
+        return tables[0] if tables else NOTHING
+    return _joined([NOT_FINAL, 0], [(0, table, 1) for table in tables])
+
+
+def concat(*tables: ArcTable) -> ArcTable:
+    if len(tables) < 2:
+        return tables[0] if tables else EMPTY_STRING
+    return _joined([NOT_FINAL] * len(tables) + [0], [(at, table, at + 1) for at, table in enumerate(tables)])
+
+
+def star(table: ArcTable) -> ArcTable:
+    return _joined([0], [(0, table, 0)])
+
+
+def repeat(table: ArcTable, least: int, most: int | None) -> ArcTable:
+    """From `least` to `most` copies in a row; without end if `most` is None."""
+    copies = least if most is None else most
+    if copies > limits.MAX_REPEAT:
+        raise limits.too_large("repetitions", limits.MAX_REPEAT, "use * or + for any number")
+    links = [(at, table, at + 1) for at in range(copies)]
+    if most is None:
+        links.append((copies, table, copies))
+    return _joined([0 if at >= least else NOT_FINAL for at in range(copies + 1)], links)
+
+
+def optional(table: ArcTable) -> ArcTable:
+    return repeat(table, 0, 1)
+
+
+def weighted(table: ArcTable, weight: float) -> ArcTable:
+    return table.with_finals(table.finals + weight) if weight else table
+
+
+def unweighted(table: ArcTable) -> ArcTable:
+    if not table.is_weighted:
+        return table
+    return optimize(table.with_arcs(weight=0).with_finals(np.where(table.finals == NOT_FINAL, NOT_FINAL, 0)))
+
+
+def with_loops(table: ArcTable, labels: Sequence[int]) -> ArcTable:
+    """The table with a loop for each label on every state, so that it ignores those symbols."""
+    loops = np.zeros((table.states, len(labels)), ARC)
+    loops["upper"] = loops["lower"] = labels
+    loops["target"] = np.arange(table.states)[:, None]
+    arcs = np.concatenate([table.arcs, loops.ravel()])
+    sources = np.concatenate([table.sources, loops["target"].ravel()])
+    return table if table.is_empty else ArcTable.packed(table.alphabet, sources, arcs, table.finals)
+
+
+def ignoring(table: ArcTable, ignored: ArcTable) -> ArcTable:
+    """The table's strings with any number of the ignored ones put in anywhere."""
+    table, ignored = harmonize([table, ignored])
+    spliced = network_unoptimized(table.finals.tolist(), [(state, ignored, state) for state in range(table.states)])
+    sources = np.concatenate([spliced.sources, table.sources])
+    return optimize(
+        ArcTable.packed(table.alphabet, sources, np.concatenate([spliced.arcs, table.arcs]), spliced.finals)
+    )

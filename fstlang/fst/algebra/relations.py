@@ -1,0 +1,92 @@
+"""Operations on the two sides of a relation: composing, crossing, inverting, reversing, projecting."""
+
+from fstlang.base.deferred import np
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.symbols import EPSILON, IDENTITY, RESERVED, UNKNOWN
+from fstlang.fst.algebra._compose import compose as compose_tables
+from fstlang.fst.algebra.directions import as_read_from, in_each_direction, of_both_directions, one_way_flags
+from fstlang.fst.algebra.flags import eliminate_flags, flags_apart
+from fstlang.fst.algebra.optimization import optimize, optimize_trimmed
+from fstlang.fst.algebra.rational import concat_unoptimized
+from fstlang.fst.alphabet import extend_alphabet, harmonize, renamed
+from fstlang.fst.table import ARC, NOT_FINAL, ArcTable, Side
+
+PIVOT = RESERVED + "pivot"
+
+
+def compose_unoptimized(first: ArcTable, second: ArcTable, *, shared_flags: bool = False) -> ArcTable:
+    first, second = harmonize([first, second if shared_flags else flags_apart(first, second)])
+    return ArcTable(first.alphabet, compose_tables(first, second, first.flags_end))
+
+
+def compose(first: ArcTable, second: ArcTable, *, shared_flags: bool = False) -> ArcTable:
+    """Flags pass through. Each machine obeys only its own, unless they are shared."""
+    return optimize(compose_unoptimized(first, second, shared_flags=shared_flags))
+
+
+def invert(table: ArcTable) -> ArcTable:
+    return table if table.is_acceptor else table.with_arcs(upper=table.side("lower"), lower=table.side("upper"))
+
+
+def project(table: ArcTable, side: Side) -> ArcTable:
+    """The strings that lookup accepts on that side."""
+    table = as_read_from(table, side)
+    if table.is_acceptor:
+        return table
+    labels = np.where(table.side(side) == UNKNOWN, IDENTITY, table.side(side))
+    return optimize_trimmed(table.with_arcs(upper=labels, lower=labels))
+
+
+def reverse(table: ArcTable) -> ArcTable:
+    return in_each_direction(lambda part: optimize(loose_reverse(part)), table)
+
+
+def loose_reverse(table: ArcTable) -> ArcTable:
+    """Not yet tidied, and only for a table whose flags act alike on both sides."""
+    table = eliminate_flags(table)  # flags work from left to right only
+    ends = np.flatnonzero(table.finals != NOT_FINAL)
+    entrances = np.zeros(len(ends), ARC)
+    entrances["target"] = ends + 1
+    entrances["weight"] = table.finals[ends]
+    turned = table.arcs.copy()
+    turned["target"] = table.sources + 1
+    finals = np.full(table.states + 1, NOT_FINAL)
+    finals[1] = 0
+    sources = np.concatenate([np.zeros(len(ends)), table.targets + 1])
+    return ArcTable.packed(table.alphabet, sources, np.concatenate([entrances, turned]), finals)
+
+
+def require_acceptor(table: ArcTable, role: str) -> ArcTable:
+    """An acceptor that reads capitals counts as the set of all that it reads."""
+    if one_way_flags(table) and as_read_from(table, "upper").is_acceptor:
+        return project(table, "lower")
+    if not table.is_acceptor:
+        raise FstlangError(
+            f"{role} must be a set of strings, but this one changes its input",
+            hint="take one side of it, the upper or the lower",
+        )
+    return table
+
+
+def cross(upper: ArcTable, lower: ArcTable) -> ArcTable:
+    """Every string of `upper` paired with every string of `lower`, aligned from the left.
+
+    What an operand only reads, such as capitals, is read on its side and never written.
+    """
+    if not (flags := one_way_flags(upper) + one_way_flags(lower)):
+        return _cross(upper, lower)
+    parser, generator = _cross(as_read_from(upper, "upper"), lower), _cross(upper, as_read_from(lower, "upper"))
+    return of_both_directions(parser, generator, min(flags))
+
+
+def _cross(upper: ArcTable, lower: ArcTable) -> ArcTable:
+    def onto_pivots(language: ArcTable) -> ArcTable:
+        language = extend_alphabet(eliminate_flags(require_acceptor(language, "each side of a pair")), [PIVOT])
+        labels, pivot = language.side("upper"), language.label_of[PIVOT]
+        counted = language.with_arcs(
+            upper=np.where(labels == IDENTITY, UNKNOWN, labels), lower=np.where(labels == EPSILON, EPSILON, pivot)
+        )
+        padding = ArcTable.from_rows(language.alphabet, [[(EPSILON, pivot, 0, 0)]], {0: 0})
+        return concat_unoptimized(counted, padding)
+
+    return optimize(renamed(compose_unoptimized(onto_pivots(upper), invert(onto_pivots(lower))), {PIVOT: ""}))

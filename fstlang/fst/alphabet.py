@@ -1,0 +1,129 @@
+"""Bringing tables to one alphabet, and changing their symbols.
+
+An unknown-symbol arc stands for every ordinary symbol that its table's alphabet lacks, and never for a reserved one.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, count
+
+from fstlang.base.deferred import np
+from fstlang.base.symbols import (
+    EPSILON,
+    FIRST_SYMBOL,
+    IDENTITY,
+    MARKED_LETTER,
+    RESERVED,
+    Alphabet,
+    is_marked_letter,
+    is_reserved,
+)
+from fstlang.fst._widen import widen
+from fstlang.fst.table import ArcTable
+
+SMALL_ALPHABETS = 2000
+
+
+def _merged(alphabets: tuple[Alphabet, ...]) -> tuple[Alphabet, dict[Alphabet, list[int]]]:
+    """The union of the alphabets, and what each one's labels become in it."""
+    whole = tuple(sorted(dict.fromkeys(chain(*alphabets))))  # sorted runs merge in linear time
+    label_of = dict(zip(whole, count(FIRST_SYMBOL)))
+    return whole, {part: [*range(FIRST_SYMBOL), *map(label_of.__getitem__, part)] for part in alphabets}
+
+
+_merged_small, _merged_large = lru_cache(1024)(_merged), lru_cache(4)(_merged)
+
+
+def _naming_marked_letters(table: ArcTable, letters: set[str]) -> ArcTable:
+    """Each arc for MARKED_LETTER gains a twin for each of those letters that the table did not know."""
+    if MARKED_LETTER not in table.label_of or not (new := letters.difference(table.alphabet)):
+        return table
+    alphabet = tuple(sorted([*table.alphabet, *new]))
+    label_of = dict(zip(alphabet, count(FIRST_SYMBOL)))
+    labels = np.array([*range(FIRST_SYMBOL), *map(label_of.__getitem__, table.alphabet)], np.int32)
+    table = table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
+    wildcard = label_of[MARKED_LETTER]
+    is_wild = (table.side("upper") == wildcard) | (table.side("lower") == wildcard)
+    twins = np.repeat(table.arcs[is_wild], len(new))
+    named = np.tile([label_of[letter] for letter in new], is_wild.sum())
+    for side in ("upper", "lower"):
+        twins[side] = np.where(twins[side] == wildcard, named, twins[side])
+    sources = np.concatenate([table.sources, np.repeat(table.sources[is_wild], len(new))])
+    return ArcTable.packed(alphabet, sources, np.concatenate([table.arcs, twins]), table.finals)
+
+
+def harmonize(tables: Sequence[ArcTable], also: Iterable[str] = ()) -> list[ArcTable]:
+    """The same relations over one alphabet, which holds the symbols in `also` too."""
+    alphabets = tuple(dict.fromkeys([*(table.alphabet for table in tables), *filter(None, [tuple(also)])]))
+    if len(alphabets) < 2:
+        return list(tables)
+    whole, labels_of = (_merged_small if sum(map(len, alphabets)) < SMALL_ALPHABETS else _merged_large)(alphabets)
+    at = bisect_left(whole, MARKED_LETTER)
+    if whole[at : at + 1] == (MARKED_LETTER,) and (letters := set(filter(is_marked_letter, whole))):
+        named = [_naming_marked_letters(table, letters) for table in tables]
+        if any(new is not old for new, old in zip(named, tables, strict=True)):
+            return harmonize(named, whole)
+    ordinary = FIRST_SYMBOL + bisect_left(whole, chr(ord(RESERVED) + 1)), FIRST_SYMBOL + len(whole)
+    widened = {
+        table: ArcTable(whole, widen(table, labels_of[table.alphabet], *ordinary))
+        for table in dict.fromkeys(tables)
+        if len(table.alphabet) < len(whole)
+    }
+    return [widened.get(table, table) for table in tables]
+
+
+def extend_alphabet(table: ArcTable, symbols: Iterable[str]) -> ArcTable:
+    return harmonize([table], symbols)[0]
+
+
+def renamed(table: ArcTable, names: Mapping[str, str]) -> ArcTable:
+    """Each symbol in `names` replaced on both sides; an empty name erases it. The result may need tidying."""
+    if names.keys().isdisjoint(table.alphabet):
+        return table
+    table = extend_alphabet(table, [name for name in names.values() if name])
+    symbols = [names.get(symbol, symbol) for symbol in table.alphabet]
+    # An open table must go on knowing an ordinary symbol that it has lost, or its unknown arcs would match it.
+    lost = [symbol for symbol in table.alphabet if not symbol.startswith(RESERVED)] if table.is_open else []
+    alphabet = tuple(sorted({*symbols, *lost} - {""}))
+    label_of = {symbol: label for label, symbol in enumerate(alphabet, FIRST_SYMBOL)} | {"": EPSILON}
+    labels = np.array([*range(FIRST_SYMBOL), *map(label_of.__getitem__, symbols)], np.int32)
+    return table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
+
+
+def used_symbols(table: ArcTable) -> set[str]:
+    return {
+        table.symbol(label) for label in table.labels_on("upper") + table.labels_on("lower") if label >= FIRST_SYMBOL
+    }
+
+
+def coarsened(acceptors: Sequence[ArcTable]) -> tuple[list[ArcTable], dict[str, str]]:
+    """The acceptors with one symbol left to stand for each class of symbols that none of them tells apart.
+
+    Also returns each symbol's stand-in. Symbols that act like unknown ones are forgotten, and have none.
+    """
+    acceptors = harmonize(acceptors)
+    alphabet = acceptors[0].alphabet
+    labels = np.concatenate([table.side("upper") for table in acceptors])
+    moves = np.concatenate(
+        [
+            np.column_stack([np.full(len(table.arcs), at), table.sources, table.targets, table.weights.view(np.int32)])
+            for at, table in enumerate(acceptors)
+        ]
+    )
+    order = np.argsort(labels, kind="stable")
+    bounds = (np.searchsorted(labels[order], np.arange(FIRST_SYMBOL + len(alphabet) + 1)) * moves.strides[0]).tolist()
+    data = moves[order].tobytes()
+    by_moves = {data[bounds[IDENTITY] : bounds[IDENTITY + 1]]: ""}
+    stand_in = {
+        symbol: symbol if is_reserved(symbol) else by_moves.setdefault(data[bounds[label] : bounds[label + 1]], symbol)
+        for label, symbol in enumerate(alphabet, FIRST_SYMBOL)
+    }
+    kept = np.array([True] * FIRST_SYMBOL + [stand_in[symbol] == symbol for symbol in alphabet])
+    label_of = np.cumsum(kept) - 1
+    smaller = tuple(symbol for symbol in alphabet if stand_in[symbol] == symbol)
+    thinned = [table.only_arcs(kept[table.side("upper")]) for table in acceptors]
+    return (
+        [t.with_arcs(smaller, upper=label_of[t.side("upper")], lower=label_of[t.side("lower")]) for t in thinned],
+        {symbol: other for symbol, other in stand_in.items() if other},
+    )

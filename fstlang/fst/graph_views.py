@@ -1,0 +1,108 @@
+"""Read-only mappings that show an arc table to networkx, a state at a time."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from numbers import Integral
+from typing import Any, NoReturn, TypeVar
+from urllib.parse import quote
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, RESERVED, SAME_UNKNOWN
+from fstlang.fst.table import NOT_FINAL, ArcTable
+
+Value = TypeVar("Value")
+Neighbours = dict[int, dict[int, dict[str, Any]]]
+
+
+def refuse_change(*_arguments: object, **_keywords: object) -> NoReturn:
+    raise nx.NetworkXError("a compiled machine is frozen; change a copy(), then call Machine.from_networkx on it")
+
+
+def alphabet_text(symbols: Sequence[str]) -> str:
+    """JSON, in which no quote or backslash follows a backslash, since writers of DOT would garble it."""
+    return json.dumps(symbols).replace("\\\\", "\\u005c").replace('\\"', "\\u0022")
+
+
+class ReadOnly(dict[Any, Any]):
+    """networkx insists on real dicts for attributes."""
+
+    __setitem__ = __delitem__ = __ior__ = clear = popitem = setdefault = update = refuse_change
+
+    def pop(self, key: Any, *default: Any) -> Any:
+        """Writers such as write_graphml pop keys that we do not have."""
+        return refuse_change() if key in self or not default else default[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+class ByState(Mapping[int, Value]):
+    def __init__(self, states: int, value_of: Callable[[int], Value]) -> None:
+        self._states = states
+        self._value_of = value_of
+
+    def __contains__(self, state: object) -> bool:
+        return isinstance(state, int | Integral) and 0 <= int(state) < self._states
+
+    def __getitem__(self, state: int) -> Value:
+        if state not in self:
+            raise KeyError(state)
+        return self._value_of(int(state))
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(self._states))
+
+    def __len__(self) -> int:
+        return self._states
+
+
+class GraphData:
+    """Node and edge attributes. Parallel edges have the keys 0, 1, 2, ... in the order of the table."""
+
+    def __init__(self, table: ArcTable) -> None:
+        self.table = table
+        self.names = ["", SAME_UNKNOWN, ANY_UNKNOWN, *(symbol.removeprefix(RESERVED) for symbol in table.alphabet)]
+
+    def node(self, state: int) -> dict[str, Any]:
+        weight = float(self.table.finals[state])
+        ending = {} if weight == NOT_FINAL else {"final_weight": round(weight, 6)}
+        excluded = {"excluded": self._excluded} if state == 0 and self._excluded else {}
+        # To GEXF, `start` is a time, so it must be a number.
+        return ReadOnly(start=int(state == 0), final=weight != NOT_FINAL, **ending, **excluded)
+
+    @cached_property
+    def _excluded(self) -> str:
+        """The symbols that are not unknown, though no arc has them. GEXF and DOT would lose them with the alphabet."""
+        if not self.table.is_open:
+            return ""
+        used = np.union1d(self.table.arcs["upper"], self.table.arcs["lower"])
+        unused = np.setdiff1d(np.arange(FIRST_SYMBOL, len(self.names)), used)
+        return " ".join(quote(self.names[label]) for label in unused.tolist())
+
+    def successors(self, state: int) -> Neighbours:
+        arcs = self.table.leaving(state)
+        return self._grouped([arc[2] for arc in arcs], arcs)
+
+    def predecessors(self, state: int) -> Neighbours:
+        offsets, order, sources = self._incoming
+        numbers = order[offsets[state] : offsets[state + 1]]
+        return self._grouped(sources[numbers].tolist(), self.table.arcs[numbers].tolist())
+
+    @cached_property
+    def _incoming(self) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.int32]]:
+        order = np.argsort(self.table.targets, kind="stable")
+        offsets = np.searchsorted(self.table.targets[order], np.arange(self.table.states + 1))
+        return offsets, order, self.table.sources
+
+    def _grouped(self, neighbours: list[int], arcs: list[tuple[int, int, int, float]]) -> Neighbours:
+        grouped: Neighbours = {}
+        for neighbour, (upper, lower, _, weight) in zip(neighbours, arcs, strict=True):
+            edges = grouped.setdefault(neighbour, {})
+            edges[len(edges)] = ReadOnly(upper=self.names[upper], lower=self.names[lower], weight=round(weight, 6))
+        return grouped

@@ -1,0 +1,1 @@
+"""Applying a transducer to words."""

@@ -1,0 +1,26 @@
+from collections.abc import Callable
+from typing import Literal, overload
+
+from fstlang.fst.lookup._segmenter import Segmenter
+from fstlang.fst.lookup._transitions import Transitions
+
+_Thorough = Callable[[str, int], list[tuple[bytes, int]]]
+
+class Searcher:
+    def __init__(
+        self,
+        fresh_parts: Callable[[], tuple[Transitions, Segmenter, _Thorough]],
+        unpadded: Callable[[str], list[str]] | None,
+        most_bytes: int,
+        longest: int,
+        too_long: Callable[[], Exception],
+    ) -> None: ...
+    @overload
+    def lookup(self, word: str, best: int, with_weights: Literal[False]) -> list[str] | None: ...
+    @overload
+    def lookup(self, word: str, best: int, with_weights: Literal[True]) -> list[tuple[str, float]] | None: ...
+    def leans_on_python(self) -> bool: ...
+    def lookup_many(self, words: tuple[str, ...], best: int) -> list[list[str]] | None: ...
+    def answer_lines(
+        self, lines: bytes, start: int, end: int, enough: int, best: int, layout: object
+    ) -> tuple[bytes, int] | None: ...

@@ -1,0 +1,291 @@
+"""Look words up, a batch at a time, and rank their results.
+
+A word with too many paths to list one by one is handed to `thorough`, which is polynomial for every word.
+"""
+
+cimport cython
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from libc.stdint cimport int64_t
+from libc.string cimport memchr, memcpy
+from libcpp.string cimport string
+from libcpp.vector cimport vector
+
+from fstlang.base._guards cimport heed_interrupts
+from fstlang.base._interning cimport Keys, find_key, intern_key
+from fstlang.fst.lookup._paths cimport Path, Paths, add_path, rank, text_of_path
+from fstlang.fst.lookup._segmenter cimport Segmenter
+from fstlang.fst._table cimport as_bytes
+from fstlang.fst.lookup._transitions cimport ACCEPTED, HARD, Transitions, Word
+
+cdef extern from "Python.h":
+    int PyGC_Disable()
+    int PyGC_Enable()
+
+cdef enum:
+    BATCH = 128
+    BATCH_BYTES = 1 << 13
+    MOST_SEGMENT_CHARACTERS = 1000000
+
+cdef struct Text:
+    const char* data
+    size_t size
+
+cdef cppclass Output:
+    vector[char] bytes
+    size_t used
+
+
+cdef inline char* room_for(Output* out, size_t size) except NULL nogil:
+    if out.used + size >= out.bytes.size():
+        out.bytes.resize(2 * (out.used + size) + 1)
+    out.used += size
+    return out.bytes.data() + out.used - size
+
+
+cdef inline char* put(char* at, const char* text, size_t size) noexcept nogil:
+    memcpy(at, text, size)
+    return at + size
+
+
+@cython.final
+cdef class Searcher:
+    """Its buffers serve every word, so while one thread is using it, its methods give another thread None."""
+
+    cdef Transitions transitions
+    cdef Segmenter segmenter
+    cdef object fresh_parts, thorough, unpadded, too_long
+    cdef size_t longest, most_bytes
+    cdef vector[Text] batch
+    cdef vector[Word] words
+    cdef vector[int] letters
+    cdef Paths paths
+    cdef Output out
+    cdef Keys weights_seen
+    cdef vector[string] weight_texts
+    cdef size_t asked, calls  # words; and the times that one needed Python
+    cdef bint busy
+    cdef bint is_spoilt  # memory ran out halfway through learning something
+
+    def __init__(self, fresh_parts, unpadded, size_t most_bytes, size_t longest, too_long):
+        self.fresh_parts = fresh_parts
+        self.unpadded = unpadded
+        self.most_bytes = most_bytes
+        self.longest = longest
+        self.too_long = too_long
+        self.start_afresh()
+
+    cdef int start_afresh(self) except -1 with gil:
+        self.transitions, self.segmenter, self.thorough = self.fresh_parts()
+        self.is_spoilt = self.asked = self.calls = 0
+        return 0
+
+    def leans_on_python(self):
+        """Whether so many words needed the interpreter that threads would mostly wait for it."""
+        return (self.calls + self.segmenter.learnt) * 200 > self.asked
+
+    cdef int read_batch(self) except -1 nogil:
+        cdef size_t index
+        if self.is_spoilt or self.transitions.size() > self.most_bytes or (
+            self.segmenter.segments.items.size() > MOST_SEGMENT_CHARACTERS
+        ):
+            self.start_afresh()
+        self.asked += self.batch.size()
+        self.letters.clear()
+        self.words.resize(self.batch.size())
+        for index in range(self.batch.size()):
+            self.words[index].first = self.letters.size()
+            # A word past the limit is refused in its turn, after the answers before it.
+            self.segmenter.split(
+                self.batch[index].data, self.batch[index].size * (self.batch[index].size <= self.longest), &self.letters
+            )
+        return self.transitions.follow(&self.letters, self.words.data(), self.words.size())
+
+    cdef inline int list_paths(self, const Word* word, Text text, size_t best) except -1 nogil:
+        self.paths.found.clear()
+        self.paths.used = 0
+        if word.subset == HARD or word.subset == ACCEPTED and not self.transitions.add_paths(word, &self.paths):
+            self.search_thoroughly(text, best)
+        return 0
+
+    cdef int search_thoroughly(self, Text word, size_t best) except -1 with gil:
+        cdef bytes text
+        heed_interrupts()
+        self.calls += 1
+        self.paths.found.clear()
+        self.paths.used = 0
+        for text, weight in self.thorough(PyUnicode_DecodeUTF8(word.data, word.size, NULL), best):
+            add_path(&self.paths, text, len(text), weight)
+        return 0
+
+    cdef int search_unpadded(self, Text padded, size_t best) except -1 with gil:
+        cdef Text text
+        cdef Word word
+        self.calls += 1
+        for form in self.unpadded(PyUnicode_DecodeUTF8(padded.data, padded.size, NULL)):
+            text, word = text_of(form), Word(self.letters.size(), 0, 0)
+            self.segmenter.split(text.data, text.size, &self.letters)
+            self.transitions.follow(&self.letters, &word, 1)
+            self.letters.resize(word.first)
+            self.list_paths(&word, text, best)
+            if self.paths.found.size():
+                break
+        return 0
+
+    cdef int find(self, size_t index, size_t best) except -1 nogil:
+        """Fill `paths` with the results of one word of the batch."""
+        cdef Text word = self.batch[index]
+        if word.size > self.longest:
+            with gil:
+                raise self.too_long()
+        self.list_paths(&self.words[index], word, best)
+        if self.paths.found.empty() and self.unpadded is not None and self.segmenter.is_padded(word.data, word.size):
+            self.search_unpadded(word, best)
+        rank(&self.paths)
+        if best and self.paths.found.size() > best:
+            self.paths.found.resize(best)
+        return 0
+
+    cdef inline str decoded(self, Path path):
+        return PyUnicode_DecodeUTF8(text_of_path(&self.paths, path), path.length, NULL)
+
+    def lookup(self, str word not None, size_t best, bint with_weights):
+        cdef Text text = text_of(word)
+        cdef Path path
+        if self.busy:
+            return None
+        self.busy = True
+        try:
+            self.batch.assign(1, text)
+            self.read_batch()
+            self.find(0, best)
+            if with_weights:
+                return [(self.decoded(path), path.weight / 1e6) for path in self.paths.found]
+            return [self.decoded(path) for path in self.paths.found]
+        except MemoryError:
+            self.is_spoilt = True
+            raise
+        finally:
+            self.busy = False
+
+    def lookup_many(self, tuple words, size_t best):
+        cdef vector[Text] texts
+        cdef vector[size_t] sizes  # for each word: how many results, then the length of each
+        cdef size_t done = 0, index, count
+        cdef Path path
+        for word in words:
+            texts.push_back(text_of(word))
+        if self.busy:
+            return None
+        self.busy, self.out.used = True, 0
+        try:
+            with nogil:
+                while done < texts.size():
+                    self.batch.clear()
+                    count = 0
+                    while done < texts.size() and self.batch.size() < BATCH and count < BATCH_BYTES:
+                        self.batch.push_back(texts[done])
+                        count += texts[done].size
+                        done += 1
+                    self.read_batch()
+                    for index in range(self.batch.size()):
+                        self.find(index, best)
+                        sizes.push_back(self.paths.found.size())
+                        for path in self.paths.found:
+                            sizes.push_back(path.length)
+                            put(room_for(&self.out, path.length), text_of_path(&self.paths, path), path.length)
+            return as_lists(self.out.bytes.data(), sizes)
+        except MemoryError:
+            self.is_spoilt = True
+            raise
+        finally:
+            self.busy = False
+
+    cdef int learn_weight(self, int64_t weight, object write_weight) except -1 with gil:
+        self.weight_texts.push_back(write_weight(weight / 1e6).encode())
+        return intern_key(&self.weights_seen, weight)
+
+    def answer_lines(self, bytes lines, size_t start, size_t end, size_t enough, size_t best, layout):
+        """Answer the lines from `start` to `end`, or until `enough` bytes are written. Return them and where to go on."""
+        cdef const char* text = lines
+        cdef size_t index, taken
+        cdef int number
+        cdef string no_result = layout.no_result.encode(), after_input = layout.after_input.encode(), no_weight
+        cdef const string* weight = &no_weight
+        cdef bint repeats_input = layout.repeats_unknown_input
+        cdef Text word
+        cdef Path path
+        cdef char* at
+        write_weight = layout.write_weight
+        if self.busy:
+            return None
+        self.busy, self.out.used = True, 0
+        self.weight_texts.clear()
+        self.weights_seen.keys.clear()
+        self.weights_seen.slots.clear()
+        try:
+            with nogil:
+                while start < end and self.out.used < enough:
+                    self.batch.clear()
+                    taken = start
+                    while taken < end and self.batch.size() < BATCH and taken - start < BATCH_BYTES:
+                        word = Text(text + taken, <const char*>memchr(text + taken, b"\n", end - taken) - text - taken)
+                        self.batch.push_back(word)
+                        taken += word.size + 1
+                    self.read_batch()
+                    for index in range(self.batch.size()):
+                        if self.out.used >= enough:
+                            break
+                        word = self.batch[index]
+                        self.find(index, best)
+                        start += word.size + 1
+                        for path in self.paths.found:
+                            if write_weight is not None:
+                                number = find_key(&self.weights_seen, path.weight)
+                                if number < 0:
+                                    number = self.learn_weight(path.weight, write_weight)
+                                weight = &self.weight_texts[number]
+                            at = put(room_for(&self.out, word.size + path.length + weight.size() + 2), word.data, word.size)
+                            at[0] = b"\t"
+                            at = put(at + 1, text_of_path(&self.paths, path), path.length)
+                            if write_weight is not None:
+                                at = put(at, weight.data(), weight.size())
+                            at[0] = b"\n"
+                        if self.paths.found.empty():
+                            at = room_for(&self.out, word.size * (1 + repeats_input) + 1 + no_result.size())
+                            at = put(at, word.data, word.size)
+                            at[0] = b"\t"
+                            put(put(at + 1, word.data, word.size * repeats_input), no_result.data(), no_result.size())
+                        if after_input.size():
+                            put(room_for(&self.out, after_input.size()), after_input.data(), after_input.size())
+            return as_bytes(self.out.bytes.data(), self.out.used), start
+        except MemoryError:
+            self.is_spoilt = True
+            raise
+        finally:
+            self.busy = False
+
+
+cdef list as_lists(const char* text, const vector[size_t]& sizes):
+    cdef size_t at = 0, index
+    cdef list answers = [], results
+    cdef bint was_collecting = PyGC_Disable()  # it would search these lists for cycles again and again
+    try:
+        while at < sizes.size():
+            results = [None] * sizes[at]
+            for index in range(sizes[at]):
+                results[index] = PyUnicode_DecodeUTF8(text, sizes[at + 1 + index], NULL)
+                text += sizes[at + 1 + index]
+            at += 1 + sizes[at]
+            answers.append(results)
+    finally:
+        if was_collecting:
+            PyGC_Enable()
+    return answers
+
+
+cdef inline Text text_of(word) except *:
+    cdef Py_ssize_t size
+    if not isinstance(word, str):
+        raise TypeError(f"an input must be a str, not {type(word).__name__}")
+    cdef const char* data = PyUnicode_AsUTF8AndSize(word, &size)
+    return Text(data, size)

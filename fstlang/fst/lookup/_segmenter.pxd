@@ -1,0 +1,55 @@
+cimport cython
+from libcpp.vector cimport vector
+
+from fstlang.base._interning cimport Keys, Sequences
+
+cdef enum:
+    # The roles of a character.
+    BLANK = 1
+    INVISIBLE = 2
+
+cdef struct Node:
+    char is_symbol
+    char overlaps  # another symbol may begin inside this one and end beyond it
+    char continuations  # 0, 1 or more: the characters that follow it in longer symbols
+    int next_code  # the last of those, and where it leads
+    int next_node
+    int number  # of the segment that is spelt just so; 0 until that is asked for
+
+cdef struct Character:
+    int node  # of its base; 0 until the character is first seen
+    int number  # of its segment, if no longer symbol begins with its base and it has been one; else 0
+    int base  # 0 if it joins the character before it
+    int role
+
+@cython.final
+cdef class Segmenter:
+    cdef object describe, number_of
+    cdef vector[Character] characters
+    cdef vector[Node] nodes  # a trie of the symbols' bases
+    cdef Keys branches
+    cdef vector[int] branch_nodes
+    cdef Sequences segments
+    cdef vector[int] segment_numbers, codes
+    cdef size_t learnt  # segments that Python was asked for
+
+    cdef int meet(self, int code) except -1 nogil
+    cdef int child(self, int node, int code) except -1
+    cdef int learn(self, const unsigned char* text, size_t length) except -1 nogil
+    cdef int split(self, const char* word, size_t length, vector[int]* numbers) except -1 nogil
+    cdef bint is_padded(self, const char* word, size_t length) except -1 nogil
+
+
+cdef inline int next_code(const unsigned char* text, size_t* place) noexcept nogil:
+    cdef const unsigned char* at = text + place[0]
+    if at[0] < 0x80:
+        place[0] += 1
+        return at[0]
+    if at[0] < 0xE0:
+        place[0] += 2
+        return (at[0] & 0x1F) << 6 | at[1] & 0x3F
+    if at[0] < 0xF0:
+        place[0] += 3
+        return (at[0] & 0x0F) << 12 | (at[1] & 0x3F) << 6 | at[2] & 0x3F
+    place[0] += 4
+    return (at[0] & 0x07) << 18 | (at[1] & 0x3F) << 12 | (at[2] & 0x3F) << 6 | at[3] & 0x3F

@@ -1,0 +1,103 @@
+cimport cython
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libcpp.vector cimport vector
+
+from fstlang.fst.lookup._index cimport Index, Step
+from fstlang.base._interning cimport Keys, Sequences
+from fstlang.fst.lookup._paths cimport Paths
+from fstlang.fst._table cimport Arc
+
+cdef extern from *:
+    """
+    struct Arrival {
+        int state, values, member, piece;
+        bool operator<(const Arrival& other) const {
+            if (state != other.state) return state < other.state;
+            if (values != other.values) return values < other.values;
+            return member != other.member ? member < other.member : piece < other.piece;
+        }
+    };
+    """
+    ctypedef struct Arrival:
+        int state
+        int values
+        int member  # of the subset that it came from
+        int piece
+
+cdef enum:
+    # In place of a subset, how a word ends. A hard word has too many paths to list, or a loop.
+    ACCEPTED = -1
+    REJECTED = -2
+    HARD = -3
+    FORK = -1
+
+cdef struct Transition:
+    uint64_t key  # the letter plus one, and the subset; 0 in a free slot
+    int target
+    uint32_t edges  # one for each member of the target
+
+cdef struct Edge:
+    int member  # in a FORK, how far on its edges lie; another FORK ends them
+    int piece
+
+cdef struct Piece:
+    # What is written, and paid, from just after one letter to just after the next.
+    uint32_t end  # in `texts`
+    uint32_t length
+    int64_t weight  # in millionths
+
+cdef struct Visit:
+    int state
+    int values
+    int piece
+    int position
+    int silence
+    bint in_doubt
+
+cdef struct Range:
+    int first
+    int end  # -1 if they are too many
+
+cdef struct Word:
+    int first  # of its letters
+    int at  # the last letter read
+    int subset  # in the end, ACCEPTED, REJECTED or HARD
+
+cdef struct Branch:
+    const Edge* edge
+    int at
+    size_t written
+    int64_t weight
+
+@cython.final
+cdef class Transitions:
+    cdef Index index
+    cdef object steps_of_letter
+    cdef size_t spent
+    cdef vector[Step] steps
+    cdef vector[int] first_steps  # by letter
+    cdef vector[Transition] slots
+    cdef size_t filled
+    cdef int shift
+    cdef Sequences subsets, settings
+    cdef Sequences edges  # many transitions have the same ones, which then stay in the cache
+    cdef vector[Edge] made
+    cdef vector[Piece] pieces
+    cdef vector[char] texts
+    cdef Keys extensions
+    cdef vector[int] extended
+    cdef Sequences detours  # state, flag values and letter
+    cdef vector[Range] detour_ranges
+    cdef vector[Arrival] detour_arrivals
+    cdef vector[Visit] visits
+    cdef vector[Arrival] arrivals
+    cdef vector[const Arc*] arcs
+    cdef vector[int] members, scratch
+    cdef vector[uint32_t] trail  # beside the letters: the edges of the transition taken
+    cdef vector[Branch] branches
+    cdef vector[char] written
+
+    cdef size_t size(self) noexcept nogil
+    cdef Transition* add_transition(self, int subset, int letter) except NULL nogil
+    cdef int follow(self, vector[int]* letters, Word* words, int count) except -1 nogil
+    cdef bint add_paths(self, const Word* word, Paths* paths) except -1 nogil

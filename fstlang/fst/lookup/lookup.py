@@ -1,0 +1,200 @@
+"""Looking words up in a table from one side."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import chain, islice, pairwise
+from typing import NamedTuple, TypeVar
+
+from fstlang.base import limits
+from fstlang.base.deferred import np
+from fstlang.base.diagnostics import MoreResults, shortened
+from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved, is_tag
+from fstlang.base.threads import Threads
+from fstlang.fst._shapes import Step
+from fstlang.fst.algebra._shortest_distance import count_paths
+from fstlang.fst.algebra.flags import flags_of
+from fstlang.fst.algebra.optimization import optimize
+from fstlang.fst.algebra.paths import SOME_SYMBOL, best_alignments, written
+from fstlang.fst.algebra.relations import compose
+from fstlang.fst.atoms import numbered
+from fstlang.fst.lookup._index import Index
+from fstlang.fst.lookup._lattice import lattice
+from fstlang.fst.lookup._lookup import Searcher
+from fstlang.fst.lookup._segmenter import Segmenter
+from fstlang.fst.lookup._transitions import Transitions
+from fstlang.fst.lookup.spellings import Segments, Spellings, unpadded
+from fstlang.fst.table import Arc, ArcTable, Side
+
+INPUT_PIECE = 1 << 16
+PIECE_WORDS = 1 << 13
+OUTPUT_BLOCK = 1 << 21
+MOST_LEARNT_BYTES = 1 << 27  # for each thread; past this it starts afresh
+SECONDS_ALONE = 0.5  # each thread has to learn the machine anew, which pays only on long input
+SLOW_PIECE = 0.0002
+
+Thorough = Callable[[str, int], list[tuple[bytes, int]]]
+Piece = TypeVar("Piece")
+Answer = TypeVar("Answer")
+
+
+class Layout(NamedTuple):
+    """How results are written as lines of `input TAB output`."""
+
+    no_result: str = "+?\n"
+    write_weight: Callable[[float], str] | None = None
+    after_input: str = ""
+    repeats_unknown_input: bool = False
+
+
+class Lookup:
+    """With `unpads`, an input that has no result as it stands is looked up as `spellings.unpadded` leaves it."""
+
+    def __init__(self, table: ArcTable, reads: Side, *, unpads: bool = False) -> None:
+        self.table = table
+        self.reads: Side = reads
+        self._unpadded = unpadded if unpads else None
+        flags = flags_of(table)
+        names = sorted({name for flag in flags.values() for name in (flag.feature, flag.value)} | {""})
+        number_of = {name: number for number, name in enumerate(names)}
+        tests = [(flag.operator, number_of[flag.feature], number_of[flag.value]) for flag in flags.values()]
+        self._written = [b"", b"", SOME_SYMBOL.encode(), *(written(symbol).encode() for symbol in table.alphabet)]
+        is_long_letter = [len(symbol) > 1 and not is_tag(symbol) for symbol in table.alphabet]
+        self._index = Index(
+            table,
+            reads == "lower",
+            [("C", 0, 0)] * FIRST_SYMBOL + tests,
+            len(names),
+            bytes(FIRST_SYMBOL) + bytes(is_long_letter) if any(is_long_letter) or table.is_open_on("upper") else None,
+            table.label_of.get(MARKED_LETTER, -1),
+        )
+        self._threads = Threads(SECONDS_ALONE, SLOW_PIECE)
+        self._searchers = [self._new_searcher()]
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        is_open = self.table.is_open_on(self.reads)
+        read = set(self.table.label_of.values() if is_open else self.table.labels_on(self.reads))
+        known = {s: label for s, label in self.table.label_of.items() if label in read and not is_reserved(s)}
+        return Spellings(known, is_open=is_open)
+
+    def _fresh_parts(self) -> tuple[Transitions, Segmenter, Thorough]:
+        """All that a searcher learns from its input."""
+        segments = Segments(self._spellings)
+        transitions = Transitions(self._index, self._written, segments.steps.__getitem__)
+        return transitions, segments.segmenter, partial(self._thorough, segments)
+
+    def _new_searcher(self) -> Searcher:
+        return Searcher(self._fresh_parts, self._unpadded, MOST_LEARNT_BYTES, limits.MAX_WORD_BYTES, word_too_long)
+
+    def _by_idle_searcher(self, ask: Callable[[Searcher], Answer | None]) -> Answer:
+        """Each thread at work needs a searcher of its own."""
+        at = 0
+        while (answer := ask(self._searchers[at])) is None:
+            at += 1
+            if at == len(self._searchers):
+                self._searchers.append(self._new_searcher())
+        return answer
+
+    def _in_order(self, answer: Callable[[Piece], Answer], pieces: Iterable[Piece]) -> Iterator[Answer]:
+        return self._threads.in_order(answer, pieces, self._searchers[0].leans_on_python)
+
+    def texts(self, word: str, best: int | None = None) -> list[str]:
+        found = self._searchers[0].lookup(word, best or 0, False)
+        return self._by_idle_searcher(lambda s: s.lookup(word, best or 0, False)) if found is None else found
+
+    def texts_of_many(self, words: Iterable[str], best: int | None = None) -> list[list[str]]:
+        if isinstance(words, str):
+            raise TypeError("expected several inputs, not one string")
+        remaining = iter(words)
+
+        def answer(piece: tuple[str, ...]) -> list[list[str]]:
+            return self._by_idle_searcher(lambda searcher: searcher.lookup_many(piece, best or 0))
+
+        pieces = iter(lambda: tuple(islice(remaining, PIECE_WORDS)), ())
+        return list(chain.from_iterable(self._in_order(answer, pieces)))
+
+    def weighted(self, word: str, best: int | None = None) -> list[tuple[str, float]]:
+        return self._by_idle_searcher(lambda searcher: searcher.lookup(word, best or 0, True))
+
+    def answer_lines(self, lines: bytes, layout: Layout, best: int | None = None) -> Iterator[bytes]:
+        """The answers, in order, to valid UTF-8 lines of which each ends in a line feed. Long input uses all cores."""
+
+        def answer(piece: tuple[int, int]) -> tuple[bytes, int]:
+            return self._by_idle_searcher(
+                lambda searcher: searcher.answer_lines(lines, *piece, OUTPUT_BLOCK, best or 0, layout)
+            )
+
+        ends = [0]
+        while ends[-1] < len(lines):
+            ends.append(lines.index(b"\n", min(ends[-1] + INPUT_PIECE, len(lines) - 1)) + 1)
+        for end, (answers, reached) in zip(ends[1:], self._in_order(answer, pairwise(ends)), strict=True):
+            yield answers
+            while reached < end:
+                answers, reached = answer((reached, end))
+                yield answers
+
+    def may_begin(self, text: str) -> bool:
+        """False only if no input with a result begins with these symbols."""
+        return bool(self._beginnings.texts(text, 1))
+
+    @cached_property
+    def _beginnings(self) -> "Lookup":
+        read = np.where(self.table.side(self.reads) == UNKNOWN, IDENTITY, self.table.side(self.reads))
+        table = self.table.with_arcs(upper=read, lower=read, weight=0).with_finals(np.zeros(self.table.states))
+        return Lookup(table, self.reads)
+
+    def form_found(self, word: str) -> str:
+        """The word as lookup reads it: as it stands, unless it is found only without its padding."""
+        forms = [word, *self._unpadded(word)] if self._unpadded else [word]
+        return next((form for form in forms if len(forms) > 1 and self._exact.texts(form, 1)), word)
+
+    @cached_property
+    def _exact(self) -> "Lookup":
+        return Lookup(self.table, self.reads)
+
+    def table_for(self, word: str) -> ArcTable:
+        """The machine, or a part of it that has all the paths for this input."""
+        return self.table
+
+    def acceptor(self, word: str) -> ArcTable:
+        """The word as the strings of symbols that lookup tries, to be composed with the machine or its parts."""
+        steps = Segments(self._spellings).steps_of(self.form_found(word))
+        if self._index.takes_free_text and any(step.strays for step in steps):
+            # Composition cannot tell which of the other splits are allowed in free text.
+            longest = _acceptor_of([step for step in steps if not step.strays], len(steps))
+            if not self.texts(word, 1) or (self.reads == "upper" and not compose(longest, self.table).is_empty):
+                return longest
+        return _acceptor_of(steps, len(steps))
+
+    def _thorough(self, segments: Segments, word: str, best: int) -> list[tuple[bytes, int]]:
+        """The results of a word with too many paths to walk one by one."""
+        outputs = optimize(ArcTable((), lattice(self._index, self._written, segments.steps_of(word))))
+        is_infinite = count_paths(outputs) < 0
+        most = best or (limits.RESULTS_OF_INFINITELY_MANY if is_infinite else limits.MAX_RESULTS)
+        results: list[tuple[bytes, int]] = []
+        size = 0
+        for pairs, weight in best_alignments(outputs):
+            if len(results) == most or size > limits.MAX_RESULT_BYTES:
+                if len(results) != best:
+                    how_many = "infinitely many" if is_infinite else "more"
+                    notice = f"{shortened(word)} has {how_many} results; these are the best {len(results):,}"
+                    warnings.warn(notice, MoreResults, stacklevel=4)
+                break
+            results.append((bytes(label - FIRST_SYMBOL for label, _ in pairs), weight))
+            size += len(pairs)
+        return results
+
+
+def _acceptor_of(steps: list[Step], end: int) -> ArcTable:
+    alphabet, label_of = numbered(step.text for step in steps)
+    rows: list[list[Arc]] = [[] for _ in range(end + 1)]
+    for step in steps:
+        rows[step.source].append((label_of[step.text], label_of[step.text], step.target, 0))
+    return optimize(ArcTable.from_rows(alphabet, rows, {end: 0}))
+
+
+def word_too_long() -> limits.LimitError:
+    return limits.LimitError(
+        f"an input is longer than the limit of {limits.MAX_WORD_BYTES:,} bytes", hint="give one input a line"
+    )

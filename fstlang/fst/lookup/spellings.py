@@ -1,0 +1,174 @@
+"""Every way in which an input can be a string of one machine's symbols.
+
+A word may split in several ways (`ch`, or `c` and `h`), and Unicode spells one letter in several equivalent ways:
+composed or not, and with its marks in more than one order. A grammar may use any of them, so lookup tries them all.
+The segmenter kernel cuts a word where no symbol crosses; each distinct segment is worked out here, once, in NFD.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
+from typing import NamedTuple
+from unicodedata import category, combining
+
+from fstlang.base.symbols import IDENTITY, INVISIBLE, MARKED_LETTER, is_mark, is_marked_letter, nfc, nfd
+from fstlang.fst._shapes import Step
+from fstlang.fst.lookup._segmenter import Segmenter
+
+MOST_REORDERED_MARKS = 6
+_BLANK_ROLE, _INVISIBLE_ROLE = 1, 2  # as in segmenter.pxd
+_WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
+
+
+class _Place(NamedTuple):
+    """How much of a text is read: all before `end`, but for some marks, which may be read in several orders."""
+
+    end: int
+    unread_marks: str
+
+    @property
+    def progress(self) -> int:
+        return self.end - len(self.unread_marks)
+
+
+class _Edge(NamedTuple):
+    target: _Place
+    label: int
+    text: str
+
+
+def _place_after(text: str, at: int) -> _Place:
+    marks = "".join(takewhile(combining, text[at : at + MOST_REORDERED_MARKS + 1]))
+    return _Place(at, "") if len(marks) > MOST_REORDERED_MARKS else _Place(at + len(marks), marks)
+
+
+def _next_characters(text: str, place: _Place) -> Iterator[tuple[str, _Place]]:
+    """Marks of different combining classes may change places; the text's own order comes first."""
+    end, marks = place
+    if not marks and end < len(text):
+        yield text[end], _place_after(text, end + 1)
+    for at, mark in enumerate(marks):
+        if not at or combining(mark) != combining(marks[at - 1]):
+            yield mark, _Place(end, marks[:at] + marks[at + 1 :])
+
+
+def _joins_previous(character: str) -> bool:
+    """Marks, and the letters that NFC joins to the one before: Hangul's vowels and finals, and one of Kirat Rai."""
+    return category(character)[0] == "M" or "\u1161" <= character <= "\u11c2" or character == "\U00016d67"
+
+
+def unpadded(word: str) -> list[str]:
+    """The word without white space at its ends or invisible characters, the least changed first."""
+    visible = word.translate(_WITHOUT_INVISIBLE)
+    forms = (form for text in (word, visible) for form in (text, text.rstrip(), text.lstrip(), text.strip()))
+    return [form for form in dict.fromkeys(forms) if form and form != word]
+
+
+class Spellings:
+    def __init__(self, label_of: Mapping[str, int], *, is_open: bool) -> None:
+        self._is_open = is_open
+        self._marked_letter = label_of.get(MARKED_LETTER, IDENTITY)
+        self._known: dict[str, list[tuple[int, str]]] = {}
+        for symbol, label in label_of.items():
+            if symbol != MARKED_LETTER:
+                self._known.setdefault(nfd(symbol), []).append((label, symbol))
+        self._beginnings = {symbol[:end] for symbol in self._known for end in range(1, len(symbol))}
+        # A symbol that begins in the middle of a letter ties what follows it to that letter.
+        self._tied: set[str] = set()
+        long_symbols = [symbol for symbol in self._known if len(symbol) > 1]
+        while tied := {c for s in long_symbols if not self._base(s[0]) for c in s if self._base(c)}:
+            self._tied |= tied
+        self.bases = [bases for symbol in long_symbols if (bases := "".join(map(self._base, symbol)))]
+
+    def _base(self, character: str) -> str:
+        first = nfd(character)[0]
+        return "" if _joins_previous(first) or first in self._tied else first
+
+    def describe(self, character: str) -> tuple[str, int]:
+        return self._base(character), _BLANK_ROLE * character.isspace() + _INVISIBLE_ROLE * (character in INVISIBLE)
+
+    def steps(self, segment: str) -> tuple[Step, ...]:
+        """All the splits, as an acyclic graph. A closed machine that has none gets one with an unknown letter."""
+        text = nfd(segment)
+        graph = self._graph(text, with_unknown=self._is_open) or self._graph(text, with_unknown=True)
+        place, longest = _place_after(text, 0), {}
+        while place in graph:
+            longest[place] = max(graph[place], key=lambda edge: (edge.target.progress, edge.text == nfc(edge.text)))
+            place = longest[place].target
+        position, count = {}, 0
+        for source, edges in graph.items():
+            position[source] = count
+            count += len(edges)
+        position[place] = count
+        return tuple(
+            Step(position[source], position[e.target], e.label, e.text, longest.get(source, e) != e, e.target == place)
+            for source, edges in graph.items()
+            for e in edges
+        )
+
+    def _graph(self, text: str, *, with_unknown: bool) -> dict[_Place, list[_Edge]]:
+        """The edges that lie on a way through the whole text, in topological order of their sources."""
+        start, end = _place_after(text, 0), _Place(len(text), "")
+        leaving: dict[_Place, list[_Edge]] = {}
+        pending = [start]
+        while pending:
+            if (place := pending.pop()) not in leaving and place != end:
+                leaving[place] = list(self._known_symbols(text, place))
+                letter = self._unknown_letter(text, place, is_first=place == start)
+                if letter and (with_unknown or letter.label != IDENTITY):
+                    leaving[place].append(letter)
+                pending += [edge.target for edge in leaving[place]]
+        live: dict[_Place, list[_Edge]] = {}
+        for place in sorted(leaving, key=lambda place: (place.progress, place), reverse=True):
+            if edges := [edge for edge in leaving[place] if edge.target in live or edge.target == end]:
+                live[place] = edges
+        return dict(reversed(live.items()))
+
+    def _known_symbols(self, text: str, place: _Place) -> Iterator[_Edge]:
+        begun = [("", place)]
+        for beginning, here in begun:
+            for character, there in _next_characters(text, here):
+                for label, symbol in self._known.get(beginning + character, ()):
+                    yield _Edge(there, label, symbol)
+                if beginning + character in self._beginnings:
+                    begun.append((beginning + character, there))
+
+    def _unknown_letter(self, text: str, place: _Place, *, is_first: bool) -> _Edge | None:
+        """A character with those of its marks that are no symbols themselves, unless the machine knows the whole."""
+        first, there = next(_next_characters(text, place))
+        if is_mark(first) and not is_first and first not in self._known:
+            return None
+        syllable = nfd(nfc(text[place.end : place.end + 3])[0]) if "\u1100" <= first <= "\u1112" else first
+        if len(syllable) < 2 or any(jamo in self._known for jamo in syllable):
+            characters = [first]
+        else:
+            characters, there = list(syllable), _place_after(text, place.end + len(syllable))
+        while marks := [(c, on) for c, on in _next_characters(text, there) if is_mark(c) and c not in self._known]:
+            characters.append(marks[0][0])
+            there = marks[0][1]
+        if (letter := nfd("".join(characters))) in self._known:
+            return None
+        return _Edge(there, self._marked_letter if is_marked_letter(nfc(letter)) else IDENTITY, nfc(letter))
+
+
+class Segments:
+    """Numbers from 1 for the segments of input met so far. Those that are read alike get one number."""
+
+    def __init__(self, spellings: Spellings) -> None:
+        self._numbers: dict[tuple[Step, ...], int] = {}
+        self.steps: list[tuple[Step, ...]] = [()]
+        self._spellings = spellings
+        self.segmenter = Segmenter(spellings.bases, spellings.describe, self._number)
+
+    def _number(self, segment: str) -> int:
+        steps = self._spellings.steps(segment)
+        if steps not in self._numbers:
+            self.steps.append(steps)
+            self._numbers[steps] = len(self.steps) - 1
+        return self._numbers[steps]
+
+    def steps_of(self, word: str) -> list[Step]:
+        steps: list[Step] = []
+        for number in self.segmenter.numbers(word):
+            start = len(steps)
+            steps += [Step(start + step.source, start + step.target, *step[2:]) for step in self.steps[number]]
+        return steps

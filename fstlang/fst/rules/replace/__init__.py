@@ -1,0 +1,1 @@
+"""Replace rules (Karttunen 1995)."""

@@ -1,0 +1,70 @@
+"""Replace rules, with the meanings of Karttunen 1995 and 1996."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from fstlang.base.symbols import IDENTITY, RESERVED, is_reserved
+from fstlang.fst.algebra.aligned import aligned_difference
+from fstlang.fst.algebra.boolean import strings_of
+from fstlang.fst.algebra.flags import eliminate_flags
+from fstlang.fst.algebra.optimization import optimize, trim
+from fstlang.fst.algebra.paths import SOME_SYMBOL, best_alignments
+from fstlang.fst.algebra.rational import concat, star, union
+from fstlang.fst.algebra.relations import compose_unoptimized, invert, loose_reverse, reverse
+from fstlang.fst.alphabet import renamed
+from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, string
+from fstlang.fst.rules.replace.bracketing import Bracketing
+from fstlang.fst.rules.replace.rewrites import Context, EmptyMatch, Match, Rewrite
+from fstlang.fst.table import ArcTable
+
+__all__ = ["Context", "EmptyMatch", "Match", "Rewrite", "lost_word", "replace_rule"]
+
+LARGE_CHANGE = 1000  # states and arcs
+LARGE_RULE = 1_000_000
+
+
+def replace_rule(rewrites: Sequence[Rewrite], *, from_right: bool = False) -> ArcTable:
+    """The rewrites applied at the same time. Longest and shortest matches are sought from the left, or the right."""
+    alike: dict[Hashable, list[Rewrite]] = {}
+    for rewrite in rewrites:
+        alike.setdefault(replace(rewrite, change=EMPTY_STRING), []).append(rewrite)
+    merged = [replace(group[0], change=union(*(eliminate_flags(r.change) for r in group))) for group in alike.values()]
+    if from_right:
+        merged = [_mirrored(rewrite) for rewrite in merged]
+    reads_output = any("lower" in rewrite.obligatory or any(rewrite.sides_on_output) for rewrite in merged)
+    if reads_output or sum(rewrite.change.size for rewrite in merged) <= LARGE_CHANGE:
+        rule = Bracketing(merged).rule()
+        return reverse(rule) if from_right else rule
+    rule = _marked_then_changed(merged)
+    rule = loose_reverse(rule) if from_right else rule
+    # Without its empty arcs, every state at which a match may end would repeat all the arcs that begin one.
+    return rule if rule.size > LARGE_RULE else optimize(rule)
+
+
+def _mirrored(rewrite: Rewrite) -> Rewrite:
+    contexts = tuple(Context(reverse(c.right), reverse(c.left), c.right_side, c.left_side) for c in rewrite.contexts)
+    return replace(rewrite, change=reverse(rewrite.change), contexts=contexts)
+
+
+def _marked_then_changed(rewrites: Sequence[Rewrite]) -> ArcTable:
+    """Matches are chosen without regard to what they become, which takes a token for each symbol and not each pair."""
+    marking, changing = [], [ANY_SYMBOL]
+    for number, rewrite in enumerate(rewrites):
+        opening, closing = string([], [f"{RESERVED}open{number}"]), string([], [f"{RESERVED}close"])
+        marking.append(replace(rewrite, change=concat(opening, strings_of(rewrite.change, "upper"), closing)))
+        changing.append(concat(invert(opening), rewrite.change, invert(closing)))
+    rule = trim(compose_unoptimized(Bracketing(marking).rule(), star(union(*changing))))
+    return renamed(rule, dict.fromkeys(filter(is_reserved, rule.alphabet), ""))
+
+
+def lost_word(rewrites: Sequence[Rewrite], rule: ArcTable) -> str | None:
+    """A shortest word for which the rewrites contradict each other, so that their rule has no result."""
+    reads_both_outputs = all(map(any, zip(*(rewrite.sides_on_output for rewrite in rewrites), strict=True)))
+    if not reads_both_outputs and len({rewrite.match for rewrite in rewrites}) == 1:
+        return None
+    lost = aligned_difference(ANYTHING, strings_of(rule, "upper"))
+    for pairs, _ in best_alignments(lost):
+        return "".join(SOME_SYMBOL if label == IDENTITY else lost.symbol(label) for label, _ in pairs)
+    return None

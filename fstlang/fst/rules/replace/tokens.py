@@ -1,0 +1,73 @@
+"""The alphabet in which a word and one way of rewriting it are written as one string."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fstlang.base.symbols import EDGE, EPSILON, FIRST_SYMBOL, IDENTITY, UNKNOWN, is_reserved
+from fstlang.fst.algebra.optimization import optimize
+from fstlang.fst.algebra.rational import with_loops
+from fstlang.fst.alphabet import extend_alphabet, renamed
+from fstlang.fst.atoms import EMPTY_STRING, one_of_labels
+from fstlang.fst.rules.contexts import MARK
+from fstlang.fst.table import ArcTable, Side
+
+
+class Tokens:
+    """The token alphabet. A token is a key and the labels that it reads and writes."""
+
+    def __init__(self, symbols: ArcTable, changes: Sequence[ArcTable], markers: int = 0) -> None:
+        self.symbols = symbols.alphabet
+        edge = symbols.label_of[EDGE]
+        copied = [IDENTITY, *(label for symbol, label in symbols.label_of.items() if not is_reserved(symbol))]
+        pairs = sorted({pair for change in changes for pair in change.arcs[["upper", "lower"]].tolist()} - {(0, 0)})
+        self._sides: list[tuple[int, int]] = [(EPSILON, EPSILON)] * (FIRST_SYMBOL + 1)  # the first symbol is MARK
+        [self.edge] = self._add([(edge, edge)])
+        self.copies = self._add([(label, label) for label in copied])
+        self.inner = self._add(pairs)
+        self.opens = self._add([(EPSILON, EPSILON)] * len(changes))
+        self.close, self.close_insertion = self._add([(EPSILON, EPSILON)] * 2)
+        self.markers = self._add([(EPSILON, EPSILON)] * markers)
+        self.all = list(range(self.edge, len(self._sides)))
+        self.alphabet = (MARK, *(f"{token:09}" for token in self.all))
+        self._token_of_pair = {**dict(zip(pairs, self.inner, strict=True)), (EPSILON, EPSILON): EPSILON}
+        self.upper, self.lower = np.array(self._sides).T
+
+    def _add(self, sides: list[tuple[int, int]]) -> list[int]:
+        self._sides += sides
+        return list(range(len(self._sides) - len(sides), len(self._sides)))
+
+    def one(self, *tokens: int) -> ArcTable:
+        return one_of_labels(self.alphabet, tokens)
+
+    def many(self, *tokens: int) -> ArcTable:
+        return with_loops(EMPTY_STRING.with_alphabet(self.alphabet), tokens)
+
+    def reading(self, tokens: list[int]) -> list[int]:
+        return [token for token in tokens if self.upper[token] != EPSILON]
+
+    def spelling(self, change: ArcTable) -> ArcTable:
+        tokens = np.array([self._token_of_pair[pair] for pair in change.arcs[["upper", "lower"]].tolist()], np.int32)
+        return change.with_arcs(self.alphabet, upper=tokens, lower=tokens)
+
+    def showing(self, language: ArcTable, side: Side, tokens: list[int]) -> ArcTable:
+        """The strings of those tokens that read as a string of the language on one side."""
+        language = extend_alphabet(language, self.symbols)
+        shown = (self.upper if side == "upper" else self.lower)[tokens]
+        shown = np.where(shown == UNKNOWN, IDENTITY, shown)
+        order = np.argsort(shown, kind="stable")
+        labels = language.side("upper")
+        first = np.searchsorted(shown[order], labels)
+        counts = np.where(labels == EPSILON, 1, np.searchsorted(shown[order], labels, "right") - first)
+        picks = np.arange(counts.sum()) + np.repeat(first - np.cumsum(counts) + counts, counts)
+        arcs = np.repeat(language.arcs, counts)
+        arcs["upper"] = arcs["lower"] = np.where(arcs["upper"] == EPSILON, EPSILON, np.array(tokens)[order][picks])
+        lifted = ArcTable.packed(self.alphabet, np.repeat(language.sources, counts), arcs, language.finals)
+        return with_loops(lifted, np.array(tokens)[shown == EPSILON].tolist())
+
+    def as_pairs(self, table: ArcTable) -> ArcTable:
+        tokens = extend_alphabet(table, self.alphabet).side("upper")
+        pairs = table.with_arcs(self.symbols, upper=self.upper[tokens], lower=self.lower[tokens])
+        return optimize(renamed(pairs, {EDGE: ""}))

@@ -1,0 +1,1 @@
+"""Two-level rules (Koskenniemi 1983)."""

@@ -1,0 +1,51 @@
+"""Where two-level rules apply: words with one occurrence of a centre marked, over classes of pairs."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fstlang.fst.alphabet import coarsened
+from fstlang.fst.rules.contexts import Surroundings, any_of, occurrences, surroundings
+from fstlang.fst.table import ArcTable
+
+PairContext = tuple[ArcTable, ArcTable]
+
+
+class Place(NamedTuple):
+    """Any of the contexts, unless one of the exceptions holds too."""
+
+    contexts: tuple[PairContext, ...]
+    exceptions: tuple[PairContext, ...] = ()
+
+
+class Marked(NamedTuple):
+    """The occurrences of a centre in some places. One stand-in speaks for each class of pairs that are alike there."""
+
+    centre: ArcTable
+    occurrences: ArcTable
+    stand_in: dict[str, str]
+
+
+class CoarsePlaces:
+    """Places and other acceptors over one set of stand-ins, with which every later step is cheaper."""
+
+    def __init__(self, places: Sequence[Place], others: Sequence[ArcTable]) -> None:
+        contexts = dict.fromkeys(context for place in places for listed in place for context in listed)
+        fine = list(dict.fromkeys([*others, *(side for context in contexts for side in context)]))
+        tables, self.stand_in = coarsened(fine)
+        self.coarse = dict(zip(fine, tables, strict=True))
+        self._surroundings = {
+            (left, right): surroundings(self.coarse[left], self.coarse[right]) for left, right in contexts
+        }
+
+    def occurrences(self, coarse_centre: ArcTable, place: Place) -> ArcTable:
+        def around(contexts: Sequence[PairContext]) -> list[Surroundings]:
+            return [self._surroundings[context] for context in contexts]
+
+        return occurrences(coarse_centre, around(place.contexts), around(place.exceptions))
+
+
+def marked(centres: Sequence[ArcTable], places: Sequence[Place]) -> Iterator[Marked]:
+    """Each centre in any of the places."""
+    shared = CoarsePlaces(places, centres)
+    for centre in map(shared.coarse.__getitem__, centres):
+        yield Marked(centre, any_of([shared.occurrences(centre, place) for place in places]), shared.stand_in)

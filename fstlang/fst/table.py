@@ -1,0 +1,180 @@
+"""The arc table: a weighted transducer as three read-only arrays, which numpy and the kernels read in place."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from fstlang.base.deferred import np
+from fstlang.base.symbols import FIRST_SYMBOL, FLAG_PREFIX, RESERVED, Alphabet
+from fstlang.fst._pack import from_rows, pack
+from fstlang.fst._shapes import RawTable
+from fstlang.fst._survey import labels_on, survey
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+ARC = [("upper", "i4"), ("lower", "i4"), ("target", "i4"), ("weight", "f4")]
+ARC_BYTES = 16
+NOT_FINAL = float("inf")
+
+Side = Literal["upper", "lower"]
+Arc = tuple[int, int, int, float]
+
+
+def format_weight(weight: float) -> str:
+    """To the precision that is stored, always with a decimal point."""
+    return repr(float(f"{weight:.7g}"))
+
+
+class _Survey(NamedTuple):
+    is_weighted: bool
+    is_acceptor: bool
+    has_epsilons: bool
+    is_open_above: bool
+    is_open_below: bool
+
+
+class ArcTable:
+    """A transducer over the tropical semiring: weights add along a path, and the lightest path counts.
+
+    State 0 is the start. State `s` has the arcs `arcs[offsets[s]:offsets[s + 1]]`, sorted by upper label, lower
+    label, weight and target, and the final weight `finals[s]`. Labels are explained in `fstlang.base.symbols`.
+    """
+
+    def __init__(self, alphabet: Alphabet, raw: RawTable) -> None:
+        self.alphabet = alphabet
+        self.raw = raw
+
+    @cached_property
+    def offsets(self) -> NDArray[np.int32]:
+        return np.frombuffer(self.raw[0], np.int32)
+
+    @cached_property
+    def arcs(self) -> NDArray[np.void]:
+        return np.frombuffer(self.raw[1], ARC)
+
+    @cached_property
+    def finals(self) -> NDArray[np.float32]:
+        return np.frombuffer(self.raw[2], np.float32)
+
+    @staticmethod
+    def packed(alphabet: Alphabet, sources: NDArray[Any], arcs: NDArray[np.void], finals: NDArray[Any]) -> ArcTable:
+        """A table from arcs in any order."""
+        return ArcTable(
+            alphabet,
+            pack(
+                np.ascontiguousarray(sources, np.int32),
+                np.ascontiguousarray(arcs),
+                np.ascontiguousarray(finals, np.float32),
+            ),
+        )
+
+    @staticmethod
+    def from_rows(alphabet: Alphabet, rows: Sequence[Iterable[Arc]], finals: Mapping[int, float]) -> ArcTable:
+        """A table from each state's arcs, as (upper, lower, target, weight)."""
+        return ArcTable(alphabet, from_rows(rows, finals))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ArcTable, (self.alphabet, tuple(map(bytes, self.raw)))
+
+    def with_alphabet(self, alphabet: Alphabet) -> ArcTable:
+        return ArcTable(alphabet, self.raw)
+
+    def with_finals(self, finals: NDArray[Any]) -> ArcTable:
+        return ArcTable(self.alphabet, (*self.raw[:2], (finals.astype(np.float32) + np.float32(0)).tobytes()))
+
+    def with_arcs(self, alphabet: Alphabet | None = None, **columns: NDArray[Any] | float) -> ArcTable:
+        """The same states, with whole columns of the arcs replaced."""
+        arcs = self.arcs.copy()
+        for name, column in columns.items():
+            arcs[name] = column
+        return ArcTable.packed(self.alphabet if alphabet is None else alphabet, self.sources, arcs, self.finals)
+
+    def only_arcs(self, kept: NDArray[np.bool_]) -> ArcTable:
+        return ArcTable.packed(self.alphabet, self.sources[kept], self.arcs[kept], self.finals)
+
+    @property
+    def states(self) -> int:
+        return len(self.raw[2]) // 4
+
+    @property
+    def size(self) -> int:
+        return self.states + len(self.raw[1]) // ARC_BYTES
+
+    @property
+    def sources(self) -> NDArray[np.int32]:
+        """The state that each arc leaves."""
+        return np.repeat(np.arange(self.states, dtype=np.int32), self.offsets[1:] - self.offsets[:-1])
+
+    def side(self, name: Side) -> NDArray[np.int32]:
+        return self.arcs[name].view(np.int32)
+
+    @property
+    def weights(self) -> NDArray[np.float32]:
+        return self.arcs["weight"].view(np.float32)
+
+    @property
+    def targets(self) -> NDArray[np.int32]:
+        return self.arcs["target"].view(np.int32)
+
+    def leaving(self, state: int) -> list[Arc]:
+        arcs: list[Arc] = self.arcs[self.offsets[state] : self.offsets[state + 1]].tolist()
+        return arcs
+
+    def symbol(self, label: int) -> str:
+        return self.alphabet[label - FIRST_SYMBOL]
+
+    @cached_property
+    def label_of(self) -> dict[str, int]:
+        return {symbol: label for label, symbol in enumerate(self.alphabet, FIRST_SYMBOL)}
+
+    @property
+    def flags_end(self) -> int:
+        """The flags are the labels from FIRST_SYMBOL up to this one."""
+        return FIRST_SYMBOL + bisect_left(self.alphabet, RESERVED + chr(ord(FLAG_PREFIX[-1]) + 1))
+
+    @property
+    def has_flags(self) -> bool:
+        return bool(self.alphabet) and self.alphabet[0].startswith(FLAG_PREFIX)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is no path. Holds only of a trim table, and pays flags no heed."""
+        return not self.raw[1] and self.finals[0] == NOT_FINAL
+
+    @cached_property
+    def _survey(self) -> _Survey:
+        return _Survey(*survey(self))
+
+    @property
+    def is_weighted(self) -> bool:
+        return self._survey.is_weighted
+
+    @property
+    def is_acceptor(self) -> bool:
+        return self._survey.is_acceptor
+
+    @property
+    def has_epsilons(self) -> bool:
+        return self._survey.has_epsilons
+
+    def is_open_on(self, name: Side) -> bool:
+        """Whether that side has an arc for symbols outside the alphabet."""
+        return self._survey.is_open_above if name == "upper" else self._survey.is_open_below
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_open_on("upper") or self.is_open_on("lower")
+
+    def labels_on(self, name: Side) -> list[int]:
+        return labels_on(self, name == "lower", FIRST_SYMBOL + len(self.alphabet))
+
+    @property
+    def is_deterministic(self) -> bool:
+        """Whether no arc is empty and no state has two arcs with one pair of labels."""
+        upper, lower, sources = self.side("upper"), self.side("lower"), self.sources
+        twins = (upper[1:] == upper[:-1]) & (lower[1:] == lower[:-1]) & (sources[1:] == sources[:-1])
+        return not twins.any() and not self.has_epsilons

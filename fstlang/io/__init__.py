@@ -1,0 +1,1 @@
+"""Files that hold data: tables, CoNLL-U, streams and compiled models."""

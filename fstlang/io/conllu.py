@@ -1,0 +1,198 @@
+"""CoNLL-U, the format of Universal Dependencies."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, repeat
+from typing import NamedTuple
+
+from fstlang.base.diagnostics import FstlangError, Source, Span, shortened
+
+EMPTY = "_"
+NO_SPACE = "SpaceAfter=No"
+_MAY_HOLD_SPACES = ("form", "lemma", "misc")
+_EMPTY_ID = re.compile(r"^# sent_id =$", re.MULTILINE)
+_RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
+
+
+class Row(NamedTuple):
+    """One line: a word (id `3`), a multiword token (`3-4`) or an empty node (`3.1`). Cells stand as in the file."""
+
+    id: str
+    form: str
+    lemma: str = EMPTY
+    upos: str = EMPTY
+    xpos: str = EMPTY
+    feats: str = EMPTY
+    head: str = EMPTY
+    deprel: str = EMPTY
+    deps: str = EMPTY
+    misc: str = EMPTY
+
+    @property
+    def is_word(self) -> bool:
+        return self.id.isdigit()
+
+    @property
+    def space_after(self) -> bool:
+        return self.misc == EMPTY or NO_SPACE not in self.misc.split("|")
+
+
+@dataclass(slots=True)
+class Sentence:
+    rows: list[Row]
+    comments: list[str] = field(default_factory=list)  # each without its `#`
+    line: int = 0  # of the first row, counted from 0
+
+    @property
+    def words(self) -> list[Row]:
+        """The syntactic words: neither multiword tokens nor empty nodes."""
+        return [row for row in self.rows if row.id.isdigit()]
+
+    @property
+    def tokens(self) -> list[Row]:
+        """What stands in the text: multiword tokens, and the words outside them."""
+        tokens, covered = [], 0
+        for row in self.rows:
+            if "-" in row.id:
+                covered = int(row.id.partition("-")[2])
+                tokens.append(row)
+            elif row.is_word and int(row.id) > covered:
+                tokens.append(row)
+        return tokens
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        """The comments as `name = value`. One without `=`, such as `newpar`, has an empty value."""
+        return {name.strip(): value.strip() for name, _, value in (text.partition("=") for text in self.comments)}
+
+    @property
+    def text(self) -> str:
+        """The `text` comment, or else the tokens with the spaces that they record."""
+        return self.metadata.get("text") or "".join(row.form + " " * row.space_after for row in self.tokens).rstrip()
+
+
+def read(source: Source) -> Iterator[Sentence]:
+    """The sentences, in NFC. The first malformed line is an error."""
+    sentence, words = Sentence([]), 0
+    for index, line in enumerate([*_composed(source.text).split("\n"), ""]):
+        if not line.strip():
+            if sentence.rows:
+                _check_references(sentence, words, source)
+                yield sentence
+                sentence, words = Sentence([]), 0
+        elif line[0] == "#":
+            if sentence.rows:
+                hint = "comments stand before a sentence, and an empty line ends the one before"
+                raise FstlangError("this comment is inside a sentence", source.line_span(index), hint)
+            sentence.comments.append(line[1:].strip())
+        else:
+            row = _row(line, source, index)
+            if row.id == str(words + 1):
+                words += 1
+            else:
+                _check_other_id(row.id, words, cell_span(source, index, 0))
+            if not sentence.rows:
+                sentence.line = index
+            sentence.rows.append(row)
+
+
+def cell_span(source: Source, line: int, column: int) -> Span:
+    """The place of a cell between tabs. Lines and columns count from 0."""
+    whole = source.line_span(line)
+    cells = whole.text.split("\t")
+    start = whole.start + sum(len(cell) + 1 for cell in cells[:column])
+    return source.span(start, start + len(cells[column]))
+
+
+def _row(line: str, source: Source, index: int) -> Row:
+    cells = [cell.strip(" ") for cell in line.rstrip().split("\t")]
+    if len(cells) != len(Row._fields):
+        hint = "separate the columns by tabs, write _ in an empty one, and start a comment with #"
+        message = f"a line of CoNLL-U has 10 columns between tabs, and this one has {len(cells)}"
+        raise FstlangError(message, source.line_span(index), hint)
+    if "" in cells:
+        column = cells.index("")
+        message = f"the column {Row._fields[column].upper()} is empty"
+        raise FstlangError(message, cell_span(source, index, column), "write _ where there is no value")
+    return Row._make(cells)
+
+
+def _check_other_id(found: str, words: int, place: Span) -> None:
+    if match := _RANGE_OR_EMPTY_NODE.fullmatch(found):
+        first, last = int(match[1]), int(match[3])
+        if (first == words + 1 and last > first) if match[2] == "-" else (first == words and last > 0):
+            return
+    hint = "words count from 1 in each sentence; 3-4 stands before word 3, and 3.1 after it"
+    if found == "1":
+        hint = "an empty line must stand between two sentences"
+    elif not words and found.isdigit():
+        hint = "an empty line ends a sentence, so none may stand inside one"
+    raise FstlangError(f"expected word {words + 1}, found the ID `{shortened(found)}`", place, hint)
+
+
+def _check_references(sentence: Sentence, words: int, source: Source) -> None:
+    heads = {EMPTY, *map(str, range(words + 1))}
+    for index, row in enumerate(sentence.rows, sentence.line):
+        if row.head not in heads:
+            message = f"the HEAD `{shortened(row.head)}` is no word of this sentence, which has {words}"
+            hint = "a head is a word's ID, 0 for the root, or _; an empty line ends a sentence"
+            raise FstlangError(message, cell_span(source, index, Row._fields.index("head")), hint)
+        if "-" in row.id and int(row.id.partition("-")[2]) > words:
+            message = f"the token {row.id} reaches past the sentence, which has {words} words"
+            raise FstlangError(message, cell_span(source, index, 0), "its words must follow it")
+
+
+def sentence_of(text: str, forms: Sequence[str]) -> Sentence:
+    """A row for each form. One that the next follows directly in the text has SpaceAfter=No."""
+    text, end = _on_one_line(_composed(text)), 0
+    forms = forms if "".join(forms).isascii() else [*map(_composed, forms)]
+    misc = [EMPTY] * len(forms)
+    for at, form in enumerate(forms):
+        if (start := text.find(form, end)) == end and at:
+            misc[at - 1] = NO_SPACE
+        end = end if start < 0 else start + len(form)
+    blanks = [repeat(EMPTY)] * (len(Row._fields) - 3)
+    return Sentence([*map(Row._make, zip(map(str, count(1)), forms, *blanks, misc, strict=False))])
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    """The text of each sentence, with the empty line that ends it. No text can break out of its cell or comment.
+
+    A sentence without a `text` gets one, and one without a `sent_id` an empty one, which `Numbering` fills in.
+    """
+    for sentence in sentences:
+        known = sentence.metadata
+        comments = [] if "sent_id" in known else ["sent_id ="]
+        comments += [] if "text" in known else [f"text = {_on_one_line(sentence.text)}"]
+        lines = [f"# {text if text.isprintable() else _on_one_line(text)}" for text in comments + sentence.comments]
+        yield _composed("\n".join([*lines, *map(_line_of, sentence.rows)])) + "\n\n"
+
+
+class Numbering:
+    """Numbers the sentences of one output from 1, after they were written, perhaps by several processes."""
+
+    def __init__(self) -> None:
+        self._numbers = count(1)
+
+    def __call__(self, written: str) -> str:
+        return _EMPTY_ID.sub(lambda found: f"{found[0]} {next(self._numbers)}", written)
+
+
+def _line_of(row: Row) -> str:
+    cells = "".join(row)
+    if cells.isprintable() and " " not in cells and all(row):
+        return "\t".join(row)
+    spaces = (" " if column in _MAY_HOLD_SPACES else "_" for column in Row._fields)
+    return "\t".join(space.join(cell.split()) or EMPTY for cell, space in zip(row, spaces, strict=True))
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)

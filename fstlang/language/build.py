@@ -1,0 +1,91 @@
+"""Compiling sources from start to end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from fstlang.base.diagnostics import Diagnostic, FstlangError, Report, did_you_mean
+from fstlang.base.files import Files
+from fstlang.base.settings import CompileSettings
+from fstlang.io.compiled import Bundle
+from fstlang.language.compiler import Compiler
+from fstlang.language.loader import Extensions, Loader, require_default
+from fstlang.language.memory import Memory
+from fstlang.language.symbol_check import SymbolCheck
+from fstlang.language.syntax import Definition, Module
+
+
+@dataclass
+class Build:
+    """A grammar that compiled without errors."""
+
+    module: Module
+    compiler: Compiler
+    chosen: Definition
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return self.compiler.report.diagnostics
+
+    @property
+    def bundle(self) -> Bundle:
+        """The chosen definition and, for a .fstl file, all its own."""
+        kept = [*_own_models(self.module), self.chosen]
+        return Bundle(
+            self.chosen.name, {definition.name: partial(self.compiler.model, definition) for definition in kept}
+        )
+
+
+def _own_models(module: Module) -> list[Definition]:
+    return [definition for definition in module.definitions if module.is_native and not definition.parameters]
+
+
+def read_and_build(
+    read: Callable[[Loader], Module],
+    extensions: Extensions,
+    use: str | None,
+    settings: CompileSettings,
+    files: Files,
+    memory: Memory | None = None,
+) -> Build:
+    loader = Loader(extensions, files, Report())
+    try:
+        module = read(loader)
+        if marks := loader.letters.wrongly_composed:
+            loader = Loader(extensions, files, Report(), marks)
+            module = read(loader)
+        build = _build(Compiler(module, files, loader.report, memory, settings), use)
+    except FstlangError as error:
+        loader.report.add(error)
+        raise FstlangError.of(loader.report.diagnostics) from None
+    if settings.strict and build.warnings:
+        raise FstlangError.of(replace(warning, severity="error") for warning in build.warnings)
+    return build
+
+
+def _build(compiler: Compiler, use: str | None) -> Build:
+    module, report = compiler.module, compiler.report
+    for part in module.with_imports():
+        if part.is_native:
+            SymbolCheck(part, compiler.evaluator.inventory, report).run()
+    for definition in _own_models(module):
+        compiler.build(definition)
+    if module.default is None:
+        report.raise_errors()
+    chosen = require_default(module) if use is None else _named(module, use)
+    compiler.build(chosen)
+    report.raise_errors()
+    compiler.finish(chosen)
+    report.raise_errors()
+    return Build(module, compiler, chosen)
+
+
+def _named(module: Module, name: str) -> Definition:
+    usable = {known: definition for known, definition in module.scope.items() if not definition.parameters}
+    if name not in usable:
+        fault = f"{name} is a function, not a model" if name in module.scope else f"there is no definition {name}"
+        choices = f"there are {', '.join(list(usable)[:20])}" if usable else "this file defines nothing to use"
+        raise FstlangError(fault, module.source.name, did_you_mean(name, usable, choices))
+    return usable[name]

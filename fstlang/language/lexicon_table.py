@@ -1,0 +1,196 @@
+"""A lexicon in a table: a form, or a lexical and a surface form; and then perhaps a weight."""
+
+import re
+
+from fstlang.base import limits
+from fstlang.base.diagnostics import FstlangError, Report, Source
+from fstlang.io.sheets import holds
+from fstlang.io.table_numbers import is_decimal, is_number, read_numbers
+from fstlang.io.tables import Schema, Table, read_table
+from fstlang.language.literals import NUMBER
+from fstlang.language.syntax import Entries
+
+EMPTY = "∅"
+
+# Of two such columns, the one that comes earlier here is the lexical side.
+_FORMS = {
+    "lexical": "lexical|analysis|upper",
+    "lemma": "lemma|lexeme|headword",
+    "stem": "stem|root",
+    "entry": "entry",
+    "word": "word",
+    "form": "form",
+    "surface": "surface|lower",
+}
+_NOTES = r"(?:note|remark|comment|gloss(?:e)?|meaning|definition|translation|source|example)s?|id|no\.?|#"
+LEXICON = Schema(
+    {**_FORMS, "weight": "weight|cost", "note": _NOTES},
+    header="lexical, surface, weight",
+    hint="the columns are lexical, surface, weight",
+    # They say that a row is a header, and not what to do with their columns.
+    other_headings="pos|part of speech|category|class|gender|tags?|features|singular|plural|english|count|frequency",
+)
+
+_LOST_NUMBER = re.compile(r"(?i)[-+]?(nan|inf(inity)?)|n/?a|null|none|[-–—?]+|#.+|.*\d.*")
+_BLOCK_NOTATION = re.compile(rf"(?m)^(?!//|# ).*?(?: : | <{NUMBER}>$| //)")
+_TAG = re.compile(r"\+[^+]+|<[^<>]+>")
+_ONLY_TAGS = re.compile(rf"(?:{_TAG.pattern})+")
+
+Column = list[str]
+
+
+def read_lexicon_table(source: Source, report: Report) -> Entries:
+    of_rows = Report()
+    try:
+        entries = _entries(read_table(source, LEXICON), of_rows)
+    finally:
+        report.extend(of_rows)
+    if not entries.uppers and not of_rows.diagnostics:
+        report.warn("this table has no entries", source.span(0, 0), "did the program that wrote it fail?")
+    return entries
+
+
+def _entries(table: Table, report: Report) -> Entries:
+    source = table.body.source
+    _warn_of_block_notation(source, report)
+    _check_title(table, report)
+    uppers, lowers, numbers = _named_columns(table, report) if table.headings else _unnamed_columns(table, report)
+    weights = []
+    if any(numbers):
+        most, shown = limits.MAX_WEIGHT, "the weight {}"
+        weights = read_numbers(table.body, numbers, report, shown=shown, least=-most, most=most, hint=LEXICON.hint)
+        if len(weights) > 2 and table.ends_in_total(weights):
+            table, uppers, lowers, weights = table.without_last_row(), uppers[:-1], lowers[:-1], weights[:-1]
+    if len(table.body.columns) > 1:
+        _refuse_missing_forms(table, uppers, lowers, report)
+    lowers = _filled_in(table, uppers, lowers, report) if lowers else uppers
+    if EMPTY in source.text:
+        uppers, lowers = (["" if form == EMPTY else form for form in forms] for forms in (uppers, lowers))
+    whole, weights = source.span(0, len(source.text)), weights if any(weights) else []
+    return Entries(whole, uppers, None if lowers is uppers or lowers == uppers else lowers, weights, table.body.lines)
+
+
+def _named_columns(table: Table, report: Report) -> tuple[Column, Column, Column]:
+    """Lexical forms, surface forms and weights; no cells at all for a column that the table lacks."""
+    for at in table.unknown_columns()[:1]:
+        hint = "head it lexical, surface or weight; or note, to have it passed over"
+        raise table.header_error(f"cannot tell what the column {table.headings[at]} holds", table.headings[at], hint)
+    named = {role: found for role in _FORMS if (found := table.find(role)) is not None}
+    if not named:
+        raise table.header_error("cannot tell which column holds the forms")
+    forms = list(named.values())
+    if len(forms) > 2:
+        raise table.rivals(forms[0], forms[1], "lexical side")
+    is_turned = named.keys() <= {"entry", "word", "form"} and forms != sorted(forms)
+    if is_turned or named.keys() == {"lexical", "lemma"}:
+        raise table.header_error("cannot tell which column is the lexical side, and which the surface")
+    unheaded = [at for at, heading in enumerate(table.headings) if not heading]
+    has_row_numbers = 0 in unheaded and all(map(str.isdecimal, table.body.columns[0][:-1]))  # as pandas and R write
+    table.refuse_cells_in(unheaded[has_row_numbers:], report)
+    upper, lower, weight = forms[0], forms[1] if len(forms) > 1 else None, table.find("weight")
+    return table.column(upper), table.column(lower), table.column(weight)
+
+
+def _unnamed_columns(table: Table, report: Report) -> tuple[Column, Column, Column]:
+    body, filled = table.body, table.filled_columns()
+    if filled and filled[0]:
+        hint = f"remove the column; or for an empty lexical side write {EMPTY}"
+        raise FstlangError("cannot tell whether the empty first column means nothing", body.place(0), hint)
+    table.refuse_cells_in([at for at in filled if at > 2], report)
+    uppers, seconds, numbers = (body.columns[at] if at in filled else [] for at in range(3))
+    if filled == [0] and LEXICON.role_of(uppers[0]) in _FORMS:
+        hint = "if it is a heading, put // before it; if it is a word, move it down"
+        report.warn("this row is read as an entry, not as a heading", body.place(0), hint)
+    weighted = _rows_with_a_weight_second(table, uppers, seconds, numbers, report)
+    for at in filled[: 1 + (len(weighted) < sum(map(bool, seconds)))]:
+        table.check_text(at)
+    if not weighted:
+        return uppers, seconds, numbers
+    lowers, numbers = seconds.copy(), numbers or [""] * len(uppers)
+    for row in weighted:
+        lowers[row], numbers[row] = uppers[row], seconds[row]
+    return uppers, lowers, numbers
+
+
+def _rows_with_a_weight_second(
+    table: Table, uppers: Column, seconds: Column, thirds: Column, report: Report
+) -> list[int]:
+    """A number in the last of two cells is a weight if it has decimals, or stands among such numbers."""
+    body = table.body
+    rows = [row for row, cell in enumerate(seconds) if cell and cell != uppers[row] and not (thirds and thirds[row])]
+    numbers = [row for row in rows if not seconds[row].isalpha() and is_number(seconds[row])]
+    decimals = [row for row in numbers if is_decimal(seconds[row])]
+    if not numbers:
+        return []
+    if decimals and len(numbers) == len(rows) and not thirds:
+        return [row for row, cell in enumerate(seconds) if cell and (cell != uppers[row] or is_number(cell))]
+    if len(decimals) < len(numbers) and not thirds:
+        row = min(set(numbers) - set(decimals))
+        message = f"cannot tell whether {seconds[row]} is a weight or a surface form"
+        hint = "name the columns in a first row: form and weight, or lexical and surface"
+        raise FstlangError(message, body.place(row, seconds[row]), f"write a weight as {seconds[row]}.0, or {hint}")
+    # Among weights, what a spreadsheet leaves in place of a number must not pass for a surface form.
+    if (
+        2 * len(numbers) >= len(rows)
+        and (lost := [row for row in rows if _LOST_NUMBER.fullmatch(seconds[row])]) != numbers
+    ):
+        return lost
+    for row in decimals:
+        message = f"{seconds[row]} is read as a weight, though this column also holds surface forms"
+        hint = "give the weights a third column; or if it is a form, name the columns in a first row: lexical, surface"
+        report.warn(message, body.place(row, seconds[row]), hint, "weight among forms")
+    return decimals
+
+
+def _check_title(table: Table, report: Report) -> None:
+    """A word may stand alone above an empty row, as a title does."""
+    if not table.title_rows or len(below := table.body[table.title_rows :]) < 2:
+        return
+    first, place = table.body.columns[0][0], table.body.place(0)
+    hint = "put // before a title; if it is a word, remove the empty row below it"
+    if all(any(row.cells[1:]) for row in below.rows()):
+        raise FstlangError("cannot tell whether this is a title or an entry", place, hint)
+    if (first[:1].isupper() or " " in first) and below.lines[-1] - below.lines[0] == len(below) - 1:
+        report.warn("this row is read as an entry, not as a title", place, hint)
+
+
+def _refuse_missing_forms(table: Table, uppers: Column, lowers: Column, report: Report) -> None:
+    for row in () if all(uppers) else (row for row, upper in enumerate(uppers) if not upper):
+        hint = f"write the form, or {EMPTY} for an empty one"
+        if not (lowers and lowers[row]):
+            report.error("this row has no form", table.body.place(row), hint, "malformed row")
+        elif row and uppers[row - 1]:
+            message = "cannot tell whether this empty cell means nothing, or the same as above"
+            report.error(message, table.body.place(row), hint, "malformed row")
+
+
+def _filled_in(table: Table, uppers: Column, lowers: Column, report: Report) -> Column:
+    """An empty surface cell repeats a word, and is empty after tags. Where it could be either, that is said."""
+    if all(lowers):
+        return lowers
+    body, filled = table.body, [(upper, lower) for upper, lower in zip(uppers, lowers, strict=True) if lower]
+    # In a table of stems most surface forms start as their lexical forms do; affixes and letters do not.
+    are_stems = 2 * sum(upper[:1].lower() == lower[0].lower() for upper, lower in filled) >= len(filled)
+    is_ragged = not table.headings and 1 in body.widths
+    lowers, hint = lowers.copy(), f"write {EMPTY} for an empty surface form, or repeat the form"
+    for row, upper in enumerate(uppers):
+        if lowers[row] or _ONLY_TAGS.fullmatch(upper):
+            continue
+        lowers[row] = upper
+        if not upper or not filled or (is_ragged and body.widths[row] == 1):
+            continue
+        is_word = len(upper) > 2 and upper[0].isalpha() and upper[-1].isalpha() and not upper.isupper()
+        if _TAG.search(upper) or not (are_stems or is_word) or (is_ragged and not any(body.cells(row)[1:])):
+            message = "cannot tell whether this empty cell repeats the form or means nothing"
+            report.error(message, body.place(row), hint, "empty cell")
+        elif not are_stems:
+            report.warn(f"this empty cell is read as {upper}", body.place(row), hint, "empty cell")
+    return lowers
+
+
+def _warn_of_block_notation(source: Source, report: Report) -> None:
+    if any(holds(source.text, sign) for sign in (" : ", " <", " //")) and (
+        found := _BLOCK_NOTATION.search(source.text)
+    ):
+        hint = "a table has columns, and comments only on lines of their own"
+        report.warn("this is read as part of the word", source.span(*found.span()), hint)

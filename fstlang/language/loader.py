@@ -1,0 +1,185 @@
+"""Reading a grammar with everything that it imports, into checked modules."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import ClassVar
+
+from fstlang.base import limits
+from fstlang.base.diagnostics import FstlangError, Report, Source, Span
+from fstlang.base.files import Files, ending_of, shipped_grammars
+from fstlang.base.model import Model
+from fstlang.base.progress import announce
+from fstlang.fst.transducer import Transducer
+from fstlang.io import compiled
+from fstlang.language import syntax
+from fstlang.language.letters import Letters
+from fstlang.language.syntax import Definition, Module
+
+NATIVE_SUFFIX = ".fstl"
+TABLE_SUFFIXES = (".csv", ".tsv")
+
+
+class Notation(ABC):
+    """A kind of file that can be a source. Its package makes one, and `loading.registry` lists them all."""
+
+    name: ClassVar[str]
+    endings: ClassVar[tuple[str, ...]]
+    joins_files: ClassVar[bool] = False  # a run of such files is read as one
+
+    @abstractmethod
+    def read(self, paths: Sequence[Path], loader: Loader) -> Module:
+        """Imports its reader only when called, so that no command waits for one that it does not use."""
+
+
+@dataclass(frozen=True)
+class Extensions:
+    """What the layers above add to the language. Without any, it is that of plain transducers."""
+
+    declarations: syntax.Declarations = field(default_factory=dict)
+    notations: Mapping[str, Notation] = field(default_factory=dict)  # by ending
+    model_classes: compiled.ModelClasses = lambda _kind: None
+
+
+class Loader:
+    def __init__(
+        self, extensions: Extensions, files: Files, report: Report, marks_kept_apart: frozenset[str] = frozenset()
+    ) -> None:
+        self.extensions = extensions
+        self.files = files
+        self.report = report
+        self._modules: dict[tuple[Path, ...], Module] = {}
+        self._open: list[tuple[Path, ...]] = []
+        self._cited_at: Span | None = None
+        self._encoding: str | None = None
+        self._stages_read = 0
+        self.letters = Letters(marks_kept_apart)
+
+    @property
+    def reads_later_stage(self) -> bool:
+        """Whether the file being read is applied to the result of the files before it."""
+        return self._stages_read > 0 and len(self._open) == 1
+
+    def load_all(self, paths: Sequence[Path]) -> Module:
+        """Several sources make one grammar, in which each applies to the result of those before it."""
+        stages = []
+        for suffix, group in groupby(paths, lambda path: path.suffix.lower()):
+            notation = self.extensions.notations.get(suffix)
+            for run in [list(group)] if notation and notation.joins_files else [[path] for path in group]:
+                stages.append(self.load(run))
+                self._stages_read += 1
+        if len(stages) == 1:
+            return stages[0]
+        self.report.raise_errors()
+        if paths[0].suffix.lower() in (".twol", ".twolc") and paths[-1].suffix.lower() in (".lexc", ".lexd"):
+            hint = f"sources apply in order, the lexical side first: name {paths[-1].name} before {paths[0].name}"
+            self.report.warn("these rules are applied to the analyses, before the lexicon", str(paths[0]), hint)
+        defaults = [require_default(stage) for stage in stages]
+        span = defaults[-1].span
+        body = syntax.Operation(span, "compose", tuple(syntax.Name(d.span, d.name, d) for d in defaults))
+        whole = Definition(span, paths[0].name.partition(".")[0], "define", body)
+        scope = {name: definition for stage in stages for name, definition in stage.scope.items()}
+        imports = [syntax.Import(span, stage.source.name, None, None, stage) for stage in stages]
+        return Module(stages[-1].source, definitions=[whole], imports=imports, scope={**scope, whole.name: whole})
+
+    def load(self, paths: Sequence[Path], cited_at: Span | None = None, encoding: str | None = None) -> Module:
+        key = tuple(path.resolve() for path in paths)
+        if key in self._open:
+            raise FstlangError(f"{paths[0]} imports itself", cited_at, "move what the files share into a third file")
+        if len(self._open) >= limits.MAX_IMPORT_DEPTH:
+            raise FstlangError(
+                f"imports nest deeper than the limit of {limits.MAX_IMPORT_DEPTH}", cited_at, "import less indirectly"
+            )
+        if key not in self._modules:
+            announce(f"reading {paths[0]}")
+            self._open.append(key)
+            self._cited_at, self._encoding = cited_at, encoding
+            try:
+                self._modules[key] = self._reader_for(paths[0])(paths, self)
+            finally:
+                self._open.pop()
+        return self._modules[key]
+
+    def text_of(self, path: Path) -> Source:
+        """For readers: the text of a path that they were given."""
+        return self.files.read(path, self._cited_at, self._encoding)
+
+    def foreign_text_of(self, path: Path, cited_at: Span | None = None) -> Source:
+        """As `text_of`, for a grammar of another tool, or with `cited_at` for a file that such a grammar names."""
+        return self.letters.composed(self.files.read(path, cited_at or self._cited_at, self._encoding))
+
+    def bytes_of(self, path: Path) -> bytes:
+        return self.files.read_bytes(path, self._cited_at)
+
+    def _reader_for(self, path: Path) -> Callable[[Sequence[Path], Loader], Module]:
+        suffix = ending_of(path)
+        if suffix == compiled.SUFFIX:
+            return _read_compiled
+        notation = self.extensions.notations.get(suffix)
+        return notation.read if notation else _read_native
+
+    def _imported(self, line: syntax.Import, folder: Path) -> Path:
+        """A file beside the source comes before a shipped grammar."""
+        places = [folder / line.path, shipped_grammars() / line.path]
+        if found := next(filter(self.files.exists, places), None):
+            return found
+        for ending in (NATIVE_SUFFIX, *self.extensions.notations):
+            if any(self.files.exists(Path(f"{place}{ending}")) for place in places):
+                raise FstlangError(f"there is no file {line.path}", line.span, f'did you mean "{line.path}{ending}"?')
+        return places[0]
+
+    def native(self, source: Source) -> Module:
+        from fstlang.language.lexicon_table import read_lexicon_table
+        from fstlang.language.names import resolve_names
+        from fstlang.language.parser import parse_fstl
+
+        module = parse_fstl(source, self.report, self.extensions.declarations)
+        for line in module.imports:
+            with self.report.collecting():
+                line.module = self.load([self._imported(line, source.folder)], line.span, line.encoding)
+        for definition in module.definitions:
+            if isinstance(table := definition.body, syntax.TableFile):
+                definition.body = syntax.Broken(table.span)
+                with self.report.collecting():
+                    text = self.files.read(source.folder / table.path, table.span, table.encoding)
+                    definition.body = read_lexicon_table(text, self.report)
+        resolve_names(module, self.report)
+        return module
+
+
+def require_default(module: Module) -> Definition:
+    if module.default is None:
+        raise FstlangError(
+            "this file defines nothing to use", module.source.name, 'add a definition, such as: define A = "a"'
+        )
+    return module.default
+
+
+def _read_native(paths: Sequence[Path], loader: Loader) -> Module:
+    path = paths[0]
+    source = loader.text_of(path)
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        hint = f'name it in a {NATIVE_SUFFIX} file: lexicon Words from "{path.name}"'
+        raise FstlangError("this is a table, not a grammar", str(path), hint)
+    if path.suffix.lower() == ".txt" and (meant := Path(path.stem).suffix.lower()) in loader.extensions.notations:
+        raise FstlangError(f"a {meant} file is known by its ending", str(path), f"rename it to {path.stem}")
+    return loader.native(source)
+
+
+def _read_compiled(paths: Sequence[Path], loader: Loader) -> Module:
+    bundle = compiled.decode(memoryview(loader.bytes_of(paths[0])), str(paths[0]), loader.extensions.model_classes)
+    return module_of_models(
+        paths[0], [bundle.model(name) for name in (*sorted(bundle.makers.keys() - {bundle.default}), bundle.default)]
+    )
+
+
+def module_of_models(path: Path, models: Sequence[Model]) -> Module:
+    """A module for a file that holds finished models. The last is its default."""
+    span = Source(str(path), "").span(0, 0)
+    definitions = [Definition(span, model.name, model.kind, syntax.Finished(span, model)) for model in models]
+    symbols = [symbol for model in models if isinstance(model, Transducer) for symbol in model.long_symbols]
+    return Module(span.source, definitions=definitions, symbols=symbols, scope={d.name: d for d in definitions})

@@ -1,0 +1,35 @@
+"""Opening MODEL for `explain`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fstlang.base.model import Model
+from fstlang.base.settings import CompileSettings
+from fstlang.fst.transducer import Transducer
+from fstlang.io.compiled import Bundle, is_compiled
+from fstlang.loading.cache import Entry
+from fstlang.loading.models import open_bundle, sources_of
+from fstlang.models.explaining import dissected
+from fstlang.workbench.explain.anatomy import Anatomy
+
+
+def explainable(paths: Sequence[Path], use: str | None, settings: CompileSettings) -> Model:
+    """What `explain_with` needs, through the cache. Only a transducer needs its sources, to be taken apart."""
+    if len(paths) == 1 and is_compiled(paths[0]):
+        model = open_bundle(paths, use).model()
+        if not isinstance(model, Transducer):
+            return model
+    sources = sources_of(paths, use, settings)
+    entry = Entry(*sources, purpose="explain")
+    if cached := entry.read():
+        return cached.model()
+    if (plain := Entry(*sources).read()) and not isinstance(plain.model(), Transducer):
+        return plain.model()
+    from fstlang.loading.rebuilding import rebuild
+
+    build = rebuild(sources)
+    if isinstance(model := dissected(build, build.chosen), Anatomy):
+        entry.write(Bundle(model.name, {model.name: lambda: model}), build.compiler.files)
+    return model

@@ -1,0 +1,31 @@
+"""Every notation and every kind of model, as the compiler is given them."""
+
+from fstlang.language.loader import NATIVE_SUFFIX, Extensions, Notation
+from fstlang.models.grammar.sources.notation import NltkFeatureGrammar, NltkGrammar, Treebank
+from fstlang.models.ngram.notation import Arpa
+from fstlang.models.registry import KINDS, model_class
+from fstlang.notations.lexc.notation import Lexc
+from fstlang.notations.lexd.notation import Lexd
+from fstlang.notations.machines.notation import AttText, Binary
+from fstlang.notations.twolc.notation import Twolc
+from fstlang.notations.xerox.notation import XeroxRegex, XeroxScript
+
+NOTATIONS: tuple[Notation, ...] = (
+    Lexc(),
+    Lexd(),
+    Twolc(),
+    XeroxScript(),
+    XeroxRegex(),
+    AttText(),
+    Binary(),
+    NltkGrammar(),
+    NltkFeatureGrammar(),
+    Treebank(),
+    Arpa(),
+)
+EXTENSIONS = Extensions(
+    {kind.keyword: kind.read_declaration for kind in KINDS.values()},
+    {ending: notation for notation in NOTATIONS for ending in notation.endings},
+    model_class,
+)
+SOURCE_ENDINGS = (NATIVE_SUFFIX, *EXTENSIONS.notations)

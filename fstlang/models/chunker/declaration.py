@@ -1,0 +1,72 @@
+"""The `chunker` declaration."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from fstlang.base.diagnostics import FstlangError, Report, Span
+from fstlang.language.block_settings import Settings
+from fstlang.language.blocks import body_of
+from fstlang.language.syntax import Block, ModelNode, Name
+from fstlang.models.chunker.chunker import Chunker, ChunkRule
+from fstlang.models.tagger.sources.checks import check_tests, gazetteers_of, tagger_named
+from fstlang.models.tagger.sources.lines import Uses, read_lines
+
+if TYPE_CHECKING:
+    from fstlang.language.compiler import Compiler
+
+
+@dataclass(eq=False)
+class ChunkerNode(ModelNode):
+    settings: Settings
+    chunks: list[tuple[ChunkRule, Span]]
+    relations: list[tuple[ChunkRule, Span]]
+    uses: Uses
+    tagger: Name | None
+    entities: Name | None
+    gazetteers: tuple[Name, ...]
+
+    def compile(self, compiler: Compiler, name: str) -> Chunker:
+        tagger, entities = tagger_named(self.tagger, compiler), tagger_named(self.entities, compiler)
+        if entities and not entities.marks_spans:
+            hint = "name a tagger that was trained on labels such as B-PER"
+            raise FstlangError(f"the tags of {entities.name} do not mark spans", self.settings.place("entities"), hint)
+        known = [*(tagger.tags if tagger else ()), *(tag.text for tag in self.settings.words("tags"))]
+        is_open = not known
+        known += [tag[2:] for tag in (entities.tags if entities else ()) if tag[2:]]
+        report = Report()
+        for rule, line in (*self.chunks, *self.relations):
+            on_this_line = Uses()
+            on_this_line.tests = [use for use in self.uses.tests if line.start <= use[1].start < line.end]
+            with report.collecting():
+                check_tests(on_this_line, known, None, is_open=is_open)
+            known += [rule.label] * ((rule, line) in self.chunks)
+        report.raise_errors()
+        chunks, relations = ([rule for rule, _ in lines] for lines in (self.chunks, self.relations))
+        return Chunker(name, chunks, relations, gazetteers_of(self.uses, compiler), tagger, entities)
+
+
+def read_chunker(block: Block, _report: Report) -> ChunkerNode:
+    body = body_of(block, "chunks { NP: <DT>? <JJ>* <NN> }")
+    settings = Settings(body, ("tagger", "entities", "tags"), block.span, ("chunks", "relations"))
+    uses, report = Uses(), Report()
+    chunks, relations = (
+        list(read_lines(settings.sections.get(s), "chunk", uses, report)) for s in ("chunks", "relations")
+    )
+    for rule, line in chunks:
+        if rule.roles:
+            report.error("only a relation has roles", line.narrowed_to(rule.roles[0]), "move it to relations { ... }")
+        if rule.label == "O":
+            report.error("O is the label of words outside every chunk", line.narrowed_to("O"), "choose another name")
+    for rule, line in relations:
+        if not rule.roles:
+            report.error(f"{rule.label} has no roles", line, 'name its parts, as in: person=PER "in" place=LOC')
+    for test, span in uses.tests:
+        if test.operator == "unknown":
+            report.error("a chunker knows no words, so none is unknown", span, "write ~in(Name)")
+    report.raise_errors()
+    if not chunks and not relations:
+        raise FstlangError(f"{block.name} has no rules", block.span, "add a section: chunks { NP: <DT>? <JJ>* <NN> }")
+    tagger, entities = (settings.name(setting) for setting in ("tagger", "entities"))
+    return ChunkerNode(block.span, settings, chunks, relations, uses, tagger, entities, tuple(uses.names.values()))

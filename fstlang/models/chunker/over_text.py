@@ -1,0 +1,119 @@
+"""A chunker as one transducer over letters, from `[NP the/DT cat/NN] sat/VBD` to `the/DT cat/NN sat/VBD`.
+
+While the rules apply, a space follows each word and each chunk, which makes every pattern a plain concatenation.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.symbols import Inventory
+from fstlang.fst.algebra.boolean import difference, intersect, strings_of
+from fstlang.fst.algebra.rational import concat, repeat, star, union
+from fstlang.fst.algebra.relations import compose, cross, invert, project
+from fstlang.fst.atoms import ANYTHING, EMPTY_STRING, NOTHING, none_of, one_of, string
+from fstlang.fst.rules import contexts
+from fstlang.fst.rules.replace import rule as replace
+from fstlang.fst.table import ArcTable
+from fstlang.models.tagger.patterns import WILDCARD, Pattern
+
+if TYPE_CHECKING:
+    from fstlang.models.chunker.chunker import Chunker, ChunkRule
+
+SPACE = string(" ")
+LETTER = none_of(" []")
+WORD = repeat(LETTER, 1, None)
+TAG = repeat(none_of(" []/"), 1, None)
+
+
+def _spelt(text: str) -> ArcTable:
+    return string(Inventory().split(text))
+
+
+def _word(form: ArcTable, tag: ArcTable = TAG) -> ArcTable:
+    return concat(intersect(form, WORD), string("/"), tag, SPACE)
+
+
+def machine_of(chunker: Chunker) -> ArcTable:
+    if chunker.entities:
+        raise FstlangError(f"{chunker.name} takes entities from a tagger, so it is no transducer", hint="use `tag`")
+    stage = _Stage(chunker)
+    machine = compose(concat(ANYTHING, cross(EMPTY_STRING, SPACE)), repeat(stage.unit, 1, None))
+    for rule in chunker.rules:
+        machine = compose(machine, stage.transducer(rule))
+        stage.deepen()
+    return invert(compose(machine, concat(ANYTHING, cross(SPACE, EMPTY_STRING))))
+
+
+class _Stage:
+    """What a rule may meet: words, and chunks nested as deep as the rules before it can make them."""
+
+    def __init__(self, chunker: Chunker) -> None:
+        self.gazetteers = chunker.gazetteers
+        self.brackets = NOTHING  # what follows a chunk's label
+        self.unit = _word(WORD)
+
+    def deepen(self) -> None:
+        inside = star(union(none_of("[]"), concat(string("["), self.brackets)))
+        self.brackets = concat(inside, string("]"))
+        self.unit = self._tagged(TAG)
+
+    def _tagged(self, tag: ArcTable) -> ArcTable:
+        return union(_word(WORD, tag), concat(string("["), tag, SPACE, self.brackets, SPACE))
+
+    def transducer(self, rule: ChunkRule) -> ArcTable:
+        opening, closing = (cross(EMPTY_STRING, _spelt(text)) for text in (f"[{rule.label} ", "]"))
+        change = compose(self._language(rule.pattern), concat(opening, ANYTHING, closing, SPACE))
+        outside = concat(contexts.THE_EDGE, star(self.unit))
+        places = []
+        for left, right in rule.contexts or [(Pattern("sequence"), Pattern("sequence"))]:
+            before = intersect(concat(union(outside, EMPTY_STRING), self._language(left)), outside)
+            places.append(replace.Context(contexts.as_context(before), contexts.as_context(self._language(right))))
+        return replace.replace_rule([replace.Rewrite(change, tuple(places), match="longest")])
+
+    def _language(self, pattern: Pattern, *, is_one_word: bool = False) -> ArcTable:
+        is_one_word |= pattern.operator in ("and", "not", "only")
+        parts = [self._language(part, is_one_word=is_one_word) for part in pattern.parts]
+        match pattern.operator:
+            case "any":
+                return self.unit
+            case "edge":
+                return contexts.THE_EDGE
+            case "or":
+                return union(*parts)
+            case "and":
+                return reduce(intersect, parts)
+            case "not":
+                return difference(self.unit, parts[0])
+            case "repeat":
+                return repeat(parts[0], pattern.least, pattern.most)
+            case "tag":
+                pieces = [table for piece in pattern.text.split(WILDCARD) for table in (ANYTHING, _spelt(piece))]
+                return self._tagged(intersect(concat(*pieces[1:]), TAG))
+            case "attribute":
+                return _word(_spelling(pattern))
+            case "regex" | "in":
+                entries = strings_of(self.gazetteers[pattern.text].machine.table, "lower")
+                if is_one_word or pattern.operator == "regex":
+                    return _word(entries)
+                return self._entries(entries)
+        return concat(*parts)
+
+    def _entries(self, entries: ArcTable) -> ArcTable:
+        ending = concat(string("/"), TAG, SPACE)
+        tagging = concat(star(concat(WORD, cross(SPACE, ending))), WORD, cross(EMPTY_STRING, ending))
+        return project(compose(entries, tagging), "lower")
+
+
+def _spelling(test: Pattern) -> ArcTable:
+    kind = test.attribute.partition("(")[0]
+    if kind == "word":
+        return _spelt(test.text)
+    if kind not in ("lower", "prefix", "suffix"):
+        raise FstlangError(f"`{test}` cannot be part of a transducer over letters", hint='write it with re"..."')
+    letters = (
+        one_of(c for c in (letter, letter.upper()) if c.lower() == letter) for letter in Inventory().split(test.text)
+    )
+    return concat(*[ANYTHING] * (kind == "suffix"), *letters, *[ANYTHING] * (kind == "prefix"))

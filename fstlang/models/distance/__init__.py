@@ -1,0 +1,1 @@
+"""Minimum edit distance, and the `edits` declaration."""

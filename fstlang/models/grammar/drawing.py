@@ -1,0 +1,164 @@
+"""Pictures of grammars, trees, charts and forests."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import pydot
+
+from fstlang.base import limits
+from fstlang.base.diagnostics import FstlangError, shortened
+from fstlang.fst.algebra.optimization import optimize
+from fstlang.fst.atoms import numbered
+from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
+from fstlang.models.grammar import figures
+from fstlang.models.grammar.grammar import Grammar
+from fstlang.models.grammar.graphs import forest_graph
+from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
+from fstlang.models.grammar.parsing.chart import Chart
+from fstlang.models.grammar.parsing.failure import failure_of
+from fstlang.models.grammar.rules.networks import Network
+from fstlang.models.grammar.rules.notation import part_text, symbol_text
+from fstlang.models.grammar.rules.ruleset import Rule, Terminal
+from fstlang.models.grammar.trees import Tree
+from fstlang.workbench.drawing import pictures
+from fstlang.workbench.drawing.machines import MOST_LABELS
+
+POINTS_AN_INCH = 72
+
+
+def grammar_picture(
+    grammar: Grammar, *, sentence: str | None = None, chart: bool = False, forest: bool = False
+) -> pydot.Dot:
+    """The rules as a transition network; or of a sentence the best tree, the chart or the forest."""
+    if sentence is None:
+        if chart or forest:
+            raise ValueError(f"{'chart' if chart else 'forest'} needs a sentence")
+        return _network_picture(grammar)
+    return sentence_picture(grammar.chart(sentence), "chart" if chart else "forest" if forest else "tree")
+
+
+def sentence_picture(chart: Chart, view: str) -> pydot.Dot:
+    """`view` is tree, chart or forest."""
+    if view == "chart":
+        if len(chart.words) > MAX_DRAWN_WORDS:
+            raise limits.too_large("words in the picture of a chart", MAX_DRAWN_WORDS, "try a shorter sentence")
+        return figure_picture(figures.chart_figure(chart.words, chart.cells()))
+    if failure := failure_of(chart):
+        cause = str(failure).replace("\n", "; ")
+        raise FstlangError(f"the sentence has no parse: {cause}", hint="--chart draws what was found")
+    return tree_picture(next(chart.trees())) if view == "tree" else _forest_picture(chart)
+
+
+def tree_picture(tree: Tree) -> pydot.Dot:
+    return figure_picture(figures.tree_figure(tree, tree.shows_features))
+
+
+def figure_picture(figure: figures.Figure) -> pydot.Dot:
+    """Graphviz is left to write the file; everything stays where the figure has it."""
+    picture = pictures.new_picture(layout="nop", splines="line")
+    picture.set_node_defaults(fontsize=str(figures.FONT_SIZE), shape="plain")
+    names: list[str] = []
+
+    def add(x: float, y: float, **attributes: Any) -> str:
+        names.append(f"n{len(names)}")
+        picture.add_node(pydot.Node(names[-1], pos=f'"{x:g},{figure.height - y:g}"', **attributes))
+        return names[-1]
+
+    for x, y, width, height, fill in figure.boxes:
+        size = {"width": f"{width / POINTS_AN_INCH:f}", "height": f"{height / POINTS_AN_INCH:f}"}
+        colours = {"color": pictures.FAINT, "fillcolor": f'"{figures.COLOURS[fill]}"'}
+        add(x + width / 2, y + height / 2, label='""', shape="box", style="filled", **size, **colours)
+    for x, y, u, v in figure.lines:
+        first, last = (add(*end, shape="point", width="0", style="invis") for end in ((x, y), (u, v)))
+        picture.add_edge(pydot.Edge(first, last, dir="none", color=pictures.FAINT))
+    for x, y, text, colour in figure.texts:
+        add(x, y, label=pictures.label(text), fontcolor=f'"{figures.COLOURS[colour]}"')
+    return picture
+
+
+def _forest_picture(chart: Chart) -> pydot.Dot:
+    graph = forest_graph(chart, limits.MAX_DRAWN_ARCS)
+    if len(graph) > limits.MAX_DRAWN_ARCS:
+        raise limits.too_large("nodes in the picture of a forest", limits.MAX_DRAWN_ARCS, "try a shorter sentence")
+    picture = pictures.new_picture(ordering="out", ranksep="0.2", nodesep="0.2")
+    name_of = {node: f"n{number}" for number, node in enumerate(graph)}
+    # Part of a long rule, or a way, is drawn only where there is a choice of ways.
+    hidden = {node for node in graph if graph.nodes[node]["kind"] == "part" and graph.out_degree(node) == 1}
+
+    def children_of(way: object) -> Iterator[object]:
+        for child in graph.nodes[way]["children"]:
+            yield from children_of(*graph.successors(child)) if child in hidden else [child]
+
+    for node, data in graph.nodes(data=True):
+        ways = list(graph.successors(node))
+        if data["kind"] == "way" or node in hidden:
+            continue
+        style = {"shape": "plain", "fontcolor": pictures.ACCENT} if data["kind"] == "word" else {"shape": "box"}
+        if data["kind"] != "word":
+            style |= {
+                "style": '"rounded,filled"',
+                "height": "0.25",
+                "fillcolor": pictures.HIGHLIGHT if len(ways) > 1 else pictures.PAPER,
+            }
+        stretch = (
+            ""
+            if data["kind"] == "word"
+            else f" {data['start'] + 1}–{data['end']}"
+            if data["start"] < data["end"]
+            else " ε"
+        )
+        picture.add_node(pydot.Node(name_of[node], label=pictures.label((data["label"] or "…") + stretch), **style))  # type: ignore[arg-type]
+        for way in ways:
+            if len(ways) > 1:
+                picture.add_node(pydot.Node(name_of[way], shape="point", width="0.08"))
+                picture.add_edge(pydot.Edge(name_of[node], name_of[way], dir="none", style="dashed"))
+            for child in children_of(way):
+                picture.add_edge(pydot.Edge(name_of[way if len(ways) > 1 else node], name_of[child], dir="none"))
+    return picture
+
+
+def _network(rules: list[Rule]) -> ArcTable:
+    """The smallest automaton over the rules' items as they are written. A probability is one more item."""
+    rows: list[list[tuple[str, int]]] = [[], []]
+    for network in map(Network, rules):
+        first, rule = len(rows), network.rule
+        rows[0].append(("", first))
+        for state in range(len(network.arcs)):
+            rows.append([(part_text(item), first + target) for target, item in network.leaving(state)])
+            if state in network.finals:
+                rows[-1].append(("" if rule.probability is None else f"[{rule.probability:.3g}]", 1))
+    alphabet, label_of = numbered(text for row in rows for text, _ in row)
+    arcs: list[list[Arc]] = [[(label_of[text], label_of[text], target, 0) for text, target in row] for row in rows]
+    return optimize(ArcTable.from_rows(alphabet, arcs, {1: 0}))
+
+
+def _network_picture(grammar: Grammar) -> pydot.Dot:
+    groups: dict[str, list[Rule]] = defaultdict(list)
+    for rule in grammar.rules.rules:
+        groups[symbol_text(rule.left)].append(rule)
+    terminals = {part_text(i) for rule in grammar.rules.rules for i in rule.items if isinstance(i.symbol, Terminal)}
+    picture = pictures.new_picture(rankdir="LR", nodesep="0.2", ranksep="0.3")
+    drawn = 0
+    # Graphviz stacks them from the bottom up.
+    for number, (name, rules) in enumerate(reversed(groups.items())):
+        table = _network(rules)
+        arrows: dict[tuple[int, int, bool], list[str]] = defaultdict(list)
+        for state in range(table.states):
+            for label, _, target, _ in table.leaving(state):
+                arrows[state, target, table.symbol(label) in terminals].append(shortened(table.symbol(label), 60))
+        if (drawn := drawn + len(arrows)) > limits.MAX_DRAWN_ARCS:
+            raise limits.too_large("arrows in a picture", limits.MAX_DRAWN_ARCS, "draw one tree, with --sentence")
+        picture.add_node(pydot.Node(f"g{number}", shape="plain", label=pictures.label(name), fontsize="14"))
+        picture.add_edge(pydot.Edge(f"g{number}", f"g{number}s0", weight="10"))
+        for state, final in enumerate(table.finals.tolist()):
+            shape = "circle" if final == NOT_FINAL else "doublecircle"
+            node = pydot.Node(f"g{number}s{state}", label='""', shape=shape, width="0.2", style="filled")
+            node.set("fillcolor", pictures.PAPER)
+            picture.add_node(node)
+        for (source, target, is_word), texts in arrows.items():
+            texts[MOST_LABELS:] = [f"(and {len(texts) - MOST_LABELS:,} more)"] * (len(texts) > MOST_LABELS)
+            edge = pydot.Edge(f"g{number}s{source}", f"g{number}s{target}", label=pictures.label(*texts))
+            edge.set("fontcolor", pictures.ACCENT if is_word else pictures.INK)
+            picture.add_edge(edge)
+    return picture

@@ -1,0 +1,115 @@
+"""A grammar as source: ours or NLTK's."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+
+from numpy import format_float_positional
+
+from fstlang.base.diagnostics import FstlangError, FstlangWarning, Report
+from fstlang.models.grammar.grammar import Grammar
+from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
+from fstlang.models.grammar.rules.cnf import NormalForm
+from fstlang.models.grammar.rules.features import GAP, NAME, paths_in
+from fstlang.models.grammar.rules.notation import quoted, rule_text
+from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal, with_items
+
+NLTK_NAME = re.compile(r"[\w/][\w/^<>-]*")
+
+
+def _source(grammar: Grammar, body: Iterable[str], marks: str, remarks: list[str], *, adds_up: bool) -> bytes:
+    lines = [f"// Note: {remark}." for remark in remarks]
+    if grammar.parser.morphology:
+        lines += [f"import {quoted(grammar.morphology_file)}", ""]
+        marks = f" over {grammar.parser.morphology.name}{marks}"
+    lines.append(f"grammar {grammar.name or 'Main'}{marks}{' unnormalized' * (not adds_up)} {{")
+    return "\n".join([*lines, *(f"    {line}" for line in body), "}\n"]).encode()
+
+
+def _rule_lines(grammar: Grammar, rules: RuleSet) -> Iterator[str]:
+    for rule in sorted(rules.rules, key=lambda rule: rule.left.name != rules.start.name):
+        if grammar.parser.morphology:
+            right = with_items(rule.right, lambda item: item._replace(symbol=_spelt_out(item.symbol)))
+            rule = rule._replace(right=right)
+        yield rule_text(rule)
+
+
+def _spelt_out(symbol: Category | Terminal) -> Category | Terminal:
+    """With its lemmas in place of the names of their lists, which the exported file does not hold."""
+    if (
+        isinstance(symbol, Category)
+        or symbol.kind != "word"
+        or not re.search(r"(^|[\s|])(?!not\b)[^\W\d]", symbol.text)
+    ):
+        return symbol
+    wanted, barred = (
+        [*[" | ".join(map(quoted, sorted(lemmas)))] * bool(lemmas), *tags]
+        for lemmas, tags in ((symbol.lemmas, symbol.tags), (symbol.barred_lemmas, symbol.barred_tags))
+    )
+    return symbol._replace(text=" ".join([*wanted, *["not"] * bool(barred), *barred]))
+
+
+def _normal_form(grammar: Grammar) -> NormalForm:
+    form = grammar.normal_form()
+    for remark in form.remarks:
+        warnings.warn(f"in Chomsky normal form, {remark}", FstlangWarning, stacklevel=2)
+    return form
+
+
+def as_normal_form(grammar: Grammar) -> bytes:
+    rules, adds_up, remarks = _normal_form(grammar)
+    return _source(grammar, _rule_lines(grammar, rules), " in cnf", remarks, adds_up=adds_up)
+
+
+def as_written(grammar: Grammar) -> bytes:
+    rules = grammar.rules
+    if rules.start.features.pairs or any(path for rule in rules.rules for path, _ in rule.meanings):
+        message = ".fstl has no features on its start symbol, and none that hold lambda terms"
+        raise FstlangError(message, hint="use the .fcfg file as it is, or --format cnf for its syntax alone")
+    report = Report()
+    RuleCheck(rules, report, is_native=True).probabilities(TOLERANCE)
+    features = {path[-1] for category in rules.featured for path, _ in paths_in(category.features)} - {GAP, NAME}
+    body = [*(f"feature {feature}" for feature in sorted(features)), *_rule_lines(grammar, rules)]
+    return _source(grammar, body, "", [], adds_up=not report.diagnostics)
+
+
+def _for_nltk(grammar: Grammar, *, with_probabilities: bool) -> bytes:
+    rules = grammar.rules
+    if any(terminal.kind == "word" for terminal in rules.terminals):
+        raise FstlangError("NLTK's files have nothing like word(...)", hint="use --format cnf")
+    if rules.featured or not all(rule.is_flat for rule in rules.rules):
+        rules = _normal_form(grammar).rules
+
+    def written(symbol: Category | Terminal) -> str:
+        if isinstance(symbol, Category):
+            return symbol.name if _is_nltk_name(symbol.name) else "_" + re.sub(r"[\W_]", _code, symbol.name)
+        text = symbol.text if symbol.kind == "text" else f"<unknown:{symbol.text.replace(' ', ':')}>"
+        if '"' in text and "'" in text:
+            raise FstlangError(f"NLTK's files cannot quote the word {text}", hint="use --format cnf")
+        return f"'{text}'" if '"' in text else f'"{text}"'
+
+    lines = [f"%start {written(rules.start)}"]
+    for rule in rules.rules:
+        probability = [f"[{format_float_positional(rule.chance, trim='0')}]"] * with_probabilities
+        lines.append(" ".join([written(rule.left), "->", *(written(item.symbol) for item in rule.items), *probability]))
+    return "\n".join([*lines, ""]).encode()
+
+
+def _is_nltk_name(name: str) -> bool:
+    return bool(NLTK_NAME.fullmatch(name)) and "->" not in name
+
+
+def _code(sign: re.Match[str]) -> str:
+    return f"<{ord(sign[0]):x}>"
+
+
+def as_cfg(grammar: Grammar) -> bytes:
+    if grammar.is_weighted:
+        warnings.warn("a .cfg file has no probabilities; a .pcfg file would keep them", FstlangWarning, stacklevel=2)
+    return _for_nltk(grammar, with_probabilities=False)
+
+
+def as_pcfg(grammar: Grammar) -> bytes:
+    if not grammar.is_weighted:
+        raise FstlangError(f"{grammar.name} has no probabilities", hint="use --format cfg")
+    return _for_nltk(grammar, with_probabilities=True)

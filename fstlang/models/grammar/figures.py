@@ -1,0 +1,198 @@
+"""Laying out trees and charts, for the terminal and as pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+from fstlang.base.diagnostics import display_width, printable
+
+if TYPE_CHECKING:
+    from fstlang.models.grammar.trees import Tree
+
+LETTER, LINE, LEVEL, MARGIN, FONT_SIZE = 9.5, 18, 46, 14, 14
+COLOURS = {"label": "#1f2933", "word": "#d9480f", "faint": "#9aa5b1", "filled": "#eef4fb", "blank": "#ffffff"}
+MOST_IN_A_CELL = 8
+
+Cells = Mapping[tuple[int, int], Sequence[str]]
+
+
+@dataclass
+class Figure:
+    """In points from the top left. Texts are placed by their middle, and the last field names a colour."""
+
+    width: float
+    height: float
+    boxes: list[tuple[float, float, float, float, str]] = field(default_factory=list)
+    lines: list[tuple[float, float, float, float]] = field(default_factory=list)
+    texts: list[tuple[float, float, str, str]] = field(default_factory=list)
+
+    def svg(self) -> str:
+        width, height = self.width + 2 * MARGIN, self.height + 2 * MARGIN
+        parts = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}" height="{height:g}" '
+            f'viewBox="{-MARGIN} {-MARGIN} {width:g} {height:g}" font-family="Helvetica,Arial,sans-serif" '
+            f'font-size="{FONT_SIZE}" text-anchor="middle">',
+            f'<rect x="{-MARGIN}" y="{-MARGIN}" width="{width:g}" height="{height:g}" fill="{COLOURS["blank"]}"/>',
+        ]
+        stroke = f'stroke="{COLOURS["faint"]}"'
+        for x, y, wide, high, fill in self.boxes:
+            parts.append(
+                f'<rect x="{x:g}" y="{y:g}" width="{wide:g}" height="{high:g}" fill="{COLOURS[fill]}" {stroke}/>'
+            )
+        parts += [f'<line x1="{x:g}" y1="{y:g}" x2="{u:g}" y2="{v:g}" {stroke}/>' for x, y, u, v in self.lines]
+        for x, y, text, colour in self.texts:
+            parts.append(f'<text x="{x:g}" y="{y + 5:g}" fill="{COLOURS[colour]}">{escape(printable(text))}</text>')
+        return "\n".join([*parts, "</svg>\n"])
+
+
+class _Placed(NamedTuple):
+    text: str
+    is_word: bool
+    width: int
+    middle: int
+    below: list[tuple[int, _Placed]]  # each with its distance from this one's left edge
+
+
+def _laid_out(tree: Tree, features: bool) -> _Placed:
+    def leaf(word: str, _position: int = 0) -> _Placed:
+        width = max(display_width(printable(word)), 1)
+        return _Placed(printable(word), True, width, width // 2, [])
+
+    def above(node: Tree, children: list[_Placed], _start: int, _end: int) -> _Placed:
+        children = children or [leaf("ε")]
+        text = printable(node.full_label() if features else node.label)
+        own = display_width(text)
+        *lefts, total = [0, *accumulate(child.width + 2 for child in children)]
+        middle = (children[0].middle + lefts[-1] + children[-1].middle) // 2
+        shift = max(own // 2 - middle, 0)
+        width = max(total - 2, middle + own - own // 2) + shift
+        return _Placed(
+            text, False, width, middle + shift, [(x + shift, c) for x, c in zip(lefts, children, strict=True)]
+        )
+
+    return tree.fold(above, leaf)
+
+
+def _levels(root: _Placed) -> list[list[tuple[int, _Placed]]]:
+    levels = [[(0, root)]]
+    while below := [(left + offset, child) for left, node in levels[-1] for offset, child in node.below]:
+        levels.append(below)
+    return levels
+
+
+def _row(pieces: list[tuple[int, str]]) -> str:
+    row, column = [], 0
+    for start, text in pieces:
+        row.append(" " * (start - column) + text)
+        column = start + display_width(text)
+    return "".join(row)
+
+
+def _fork(left: int, node: _Placed) -> tuple[int, str]:
+    columns = [offset + child.middle for offset, child in node.below]
+    if len(columns) == 1:
+        return left + columns[0], "│"
+    signs = dict.fromkeys(columns, "┬") | {columns[0]: "┌", columns[-1]: "┐"}
+    signs[node.middle] = "┼" if node.middle in signs else "┴"
+    return left + columns[0], "".join(signs.get(column, "─") for column in range(columns[0], columns[-1] + 1))
+
+
+def _outline(root: _Placed) -> str:
+    rows, pending = [], [(root, "", "")]
+    while pending:
+        node, branch, indent = pending.pop()
+        children = [child for _, child in node.below]
+        if len(children) == 1 and children[0].is_word:
+            rows.append(f"{branch}{node.text}  {children[0].text}")
+            continue
+        rows.append(branch + node.text)
+        for at, child in enumerate(reversed(children)):
+            pending.append((child, indent + ("├─ " if at else "└─ "), indent + ("│  " if at else "   ")))
+    return "\n".join(rows)
+
+
+def tree_art(tree: Tree, features: bool, width: int | None) -> str:
+    root = _laid_out(tree, features)
+    if width is not None and root.width > width:
+        return _outline(root)
+    rows = []
+    for level in _levels(root):
+        rows.append(_row([(left + node.middle - display_width(node.text) // 2, node.text) for left, node in level]))
+        rows.append(_row([_fork(left, node) for left, node in level if node.below]))
+    return "\n".join(rows[:-1])
+
+
+def tree_figure(tree: Tree, features: bool) -> Figure:
+    root = _laid_out(tree, features)
+    levels = _levels(root)
+    figure = Figure((root.width + 1) * LETTER, (len(levels) - 1) * LEVEL + LINE)
+    for depth, level in enumerate(levels):
+        y = depth * LEVEL + LINE / 2
+        for left, node in level:
+            x = (left + node.middle + 0.5) * LETTER
+            figure.texts.append((x, y, node.text, "word" if node.is_word else "label"))
+            for offset, child in node.below:
+                figure.lines.append((x, y + 10, (left + offset + child.middle + 0.5) * LETTER, y + LEVEL - 10))
+    return figure
+
+
+def _triangle(words: Sequence[str], cells: Cells) -> tuple[dict[tuple[int, int], list[str]], list[int], list[int]]:
+    """The lines of each cell by row and column, the width of each column and the height of each row."""
+    texts = {}
+    for row in range(len(words)):
+        for column in range(row, len(words)):
+            labels = list(cells.get((row, column + 1), ()))
+            if len(labels) > MOST_IN_A_CELL:
+                labels[MOST_IN_A_CELL - 1 :] = [f"+{len(labels) - MOST_IN_A_CELL + 1} more"]
+            texts[row, column] = [*map(printable, labels)]
+    widths = [
+        max(
+            map(display_width, [_heading(words, column), *(t for row in range(column + 1) for t in texts[row, column])])
+        )
+        for column in range(len(words))
+    ]
+    return texts, widths, [max(1, *(len(texts[row, c]) for c in range(row, len(words)))) for row in range(len(words))]
+
+
+def _heading(words: Sequence[str], column: int) -> str:
+    return f"{column + 1} {printable(words[column])}"
+
+
+def chart_art(words: Sequence[str], cells: Cells) -> str:
+    """The cell in row i and column j holds what spans the words i to j."""
+    if not words:
+        return " ".join(cells.get((0, 0), ()))
+    texts, widths, heights = _triangle(words, cells)
+    edges = list(accumulate((width + 3 for width in widths), initial=len(str(len(words))) + 1))
+
+    def rule(row: int, signs: str) -> str:
+        inner = "".join(signs[min(at, 2)] + "─" * (width + 2) for at, width in enumerate(widths[row:]))
+        return " " * edges[row] + inner + signs[3]
+
+    rows = [_row([(edges[column] + 2, _heading(words, column)) for column in range(len(words))]), rule(0, "┌┬┬┐")]
+    for row, height in enumerate(heights):
+        for line in range(height):
+            pieces = [(edges[row] - len(str(row + 1)) - 1, str(row + 1))] * (line == 0)
+            pieces += [(edges[c], "│ " + "".join(texts[row, c][line : line + 1])) for c in range(row, len(words))]
+            rows.append(_row([*pieces, (edges[-1], "│")]))
+        rows.append(rule(row, "└┼┼┤" if row + 1 < len(words) else "└──┘"))
+    return "\n".join(rows)
+
+
+def chart_figure(words: Sequence[str], cells: Cells) -> Figure:
+    texts, widths, heights = _triangle(words, cells)
+    xs = list(accumulate(((width + 2) * LETTER for width in widths), initial=3 * LETTER))
+    ys = list(accumulate(((height + 1) * LINE for height in heights), initial=1.5 * LINE))
+    figure = Figure(xs[-1], ys[-1])
+    for at in range(len(words)):
+        figure.texts.append(((xs[at] + xs[at + 1]) / 2, LINE / 2, _heading(words, at), "word"))
+        figure.texts.append((xs[at] - 1.5 * LETTER, ys[at] + LINE, str(at + 1), "faint"))
+    for (row, column), lines in texts.items():
+        x, y, right = xs[column], ys[row], xs[column + 1]
+        figure.boxes.append((x, y, right - x, ys[row + 1] - y, "filled" if lines else "blank"))
+        figure.texts += [((x + right) / 2, y + LINE * at, text, "label") for at, text in enumerate(lines, 1)]
+    return figure

@@ -1,0 +1,210 @@
+"""A compiled sentence grammar, as programs and commands use it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from operator import index
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from fstlang.base.arguments import check_best, check_text, several
+from fstlang.base.diagnostics import FstlangError, did_you_mean, shortened
+from fstlang.base.limits import LimitError
+from fstlang.base.model import Facts, Model, Record, require, stored_array, stored_texts
+from fstlang.base.symbols import nfc
+from fstlang.base.threads import Threads
+from fstlang.fst.transducer import Transducer
+from fstlang.models.grammar import storage
+from fstlang.models.grammar.parses import Parse, Parses, listed
+from fstlang.models.grammar.parsing.chart import Chart
+from fstlang.models.grammar.parsing.parser import Parser, Tags
+from fstlang.models.grammar.rules.ruleset import Category, RuleSet
+from fstlang.models.grammar.sentence_words import words_of
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from fstlang.models.grammar.parsing.failure import Failure
+    from fstlang.models.grammar.parsing.traces import Step, Strategy
+    from fstlang.models.grammar.rules.checks import Useless
+    from fstlang.models.grammar.rules.cnf import NormalForm
+
+Sentence = str | Sequence[str]
+
+
+class Grammar(Model):
+    """A sentence is a text, or a list of words. `tags` holds, for each word, a tag, several tags or None."""
+
+    kind = "grammar"
+    noun = "a grammar"
+
+    def __init__(self, name: str, parser: Parser, morphology_file: str = "") -> None:
+        self.name = name
+        self.parser = parser
+        self.morphology_file = morphology_file  # what an exported source must import
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.parser.rules
+
+    @property
+    def is_weighted(self) -> bool:
+        return (self.parser.tables or self.rules).is_weighted
+
+    @property
+    def default_best(self) -> int | None:
+        """A grammar that guesses at unknown words gives nearly any tree some chance, so only its best is listed."""
+        return 1 if self.parser.vocabulary.shapes else None
+
+    @property
+    def tags(self) -> list[str]:
+        """The labels that may stand right above a word."""
+        return sorted(self.parser.tables.tag_symbols if self.parser.tables else self.rules.by_name)
+
+    def words(self, sentence: Sentence, *, tokenized: bool = False) -> list[str]:
+        if isinstance(sentence, str):
+            return words_of(sentence, self.parser.vocabulary, tokenized=tokenized)
+        words = [" ".join(nfc(word).split()) for word in sentence]
+        if not all(words):
+            raise ValueError("a word is empty")
+        return words
+
+    def chart(self, sentence: Sentence, *, tags: Tags | None = None) -> Chart:
+        """Parse once, to ask several questions."""
+        return self.parser.chart(self.words(sentence), tags)
+
+    def accepts(self, sentence: Sentence, *, tags: Tags | None = None) -> bool:
+        return self.chart(sentence, tags=tags).accepted
+
+    def count(self, sentence: Sentence, *, tags: Tags | None = None) -> int | float:
+        """The exact number of parses, or `math.inf`."""
+        return self.chart(sentence, tags=tags).count()
+
+    def parse(self, sentence: Sentence, best: int | None = None, *, tags: Tags | None = None) -> Parses:
+        """The trees, best first, each built when it is wanted; or only the `best` few."""
+        return Parses(listed(self.chart(sentence, tags=tags), self._best(best)))
+
+    def parse_many(
+        self, sentences: Iterable[Sentence], best: int | None = None, *, tags: Iterable[Tags | None] | None = None
+    ) -> list[list[Parse]]:
+        """In order, and on all cores if there is much to do."""
+        sentences = several(sentences)
+        jobs = ((sentence, None) for sentence in sentences) if tags is None else zip(sentences, tags, strict=True)
+        best = self._best(best)
+        return list(Threads().in_order(lambda job: list(listed(self.chart(job[0], tags=job[1]), best)), jobs))
+
+    def _best(self, best: int | None) -> int | None:
+        check_best(best)
+        return best or self.default_best
+
+    def best(self, sentence: Sentence, *, tags: Tags | None = None) -> Parse | None:
+        """The most probable tree; without probabilities, a smallest."""
+        return next(self.chart(sentence, tags=tags).trees(), None)
+
+    def probability(self, sentence: Sentence, *, tags: Tags | None = None) -> float:
+        """The sum over all its trees. For a long sentence, `log_probability` does not round to 0."""
+        return float(10 ** self.log_probability(sentence, tags=tags))
+
+    def log_probability(self, sentence: Sentence, *, tags: Tags | None = None) -> float:
+        """To base 10."""
+        return self.chart(sentence, tags=tags).log_probability()
+
+    def why_not(self, sentence: Sentence, *, tags: Tags | None = None) -> Failure | None:
+        """Why there is no parse, as data that prints as text; None if there is one."""
+        from fstlang.models.grammar.parsing.failure import failure_of
+
+        return failure_of(self.chart(sentence, tags=tags))
+
+    def trace(self, sentence: Sentence, strategy: Strategy = "top-down") -> Iterator[Step]:
+        from fstlang.models.grammar.parsing.traces import trace
+
+        return trace(self.chart(sentence), strategy)
+
+    def generate(self, limit: int | None = None) -> Iterator[str]:
+        """Its sentences, lazily, shortest first."""
+        from fstlang.models.grammar.generation import shortest_first
+
+        return islice(shortest_first(self.parser), limit)
+
+    def sample(self, count: int, seed: int | None = None) -> list[str]:
+        from fstlang.models.grammar.generation import at_random
+
+        return list(islice(at_random(self.parser, seed), index(count)))
+
+    def forest(self, sentence: Sentence, *, tags: Tags | None = None) -> nx.DiGraph[object]:
+        """The packed forest; see `parsing.graphs.forest_graph`."""
+        return self.chart(sentence, tags=tags).graph()
+
+    def rule_graph(self) -> nx.MultiDiGraph[str]:
+        from fstlang.models.grammar.graphs import rule_graph
+
+        return rule_graph(self.rules)
+
+    def useless_nonterminals(self) -> list[Useless]:
+        from fstlang.models.grammar.rules.checks import useless_nonterminals
+
+        return useless_nonterminals(self.rules)
+
+    def normal_form(self) -> NormalForm:
+        from fstlang.models.grammar.rules.cnf import normal_form
+
+        if self.parser.tables is None:
+            message = f"the features of {self.name} have too many values to write out as plain rules"
+            raise LimitError(message, hint="parsing does not need that")
+        return normal_form(self.parser.tables)
+
+    def to_cnf(self) -> Grammar:
+        """The grammar in Chomsky normal form, whose trees are in those rules."""
+        return Grammar(self.name, Parser.of(self.normal_form().rules, self.parser.morphology), self.morphology_file)
+
+    def starting_at(self, nonterminal: str) -> Grammar:
+        """The same rules with another start symbol, to parse or generate a phrase by itself."""
+        check_text("nonterminal", nonterminal)
+        if nonterminal not in (names := self.rules.by_name):
+            hint = did_you_mean(nonterminal, names, f"it has {shortened(', '.join(names), 100)}")
+            raise FstlangError(f"{self.name} has no nonterminal {nonterminal}", hint=hint)
+        rules = replace(self.rules, start=Category(nonterminal))
+        return Grammar(self.name, Parser.of(rules, self.parser.morphology), self.morphology_file)
+
+    def facts(self) -> Facts:
+        from fstlang.models.grammar.rules.checks import rules_not_in_normal_form
+
+        rules, tables, morphology = self.rules, self.parser.tables, self.parser.morphology
+        return {
+            **super().facts(),
+            "start": rules.start.name,
+            "rules": len(rules.rules),
+            "nonterminals": len(rules.by_name),
+            "terminals": len(rules.terminals),
+            "features": sorted({name for category in rules.featured for name, _ in category.features.pairs}),
+            "morphology": morphology.name if morphology else "none",
+            "weighted": rules.is_weighted,
+            "heads": rules.has_heads,
+            "meanings": rules.has_meanings,
+            "Chomsky normal form": not any(rules_not_in_normal_form(rules)),
+            "compiled rules": len(tables.rules) + len(tables.entries) if tables else "made for each sentence",
+        }
+
+    def __repr__(self) -> str:
+        return f"<Grammar {self.name}: {len(self.rules.rules):,} rules>"
+
+    def to_record(self) -> Record:
+        tables = self.parser.tables
+        return {
+            "rules": storage.rules_record(self.rules),
+            "tables": tables and storage.tables_record(tables),
+            "morphology": self.parser.morphology,
+            "morphology_file": self.morphology_file,
+        }
+
+    @classmethod
+    def from_record(cls, name: str, record: Record) -> Self:
+        morphology = record["morphology"]
+        require(morphology is None or isinstance(morphology, Transducer), "the morphology is no transducer")
+        tables = None if record["tables"] is None else storage.stored_tables(record["tables"])
+        parser = Parser(partial(storage.stored_rules, stored_array(record["rules"], np.uint8)), tables, morphology)
+        return cls(name, parser, stored_texts([record["morphology_file"]])[0])

@@ -1,0 +1,71 @@
+"""Sentence grammars as a kind of model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from fstlang.base.diagnostics import printable
+from fstlang.io.outputs import FileFormat
+from fstlang.models.kind import Kind, View
+
+if TYPE_CHECKING:
+    from pydot import Dot
+
+    from fstlang.base.diagnostics import Diagnostic, Report
+    from fstlang.language.build import Build
+    from fstlang.language.syntax import Assertion, Block, Node
+    from fstlang.models.grammar.grammar import Grammar
+    from fstlang.workbench.explain.explanation import Explanation
+
+
+class GrammarKind(Kind["Grammar"]):
+    name = keyword = "grammar"
+    command = "parse"
+    views = ("sentence", "chart", "forest")
+    exports = (
+        FileFormat("cnf", (".fstl", ".cnf", ".txt")),
+        FileFormat("rules", (".fstl", ".rules", ".txt")),
+        FileFormat("cfg", (".cfg", ".txt")),
+        FileFormat("pcfg", (".pcfg", ".txt")),
+    )
+
+    def model_class(self) -> type[Grammar]:
+        from fstlang.models.grammar.grammar import Grammar
+
+        return Grammar
+
+    def read_declaration(self, block: Block, report: Report) -> Node:
+        from fstlang.models.grammar.sources.declaration import read_declaration
+
+        return read_declaration(block, report)
+
+    def test(self, model: Grammar, assertion: Assertion) -> str:
+        from fstlang.models.grammar.testing import fault_in_grammar
+
+        return fault_in_grammar(assertion, model)
+
+    def check(self, model: Grammar, build: Build) -> Iterable[Diagnostic]:
+        from fstlang.models.grammar.checking import useless_nonterminals
+
+        warned = {warning.place for warning in build.warnings}
+        return [found for found in useless_nonterminals(model, build.chosen) if found.place not in warned]
+
+    def samples(self, model: Grammar, count: int) -> list[str]:
+
+        return [printable(sentence) for sentence in model.generate(count)]
+
+    def picture(self, model: Grammar, view: View) -> Dot:
+        from fstlang.models.grammar.drawing import grammar_picture
+
+        return grammar_picture(model, sentence=view.sentence, chart=view.chart, forest=view.forest)
+
+    def explain(self, model: Grammar, text: str) -> Explanation:
+        from fstlang.models.grammar.explaining import explain_sentence
+
+        return explain_sentence(model, text)
+
+    def export(self, model: Grammar, format_name: str) -> bytes:
+        from fstlang.models.grammar.exports import as_cfg, as_normal_form, as_pcfg, as_written
+
+        return {"cnf": as_normal_form, "rules": as_written, "cfg": as_cfg, "pcfg": as_pcfg}[format_name](model)

@@ -1,0 +1,1 @@
+"""The CKY parser, its tables and its chart."""

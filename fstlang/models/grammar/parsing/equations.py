@@ -1,0 +1,88 @@
+"""What holds of every symbol of a binary grammar at once: its cheapest tree, and the sum over all its trees."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from heapq import heapify, heappop, heappush
+from math import inf, prod
+
+import numpy as np
+
+from fstlang.base.diagnostics import FstlangError
+
+Production = tuple[int, Sequence[int], float]  # a symbol, its children, and a cost or a probability
+
+NEWTON_ROUNDS = 60
+
+
+def endless_sum() -> FstlangError:
+    hint = "a cycle of rules that reads no word has probability 1, or very nearly; lower it"
+    return FstlangError("the probabilities of infinitely many trees have no sum", hint=hint)
+
+
+def least_costs(symbols: int, productions: Sequence[Production]) -> list[float]:
+    """Knuth's (1977) generalisation of Dijkstra's algorithm. A symbol with no tree costs infinity."""
+    users = defaultdict(list)
+    for number, (_, children, _) in enumerate(productions):
+        for child in children:
+            users[child].append(number)
+    missing = [len(children) for _, children, _ in productions]
+    queue = [(cost, parent) for parent, children, cost in productions if not children]
+    heapify(queue)
+    costs = [inf] * symbols
+    while queue:
+        cost, symbol = heappop(queue)
+        if cost < costs[symbol]:
+            costs[symbol] = cost
+            for number in users[symbol]:
+                missing[number] -= 1
+                if not missing[number]:
+                    parent, children, own = productions[number]
+                    heappush(queue, (min(own + sum(costs[child] for child in children), 1e300), parent))
+    return costs
+
+
+def productive(symbols: int, productions: Sequence[Production]) -> list[Production]:
+    """Those that some tree uses."""
+    costs = least_costs(symbols, [(parent, children, 0) for parent, children, _ in productions])
+    return [production for production in productions if all(costs[child] < inf for child in production[1])]
+
+
+def components(symbols: Iterable[int], links: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """The strongly connected components, each before those that its links lead to."""
+    import networkx as nx
+
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(symbols)
+    graph.add_edges_from(links)
+    condensed = nx.condensation(graph)
+    return [sorted(condensed.nodes[part]["members"]) for part in nx.topological_sort(condensed)]
+
+
+def total_probabilities(symbols: int, productions: Sequence[Production]) -> list[float]:
+    """The least solution of the equations that the productions make, by Newton's method on each component."""
+    productions = productive(symbols, productions)
+    of_parent = defaultdict(list)
+    for production in productions:
+        of_parent[production[0]].append(production)
+    totals = [0.0] * symbols
+    for members in components(list(of_parent), ((c, parent) for parent, children, _ in productions for c in children)):
+        row_of = {symbol: row for row, symbol in enumerate(members)}
+        for _ in range(NEWTON_ROUNDS):
+            lack, slopes = -np.array([totals[symbol] for symbol in members]), np.eye(len(members))
+            for parent, children, chance in (production for symbol in members for production in of_parent[symbol]):
+                values = [totals[child] for child in children]
+                lack[row_of[parent]] += chance * prod(values)
+                for at, child in enumerate(children):
+                    if child in row_of:
+                        slopes[row_of[parent], row_of[child]] -= chance * prod(values[:at] + values[at + 1 :])
+            if all(abs(lack[row]) <= 1e-15 * totals[symbol] for symbol, row in row_of.items()):
+                break
+            try:
+                steps = np.linalg.solve(slopes, lack).tolist()
+            except np.linalg.LinAlgError:
+                raise endless_sum() from None
+            if not all(-1e-6 < step < 1e100 for step in steps):
+                raise endless_sum()
+            for symbol, step in zip(members, steps, strict=True):
+                totals[symbol] = max(totals[symbol] + step, 0)
+    return totals

@@ -1,0 +1,76 @@
+"""Finding the author's rule behind a node of a tree, which the chart does not keep."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from fstlang.models.grammar.parsing.vocabulary import Vocabulary
+from fstlang.models.grammar.parsing.word_classes import fits
+from fstlang.models.grammar.rules.features import NO_FEATURES, Bundle, Clash
+from fstlang.models.grammar.rules.networks import Network
+from fstlang.models.grammar.rules.ruleset import Category, Item, Rule, RuleSet, Terminal
+from fstlang.models.grammar.trees import Tree
+
+Child = str | Sequence[Category]  # a word, or what a constituent may be
+
+
+class Fit(NamedTuple):
+    rule: Rule
+    items: list[Item]
+    states: tuple[int, ...]  # for each child that was read, the number of its item, from 1
+    outcome: Category | Clash  # a clash is with the last of those children
+
+
+class Matcher:
+    def __init__(self, rules: RuleSet, vocabulary: Vocabulary) -> None:
+        self.rules = rules.with_gaps_closed()
+        self.vocabulary = vocabulary
+        self._network = cache(Network)
+        self._candidates: dict[tuple[str, Terminal | None], list[Rule]] = defaultdict(list)
+        for rule in self.rules.rules:
+            first = rule.right[0].symbol if rule.right and isinstance(rule.right[0], Item) else None
+            self._candidates[rule.left.name, first if isinstance(first, Terminal) else None].append(rule)
+
+    def fits(self, name: str, children: Sequence[Child]) -> Iterator[Fit]:
+        """The rules that have the shape of these children, with what their features make of them."""
+        matched = [self.vocabulary.terminals_of(child) if isinstance(child, str) else () for child in children]
+        for first in [*(matched[0] if matched else ()), None]:
+            for rule in self._candidates.get((name, first), ()):
+                yield from self._walk(self._network(rule), children, matched)
+
+    def _walk(self, network: Network, children: Sequence[Child], matched: list[tuple[Terminal, ...]]) -> Iterator[Fit]:
+        # After a clash a walk goes on, since only a rule that fits to the end is to blame.
+        walks: dict[tuple[int, Bundle | Clash], tuple[int, ...]] = {(0, NO_FEATURES): ()}
+        for child, terminals in zip(children, matched, strict=True):
+            previous, walks = walks, {}
+            for (state, bindings), states in previous.items():
+                for target, item in network.leaving(state):
+                    options = [NO_FEATURES] * (item.symbol in terminals)
+                    if isinstance(item.symbol, Category) and not isinstance(child, str):
+                        options = [category.features for category in child if category.name == item.symbol.name]
+                    for features in options:
+                        if isinstance(bindings, Clash):
+                            walks.setdefault((target, bindings), states)
+                        else:
+                            walks.setdefault((target, network.enter(target, bindings, features)), (*states, target))
+        for (state, bindings), states in walks.items():
+            if state in network.finals:
+                outcome = bindings if isinstance(bindings, Clash) else network.result(bindings)
+                if outcome:
+                    yield Fit(network.rule, network.items, states, outcome)
+
+    def fits_of(self, tree: Tree) -> list[Fit]:
+        children = [c if isinstance(c, str) else [Category(c.label, c.features)] for c in tree.children]
+        return [fit for fit in self.fits(tree.label, children) if fit.outcome == Category(tree.label, tree.features)]
+
+    def lemma_of(self, word: str, wanted: Category | Terminal) -> tuple[list[str], str]:
+        """The lemmas that a word has as this terminal, and its first such analysis if a morphology gives one."""
+        assert isinstance(wanted, Terminal)
+        if wanted.kind != "word" or not self.vocabulary.words:
+            return [wanted.text if wanted.kind == "text" else word], ""
+        fitting = [analysis for analysis in self.vocabulary.words.analyses(word) if fits(analysis, wanted)]
+        # Of teacher+N and teach+ER+N, the analysis with fewer tags holds the word's own lemma.
+        fewest = min(len(analysis.tags) for analysis in fitting)
+        plain = [analysis for analysis in fitting if len(analysis.tags) == fewest]
+        return list(dict.fromkeys(analysis.lemma for analysis in plain)), plain[0].text

@@ -1,0 +1,1 @@
+"""Context-free rules with features and meanings, as their author wrote them."""

@@ -1,0 +1,236 @@
+"""Chomsky normal form, with the same language, the same probabilities and the same number of parses.
+
+Taking out unary and empty rules can make one rule arise several times. Merging those would lose parses, so a symbol is
+split into layers: layer k holds the k-th copy of each of its rules, and a parent has a rule for each layer of a child.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count, product
+from math import isfinite, prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.limits import too_large
+from fstlang.models.grammar import limits
+from fstlang.models.grammar.parsing.equations import endless_sum, productive, total_probabilities
+from fstlang.models.grammar.parsing.grounding import Numbering
+from fstlang.models.grammar.parsing.tables import NONE, ROOT, Tables
+from fstlang.models.grammar.rules.checks import TOLERANCE
+from fstlang.models.grammar.rules.features import NO, YES, paths_in
+from fstlang.models.grammar.rules.ruleset import Category, Item, Rule, RuleSet
+
+ROUNDING = 1e-6
+
+# Two symbols; a terminal and NONE; or NONE and a symbol, for all of that symbol's terminals.
+Right = tuple[int, int]
+Copies = dict[Right, list[float]]
+Layer = dict[Right, float]
+Variant = tuple[int, int, int]  # a symbol, its layer, and which duplicate of that layer
+
+
+class NormalForm(NamedTuple):
+    rules: RuleSet
+    adds_up: bool
+    remarks: list[str]  # what no grammar in this form could keep
+
+
+def normal_form(tables: Tables) -> NormalForm:
+    return _Conversion(tables.trimmed()).result()
+
+
+class _Draft(NamedTuple):
+    variants: list[Variant]
+    rows: dict[tuple[int, tuple[int, ...], int], float]  # by parent, children and terminal
+
+    @property
+    def are_probabilities(self) -> bool:
+        return max(self.rows.values()) < 1 + ROUNDING
+
+    @property
+    def adds_up(self) -> bool:
+        sums = np.bincount([parent for parent, _, _ in self.rows], list(self.rows.values()), len(self.variants))
+        return bool((abs(sums - 1) <= TOLERANCE).all())
+
+
+class _Conversion:
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self.remarks: dict[str, None] = {}
+        self.size = 0
+        self.tops = [children[0] for parent, children, _ in tables.productions if parent == ROOT]
+        self.entries: dict[int, list[tuple[int, float]]] = defaultdict(list)
+        self.copies: list[Copies] = [defaultdict(list) for _ in tables.labels]
+        self.empties: dict[int, list[float]] = defaultdict(list, {NONE: [1.0]})
+        for (terminal, symbol), chance in zip(tables.entries.tolist(), tables.entry_chances.tolist(), strict=True):
+            self.entries[symbol].append((terminal, chance))
+        # Two classes may share a word, so there each symbol's terminals stay together, in a layer of their own.
+        has_classes = any(terminal.kind == "word" for terminal in tables.terminals)
+        for symbol, entries in self.entries.items():
+            self.copies[symbol] |= {(NONE, symbol): [1.0]} if has_classes else {(t, NONE): [c] for t, c in entries}
+        if len(tables.rivals):
+            self.remarks["a word that fits two terminals at one place of a rule now has a parse for each"] = None
+        self._remove_short_rules()
+
+    def _spend(self, rules: int) -> None:
+        self.size += rules
+        if self.size > limits.MAX_CNF_RULES:
+            raise too_large(
+                "rules in normal form", limits.MAX_CNF_RULES, "parsing does not need it; use --format rules"
+            )
+
+    def _remove_short_rules(self) -> None:
+        tables = self.tables
+        own, steps = defaultdict(list), defaultdict(list)
+        for parent, children, chance in tables.productions:
+            own[parent].append((children, chance))
+            if len(children) == 2:
+                self.copies[parent][children[0], children[1]].append(chance)
+        for parent, child, sibling, chance in tables.unary_steps:
+            steps[parent].append((child, sibling, chance))
+        for members in tables.unary_components:
+            is_cycle = len(members) > 1 or any(child == members[0] for child, _, _ in steps[members[0]])
+            for symbol in (member for member in members if isfinite(tables.empty_costs[member])):
+                if is_cycle:
+                    self.empties[symbol] = [tables.empty_chances[symbol] if tables.is_weighted else 1.0]
+                for children, chance in [] if is_cycle else own[symbol]:
+                    self._spend(prod(len(self.empties[child]) for child in children))
+                    self.empties[symbol] += [chance * prod(c) for c in product(*(self.empties[c] for c in children))]
+        for members in tables.unary_components:
+            inside = {symbol: row for row, symbol in enumerate(members)}
+            rounds: dict[tuple[int, int], float] = defaultdict(float)
+            for symbol in members:
+                for child, sibling, chance in steps[symbol]:
+                    if child in inside:
+                        rounds[inside[symbol], inside[child]] += chance * sum(self.empties[sibling])
+                        continue
+                    for right, chances in self.copies[child].items():
+                        self._spend(len(chances) * len(self.empties[sibling]))
+                        self.copies[symbol][right] += [chance * e * c for e in self.empties[sibling] for c in chances]
+            if rounds:
+                self._fold_cycle(members, rounds)
+
+    def _fold_cycle(self, members: list[int], rounds: dict[tuple[int, int], float]) -> None:
+        self.remarks["where a sentence had infinitely many parses, it now has finitely many"] = None
+        rights = list(dict.fromkeys(right for symbol in members for right in self.copies[symbol]))
+        self._spend(len(members) * len(rights))
+        totals: NDArray[Any] = np.ones((len(members), len(rights)))
+        if self.tables.is_weighted and rights:
+            equations = np.eye(len(members))
+            for cell, chance in rounds.items():
+                equations[cell] -= chance
+            if np.abs(np.linalg.eigvals(np.eye(len(members)) - equations)).max() > 1 - 1e-12:
+                raise endless_sum()
+            totals = np.linalg.solve(equations, [[sum(self.copies[s].get(r, ())) for r in rights] for s in members])
+        for symbol, row in zip(members, totals.tolist(), strict=True):
+            self.copies[symbol] = {right: [total] for right, total in zip(rights, row, strict=True)}
+
+    def _layers(self) -> dict[int, list[Layer]]:
+        """Of the symbols that have words, which are all that remain."""
+        rules = [(s, _children(right), 0.0) for s, copies in enumerate(self.copies) for right in copies]
+        alive = {symbol for symbol, _, _ in productive(len(self.copies), rules)}
+        layers: dict[int, list[Layer]] = {}
+        for symbol in alive:
+            found: dict[int, Layer] = defaultdict(dict)
+            word_layers = count()
+            for right, chances in self.copies[symbol].items():
+                for copy, chance in enumerate(chances if alive.issuperset(_children(right)) else ()):
+                    if right[0] == NONE:
+                        found[next(word_layers)] |= {(t, NONE): chance * c for t, c in self.entries[right[1]]}
+                    else:
+                        found[copy][right] = chance
+            layers[symbol] = list(found.values())
+        return layers
+
+    def _masses(self, layers: dict[int, list[Layer]]) -> dict[tuple[int, int], float]:
+        """The probability of all the trees of each layer. Scaling by these makes rules add up, and keeps trees'."""
+        sums: dict[tuple[int, tuple[int, ...]], float] = defaultdict(float)
+        for symbol, (right, chance) in ((s, rule) for s in layers for layer in layers[s] for rule in layer.items()):
+            sums[symbol, _children(right)] += chance
+        try:
+            totals = total_probabilities(len(self.copies), [(*rule, chance) for rule, chance in sums.items()])
+        except FstlangError:
+            return {}
+        return {
+            (symbol, at): sum(chance * prod(totals[c] for c in _children(right)) for right, chance in layer.items())
+            or 1
+            for symbol in layers
+            for at, layer in enumerate(layers[symbol])
+        }
+
+    def result(self) -> NormalForm:
+        layers = self._layers()
+        plain = self._drafted(layers, {})
+        if not self.tables.is_weighted or (plain.are_probabilities and plain.adds_up):
+            return self._written(plain)
+        # Once scaled, only the start can fall short: by the probability that the grammar loses to endless trees.
+        for draft in (self._drafted(layers, self._masses(layers)), plain):
+            if draft.are_probabilities:
+                return self._written(draft)
+        hint = "make the rules of each nonterminal add up to 1 all together"
+        raise FstlangError("in normal form, a rule would have a probability above 1", hint=hint)
+
+    def _drafted(self, layers: dict[int, list[Layer]], masses: dict[tuple[int, int], float]) -> _Draft:
+        tops, self.size = self.tops, 0
+        keeps_start = len(tops) == 1 and len(layers.get(ROOT, ())) == 1 and not self.empties[ROOT]
+        keeps_start = keeps_start and abs(masses.get((ROOT, 0), 1) - 1) < 1e-12
+        variants: Numbering[Variant] = Numbering()
+        variants((tops[0] if keeps_start else ROOT, 0, 0))
+        rows: dict[tuple[int, tuple[int, ...], int], float] = defaultdict(float)
+        for parent, (symbol, own, _) in enumerate(variants.keys):
+            chosen = list(enumerate(layers.get(ROOT, ()))) if symbol == ROOT else [(0, layers[symbol][own])]
+            mass = masses.get((symbol, own), 1) if parent else 1
+            for duplicate, ((left, right), chance) in ((at, rule) for at, layer in chosen for rule in layer.items()):
+                if right == NONE:
+                    rows[parent, (), left] += chance / mass
+                    if duplicate:
+                        self.remarks["a sentence of one word can have only one parse in this form"] = None
+                    continue
+                self._spend(len(layers[left]) * len(layers[right]))
+                for first, second in product(range(len(layers[left])), range(len(layers[right]))):
+                    children = variants((left, first, duplicate)), variants((right, second, 0))
+                    rows[parent, children, NONE] = (
+                        chance * masses.get((left, first), 1) * masses.get((right, second), 1) / mass
+                    )
+        if self.empties[ROOT]:
+            rows[0, (), NONE] = sum(self.empties[ROOT])
+        if len(self.empties[ROOT]) > 1:
+            self.remarks["the empty sentence can have only one parse in this form"] = None
+        if not rows:
+            raise FstlangError("this grammar has no sentence, so there is nothing to convert", hint="see its warnings")
+        return _Draft(variants.keys, rows)
+
+    def _written(self, draft: _Draft) -> NormalForm:
+        tables = self.tables
+        categories = [Category(name) for name in self._names(draft.variants)]
+        items, words = [Item(category) for category in categories], [(Item(terminal),) for terminal in tables.terminals]
+        rules = []
+        for (parent, numbers, terminal), chance in draft.rows.items():
+            right = tuple(items[number] for number in numbers) if terminal == NONE else words[terminal]
+            rules.append(Rule(categories[parent], right, min(chance, 1) if tables.is_weighted else None))
+        adds_up = not tables.is_weighted or draft.adds_up
+        return NormalForm(RuleSet(categories[0], tuple(rules)), adds_up, list(self.remarks))
+
+    def _names(self, variants: list[Variant]) -> Iterator[str]:
+        """The author's names where possible, with the values of features after them; X1, X2, ... for helpers."""
+        categories = self.tables.categories
+        reserved, taken = {category.name for category in categories}, set()
+        numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        for symbol, _, _ in variants:
+            name, features = categories[symbol]
+            atoms = ((path[-1], value) for path, value in paths_in(features) if isinstance(value, str) and value != NO)
+            marks = [re.sub(r"\W", "", feature if value == YES else value) for feature, value in atoms]
+            stem = categories[self.tops[0]].name + "0" if symbol == ROOT else "_".join([name, *marks])
+            chosen = stem
+            while not chosen or chosen in taken or (chosen != name and chosen in reserved):
+                chosen = f"{stem}_{next(numbers[stem]) + 1}" if stem else f"X{next(numbers[stem])}"
+            taken.add(chosen)
+            yield chosen
+
+
+def _children(right: Right) -> tuple[int, ...]:
+    return () if NONE in right else right

@@ -1,0 +1,100 @@
+"""A rule's right-hand side as an automaton over its items (Glushkov 1961), and walking it with features."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from fstlang.base.limits import too_large
+from fstlang.models.grammar import limits
+from fstlang.models.grammar.rules.features import NO_FEATURES, Bundle, Clash, bind, filled, variables_in
+from fstlang.models.grammar.rules.ruleset import Category, Item, Part, Rule
+
+Chances = dict[int, float]
+Stretch = tuple[float, Chances, Chances]  # the chance of being empty, and of starting and ending at each state
+
+_bind = lru_cache(1 << 16)(bind)
+_filled = lru_cache(1 << 14)(filled)
+
+
+def _add(total: Chances, more: Chances, factor: float) -> Chances:
+    for state, chance in more.items():
+        total[state] = total.get(state, 0) + chance * factor
+    return total
+
+
+class Network:
+    """State 0 is the start, and state n is reached by reading item n, counted from 1. Each choice is an even one."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+        self.items: list[Item] = []
+        self.arcs: list[Chances] = [{}]
+        self._size = 0
+        empty, self.arcs[0], self.finals = self._sequence(rule.right)
+        if empty:
+            self.finals[0] = empty
+        self._kept = self._live_variables()
+
+    def _live_variables(self) -> list[frozenset[str]]:
+        """Forgetting the variables that nothing further on mentions lets walks that differ only in them merge."""
+        live = [frozenset(variables_in(self.rule.left.features))]
+        for item in reversed(self.items):
+            has_features = isinstance(item.symbol, Category) and item.symbol.features.pairs
+            live.append(live[-1].union(variables_in(item.symbol.features)) if has_features else live[-1])  # type: ignore[union-attr]
+        loops = any(target <= state for state, arcs in enumerate(self.arcs) for target in arcs)
+        return [live[-1]] * len(live) if loops else live[::-1]
+
+    def _link(self, ends: Chances, starts: Chances, factor: float) -> None:
+        self._size += len(ends) * len(starts)
+        if self._size > limits.MAX_RULE_ARCS:
+            raise too_large("arcs in one rule", limits.MAX_RULE_ARCS, "give a long list of choices a name of its own")
+        for state, chance in ends.items():
+            _add(self.arcs[state], starts, chance * factor)
+
+    def _sequence(self, parts: tuple[Part, ...]) -> Stretch:
+        empty = 1.0
+        starts: Chances = {}
+        ends: Chances = {}
+        for part in parts:
+            skipped, first, last = self._part(part)
+            self._link(ends, first, 1)
+            starts = _add(starts, first, empty) if empty else starts
+            ends = _add(last, ends, skipped) if skipped else last
+            empty = empty and skipped and max(empty * skipped, 1e-300)
+        return empty, starts, ends
+
+    def _part(self, part: Part) -> Stretch:
+        if isinstance(part, Item):
+            self.items.append(part)
+            self.arcs.append({})
+            return 0, {len(self.items): 1}, {len(self.items): 1}
+        if part.operator == "|":
+            share, empty = 1 / len(part.parts), 0.0
+            starts: Chances = {}
+            ends: Chances = {}
+            for skipped, first, last in map(self._part, part.parts):
+                empty, starts, ends = empty + share * skipped, _add(starts, first, share), _add(ends, last, 1)
+            return empty, starts, ends
+        empty, starts, ends = self._sequence(part.parts)
+        if part.operator == " ":
+            return empty, starts, ends
+        if part.operator == "?":
+            return (1 + empty) / 2, _add({}, starts, 0.5), ends
+        onward = 1 / (2 - empty)  # the chance of stopping, or of a round that is not empty, after any that are
+        self._link(ends, starts, onward)
+        if part.operator == "*":
+            return onward, _add({}, starts, onward), _add({}, ends, onward)
+        return empty * onward, _add({}, starts, 2 * onward), _add({}, ends, onward)
+
+    def leaving(self, state: int) -> Iterator[tuple[int, Item]]:
+        return ((target, self.items[target - 1]) for target in self.arcs[state])
+
+    def enter(self, state: int, bindings: Bundle, found: Bundle) -> Bundle | Clash:
+        """The bindings after a constituent with the features `found` is read as the item that leads to `state`."""
+        wanted = self.items[state - 1].symbol
+        pattern = wanted.features if isinstance(wanted, Category) else NO_FEATURES
+        return _bind(bindings, pattern, found, self._kept[state]) if pattern.pairs else bindings
+
+    def result(self, bindings: Bundle) -> Category | None:
+        left = self.rule.left
+        features = _filled(bindings, left.features) if left.features.pairs else left.features
+        return None if isinstance(features, Clash) else Category(left.name, features)

@@ -1,0 +1,37 @@
+"""NLTK's grammars and treebanks as sources."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fstlang.language.loader import Loader, Notation
+from fstlang.language.syntax import Module
+
+
+class NltkGrammar(Notation):
+    name = "cfg"
+    endings = (".cfg", ".pcfg")
+
+    def read(self, paths: Sequence[Path], loader: Loader) -> Module:
+        from fstlang.models.grammar.sources.nltk_grammars import read_plain
+
+        return read_plain(paths, loader)
+
+
+class NltkFeatureGrammar(Notation):
+    name = "fcfg"
+    endings = (".fcfg",)
+
+    def read(self, paths: Sequence[Path], loader: Loader) -> Module:
+        from fstlang.models.grammar.sources.nltk_features import read_featured
+
+        return read_featured(paths, loader)
+
+
+class Treebank(Notation):
+    name = "treebank"
+    endings = (".ptb", ".mrg")
+
+    def read(self, paths: Sequence[Path], loader: Loader) -> Module:
+        from fstlang.models.grammar.sources.treebanks import read_as_grammar
+
+        return read_as_grammar(paths, loader)

@@ -1,0 +1,145 @@
+"""Rules and tables as records, and the checks that make stored ones safe to use."""
+
+import json
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.limits import MAX_SOURCE_BYTES
+from fstlang.base.model import Record, require, stored_array, stored_texts
+from fstlang.models.grammar.parsing.tables import NONE, ROOT, Tables
+from fstlang.models.grammar.rules.features import Bundle, Value, Variable
+from fstlang.models.grammar.rules.ruleset import Category, Group, Item, Part, Rule, RuleSet, Terminal
+from fstlang.models.grammar.rules.terms import BINDERS, Term
+
+_ARITIES = {"name": 0, "slot": 0, "-": 1, **dict.fromkeys(BINDERS, 1)}
+
+
+def _text(value: object) -> str:
+    return stored_texts([value])[0]
+
+
+# JSON writes a named tuple as a list, so features and terms need no encoding of their own.
+def _value(stored: Any) -> Value:
+    if isinstance(stored, str):
+        return _text(stored)
+    return Variable(_text(stored[0])) if len(stored) == 1 else _bundle(stored)
+
+
+def _bundle(stored: Any) -> Bundle:
+    return Bundle(tuple((_text(name), _value(value)) for name, value in stored[0]), _text(stored[1]))
+
+
+def _term(stored: Any) -> Term:
+    term = Term(_text(stored[0]), _text(stored[1]), tuple(map(_term, stored[2])))
+    is_whole = len(term.parts) == _ARITIES[term.form] if term.form in _ARITIES else term.parts or term.form == "join"
+    require(is_whole, "a meaning is malformed")
+    return term
+
+
+def _category_record(category: Category) -> object:
+    return category if category.features.pairs else category.name
+
+
+def _category(stored: Any) -> Category:
+    return Category(_text(stored)) if isinstance(stored, str) else Category(_text(stored[0]), _bundle(stored[1]))
+
+
+def _terminals_record(terminals: Iterable[Terminal]) -> list[object]:
+    return [t.text if t.kind == "text" else [t.kind, t.text, *map(sorted, t[2:])] for t in terminals]
+
+
+def _terminal(stored: Any) -> Terminal:
+    if isinstance(stored, str):
+        require(stored.strip(), "a word is empty")
+        return Terminal("text", _text(stored))
+    kind, text, *lists = stored
+    require(kind in ("word", "unknown"), "a terminal is malformed")
+    tags, lemmas, barred_tags, barred_lemmas = map(stored_texts, lists)
+    return Terminal(kind, _text(text), tags, frozenset(lemmas), barred_tags, frozenset(barred_lemmas))
+
+
+def rules_record(rules: RuleSet) -> NDArray[np.uint8]:
+    """One packed array, which costs nothing to load until it is wanted."""
+    number_of = {terminal: number for number, terminal in enumerate(rules.terminals)}
+
+    def part(found: Part) -> object:
+        if isinstance(found, Group):
+            return {found.operator: [*map(part, found.parts)]}
+        symbol = found.symbol
+        return [number_of[symbol] if isinstance(symbol, Terminal) else _category_record(symbol), found.role]
+
+    listed = [[_category_record(r.left), [*map(part, r.right)], r.probability, r.meanings] for r in rules.rules]
+    whole = [_category_record(rules.start), _terminals_record(rules.terminals), listed, rules.is_learned]
+    return np.frombuffer(zlib.compress(json.dumps(whole, separators=(",", ":")).encode(), 1), np.uint8)
+
+
+def stored_rules(packed: NDArray[np.uint8]) -> RuleSet:
+    def part(stored: Any) -> Part:
+        if isinstance(stored, dict):
+            ((operator, parts),) = stored.items()
+            require(operator == " " or (operator in ("|", "?", "*", "+") and parts), "a rule is malformed")
+            return Group(operator, tuple(map(part, parts)))
+        return Item(terminals[stored[0]] if isinstance(stored[0], int) else _category(stored[0]), _text(stored[1]))
+
+    def rule(left: Any, right: Any, probability: Any, meanings: Any) -> Rule:
+        require(probability is None or 0 <= probability <= 1e100, "a probability is out of range")
+        terms = tuple((_text(path), _term(term)) for path, term in meanings)
+        return Rule(_category(left), tuple(map(part, right)), probability, terms)
+
+    try:
+        start, listed, rules, is_learned = json.loads(zlib.decompressobj().decompress(packed.data, MAX_SOURCE_BYTES))
+        terminals = [*map(_terminal, listed)]
+        return RuleSet(_category(start), tuple(rule(*stored) for stored in rules), bool(is_learned))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error):
+        message = "this compiled file is damaged: its rules are malformed"
+        raise FstlangError(message, hint="compile it again from its sources") from None
+
+
+def tables_record(tables: Tables) -> Record:
+    arrays = ("rules", "chances", "entries", "entry_chances", "rivals")
+    return {
+        "categories": [*map(_category_record, tables.categories)],
+        "labels": tables.labels,
+        "terminals": _terminals_record(tables.terminals),
+        "is_weighted": tables.is_weighted,
+        **{name: getattr(tables, name).ravel() for name in arrays},
+    }
+
+
+def stored_tables(record: Record) -> Tables:
+    def rows(name: str, *bounds: tuple[int, int]) -> NDArray[np.int32]:
+        found = stored_array(record[name], np.int32).reshape(-1, len(bounds))
+        least, most = zip(*bounds, strict=True)
+        require(((found >= least) & (found < most)).all(), "a symbol is out of range")
+        return found
+
+    def chances(name: str, wanted: int) -> NDArray[np.float64]:
+        found = stored_array(record[name], np.float64)
+        require(len(found) == wanted and ((found >= 0) & (found <= 1e100)).all(), "a probability is out of range")
+        return found
+
+    categories, labels = [*map(_category, record["categories"])], list(stored_texts(record["labels"]))
+    terminals = [*map(_terminal, record["terminals"])]
+    symbols, words = len(labels), (0, len(terminals))
+    require(len(categories) == symbols > 0 and not labels[ROOT], "the symbols do not add up")
+    rules, entries = rows("rules", (0, symbols), (NONE, symbols), (NONE, symbols)), rows("entries", words, (1, symbols))
+    require((rules[:, 1:] != ROOT).all() and (rules[rules[:, 1] == NONE, 2] == NONE).all(), "a rule is malformed")
+    for _, left, right in rules[rules[:, 0] == ROOT].tolist():
+        require(left != NONE and labels[left] and right == NONE, "the start is malformed")
+    require((np.diff(entries[:, 0]) >= 0).all(), "the words are out of order")
+    return Tables(
+        categories,
+        labels,
+        rules,
+        chances("chances", len(rules)),
+        terminals,
+        entries,
+        chances("entry_chances", len(entries)),
+        rows("rivals", words, words),
+        bool(record["is_weighted"]),
+    )

@@ -1,0 +1,47 @@
+"""The lines of a test block, for a sentence grammar."""
+
+from itertools import islice
+
+from fstlang.base import limits
+from fstlang.base.diagnostics import FstlangError, listed, shortened
+from fstlang.language.syntax import Assertion
+from fstlang.models.grammar.grammar import Grammar
+from fstlang.models.grammar.parses import count_text
+from fstlang.models.grammar.parsing.failure import failure_of
+
+
+def fault_in_grammar(assertion: Assertion, grammar: Grammar) -> str:
+    if assertion.kind == "->":
+        raise FstlangError("a grammar does not generate from an input", hint='write: "tree or meaning" <-> "sentence"')
+    return next(filter(None, (_fault(assertion, grammar, sentence) for sentence in assertion.lowers)), "")
+
+
+def _fault(assertion: Assertion, grammar: Grammar, sentence: str) -> str:
+    chart, shown = grammar.chart(sentence), f'"{shortened(sentence, 80)}"'
+    if assertion.kind == "reject" or (assertion.kind == "parses" and not assertion.count):
+        return f"{shown} parses as {next(chart.trees())}" if chart.accepted else ""
+    if failure := failure_of(chart):
+        return f"{shown} has no parse: " + str(failure).replace("\n", "; ")
+    if assertion.kind == "accept":
+        return ""
+    if assertion.kind == "parses":
+        count = chart.count()
+        return "" if count == assertion.count else f"the number of parses of {shown} is {count_text(count)}"
+    wanted = {_squeezed(text) for text in assertion.uppers}
+    are_meanings = grammar.rules.has_meanings and not all(
+        text.startswith(f"({grammar.rules.start.name}") for text in wanted
+    )
+    found: dict[str, str] = {}
+    for tree in islice(chart.trees(), limits.MAX_RESULTS):
+        found |= {_squeezed(text): text for text in (tree.meanings() if are_meanings else [str(tree)])}
+        if assertion.kind == "<->" and wanted <= found.keys():
+            return ""
+        if assertion.kind == "<-" and not wanted >= found.keys():
+            break
+    return "" if wanted == found.keys() else f"{shown} gives {listed(list(found.values()))}"
+
+
+def _squeezed(text: str) -> str:
+    """Spaces count only between letters."""
+    pieces = text.split()
+    return "".join(" " * (a[-1:].isalnum() and b[0].isalnum()) + b for a, b in zip(["", *pieces], pieces, strict=False))

@@ -1,0 +1,66 @@
+"""Transducers as a kind of model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from fstlang.io.outputs import FileFormat
+from fstlang.models.kind import Kind, View
+
+if TYPE_CHECKING:
+    from pydot import Dot
+
+    from fstlang.base.diagnostics import Diagnostic, Report
+    from fstlang.fst.transducer import Transducer
+    from fstlang.language.build import Build
+    from fstlang.language.syntax import Assertion, Block, Node
+
+
+class MachineKind(Kind["Transducer"]):
+    name = "transducer"
+    keyword = "edits"  # the other declarations of machines are the core of the language
+    command = "parse"
+    views = ("word", "expand")
+    exports = (
+        FileFormat("att", (".att", ".txt")),
+        FileFormat("openfst", (".txt", ".att", ".openfst")),
+        FileFormat("syms", (".syms", ".txt")),
+        *(FileFormat(name, (".bin", ".foma", ".fomabin", ".fsm", ".fst")) for name in ("foma", "bin")),
+    )
+
+    def model_class(self) -> type[Transducer]:
+        from fstlang.fst.transducer import Transducer
+
+        return Transducer
+
+    def read_declaration(self, block: Block, report: Report) -> Node:
+        from fstlang.models.distance.declaration import read_edits
+
+        return read_edits(block, report)
+
+    def test(self, model: Transducer, assertion: Assertion) -> str:
+        from fstlang.models.machine.testing import fault_in_transducer
+
+        return fault_in_transducer(assertion, model)
+
+    def check(self, model: Transducer, build: Build) -> Iterable[Diagnostic]:
+        from fstlang.workbench.check.findings import findings
+
+        return findings(model, build)
+
+    def samples(self, model: Transducer, count: int) -> list[str]:
+        from fstlang.workbench.samples import pair_lines, sample_pairs
+
+        return pair_lines(sample_pairs(model, count))
+
+    def picture(self, model: Transducer, view: View) -> Dot:
+        from fstlang.workbench.drawing.machines import transducer_picture
+
+        return transducer_picture(model, word=view.word, expand=view.expand)
+
+    def export(self, model: Transducer, format_name: str) -> bytes:
+        from fstlang.notations.machines import att, foma_binary
+
+        writers = {"att": att.as_att, "openfst": att.as_openfst, "syms": att.as_symbol_table}
+        return writers.get(format_name, foma_binary.as_foma_binary)(model)

@@ -1,0 +1,92 @@
+"""Tables of words or n-grams, each with a count."""
+
+from typing import NamedTuple
+
+from fstlang.base.diagnostics import FstlangError, Report, Source
+from fstlang.io.sheets import SPACE, Dialect
+from fstlang.io.table_numbers import is_number, read_numbers
+from fstlang.io.tables import Schema, Table, read_table
+from fstlang.models.ngram.limits import MAX_COUNT
+
+COUNT_HEADING = r".*(?:count|freq|occurrences|prob).*|n|f|p|number|total|times"
+COUNTS = Schema(
+    {"word": r"word(?: form)?|token|term|form|type|n-?gram", "count": COUNT_HEADING, "note": r"note|rank|id|no\.?"},
+    header="word, count",
+    hint="a row holds a word, a tab and its count",
+    dialect=Dialect(";, ", hash_is_text=True),
+    has_numbers=True,
+)
+SAMPLED_ROWS = 200
+
+
+class CountTable(NamedTuple):
+    texts: list[str]
+    counts: list[float]
+    lines: list[int]
+
+
+def counts_in(table: Table, cells: list[str], report: Report) -> list[float]:
+    """Counts or probabilities."""
+    return read_numbers(table.body, cells, report, shown="`{}`", least=0, most=MAX_COUNT, hint=table.schema.hint)
+
+
+def read_frequencies(source: Source) -> CountTable:
+    """Of words, which have one column."""
+    return read_counts(source, of_words=True)
+
+
+def read_counts(source: Source, *, of_words: bool = False) -> CountTable:
+    """The words of an n-gram may have a column each."""
+    table, report = read_table(source, COUNTS).without_title(), Report()
+    # Between spaces, an n-gram has more cells than its heading.
+    is_named = table.headings and (table.body.separator != SPACE or set(table.body.widths) == {len(table.headings)})
+    texts, numbers = _named_columns(table, of_words, report) if is_named else _unnamed_columns(table, of_words)
+    counts = counts_in(table, numbers, report)
+    if table.ends_in_total(counts):
+        texts, numbers, counts = texts[:-1], numbers[:-1], counts[:-1]
+    for row in () if all(texts) and all(numbers) else range(len(texts)):
+        if not (texts[row] and numbers[row]):
+            report.error("this row lacks its word or its count", table.body.place(row), COUNTS.hint, "malformed row")
+    report.raise_errors()
+    if not any(counts):
+        raise FstlangError("every count in this table is 0", source.name, COUNTS.hint)
+    return CountTable(texts, counts, list(table.body.lines[: len(texts)]))
+
+
+def _named_columns(table: Table, of_words: bool, report: Report) -> tuple[list[str], list[str]]:
+    table.refuse_cells_in(table.beyond_header(), report)
+    count, parts = table.find("count"), table.unknown_columns()
+    if table.find("word") is not None or count is None or of_words or not parts:
+        word, count = table.positions("word", "count")
+        return table.column(word), table.column(count)
+    for at in parts:
+        if _are_numbers(table.body.columns[at]):
+            raise table.header_error(f"cannot tell what the column {table.headings[at]} holds", table.headings[at])
+    return [" ".join(filter(None, words)) for words in zip(*map(table.column, parts), strict=True)], table.column(count)
+
+
+def _unnamed_columns(table: Table, of_words: bool) -> tuple[list[str], list[str]]:
+    """The count is a row's last cell, or its first, as `uniq -c` writes it."""
+    body, hint = table.body, f"name the columns in a first row, as in: {COUNTS.header}; the others are passed over"
+    columns = list(map(table.column, table.filled_columns()))
+    rows = (list(filter(None, body.cells(row))) for row in range(0, len(body), len(body) // SAMPLED_ROWS + 1))
+    sample = [cells for cells in rows if len(cells) > 1]
+    is_first = sum(is_number(cells[0]) - is_number(cells[-1]) for cells in sample) > 0
+    if not is_first:
+        sample = [cells[::-1] for cells in sample]
+    if any(_are_numbers([cells[at] for cells in sample]) for at in (1, -1)):
+        raise FstlangError("cannot tell which column holds the counts: several hold numbers", body.place(0), hint)
+    if len(columns) == 2:
+        return columns[is_first], columns[not is_first]
+    filled = [list(filter(None, cells)) for cells in zip(*columns, strict=True)]
+    wide = [row for row, cells in enumerate(filled) if len(cells) > 2] if of_words else []
+    if wide and (body.separator != SPACE or 2 * len(wide) > len(filled)):
+        raise FstlangError("cannot tell which column holds the words", body.place(wide[0]), hint)
+    numbers = [cells.pop(0 if is_first else -1) if len(cells) > 1 else "" for cells in filled]
+    return list(map(" ".join, filled)), numbers
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    """Nearly all, since a column of ranks or shares may have gaps. The last may belong to a total."""
+    cells = cells[:-1] or cells
+    return 10 * sum(is_number(cell.rstrip("% ")) for cell in cells) >= 9 * len(cells) > 0

@@ -1,0 +1,54 @@
+"""An n-gram model as a Markov chain: a state for each context, and an arrow for each n-gram."""
+
+import pydot
+
+from fstlang.base import limits
+from fstlang.fst.atoms import numbered
+from fstlang.fst.table import Arc, ArcTable
+from fstlang.fst.transducer import Diagram, Transducer
+from fstlang.models.ngram.machine import TO_COST
+from fstlang.models.ngram.model import NgramModel
+from fstlang.models.ngram.trie import END, START, UNKNOWN, without_edges
+from fstlang.workbench.drawing.machines import trace_picture, transducer_picture
+from fstlang.workbench.drawing.trace import Trace, trace
+
+
+def ngram_picture(model: NgramModel, *, word: str | None = None, expand: bool = False) -> pydot.Dot:
+    """With `word` or `expand`, the machine that stands for the model in expressions."""
+    if word is not None:
+        return _text_picture(model, word)
+    if expand:
+        return transducer_picture(Transducer(model.as_table(), model.name))
+    trie = model.trie
+    if len(trie.words) > 10 * limits.MAX_DRAWN_ARCS:
+        raise limits.too_large("arrows in a picture", limits.MAX_DRAWN_ARCS, "`fstlang ngrams` shows a part as a table")
+    alphabet, label_of = numbered(trie.vocabulary)
+    names = ["ε", *(text for texts in trie.texts() for text in texts)]
+    contexts = [model.scorer.start]
+    rows: list[list[Arc]] = []
+    finals = {}
+    for state, context in enumerate(contexts):
+        moves = [(0, int(trie.suffixes[context]), float(model.backoffs[context]))] if context else []
+        for number in trie.words[trie.children[context] : trie.children[context + 1]].tolist():
+            score, target, _ = model.scorer.step(context, number)
+            if number == END:
+                finals[state] = round(score * TO_COST, 2)
+            elif number != START:
+                moves.append((label_of[trie.vocabulary[number]], target, score))
+        moves = [move for move in moves if move[2] > -float("inf")]
+        contexts += dict.fromkeys(target for _, target, _ in moves if target not in contexts)
+        rows.append([(label, label, contexts.index(to), round(score * TO_COST, 2)) for label, to, score in moves])
+    table = ArcTable.from_rows(alphabet, rows, finals)
+    return transducer_picture(Transducer(table, model.name, diagram=Diagram(table, tuple(names[c] for c in contexts))))
+
+
+def _text_picture(model: NgramModel, text: str) -> pydot.Dot:
+    """The machine spells sentences as the model sees them: tokenised, folded, and with <unk> for unknown words."""
+    machine, traces = Transducer(model.as_table(), model.name), []
+    for sentence in model.tokenizer.words(text) or [[]]:
+        numbers = (number if number > END else UNKNOWN for number in model.numbers(without_edges(sentence)))
+        traces.append(trace(machine.parser, " ".join(model.vocabulary[number] for number in numbers)))
+    # One impossible sentence makes the whole text so.
+    shown = [traced for traced in traces if not traced.succeeded] or traces
+    tried, succeeded = (set().union(*arcs) for arcs in zip(*shown, strict=True))
+    return trace_picture(machine.table, text, Trace(tried, succeeded))

@@ -1,0 +1,302 @@
+"""Best-first search of a weighted acceptor for the words that were most likely meant.
+
+The acceptor's weights must be pushed to the front, so that the cost of a beginning is that of the best word that
+starts so. The queue is an array of buckets, which is exact here because the search goes on until a bound is passed.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, exp
+from libc.stdint cimport uint32_t, uint64_t
+from libcpp.algorithm cimport reverse, sort
+from libcpp.vector cimport vector
+
+from fstlang.models.speller._channel cimport NOTHING, Change, Channel, Costs
+from fstlang.base._guards cimport spend
+from fstlang.base._interning cimport mix
+from fstlang.fst._table cimport view_of
+from fstlang.models.speller._word_graph cimport Graph, Link, Outlook, bit_of, build_graph, look_ahead
+
+cdef enum:
+    BUCKETS = 256
+    REMEMBERED = 1024
+
+cdef float BUCKETS_PER_UNIT = 4
+cdef double NEGLIGIBLE = 1e-5  # beside the best alignment
+
+cdef struct Path:
+    float cost  # the prior's and the edits' together
+    float edit_cost
+    int state
+    int place
+    int edits
+    int trail
+    uint32_t next  # the letters that its state can read
+    uint64_t spelling  # a hash of the letters so far
+
+cdef struct Waiting:
+    Path path
+    float least  # a lower bound on where it can end
+    int link  # taken, but not yet in the trail; -1 for none
+    int next  # in its bucket
+    bint must_edit
+
+cdef struct Step:
+    int link
+    int previous
+
+
+cdef cppclass Search:
+    Costs costs
+    const Link* links
+    const int* offsets
+    const float* finals
+    const float* label_costs
+    int most_edits
+    size_t wanted
+    float slack, beam, bound
+    vector[Outlook] outlooks
+    vector[Waiting] waiting
+    int buckets[256]
+    int bucket
+    vector[Step] trail
+    vector[Path] found
+    vector[float] ranking
+    uint64_t remembered[1024]
+    float remembered_costs[1024]
+
+
+cdef inline int enqueue(Search* search, const Path* path, float least, int link, bint must_edit) except -1 nogil:
+    cdef int bucket = max(<int>min(least * BUCKETS_PER_UNIT, <float>(BUCKETS - 1)), search.bucket)
+    cdef Waiting entry
+    if least < search.bound:
+        entry.path, entry.least, entry.link = path[0], least, link
+        entry.next, entry.must_edit = search.buckets[bucket], must_edit
+        search.waiting.push_back(entry)
+        search.buckets[bucket] = search.waiting.size() - 1
+    return 0
+
+
+cdef inline int offer(Search* search, const Path* path, int index, int place, float edit_cost,
+                      bint is_edit) except -1 nogil:
+    """Queue the path with one more link, unless a look at the rest of the typed word rules it out."""
+    cdef const Link* link = &search.links[index]
+    cdef const Outlook* outlook = &search.outlooks[place]
+    cdef int edits = path.edits + is_edit, spare = search.most_edits - edits
+    cdef float cost, ahead = 0
+    cdef Path longer
+    if not link.next & outlook.letter:
+        if spare == 0 or spare == 1 and not link.next & outlook.after_last_edit:
+            return 0
+        ahead = outlook.edit_here
+    elif not outlook.before & bit_of(link.letter) or outlook.rest & ~link.later:
+        if spare == 0:
+            return 0
+        ahead = outlook.edit_later
+    cost = path.cost + link.cost + edit_cost + search.label_costs[link.label]
+    if cost + ahead >= search.bound:
+        return 0
+    longer.cost, longer.edit_cost, longer.edits = cost, path.edit_cost + edit_cost, edits
+    longer.state, longer.next, longer.place = link.target, link.next, place
+    longer.trail, longer.spelling = path.trail, mix(path.spelling + link.letter)
+    return enqueue(search, &longer, cost + ahead, index, False)
+
+
+cdef inline int skip(Search* search, const Path* path, int letters, float cost) except -1 nogil:
+    cdef Path longer = path[0]
+    cdef const Outlook* outlook = &search.outlooks[path.place + letters]
+    longer.cost += cost
+    longer.edit_cost += cost
+    longer.place += letters
+    longer.edits += 1
+    if outlook.before and path.next & outlook.letter:
+        return enqueue(search, &longer, longer.cost, -1, False)
+    if longer.edits < search.most_edits:
+        return enqueue(search, &longer, longer.cost + outlook.edit_later, -1, False)
+    return 0
+
+
+cdef int follow_change(Search* search, const Path* path, const Change* change, int done) except -1 nogil:
+    cdef int index
+    cdef const Link* link
+    cdef Path longer
+    for index in range(search.offsets[path.state], search.offsets[path.state + 1]):
+        link = &search.links[index]
+        if link.letter != change.intended[done]:
+            continue
+        if done + 1 == change.length:
+            offer(search, path, index, path.place + change.typed_length, change.cost, True)
+        elif link.next & bit_of(change.intended[done + 1]):
+            search.trail.push_back(Step(index, path.trail))
+            longer = path[0]
+            longer.cost += link.cost + search.label_costs[link.label]
+            longer.state, longer.trail = link.target, search.trail.size() - 1
+            longer.spelling = mix(path.spelling + link.letter)
+            follow_change(search, &longer, change, done + 1)
+    return 0
+
+
+cdef inline int edit(Search* search, const Path* path) except -1 nogil:
+    cdef int place = path.place, index, letter
+    cdef const float* omitted = &search.costs.omitted[place * search.costs.letters]
+    cdef const float* mistyped = &search.costs.mistyped[place * search.costs.letters]
+    cdef bint has_letter = place < search.costs.length
+    cdef bint is_last = path.edits + 1 == search.most_edits
+    cdef uint32_t possible = path.next & search.outlooks[place].after_last_edit if is_last else path.next
+    cdef const Change* change
+    if has_letter:
+        skip(search, path, 1, mistyped[<int>NOTHING])
+    for index in range(search.offsets[path.state], search.offsets[path.state + 1]):
+        letter = search.links[index].letter
+        if possible & bit_of(letter):
+            offer(search, path, index, place, omitted[letter], True)
+            if has_letter:
+                offer(search, path, index, place + 1, mistyped[letter], True)
+    for index in range(search.costs.first_change[place], search.costs.first_change[place + 1]):
+        change = &search.costs.changes[index]
+        if path.cost + change.cost >= search.bound:
+            break
+        if not change.length:
+            skip(search, path, change.typed_length, change.cost)
+        elif possible & bit_of(change.intended[0]):
+            follow_change(search, path, change, 0)
+    return 0
+
+
+cdef int record(Search* search, Path path) except -1 nogil:
+    cdef size_t index = 0
+    path.cost += search.finals[path.state]
+    if path.cost >= search.bound:
+        return 0
+    while index < search.found.size() and search.found[index].spelling != path.spelling:
+        index += 1
+    if index == search.found.size():
+        search.found.push_back(path)
+    elif path.cost < search.found[index].cost:
+        search.found[index] = path
+    search.bound = min(search.bound, path.cost + search.beam)
+    if search.found.size() >= search.wanted:
+        search.ranking.clear()
+        for index in range(search.found.size()):
+            search.ranking.push_back(search.found[index].cost)
+        sort(search.ranking.begin(), search.ranking.end())
+        search.bound = min(search.bound, search.ranking[search.wanted - 1] + search.slack)
+    return 0
+
+
+cdef inline int advance(Search* search, Path* path, int link) except -1 nogil:
+    # Two alignments often meet again. A small table that forgets is enough to stop most of the repeated work.
+    cdef uint64_t key = mix(path.spelling ^ (<uint64_t>path.state << 24 | path.place << 8 | path.edits))
+    cdef int index, spare = search.most_edits - path.edits
+    cdef const Outlook* outlook = &search.outlooks[path.place]
+    if search.remembered[key % REMEMBERED] == key and search.remembered_costs[key % REMEMBERED] <= path.cost:
+        return 0
+    search.remembered[key % REMEMBERED], search.remembered_costs[key % REMEMBERED] = key, path.cost
+    if link >= 0:
+        search.trail.push_back(Step(link, path.trail))
+        path.trail = search.trail.size() - 1
+    if spare > 1 or spare == 1 and path.next & outlook.after_last_edit:
+        enqueue(search, path, path.cost + outlook.edit_here, -1, True)
+    if path.place == search.costs.length:
+        return record(search, path[0])
+    if not path.next & outlook.letter:
+        return 0
+    for index in range(search.offsets[path.state], search.offsets[path.state + 1]):
+        if search.links[index].letter == search.costs.typed[path.place]:
+            offer(search, path, index, path.place + 1, 0, False)
+    return 0
+
+
+cdef int run(Search* search, size_t most_steps) except -1 nogil:
+    """Returns whether it ended within that many steps."""
+    cdef Waiting taken
+    cdef Path start
+    cdef size_t spent = 0
+    cdef int index
+    for index in range(BUCKETS):
+        search.buckets[index] = -1
+    for index in range(REMEMBERED):
+        search.remembered[index] = 0
+    start.cost = start.edit_cost = start.state = start.place = start.edits = search.bucket = 0
+    start.trail, start.next, start.spelling = -1, <uint32_t>-1, 1
+    search.waiting.clear()
+    enqueue(search, &start, 0, -1, False)
+    while search.bucket < BUCKETS and search.bucket < search.bound * BUCKETS_PER_UNIT:
+        if search.buckets[search.bucket] < 0:
+            search.bucket += 1
+            continue
+        taken = search.waiting[search.buckets[search.bucket]]
+        search.buckets[search.bucket] = taken.next
+        if taken.least >= search.bound:
+            continue
+        if taken.must_edit:
+            edit(search, &taken.path)
+        else:
+            advance(search, &taken.path, taken.link)
+        spend(&spent, 1 + search.found.size() + search.offsets[taken.path.state + 1] - search.offsets[taken.path.state])
+        if search.waiting.size() + search.trail.size() > most_steps:
+            return False
+    return True
+
+
+@cython.final
+cdef class Suggester:
+    cdef object tables  # keeps the graphs' memory alive
+    cdef Graph words, backwards
+    cdef Channel channel
+    cdef vector[float] free_labels, capital_labels
+
+    def __init__(self, words, backwards, letters_of, list capital_costs, Channel channel):
+        """`letters_of(table)` lists each label's letter; `capital_costs`, its cost if nothing typed is a capital."""
+        self.tables, self.channel, self.capital_labels = (words, backwards), channel, capital_costs
+        self.free_labels.resize(len(capital_costs))
+        build_graph(&self.words, view_of(words), letters_of(words))
+        build_graph(&self.backwards, view_of(backwards), letters_of(backwards))
+
+    def suggest(self, list typed, bint has_capital, size_t wanted, int near, int far, float slack, float beam,
+                size_t most_steps):
+        """A list of (labels, cost of the channel, cost of the prior), and whether the search ended.
+
+        It holds each word within `near` edits whose best alignment is within `slack` of the `wanted` best and within
+        `beam` of the best; and each within `far` edits that is within `slack` of the best.
+        """
+        cdef Search search
+        cdef int step
+        cdef bint is_whole
+        cdef float bound
+        cdef Path found
+        cdef double negligible
+        cdef vector[int] labels, letters
+        search.costs.typed = typed
+        search.links, search.offsets, search.finals = self.words.links.data(), self.words.offsets, self.words.finals
+        search.label_costs = self.free_labels.data() if has_capital else self.capital_labels.data()
+        search.wanted, search.most_edits, search.slack, search.beam = wanted, near, slack, beam
+        search.bound = INFINITY
+        with nogil:
+            self.channel.lay_out(&search.costs)
+            look_ahead(&self.backwards, &search.costs, &search.outlooks)
+            search.waiting.reserve(2048)
+            is_whole = run(&search, most_steps)
+            bound = search.bound
+            if is_whole and far > near:
+                search.most_edits, search.beam = far, slack
+                for found in search.found:
+                    search.bound = min(search.bound, found.cost + slack)
+                is_whole = run(&search, most_steps)
+        results = []
+        for found in search.found:
+            if found.cost <= (bound if found.edits <= near else search.bound):
+                labels.clear()
+                letters.clear()
+                step = found.trail
+                while step >= 0:
+                    labels.push_back(search.links[search.trail[step].link].label)
+                    letters.push_back(search.links[search.trail[step].link].letter)
+                    step = search.trail[step].previous
+                reverse(labels.begin(), labels.end())
+                reverse(letters.begin(), letters.end())
+                channel = 0.0
+                if letters != search.costs.typed:
+                    negligible = exp(-found.edit_cost) * NEGLIGIBLE
+                    channel = self.channel.summed_cost(&search.costs, letters.data(), letters.size(), negligible)
+                results.append((labels, channel, found.cost - found.edit_cost))
+        return results, is_whole

@@ -1,0 +1,135 @@
+"""Taggers that score words and steps from tag to tag, and leave the search to the one Viterbi kernel."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from fstlang.base.limits import LimitError, too_large
+from fstlang.base.model import Record, require, stored_array
+from fstlang.models.tagger import limits
+from fstlang.models.tagger._viterbi import Decoder
+from fstlang.models.tagger.corpus import Words
+from fstlang.models.tagger.sparse import Floats, Integers, Sparse, stored_scores
+from fstlang.models.tagger.tagger import NO_TAG, Profile, Tagger, composed, words_of
+from fstlang.models.tagger.trellis import CELL, Trellis
+
+# So wide that only impossible paths are dropped.
+NO_BEAM = 1e300
+
+
+class Contexts(NamedTuple):
+    """What two tags back add: after `a b`, a listed follower has its own score, and any other backs off to `b`."""
+
+    numbers: Integers  # [a, b], or -1
+    backoffs: Floats
+    followers: Sparse
+
+
+class Scores(NamedTuple):
+    """Natural logarithms. The tag after the last is the edge of the sentence."""
+
+    rows: Sparse
+    transitions: Floats
+    contexts: Contexts | None = None
+    beam: float = NO_BEAM
+    greedy: bool = False
+
+    def to_record(self) -> Record:
+        contexts = self.contexts and {**self.contexts._asdict(), "followers": self.contexts.followers.to_record()}
+        return {**self._asdict(), "rows": self.rows.to_record(), "contexts": contexts}
+
+    @staticmethod
+    def from_record(record: Record, rows: int, tags: int) -> Scores:
+        require(tags, "there are no tags")
+        square, contexts = (tags + 1, tags + 1), None
+        if stored := record["contexts"]:
+            numbers, count = stored_array(stored["numbers"], np.int32, 2), len(stored["backoffs"])
+            require(numbers.shape == square and numbers.max() < count, "a context is out of range")
+            followers = Sparse.from_record(stored["followers"], count, tags + 1)
+            contexts = Contexts(numbers, stored_scores(stored["backoffs"], (count,)), followers)
+        require(0 <= (beam := float(record["beam"])) <= NO_BEAM, "the beam is out of range")
+        transitions = stored_scores(record["transitions"], square)
+        return Scores(
+            Sparse.from_record(record["rows"], rows, tags), transitions, contexts, beam, bool(record["greedy"])
+        )
+
+
+def sentence_ends(sentences: Sequence[Words]) -> Integers:
+    return np.fromiter(accumulate(map(len, sentences)), np.int32, len(sentences))
+
+
+def _trellis_too_large() -> LimitError:
+    return too_large("cells in the trellis of one sentence", limits.MAX_TRELLIS_CELLS, "split it into sentences")
+
+
+class DecodingTagger(Tagger):
+    """A tagger with probabilities: an HMM, a chain, a classifier, a MEMM or a CRF."""
+
+    is_closed = False  # whether a word has only the tags that its row lists
+
+    def __init__(self, profile: Profile, scores: Scores) -> None:
+        super().__init__(profile)
+        self.scores = scores
+        self.states = profile.tags  # what the scores tell apart; several may stand for one tag
+        named = list(map(self.tag_of, self.states))
+        self.tags = tuple(dict.fromkeys(named))
+        self._names = np.array([*named, NO_TAG], object)
+        self._tag_numbers = np.array([*map(self.tags.index, named), len(self.tags)])
+
+    def tag_of(self, state: str) -> str:
+        return state
+
+    @abstractmethod
+    def rows_of(self, sentences: Sequence[Words]) -> tuple[Integers, Integers]:
+        """Offsets and rows: word `i`, counted through all the sentences, has `rows[offsets[i]:offsets[i + 1]]`."""
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        rows, transitions, contexts, *_ = self.scores
+        normalizes = self.method in ("memm", "maxent", "naive_bayes")
+        return Decoder(
+            rows, transitions, contexts, self.is_closed, normalizes, limits.MAX_TRELLIS_CELLS, _trellis_too_large
+        )
+
+    def _label(self, sentences: Sequence[Words]) -> list[list[str]]:
+        tags = self._names[self.best_states(sentences)].tolist()
+        return [tags[start:end] for start, end in pairwise([0, *accumulate(map(len, sentences))])]
+
+    def best_states(self, sentences: Sequence[Words]) -> Integers:
+        """For all the words in a row; -1 throughout a sentence with no path."""
+        offsets, rows = self.rows_of(sentences)
+        best = self._decoder.best_tags(offsets, rows, sentence_ends(sentences), self.scores.beam, self.scores.greedy)
+        return np.frombuffer(best, np.int32)
+
+    def greedy(self) -> Self:
+        """The same model, but it commits to the best tag of each word before it looks at the next."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.scores = self.scores._replace(greedy=True)
+        return twin
+
+    def trellis(self, sentence: str | Words) -> Trellis:
+        """Every path, with no beam."""
+        return self._trellis(composed(words_of(sentence)), None)
+
+    def _trellis(self, words: Words, step_counts: Floats | None) -> Trellis:
+        """The expected number of steps from tag to tag is added to `step_counts`, shaped like the transitions."""
+        if len(words) * len(self.states) > limits.MAX_TRELLIS_CELLS:
+            raise _trellis_too_large()
+        stuck, cells, ends, *sums = self._decoder.trellis(*self.rows_of([words]), step_counts)
+        listed = np.frombuffer(cells, CELL)
+        arrays: Any = self._tag_numbers[listed["tag"]], np.frombuffer(ends, np.int32), *map(np.frombuffer, sums)
+        return Trellis(words, self.tags, None if stuck < 0 else stuck, listed, *arrays)
+
+    def posteriors(self, sentence: str | Words) -> list[dict[str, float]]:
+        """For each word, the probability of each possible tag, the likeliest first."""
+        return [
+            {self.tags[tag]: float(row[tag]) for tag in np.argsort(-row, kind="stable") if row[tag]}
+            for row in self.trellis(sentence).posteriors
+        ]

@@ -1,0 +1,170 @@
+"""Pictures of taggers and chunkers: states and their arrows, a trellis, patterns, and a confusion matrix."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from html import escape
+
+import numpy as np
+import pydot
+
+from fstlang.base import limits as core_limits
+from fstlang.base.diagnostics import FstlangError, printable, shortened
+from fstlang.models.chunker.chunker import Chunker
+from fstlang.models.tagger import limits
+from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
+from fstlang.models.tagger.tables import score_text, trellis_of, why_stuck
+from fstlang.models.tagger.tagger import Tagger, words_of
+from fstlang.models.tagger.trellis import Trellis
+from fstlang.workbench.drawing import pictures
+from fstlang.workbench.labels import arc_text
+
+MOST_EMISSIONS = 6
+MOST_CONFUSED_TAGS = 50
+_LIT = {"color": pictures.ACCENT, "fontcolor": pictures.ACCENT, "penwidth": "2"}
+
+
+def tagger_picture(tagger: Tagger, *, sentence: str | None = None) -> pydot.Dot:
+    if sentence is not None:
+        return trellis_picture(trellis_of(tagger, words_of(sentence)))
+    if not isinstance(tagger, HiddenMarkovModel):
+        hint = 'draw the trellis of an HMM, a MEMM or a CRF with --sentence "a sentence", or see `tag --explain`'
+        raise FstlangError(f"a tagger with method = {tagger.method} has no states to draw", hint=hint)
+    return _states_picture(tagger)
+
+
+def _state(name: str, *lines: str, **look: str) -> pydot.Node:
+    attributes = {"shape": "box", "style": '"filled,rounded"', "fillcolor": pictures.PAPER, **look}
+    return pydot.Node(name, label=pictures.label(*lines), **attributes)  # type: ignore[arg-type]
+
+
+def _arrow(source: str, target: str, text: str, **look: str) -> pydot.Edge:
+    return pydot.Edge(source, target, label=pictures.label(text), **look)  # type: ignore[arg-type]
+
+
+def _states_picture(model: HiddenMarkovModel) -> pydot.Dot:
+    if sum(map(len, model.transitions.values())) > core_limits.MAX_DRAWN_ARCS:
+        raise core_limits.too_large(
+            "arrows", core_limits.MAX_DRAWN_ARCS, 'draw a trellis, with --sentence "a sentence"'
+        )
+    picture = pictures.new_picture(rankdir="LR", nodesep="0.4", ranksep="0.6")
+    node_of = {state: f"s{number}" for number, state in enumerate(model.tags)}
+    for name in ("start", "end")[: 1 + model.has_end]:
+        picture.add_node(pydot.Node(name, label=name, shape="plaintext"))
+    for state, node in node_of.items():
+        emitted = Counter(model.emissions[state] if model.method == "hmm" else {}).most_common()
+        lines = [f"{shortened(word) or 'any other'} {p:.3g}" for word, p in emitted[:MOST_EMISSIONS]]
+        lines += [f"(and {len(emitted) - MOST_EMISSIONS:,} more)"] * (len(emitted) > MOST_EMISSIONS)
+        picture.add_node(_state(node, state, *[""] * bool(lines), *lines))
+    for before, row in model.transitions.items():
+        for state, p in row.items():
+            ends = "start" if before == EDGE else node_of[before], "end" if state == EDGE else node_of[state]
+            picture.add_edge(_arrow(*ends, f"{p:.3g}"))
+    return picture
+
+
+def trellis_picture(trellis: Trellis) -> pydot.Dot:
+    """Each cell with its Viterbi score and the arrow that it came by. Of many tags, a word shows its best."""
+    if not 0 < len(trellis.words) <= limits.MAX_DRAWN_CELLS // 2:
+        raise FstlangError(
+            f"a trellis is drawn for 1 to {limits.MAX_DRAWN_CELLS // 2} words", hint="print it with `tag --trellis`"
+        )
+    cells, path = trellis.cells, set(trellis.path_cells)
+    room = min(6, limits.MAX_DRAWN_CELLS // len(trellis.words))
+    picture = pictures.new_picture(rankdir="LR", nodesep="0.2", ranksep="0.7", splines="line")
+    picture.add_node(pydot.Node("c0", label="start", shape="plaintext"))
+    picture.add_node(pydot.Node("w0", label='""', shape="plaintext"))
+    shown, hidden = [0], 0
+    for at, word in enumerate(trellis.words):
+        column = np.flatnonzero((trellis.cell_words == at) & (cells["score"] > -np.inf)).tolist()
+        best = sorted(column, key=lambda cell: (cell not in path, -cells["score"][cell]))[:room]
+        hidden += len(column) - len(best)
+        rank, above = pydot.Subgraph(rank="same"), f"w{at + 1}"
+        rank.add_node(pydot.Node(above, label=pictures.label(shortened(word)), shape="plaintext", fontsize="14"))
+        picture.add_edge(pydot.Edge(f"w{at}", above, style="invis", weight="100"))
+        for cell in sorted(best):
+            look = {**_LIT, "fillcolor": pictures.HIGHLIGHT, "fontcolor": pictures.INK} if cell in path else {}
+            lines = trellis.tags[trellis.cell_tags[cell]], score_text(cells["score"][cell])
+            if len(column) > len(set(trellis.cell_tags[column])) and at:
+                lines = f"{trellis.tags[trellis.cell_tags[cells['back'][cell]]]} → {lines[0]}", lines[1]
+            rank.add_node(_state(f"c{cell}", *lines, **look))
+            rank.add_edge(pydot.Edge(above, above := f"c{cell}", style="invis"))
+            for source in set(shown) & set(range(cells["first"][cell], cells["last"][cell])):
+                is_back = source == cells["back"][cell]
+                look = (
+                    _LIT
+                    if is_back and cell in path
+                    else {}
+                    if is_back
+                    else {"color": pictures.FAINT, "style": "dotted"}
+                )
+                picture.add_edge(pydot.Edge(f"c{source}:e", f"c{cell}:w", **look))  # type: ignore[arg-type]
+        picture.add_subgraph(rank)
+        shown = best
+    summary = f"best path {score_text(trellis.log_best)}; all paths {score_text(trellis.log_total)}"
+    left_out = f"; {hidden:,} weaker cells are not shown" if hidden else ""
+    picture.set("label", pictures.label((summary if trellis.stuck is None else why_stuck(trellis)) + left_out))
+    return picture
+
+
+def chunker_picture(chunker: Chunker) -> pydot.Dot:
+    """The transducer of each rule, which reads tests of words and writes brackets."""
+    if sum(len(marker.table.arcs) for marker in chunker.markers) > core_limits.MAX_DRAWN_ARCS:
+        raise core_limits.too_large("arrows", core_limits.MAX_DRAWN_ARCS, "draw a chunker with fewer rules")
+    picture = pictures.new_picture(rankdir="LR", nodesep="0.3", ranksep="0.35")
+    rules = list(enumerate(zip((*chunker.rules, *chunker.relations), chunker.markers, strict=True)))
+    for number, (rule, marker) in reversed(rules):  # Graphviz stacks them upwards
+        title = pictures.label(shortened(str(rule), 100))
+        box, table = pydot.Subgraph(f"cluster_{number}", label=title, labeljust="l", color=pictures.FAINT), marker.table
+        for state in range(table.states):
+            shape = "circle" if math.isinf(table.finals[state]) else "doublecircle"
+            box.add_node(_state(f"r{number}s{state}", f"q{state}", shape=shape, width="0.42", margin="0.03"))
+            for read, written, target, _ in table.leaving(state):
+                text = shortened(arc_text(table, read, written).replace("␣", " "))
+                box.add_edge(_arrow(f"r{number}s{state}", f"r{number}s{target}", text))
+        picture.add_subgraph(box)
+    return picture
+
+
+def confused_tags(confusion: Counter[tuple[str, str]]) -> list[str]:
+    """All the tags of a confusion matrix, the commonest first."""
+    totals: Counter[str] = Counter()
+    for (right, given), count in sorted(confusion.items()):
+        totals.update({right: count})
+        totals.update({given: 0})
+    return [tag for tag, _ in totals.most_common()]
+
+
+def confusion_picture(confusion: Counter[tuple[str, str]]) -> pydot.Dot:
+    """Right answers are blue and errors orange; the more there are, the darker."""
+    every = confused_tags(confusion)
+    tags = every[:MOST_CONFUSED_TAGS]
+    most = {
+        is_right: max((n for (a, b), n in confusion.items() if (a == b) == is_right), default=1)
+        for is_right in (True, False)
+    }
+
+    def cell(right: str, given: str) -> str:
+        if not (count := confusion[right, given]):
+            return '<TD WIDTH="28"></TD>'
+        strength = 0.08 + 0.6 * math.sqrt(count / most[right == given])
+        shade = "".join(
+            f"{round(255 - (255 - full) * strength):02x}"
+            for full in ((28, 126, 214) if right == given else (232, 89, 12))
+        )
+        return f'<TD BGCOLOR="#{shade}">{count}</TD>'
+
+    heads = [f"<TD><B>{escape(printable(shortened(tag, 20)))}</B></TD>" for tag in tags]
+    rows = [
+        ["<TD></TD>", *heads],
+        *([head, *(cell(right, t) for t in tags)] for head, right in zip(heads, tags, strict=True)),
+    ]
+    table = "".join(f"<TR>{''.join(row)}</TR>" for row in rows)
+    note = f"; the commonest {len(tags)} of {len(every):,} tags" if len(every) > len(tags) else ""
+    picture = pictures.new_picture(
+        label=pictures.label(f"the right tag runs down, the one given across{note}"), labelloc="t"
+    )
+    look = 'BORDER="0" CELLBORDER="1" CELLSPACING="0" CELLPADDING="3" COLOR="#dde3ea"'
+    picture.add_node(pydot.Node("matrix", shape="plain", fontsize="10", label=f"<<TABLE {look}>{table}</TABLE>>"))
+    return picture

@@ -1,0 +1,84 @@
+"""Comparing tags with the right ones."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from fstlang.base.measures import Overlap, Share
+from fstlang.models.tagger.corpus import Corpus, TaggedSentence
+from fstlang.models.tagger.spans import chunks_of
+from fstlang.models.tagger.tagger import NO_TAG, Tagger
+
+
+@dataclass
+class Evaluation:
+    sentences: Share
+    words: Share
+    unknown_words: Share | None  # None for a model that has no vocabulary
+    confusion: Counter[tuple[str, str]]  # by the right tag and the one given
+    mistagged: dict[tuple[str, str], Counter[str]]  # the words behind each confusion
+    spans_by_label: dict[str, Overlap] = field(default_factory=dict)
+    lemmas: Share | None = None
+
+    @property
+    def accuracy(self) -> float:
+        return self.words.value
+
+    @property
+    def spans(self) -> Overlap:
+        return Overlap.summed(self.spans_by_label.values())
+
+    def commonest_errors(self, count: int) -> list[tuple[str, str, int]]:
+        return [(right, given, n) for (right, given), n in self.confusion.most_common() if right != given][:count]
+
+
+def evaluate_tagger(tagger: Tagger, corpus: Corpus) -> Evaluation:
+    gold = corpus.sentences
+    if tagger.marks_spans or not tagger.profile.lemmatizer.is_informed or not all(s.lemmas for s in gold):
+        return compare(
+            gold, tagger.labels_many([s.words for s in gold]), tagger.vocabulary, as_spans=tagger.marks_spans
+        )
+    readings = tagger.analyse_many([sentence.words for sentence in gold])
+    found = compare(gold, [[reading.tag for reading in row] for row in readings], tagger.vocabulary, as_spans=False)
+    pairs = (pair for s, row in zip(gold, readings, strict=True) for pair in zip(s.lemmas or (), row, strict=True))
+    found.lemmas = share_of(lemma == reading.lemma for lemma, reading in pairs if lemma != "_")
+    return found
+
+
+def compare(
+    gold: Sequence[TaggedSentence], given: Sequence[Sequence[str]], known: Collection[str], *, as_spans: bool
+) -> Evaluation:
+    confusion: Counter[tuple[str, str]] = Counter()
+    mistagged: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    unknown = []
+    for sentence, tags in zip(gold, given, strict=True):
+        for word, right, tag in zip(sentence.words, sentence.tags, tags, strict=True):
+            confusion[right, tag] += 1
+            if right != tag:
+                mistagged[right, tag][word] += 1
+            if word not in known:
+                unknown.append(right == tag)
+    return Evaluation(
+        share_of(sentence.tags == tags for sentence, tags in zip(gold, given, strict=True)),
+        Share(sum(count for (right, tag), count in confusion.items() if right == tag), confusion.total()),
+        share_of(unknown) if known else None,
+        confusion,
+        dict(mistagged),
+        _span_scores([sentence.tags for sentence in gold], given) if as_spans else {},
+    )
+
+
+def share_of(verdicts: Iterable[bool]) -> Share:
+    listed = list(verdicts)
+    return Share(sum(listed), len(listed))
+
+
+def _span_scores(gold: Sequence[Sequence[str]], given: Sequence[Sequence[str]]) -> dict[str, Overlap]:
+    wanted, found = (
+        {(number, chunk) for number, tags in enumerate(side) if NO_TAG not in tags for chunk in chunks_of(tags)}
+        for side in (gold, given)
+    )
+    counts = [Counter(chunk.label for _, chunk in spans) for spans in (wanted & found, found, wanted)]
+    return {label: Overlap(*(count[label] for count in counts)) for label in sorted({*counts[1], *counts[2]})}

@@ -1,0 +1,111 @@
+"""Writing a tagger as a source that compiles to the same tagger, lemmas aside."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+
+from fstlang.base.diagnostics import FstlangError
+from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
+from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, OF_MORPHOLOGY, Template
+from fstlang.models.tagger.linear.model import LinearTagger
+from fstlang.models.tagger.patterns import quoted
+from fstlang.models.tagger.rules.model import RuleTagger
+from fstlang.models.tagger.tagger import NO_TAG, Tagger
+
+CELLS_IN_A_LINE = 4
+RULE_WIDTH = 60
+
+
+def write(tagger: Tagger) -> bytes:
+    if isinstance(tagger, RuleTagger):
+        lines = _rules(tagger)
+    elif isinstance(tagger, HiddenMarkovModel):
+        lines = _tables(tagger)
+    elif isinstance(tagger, LinearTagger):
+        lines = _weights(tagger)
+    else:
+        raise _not_writable(tagger, "it is a table of contexts")
+    return "".join([f"tagger {tagger.name} {{\n", *(f"    {line}\n" for line in lines), "}\n"]).encode()
+
+
+def _not_writable(tagger: Tagger, why: str) -> FstlangError:
+    return FstlangError(f"{tagger.name} cannot be written as a source: {why}", hint="keep it with `fstlang compile`")
+
+
+def _item(text: str) -> str:
+    return text if re.fullmatch(r"[\w'’+.$-]+", text) else quoted(text)
+
+
+def _section(name: str, lines: Iterable[str]) -> list[str]:
+    inside = [f"    {line}" for line in lines]
+    return [f"{name} {{", *inside, "}"] if inside else []
+
+
+def _rows(rows: Iterable[tuple[str, Mapping[str, float]]], nameless: str) -> Iterator[str]:
+    """The names of the rows are written already."""
+    for name, row in rows:
+        cells = (f"{_item(key) if key else nameless} {number:.12g}" for key, number in row.items())
+        while some := list(islice(cells, CELLS_IN_A_LINE)):
+            yield f"{name}: {'  '.join(some)}"
+
+
+def _transitions(table: Mapping[str, Mapping[str, float]]) -> list[str]:
+    return _section("transitions", _rows(((_item(state) if state else "#", row) for state, row in table.items()), "#"))
+
+
+def _rules(tagger: RuleTagger) -> list[str]:
+    offers, columns = tagger.offers, tagger.profile.columns
+    if tagger.analyser or offers.backoff or any(text.startswith("in(") for text in tagger.gazetteers):
+        raise _not_writable(tagger, "it is built on other definitions")
+    rules = (f"{rule!s:{RULE_WIDTH}} // mends {rule.gain}" if rule.gain else str(rule) for rule in tagger.rules)
+    return [
+        "method = rules",
+        *[f"column = {', '.join(columns)}"] * bool(columns),
+        f"tags = {', '.join(map(quoted, tagger.tags))}",
+        *[f"default = {quoted(offers.default)}"] * (offers.default != NO_TAG),
+        *["repeat = true"] * tagger.repeats,
+        *_section("patterns", (f"{test}: {' '.join(map(_item, tags))}" for test, tags in offers.guesses)),
+        *_section("rules", rules),
+        *_section(
+            "lexicon", (f"{_item(w)}: {' '.join(map(_item, tags))}" for w, tags in sorted(offers.lexicon.items()))
+        ),
+    ]
+
+
+def _tables(model: HiddenMarkovModel) -> list[str]:
+    if model.order > 2 or len(model.guesser.classes) > 1:
+        raise _not_writable(model, "tables hold neither trigrams nor suffixes; set order = 2 and smoothing = none")
+    emitted = ((_item(state), row) for state, row in model.emissions.items() if model.method == "hmm")
+    return [f"method = {model.method}", *_transitions(model.transitions), *_section("emissions", _rows(emitted, "*"))]
+
+
+def feature_text(template: Template, values: Iterable[str]) -> str:
+    shown = ("#" if value == BEYOND_THE_EDGE else quoted(value) for value in values)
+    pairs = zip(template, shown, strict=True)
+    return " & ".join(str(part) if part.attribute == "bias" else f"{part} = {value}" for part, value in pairs)
+
+
+def _weights(tagger: LinearTagger) -> list[str]:
+    features, scores, tags = tagger.features, tagger.scores, tagger.states
+    for name in features.attributes:
+        if name in (*OF_MORPHOLOGY, "tag", "usual_case", *features.sources.gazetteers):
+            raise _not_writable(tagger, f"its attribute {name} needs more than the word; `tag --explain` shows weights")
+    weights = (
+        (feature_text(features.templates[template], values), {tags[tag]: w for tag, w in scores.rows.row(number)})
+        for number, (template, values) in enumerate(features.described(slice(None)))
+    )
+    steps = {
+        before: {tag: weight for tag, weight in zip((*tags, EDGE), row, strict=True) if weight not in (0, -math.inf)}
+        for before, row in zip((*tags, EDGE), scores.transitions.tolist(), strict=True)
+    }
+    method = tagger.method if tagger.method in ("memm", "crf") else "memm" if any(steps.values()) else "maxent"
+    return [
+        f"method = {method}",
+        *["decoding = greedy"] * scores.greedy,
+        f"tags = {', '.join(map(quoted, tags))}",
+        *_transitions(steps),
+        *_section("weights", _rows(weights, "")),
+    ]

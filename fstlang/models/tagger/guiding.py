@@ -1,0 +1,49 @@
+"""A tagger's choices as a guide for the parser."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from fstlang.base.diagnostics import FstlangError
+from fstlang.models.tagger.analyses import Reading
+from fstlang.models.tagger.corpus import Words
+
+if TYPE_CHECKING:
+    from fstlang.models.grammar.grammar import Grammar
+    from fstlang.models.tagger.tagger import Tagger
+from fstlang.models.grammar.parsing.chart import Chart
+from fstlang.models.grammar.parsing.word_classes import fits
+
+NEARLY = 0.25  # an analysis that fits the tag this well, beside the best, stays open
+
+
+class Guide:
+    """A word is held to its tag if the grammar has that label, or else to the labels that its analysis allows."""
+
+    def __init__(self, tagger: Tagger, grammar: Grammar) -> None:
+        self.tagger, self.grammar = tagger, grammar
+        self.labels = set(grammar.tags)
+        shares_analyses = tagger.profile.lemmatizer.analyser and grammar.parser.morphology and grammar.parser.tables
+        if self.labels.isdisjoint(tagger.tags) and not shares_analyses:
+            hint = "train the tagger on the grammar's own tags, or give both the same morphology"
+            raise FstlangError(f"{tagger.name} gives no tag that {grammar.name} knows", hint=hint)
+
+    def chart(self, words: Words) -> Chart:
+        """A tagger may be wrong, so if its choices leave no parse, the parser is left to itself."""
+        tags = list(map(self._labels_of, words, self.tagger.analyse(words)))
+        guided = self.grammar.parser.chart(words, tags)
+        return guided if guided.accepted else self.grammar.parser.chart(words)
+
+    def _labels_of(self, word: str, reading: Reading) -> Collection[str] | None:
+        if reading.tag in self.labels:
+            return [reading.tag]
+        vocabulary, tables = self.grammar.parser.vocabulary, self.grammar.parser.tables
+        if not (vocabulary.words and tables and reading.analysis):
+            return None
+        lemmatizer = self.tagger.profile.lemmatizer
+        shares = {r.analysis: lemmatizer.fit(r, reading.tag) for r in lemmatizer.fitting(word, reading.tag)}
+        fitting = {reading.analysis, *(text for text, fit in shares.items() if fit >= NEARLY * max(shares.values()))}
+        chosen = [analysis for analysis in vocabulary.words.analyses(word) if analysis.text in fitting]
+        terminals = [t for t in vocabulary.known_as(word) if t.kind == "text" or any(fits(a, t) for a in chosen)]
+        return {tables.labels[symbol] for symbol in tables.symbols_of(terminals)} & self.labels or None

@@ -1,0 +1,157 @@
+"""Choosing the analysis and the lemma that go with a word's tag."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from fstlang.base.model import Record, stored_texts
+from fstlang.models.tagger.analyses import Analyser, Reading, stored_morphology
+from fstlang.models.tagger.corpus import Corpus
+from fstlang.text.analysis import tag_name
+
+# A pairing of a tag with an analysis that is rarer than this among the tag's words is taken for noise.
+LEAST_SHARE = 0.002
+ROUNDS = 3
+LONGEST_ENDING = 5
+
+Seen = Counter[tuple[str, str, str]]  # word, tag and lemma, which is empty where the corpus gives none
+ByTag = dict[str, dict[str, str]]
+
+
+@dataclass
+class Lemmatizer:
+    """The corpus's own lemma comes first; then the analysis that fits the tag best; then a guess from the ending."""
+
+    analyser: Analyser | None = None
+    shares: dict[str, dict[str, float]] = field(default_factory=dict)  # of each tag's words, by their analyses' tags
+    lemmas: ByTag = field(default_factory=dict)  # by word, wherever the other two would go wrong
+    endings: ByTag = field(default_factory=dict)  # of words, and what their lemmas have instead
+    lowered: frozenset[str] = frozenset()  # the tags whose lemmas are mostly in lower case when their words are not
+    has_seen_lemmas: bool = False
+
+    @property
+    def is_informed(self) -> bool:
+        return bool(self.analyser) or self.has_seen_lemmas
+
+    def reading(self, word: str, tag: str) -> Reading:
+        """The analysis is empty if none fits the tag."""
+        lemma = self.lemmas.get(tag, {}).get(word)
+        if readings := [reading for reading in self.fitting(word, tag) if lemma in (None, reading.lemma)]:
+            return readings[0]._replace(tag=tag)
+        return Reading(tag, lemma or _with_new_ending(self._cased(word, tag), self.endings.get(tag, {})))
+
+    def fitting(self, word: str, tag: str) -> list[Reading]:
+        """The morphology's analyses of the word that go with the tag, the best first."""
+        readings = (
+            [reading for reading in self.analyser.readings(word) if self.fit(reading, tag)] if self.analyser else []
+        )
+        return sorted(readings, key=lambda reading: -self.fit(reading, tag))
+
+    def _cased(self, word: str, tag: str) -> str:
+        return word.lower() if tag in self.lowered else word
+
+    def fit(self, reading: Reading, tag: str) -> float:
+        """Without a corpus to tell, the tags `N`, `+N` and `+N+PL` all fit the analysis `fox+N+PL`."""
+        if self.shares or not self.analyser:
+            return self.shares.get(tag, {}).get(reading.tag, 0)
+        offered = self.analyser.parts(reading.tag)
+        return {*(self.analyser.parts(tag) or [tag])} <= {*offered, *map(tag_name, offered)}
+
+    @classmethod
+    def learn(cls, corpus: Corpus, analyser: Analyser | None) -> Lemmatizer:
+        seen: Seen = Counter()
+        for words, tags, lemmas in corpus.sentences:
+            given = [lemma * (lemma != "_") for lemma in lemmas or [""] * len(words)]
+            seen.update(zip(words, tags, given, strict=True))
+        commonest = {(word, tag): lemma for (word, tag, lemma), _ in seen.most_common()[::-1] if lemma}
+        lowering: Counter[str] = Counter()
+        for (word, tag), lemma in commonest.items():
+            if word != word.lower():
+                lowering[tag] += 1 if lemma == lemma.lower() else -1
+        shares = _shares(seen, analyser) if analyser else {}
+        learned = cls(analyser, shares, lowered=frozenset(+lowering), has_seen_lemmas=bool(commonest))
+        pairs = defaultdict(set)
+        for (word, tag), lemma in commonest.items():
+            pairs[tag].add((learned._cased(word, tag), lemma))
+        learned.endings = {tag: _endings(sorted(found)) for tag, found in pairs.items()}
+        for (word, tag), lemma in sorted(commonest.items()):
+            if lemma != learned.reading(word, tag).lemma:
+                learned.lemmas.setdefault(tag, {})[word] = lemma
+        return learned
+
+    def to_record(self) -> Record:
+        def listed(table: ByTag) -> list[object]:
+            return [[tag, list(row), list(row.values())] for tag, row in table.items()]
+
+        return {
+            "morphology": self.analyser and self.analyser.morphology,
+            "shares": [[tag, list(shares.items())] for tag, shares in self.shares.items()],
+            "lemmas": listed(self.lemmas),
+            "endings": listed(self.endings),
+            "lowered": sorted(self.lowered),
+            "has_seen_lemmas": self.has_seen_lemmas,
+        }
+
+    @classmethod
+    def from_record(cls, record: Record) -> Lemmatizer:
+        def table(name: str) -> ByTag:
+            return {tag: dict(zip(keys, stored_texts(texts), strict=True)) for tag, keys, texts in record[name]}
+
+        return cls(
+            stored_morphology(record["morphology"]),
+            {tag: {analysed: float(share) for analysed, share in shares} for tag, shares in record["shares"]},
+            table("lemmas"),
+            table("endings"),
+            frozenset(stored_texts(record["lowered"])),
+            bool(record["has_seen_lemmas"]),
+        )
+
+
+def _with_new_ending(word: str, endings: Mapping[str, str]) -> str:
+    for cut in range(max(len(word) - LONGEST_ENDING, 1), len(word)):
+        if word[cut:] in endings:
+            return word[:cut] + endings[word[cut:]]
+    return word
+
+
+def _endings(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """What most words do with each ending, wherever a shorter ending would say otherwise."""
+    endings: dict[str, str] = {}
+    if all(word == lemma for word, lemma in pairs):
+        return endings
+    for length in range(1, LONGEST_ENDING + 1):
+        counts = Counter(
+            (word[-length:], lemma[len(word) - length :])
+            for word, lemma in pairs
+            if len(word) > length and lemma.startswith(word[:-length])
+        )
+        totals = Counter(word[-length:] for word, _ in pairs)
+        for (old, new), count in counts.items():
+            if count > 1 and count * 2 > totals[old] and _with_new_ending("-" + old, endings) != "-" + new:
+                endings[old] = new
+    return endings
+
+
+def _shares(seen: Seen, analyser: Analyser) -> dict[str, dict[str, float]]:
+    """Which analyses go with which tag, by expectation maximisation. The corpus's lemmas narrow the choice."""
+    choices: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for word, tag, lemma in seen:
+        readings = analyser.readings(word)
+        if lemma:
+            readings = tuple(reading for reading in readings if reading.lemma.lower() == lemma.lower())
+        if readings:
+            choices[tag][tuple(dict.fromkeys(reading.tag for reading in readings))] += 1
+    learned = {}
+    for tag, counted in choices.items():
+        shares: dict[str, float] = defaultdict(lambda: 1.0)
+        for _ in range(ROUNDS):
+            expected: dict[str, float] = defaultdict(float)
+            for offered, count in counted.items():
+                total = sum(shares[analysed] for analysed in offered) * counted.total()
+                for analysed in offered:
+                    expected[analysed] += count * shares[analysed] / total
+            shares = expected
+        learned[tag] = {analysed: round(share, 6) for analysed, share in shares.items() if share >= LEAST_SHARE}
+    return learned

@@ -1,0 +1,1 @@
+"""Linear models over features: naive Bayes, maximum entropy, MEMM and CRF."""

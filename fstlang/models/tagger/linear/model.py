@@ -1,0 +1,62 @@
+"""Taggers that add up the weights of features: naive Bayes, maximum entropy, MEMM and CRF."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fstlang.base.model import Facts, Record
+from fstlang.models.tagger.corpus import Words
+from fstlang.models.tagger.decoding import NO_BEAM, DecodingTagger, Scores
+from fstlang.models.tagger.linear.features import Features
+from fstlang.models.tagger.spans import in_bio, marks_spans, valid_steps
+from fstlang.models.tagger.sparse import Floats, Integers, Sparse
+from fstlang.models.tagger.tagger import Profile
+
+# A sentence may end inside a span, at this price, since greedy decoding cannot look ahead.
+UNFINISHED_SPAN = -50
+
+
+class LinearTagger(DecodingTagger):
+    """The scores have a row for each feature."""
+
+    def __init__(self, profile: Profile, scores: Scores, features: Features) -> None:
+        super().__init__(profile, scores)
+        self.features = features
+
+    @classmethod
+    def of(
+        cls, profile: Profile, features: Features, weights: Sparse, transitions: Floats, *, greedy: bool
+    ) -> LinearTagger:
+        if marks_spans(profile.tags):
+            forbidden = np.full(transitions.shape, -np.inf)
+            forbidden[:, -1] = UNFINISHED_SPAN
+            transitions, beam = np.where(valid_steps(profile.tags), transitions, forbidden), NO_BEAM
+        else:
+            # No path can gain more than this on another in one step, so dropping those further behind is exact.
+            beam = float(np.ptp(transitions)) * (2 if profile.method == "memm" else 1) + 1e-9
+        return cls(profile, Scores(weights, transitions, None, beam, greedy), features)
+
+    def tag_of(self, state: str) -> str:
+        return in_bio(state) if self.marks_spans else state
+
+    def rows_of(self, sentences: Sequence[Words]) -> tuple[Integers, Integers]:
+        return self.features.find(sentences)
+
+    def facts(self) -> Facts:
+        return {
+            **super().facts(),
+            "templates": [" & ".join(map(str, template)) for template in self.features.templates],
+            "features": self.scores.rows.size,
+            "weights": len(self.scores.rows.weights),
+            "decoding": "greedy" if self.scores.greedy else "viterbi",
+        }
+
+    def _record(self) -> Record:
+        return {"scores": self.scores.to_record(), "features": self.features.to_record()}
+
+    @classmethod
+    def _revived(cls, profile: Profile, record: Record) -> LinearTagger:
+        features = Features.from_record(record["features"], profile.lemmatizer.analyser)
+        return cls(profile, Scores.from_record(record["scores"], len(features.listed), len(profile.tags)), features)

@@ -1,0 +1,165 @@
+"""Regular patterns over words and tags, as the rules of taggers and chunkers write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from fstlang.base.model import require, stored_texts
+from fstlang.models.tagger import limits
+from fstlang.models.tagger.attributes import attribute_named
+
+BARE_TAG = r"[^\W\d_]\w*(?:-\w+)*\$?"
+TAG_PARTS = r"(?:\+[^\W_]\w*(?:-\w+)*)+"
+RESERVED = ("select", "remove", "unknown")
+WILDCARD = "\0"  # stands for * in a tag
+
+# Operators, and how many parts each takes. A test looks at one word; `in` may take up several.
+_TESTS = dict.fromkeys(("any", "tag", "parts", "lemma", "unknown", "attribute", "regex"), 0) | {"not": 1, "only": 1}
+_OTHERS = {"edge": 0, "in": 0, "repeat": 1, "role": 1}
+_CHAINS = ("and", "or", "sequence")
+
+
+class Pattern(NamedTuple):
+    operator: str
+    text: str = ""  # the tag, the attribute's value, the role, or the key of a gazetteer
+    parts: tuple[Pattern, ...] = ()
+    attribute: str = ""
+    least: int = 0
+    most: int | None = None
+
+    def walk(self) -> Iterator[Pattern]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+    @property
+    def is_test(self) -> bool:
+        """Whether it can stand for exactly one word."""
+        if self.operator in ("or", "and", "not", "only"):
+            return all(part.is_test for part in self.parts)
+        return self.operator in _TESTS or self.operator == "in"
+
+    @property
+    def is_one_word(self) -> bool:
+        """Whether it never stands for anything else."""
+        if self.operator == "or":
+            return all(part.is_one_word for part in self.parts)
+        return self.operator in _TESTS or self.operator == "and"
+
+    @property
+    def may_be_empty(self) -> bool:
+        empty = [part.may_be_empty for part in self.parts]
+        if self.operator == "repeat":
+            return not self.least or empty[0]
+        return all(empty) if self.operator in ("sequence", "role") else self.operator == "or" and any(empty)
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(part.size for part in self.parts) * max(self.least, self.most or 1)
+
+    @property
+    def depth(self) -> int:
+        return 1 + max((part.depth for part in self.parts), default=0)
+
+    def __str__(self) -> str:
+        def inner(*loose: str) -> list[str]:
+            return [f"({part})" if part.operator in loose else str(part) for part in self.parts]
+
+        match self.operator:
+            case "sequence":
+                return " ".join(inner("or"))
+            case "or":
+                return " | ".join(inner())
+            case "and":
+                return " & ".join(inner("or"))
+            case "not":
+                return "~" + inner(*_CHAINS)[0]
+            case "role":
+                return f"{self.text}={inner(*_CHAINS)[0]}"
+            case "repeat":
+                signs = {(0, None): "*", (1, None): "+", (0, 1): "?", (self.most, self.least): f"{{{self.least}}}"}
+                sign = signs.get((self.least, self.most)) or f"{{{self.least},{self.most or ''}}}"
+                return inner(*_CHAINS, "not", "role")[0] + sign
+            case "only":
+                return f"only({self.parts[0]})"
+            case "parts" if not re.fullmatch(TAG_PARTS, self.text):
+                return f"has({quoted(self.text)})"
+            case "tag":
+                return written_tag(self.text)
+            case "attribute" if self.attribute == "word" and self.text.split() == [self.text]:
+                return quoted(self.text)
+            case "attribute" | "lemma":
+                return f"{self.attribute.partition('(')[0] or 'lemma'}({quoted(self.text)})"
+        return {"any": ".", "edge": "#", "unknown": "unknown"}.get(self.operator, self.text)
+
+
+NOTHING = Pattern("sequence")
+ANY = Pattern("any")
+EDGE = Pattern("edge")
+UNKNOWN = Pattern("unknown")
+
+
+def chained(operator: str, parts: list[Pattern]) -> Pattern:
+    return parts[0] if len(parts) == 1 else Pattern(operator, parts=tuple(parts))
+
+
+def quoted(text: str) -> str:
+    escaped = (f"\\{c}" if c in '"\\' else c if c.isprintable() else f"\\u{{{ord(c):x}}}" for c in text)
+    return f'"{"".join(escaped)}"'
+
+
+def looks_like_a_regex(tag: str) -> bool:
+    """As in NLTK's chunk grammars. Unnoticed, such a tag would simply never match."""
+    return bool(re.search(r"\w\.[*?+]|^\.[*+]|.\|.|\\[.$?]|\w\?|\[[A-Z-]+\]|\w\.\.", tag))
+
+
+def written_tag(tag: str) -> str:
+    if re.fullmatch(BARE_TAG, tag) and tag not in RESERVED:
+        return tag
+    # Quotes, braces and slashes would mislead the search for the end of the declaration, unless they are in quotes.
+    if (re.search(r'["{}*<>\s]|//', tag) or looks_like_a_regex(tag)) and WILDCARD not in tag:
+        return f"<{quoted(tag)}>"
+    return f"<{tag.replace(WILDCARD, '*')}>"
+
+
+def fits(tag: str, wanted: str) -> bool:
+    """Whether the tag is the wanted one, in which each wildcard stands for any text."""
+    first, *pieces = wanted.split(WILDCARD)
+    if not pieces:
+        return tag == wanted
+    at = len(first) if tag.startswith(first) else -1
+    for piece in pieces[:-1]:
+        at = found + len(piece) if at >= 0 and (found := tag.find(piece, at)) >= 0 else -1
+    return at >= 0 and tag.endswith(pieces[-1], at)
+
+
+def stored_pattern(value: Any, gazetteers: Collection[str]) -> Pattern:
+    def revived(operator: str, text: str, parts: list[Any], attribute: str, least: int, most: int | None) -> Pattern:
+        stored_texts([operator, text, attribute])
+        pattern = Pattern(operator, text, tuple(revived(*part) for part in parts), attribute)
+        require(operator in _CHAINS or len(parts) == (_TESTS | _OTHERS)[operator], "a pattern is malformed")
+        require(operator != "attribute" or attribute_named(attribute), "a pattern tests an unknown attribute")
+        require(operator not in ("in", "regex") or text in gazetteers, "a gazetteer is missing")
+        require(operator not in ("not", "only", "and") or (parts and pattern.is_test), "a test is malformed")
+        require(0 <= int(least) <= (least if most is None else int(most)), "a count is malformed")
+        return pattern._replace(least=int(least), most=most and int(most))
+
+    pattern = revived(*value)
+    is_small = pattern.size <= limits.MAX_PATTERN_SIZE and pattern.depth <= limits.MAX_PATTERN_NESTING
+    require(is_small, "a pattern is too large")
+    return pattern
+
+
+class Context(NamedTuple):
+    left: Pattern = NOTHING
+    right: Pattern = NOTHING
+
+    def __str__(self) -> str:
+        left, right = (f"({side})" if side.operator == "or" else str(side) for side in self)
+        return f"{left} _ {right}".strip()
+
+
+def stored_contexts(value: Any, gazetteers: Collection[str]) -> tuple[Context, ...]:
+    return tuple(Context(stored_pattern(left, gazetteers), stored_pattern(right, gazetteers)) for left, right in value)

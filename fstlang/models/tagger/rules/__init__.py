@@ -1,0 +1,1 @@
+"""Rule taggers, written or learned by Brill's method."""

@@ -1,0 +1,111 @@
+"""The `tagger` declaration, as far as it can be checked without its data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from fstlang.base.diagnostics import FstlangError, Report
+from fstlang.language.block_settings import Settings
+from fstlang.language.blocks import body_of
+from fstlang.language.syntax import Block, Name
+from fstlang.models.tagger.sources.lines import Uses, read_lines
+from fstlang.models.tagger.sources.tables import Lines
+from fstlang.models.tagger.tagger import METHODS
+
+_SECTIONS = {
+    "lexicon": "entry",
+    "patterns": "guess",
+    "rules": "rule",
+    "start": "cells",
+    "transitions": "row",
+    "emissions": "row",
+    "features": "templates",
+    "weights": "weights",
+}
+_OF_A_CORPUS = ("corpus", "input_format", "encoding", "column", "word_column", "ignore")
+_UNTAGGED = ("untagged", "iterations", "encoding")
+_FEATURES = ("tagger", "gazetteers")
+_TRAINED = (*_FEATURES, "features", "l1", "l2", "iterations", "recall")
+_RULES = ("lexicon", "patterns", "rules", "default", "backoff", "tags", "repeat")
+
+# What each method takes when it learns from a corpus, and when it is written out; None where it cannot be.
+_TAKES: dict[str, tuple[tuple[str, ...] | None, tuple[str, ...] | None]] = {
+    "default": (("default",), ("default",)),
+    "patterns": (None, ("patterns", "default", "backoff")),
+    "rules": (_RULES, (*_RULES, "column")),
+    "brill": (("default", "most_rules", "least_gain"), None),
+    **dict.fromkeys(("unigram", "bigram", "trigram"), (("default", "backoff"), None)),
+    "hmm": (("order", "smoothing", *_UNTAGGED), ("start", "transitions", "emissions", "states", "seed", *_UNTAGGED)),
+    "markov": (("order", "smoothing"), ("start", "transitions")),
+    "naive_bayes": ((*_FEATURES, "features", "recall"), None),
+    "maxent": (_TRAINED, (*_FEATURES, "weights", "tags")),
+    **dict.fromkeys(
+        ("memm", "crf"), ((*_TRAINED, "decoding"), (*_FEATURES, "weights", "transitions", "tags", "decoding"))
+    ),
+}
+_ALWAYS = ("method", "morphology")
+_ALL = dict.fromkeys(
+    [*_ALWAYS, *_OF_A_CORPUS, *(name for ways in _TAKES.values() for way in ways for name in way or ())]
+)
+
+
+@dataclass
+class Declared:
+    method: str
+    settings: Settings
+    lines: Lines
+    uses: Uses
+    models: dict[str, Name]  # by the setting that names them
+
+
+def read_declaration(block: Block) -> Declared:
+    body = body_of(block, 'corpus = "train.conllu"')
+    settings = Settings(body, [name for name in _ALL if name not in _SECTIONS], block.span, _SECTIONS)
+    method = settings.choice("method", METHODS, _implied_method(settings))
+    _check_fit(settings, method)
+    uses, report = Uses(), Report()
+    lines = {name: list(read_lines(span, _SECTIONS[name], uses, report)) for name, span in settings.sections.items()}
+    report.raise_errors()
+    uses.names.update({f"in({name.name})": name for name in settings.names("gazetteers")})
+    models = {setting: name for setting in ("morphology", "backoff", "tagger") if (name := settings.name(setting))}
+    return Declared(method, settings, lines, uses, models)
+
+
+def _implied_method(settings: Settings) -> str:
+    given = settings.names_at.keys()
+    if "weights" in given:
+        return "crf" if "transitions" in given else "maxent"
+    if given & {"emissions", "untagged", "order"}:
+        return "hmm"
+    if "transitions" in given:
+        return "markov"
+    return "crf" if "corpus" in given and not given & set(_RULES) else "rules"
+
+
+def _check_fit(settings: Settings, method: str) -> None:
+    """A setting that would have no effect is a slip."""
+    learned, written = _TAKES[method]
+    if written is None:
+        settings.require("corpus", '"train.conllu"')
+    with_corpus = (*_OF_A_CORPUS, *learned) if learned is not None else ()
+    taken = with_corpus if "corpus" in settings and learned is not None else written or ()
+    report = Report()
+    for name, span in settings.names_at.items():
+        if name not in (*_ALWAYS, *taken):
+            if name in with_corpus:
+                report.error(f"{name} needs a corpus", span, 'add: corpus = "train.conllu"')
+            elif name in (written or ()):
+                report.error(f"{name} does not go with a corpus", span, "a model is either written out or learned")
+            else:
+                report.error(f"{name} does not go with method = {method}", span, f"it takes {', '.join(taken)}")
+    if method == "hmm" and "untagged" not in settings:
+        for name in {"iterations", "states"} & settings.names_at.keys():
+            report.error(f"{name} is for Baum-Welch", settings.names_at[name], 'add: untagged = "text.txt"')
+    if "states" in settings and settings.sections:
+        report.error("states starts from random tables", settings.names_at["states"], "remove it, or the tables")
+    if "seed" in settings and "states" not in settings:
+        report.error("only states = N draws anything at random", settings.names_at["seed"], "remove the seed")
+    report.raise_errors()
+    if method == "rules" and not settings.names_at.keys() & {"corpus", "morphology", *_RULES[:2], "default", "backoff"}:
+        hint = "give it a corpus, a morphology, a default tag, or a section such as: lexicon { can: MD NN }"
+        raise FstlangError("nothing offers this tagger any tags", settings.owner, hint)

@@ -1,0 +1,109 @@
+"""Why a sentence gets its tags, as tables: the trellis, the rules that fired, or the weights that counted."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from fstlang.base.diagnostics import FstlangError, shortened
+from fstlang.base.limits import too_large
+from fstlang.models.grammar.parses import probability_text
+from fstlang.models.tagger import limits
+from fstlang.models.tagger.corpus import Words
+from fstlang.models.tagger.decoding import DecodingTagger
+from fstlang.models.tagger.exports import feature_text
+from fstlang.models.tagger.linear.model import LinearTagger
+from fstlang.models.tagger.rules.model import RuleTagger
+from fstlang.models.tagger.tagger import Tagger, composed
+from fstlang.models.tagger.trellis import Trellis
+
+Rows = list[list[str]]
+
+RIVALS = 3
+
+
+def score_text(logarithm: float) -> str:
+    """A trellis holds natural logarithms."""
+    return probability_text(logarithm / math.log(10))
+
+
+def trellis_of(tagger: object, words: Words) -> Trellis:
+    if not isinstance(tagger, DecodingTagger):
+        raise FstlangError("this model has no trellis and no probabilities", hint="an HMM, a MEMM or a CRF has")
+    return tagger.trellis(words)
+
+
+def why_stuck(trellis: Trellis) -> str:
+    if trellis.stuck is None or trellis.stuck == len(trellis.words):
+        return "no path can end"
+    return f"no path gets past word {trellis.stuck + 1}, `{shortened(trellis.words[trellis.stuck])}`"
+
+
+def trellis_tables(trellis: Trellis) -> dict[str, np.ndarray]:
+    """Logarithms, by the name of the table."""
+    if len(trellis.words) * len(trellis.tags) > limits.MAX_SHOWN_CELLS:
+        raise too_large("cells to print", limits.MAX_SHOWN_CELLS, "give a shorter sentence, or use --probabilities")
+    tables = {"viterbi": trellis.log_viterbi, "forward": trellis.log_forward}
+    if trellis.stuck is None:
+        joint = trellis.log_forward + trellis.log_backward
+        tables |= {"backward": trellis.log_backward, "posterior": joint - trellis.log_total}
+    return tables
+
+
+def trellis_rows(trellis: Trellis) -> list[Rows]:
+    """Words run across and tags down. The best path is starred, and tags that no word can have are left out."""
+    path, tables = trellis.path, trellis_tables(trellis)
+    possible = np.flatnonzero((trellis.log_forward > -np.inf).any(0)).tolist()
+    shown = []
+    for name, table in tables.items():
+        rows = [[name, *trellis.words]]
+        for number in possible:
+            tag, cells = trellis.tags[number], map(score_text, table[:, number].tolist())
+            rows.append(
+                [tag, *(c + "*" * (name == "viterbi" and path[at : at + 1] == [tag]) for at, c in enumerate(cells))]
+            )
+        shown.append(rows)
+    best = f"{score_text(trellis.log_best)}: {' '.join(path)}" if trellis.stuck is None else why_stuck(trellis)
+    return [*shown, [["best path", best], ["all paths", score_text(trellis.log_total)]]]
+
+
+def explanation(tagger: object, words: Words) -> list[Rows]:
+    if isinstance(tagger, RuleTagger):
+        return [_rule_rows(tagger, words)]
+    if isinstance(tagger, LinearTagger):
+        return _weight_tables(tagger, composed(words))
+    if isinstance(tagger, Tagger) and not isinstance(tagger, DecodingTagger):
+        known = [["word", "tag", "source"]]
+        return [known + [[w, tag, "corpus" if w in tagger.vocabulary else "back-off"] for w, tag in tagger.tag(words)]]
+    return trellis_rows(trellis_of(tagger, words))
+
+
+def _rule_rows(tagger: RuleTagger, words: Words) -> Rows:
+    rows = [["word", "readings", "after"]]
+    for at, rule, readings in sorted(tagger.trace(words), key=lambda step: step.word):
+        listed = " ".join(reading.analysis or reading.tag for reading in readings)
+        rows.append(["" if rule else words[at], listed, str(rule or "")])
+    return rows
+
+
+def _weight_tables(tagger: LinearTagger, words: Words) -> list[Rows]:
+    """For each word, its tag and the nearest rivals, with the weights that its features give them."""
+    offsets, found = tagger.rows_of([words])
+    features, states, trellis = tagger.features, tagger.states, tagger.trellis(words)
+    names = [feature_text(features.templates[template], values) for template, values in features.described(found)]
+    if trellis.stuck is not None:
+        return [[[why_stuck(trellis)]]]
+    posteriors = trellis.cell_posteriors[1:-1].reshape(len(words), len(states))
+    tables, before = [], -1
+    for at, chosen in enumerate(tagger.best_states([words]).tolist()):
+        rivals = list(dict.fromkeys([chosen, *np.argsort(-posteriors[at], kind="stable").tolist()]))[:RIVALS]
+        weights = {names[place]: dict(tagger.scores.rows.row(found[place])) for place in range(*offsets[at : at + 2])}
+        weights[f"after {(*states, '#')[before]}"] = dict(enumerate(tagger.scores.transitions[before].tolist()))
+        rows = [[words[at], *(states[state] for state in rivals)]]
+        for name, row in weights.items():
+            if any(cells := [f"{row[state]:+.3g}" if row.get(state) else "" for state in rivals]):
+                rows.append([name, *cells])
+        tables.append([*rows, ["probability", *(f"{posteriors[at, state]:.3f}" for state in rivals)]])
+        before = chosen
+    return tables

@@ -1,0 +1,144 @@
+"""Tagged text in any of its formats: CoNLL-U, column files, and `word/TAG`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean, shortened
+from fstlang.base.files import Files
+from fstlang.base.symbols import nfc
+from fstlang.io import conllu
+from fstlang.models.tagger.columns import read_columns
+from fstlang.models.tagger.corpus import TAG_COLUMNS, Columns, Corpus, TaggedSentence
+from fstlang.models.tagger.spans import marks_spans
+
+if TYPE_CHECKING:
+    from fstlang.models.tagger.tagger import Tagger
+
+FORMATS = ("conllu", "columns", "slashes")
+SAMPLE_LINES = 200
+
+
+class Layout(NamedTuple):
+    """What is left empty is told from the file."""
+
+    format: str = ""
+    columns: tuple[str, ...] = ()  # of the tag, by name or by number from 1
+    word_column: str | None = None
+
+
+def _sample(source: Source) -> list[str]:
+    lines = (match[0] for match in re.finditer(r"^(?!#\s).*\S", source.text, re.MULTILINE))
+    return list(islice(lines, SAMPLE_LINES))
+
+
+def _joining_sign(sample: list[str]) -> str | None:
+    """What stands between a word and its tag, if anything does. Tags in columns often hold underscores too."""
+    tokens = [token for line in sample for token in line.split()]
+    slashed, underscored = (sum(all(token.rpartition(sign)) for token in tokens) for sign in "/_")
+    if slashed * 2 > len(tokens):
+        return "/"
+    return "_" if underscored > max(0.9 * len(tokens), 2 * len(sample)) else None
+
+
+def format_of(source: Source) -> str:
+    name, sample = source.name.lower().removesuffix(".gz"), _sample(source)
+    if name.endswith(".conllu") or (sample and re.fullmatch(r"(1|1-\d+|0\.1)(\t[^\t]*){9}", sample[0])):
+        return "conllu"
+    return "slashes" if _joining_sign(sample) else "columns"
+
+
+def read_corpus(
+    sources: Sequence[Source], layout: Layout, ignored: Collection[str] = (), like: Tagger | None = None
+) -> Corpus:
+    """Where the layout is silent, the columns are those that the tagger `like` was trained on."""
+    sentences: list[TaggedSentence] = []
+    columns: tuple[str, ...] = ()
+    formats = [layout.format or format_of(source) for source in sources]
+    for source, chosen in zip(sources, formats, strict=True):
+        if chosen != "columns" and (layout.word_column or (layout.columns and chosen == "slashes")):
+            raise FstlangError(
+                f"{source.name} has no columns to choose from", hint=f"it is read as input_format = {chosen}"
+            )
+        if chosen == "conllu":
+            columns = conllu_columns(layout.columns or (like.columns if like else ["upos"]))
+            found = _from_conllu(source, columns)
+        elif chosen == "columns":
+            usual = like.profile.file_columns if like else Columns()
+            found = read_columns(source, Columns(layout.columns, layout.word_column), usual)
+        else:
+            found = list(read_slashes(source))
+        if not found:
+            raise FstlangError("this file holds no tagged sentence", source.name, "check the file's name")
+        if chosen != formats[0] and set(Corpus(found).tags).isdisjoint(Corpus(sentences).tags):
+            message = f"its tags, such as {found[0].tags[0]}, have none in common with those of {sources[0].name}"
+            raise FstlangError(message, source.name, "give files of one tag set, in one format")
+        sentences += found
+    return Corpus.of(sentences, columns, ignored)
+
+
+def read_gold(sources: Sequence[Source], layout: Layout, ignored: Collection[str], tagger: Tagger | None) -> Corpus:
+    """The right answers for a tagger, or without one for a chunker."""
+    corpus = read_corpus(sources, layout, ignored, tagger)
+    if tagger is None or tagger.marks_spans:
+        fits = marks_spans({*corpus.tags, "B-X"} if set(corpus.tags) == {"O"} else corpus.tags)
+    else:
+        fits = not tagger.tags or not set(tagger.tags).isdisjoint(corpus.tags)
+    if not fits:
+        name = tagger.name if tagger else "a chunker"
+        message = f"its tags, such as {corpus.tags[0]}, are not of the kind that {name} gives"
+        raise FstlangError(message, sources[0].name, "name the right column with --column")
+    return corpus
+
+
+def read_gold_file(path: Path, tagger: Tagger) -> Corpus:
+    return read_gold([Files().read(path)], Layout(), (), tagger)
+
+
+def conllu_columns(names: Sequence[str]) -> tuple[str, ...]:
+    numbered = {str(conllu.Row._fields.index(name) + 1): name for name in TAG_COLUMNS}
+    columns = tuple(numbered.get(name, name.lower()) for name in names)
+    for name in columns:
+        if name not in TAG_COLUMNS:
+            hint = did_you_mean(name, TAG_COLUMNS, f"give one of {', '.join(TAG_COLUMNS)}")
+            raise FstlangError(f"CoNLL-U has no column of tags named {name}", hint=hint)
+    return columns
+
+
+def _from_conllu(source: Source, columns: tuple[str, ...]) -> list[TaggedSentence]:
+    sentences, tag_of = [], attrgetter(*columns)
+    for sentence in conllu.read(source):
+        if words := sentence.words:
+            tags: list[Any] = [tag_of(row) if len(columns) == 1 else " ".join(tag_of(row)) for row in words]
+            sentences.append(TaggedSentence([row.form for row in words], tags, [row.lemma for row in words]))
+    if sentences and all(not tag.strip("_ ") for sentence in sentences for tag in sentence.tags):
+        raise FstlangError(f"the column {columns[0]} is empty throughout", source.name, "choose another column")
+    return sentences
+
+
+def read_slashes(source: Source) -> Iterator[TaggedSentence]:
+    """One sentence a line. Lines that start with `# ` are comments."""
+    sign = _joining_sign(_sample(source)) or "/"
+    for index, line in enumerate(source.text.split("\n")):
+        if line.strip() and not line.startswith("# "):
+            yield slashed_sentence(line, source.line_span(index), sign)
+
+
+def slashed_sentence(line: str, place: Span | str | None, sign: str = "/", hint: str = "") -> TaggedSentence:
+    """The tag follows the last such sign of each token."""
+    sentence = TaggedSentence([], [])
+    for token in re.finditer(r"\S+", line):
+        word, _, tag = nfc(token[0]).rpartition(sign)
+        if not word or not tag:
+            if isinstance(place, Span):
+                place = place.source.span(place.start + token.start(), place.start + token.end())
+            message = f"`{shortened(token[0])}` is not word{sign}TAG"
+            raise FstlangError(message, place, hint or f"each word needs a {sign} and a tag")
+        sentence.words.append(word)
+        sentence.tags.append(tag)
+    return sentence

@@ -1,0 +1,216 @@
+"""What all taggers have in common, whatever their method."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fstlang.base.arguments import check_best, check_type, several
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.model import Facts, Model, Record, require, stored_texts
+from fstlang.base.symbols import nfc
+from fstlang.models.tagger import limits
+from fstlang.models.tagger.analyses import Reading
+from fstlang.models.tagger.batches import by_processes, by_threads
+from fstlang.models.tagger.corpus import TAG_COLUMNS, Columns, Corpus, TaggedSentence, Words
+from fstlang.models.tagger.lemmas import Lemmatizer
+from fstlang.models.tagger.spans import Chunk, as_bio, chunks_of, marks_spans
+from fstlang.models.tagger.tag_sets import UNIVERSAL_TAGS
+
+if TYPE_CHECKING:
+    from fstlang.models.grammar.grammar import Grammar
+    from fstlang.models.grammar.parses import Parses
+    from fstlang.models.tagger.evaluation import Evaluation
+
+NO_TAG = "+?"
+
+METHODS = (
+    "rules",
+    "default",
+    "patterns",
+    "brill",
+    "unigram",
+    "bigram",
+    "trigram",
+    "hmm",
+    "markov",
+    "naive_bayes",
+    "maxent",
+    "memm",
+    "crf",
+)
+
+
+def _class_of(method: str) -> type[Tagger]:
+    from fstlang.models.tagger.hmm.model import HiddenMarkovModel
+    from fstlang.models.tagger.linear.model import LinearTagger
+    from fstlang.models.tagger.ngram import NgramTagger
+    from fstlang.models.tagger.rules.model import RuleTagger
+
+    classes = [RuleTagger] * 4 + [NgramTagger] * 3 + [HiddenMarkovModel] * 2 + [LinearTagger] * 4
+    return classes[METHODS.index(method)]
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    method: str
+    tags: tuple[str, ...]
+    vocabulary: tuple[str, ...] = ()  # the words that it was trained on, or that its source lists
+    columns: tuple[str, ...] = ()  # of CoNLL-U, if it was trained on that
+    lemmatizer: Lemmatizer = field(default_factory=Lemmatizer)
+    file_columns: Columns = field(default_factory=Columns)  # as named, if it was trained on column files
+
+
+class Tagger(Model):
+    """A sentence is a list of words, or a string, which is split by the shipped tokenizer."""
+
+    kind = "tagger"
+    noun = "a tagger"
+    works_in_python = False  # rather than in a kernel, which lets other threads run
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.name, self.method, self.tags = profile.name, profile.method, profile.tags
+        self.marks_spans = marks_spans(self.tags)
+
+    def __repr__(self) -> str:
+        return f"<tagger {self.name}: {self.method}, {len(self.tags)} tags>"
+
+    @abstractmethod
+    def _label(self, sentences: Sequence[Words]) -> list[list[str]]:
+        """The words are in NFC. Several threads may call this at once."""
+
+    @abstractmethod
+    def _record(self) -> Record: ...
+
+    @classmethod
+    @abstractmethod
+    def _revived(cls, profile: Profile, record: Record) -> Tagger: ...
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.profile.vocabulary)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Where its tags belong in CoNLL-U."""
+        return self.profile.columns or ("upos" if self.tags and UNIVERSAL_TAGS.issuperset(self.tags) else "xpos",)
+
+    def label_batch(self, sentences: Sequence[Words]) -> list[list[str]]:
+        """The tags of a few sentences, on this thread."""
+        labelled = self._label([composed(words) for words in sentences])
+        return [as_bio(tags) if NO_TAG not in tags else tags for tags in labelled] if self.marks_spans else labelled
+
+    def labels_many(self, sentences: Iterable[str | Words]) -> list[list[str]]:
+        """Just the tags of each sentence. Large input is shared among all cores."""
+        share = by_processes if self.works_in_python else by_threads
+        return share(self.label_batch, many_sentences(sentences))
+
+    def tag(self, sentence: str | Words) -> list[tuple[str, str]]:
+        """Each word with its tag."""
+        return self.tag_many([sentence])[0]
+
+    def tag_many(self, sentences: Iterable[str | Words]) -> list[list[tuple[str, str]]]:
+        listed = many_sentences(sentences)
+        return [list(zip(*pair, strict=True)) for pair in zip(listed, self.labels_many(listed), strict=True)]
+
+    def analyse(self, sentence: str | Words) -> list[Reading]:
+        """Each word's tag, with the lemma and the morphology's analysis that go with it."""
+        return self.analyse_many([sentence])[0]
+
+    def analyse_many(self, sentences: Iterable[str | Words]) -> list[list[Reading]]:
+        reading = self.profile.lemmatizer.reading
+        return [[reading(nfc(word), tag) for word, tag in tagged] for tagged in self.tag_many(sentences)]
+
+    def parse(self, grammar: Grammar, sentence: str | Words, best: int | None = None) -> Parses:
+        """As `grammar.parse`, but only the trees that agree with this tagger, unless there are none."""
+        from fstlang.models.grammar.grammar import Grammar
+        from fstlang.models.grammar.parses import Parses, listed
+        from fstlang.models.tagger.guiding import Guide
+
+        check_type("grammar", grammar, Grammar, "a Grammar")
+        check_best(best)
+        return Parses(listed(Guide(self, grammar).chart(grammar.words(sentence)), best or grammar.default_best))
+
+    def evaluate(self, sentences: Iterable[Sequence[tuple[str, str]]] | str | PathLike[str]) -> Evaluation:
+        """Against sentences of pairs of a word and its right tag, or against a file of tagged text."""
+        from fstlang.models.tagger.evaluation import evaluate_tagger
+        from fstlang.models.tagger.tagged_files import read_gold_file
+
+        if isinstance(sentences, str | PathLike):
+            return evaluate_tagger(self, read_gold_file(Path(sentences), self))
+        listed = [TaggedSentence([nfc(word) for word, _ in pairs], [tag for _, tag in pairs]) for pairs in sentences]
+        return evaluate_tagger(self, Corpus.of(listed))
+
+    def chunks(self, sentence: str | Words) -> list[Chunk]:
+        """The spans that a tagger of BIO labels finds."""
+        if not self.marks_spans:
+            raise FstlangError(f"the tags of {self.name} do not mark spans", hint="train it on labels such as B-PER")
+        [labels] = self.labels_many([sentence])
+        return [] if NO_TAG in labels else chunks_of(labels)
+
+    def facts(self) -> Facts:
+        analyser = self.profile.lemmatizer.analyser
+        return {
+            **super().facts(),
+            "method": self.method,
+            "tags": len(self.tags),
+            "known words": len(self.profile.vocabulary),
+            "marks spans": self.marks_spans,
+            "morphology": [analyser.morphology.name] if analyser else [],
+        }
+
+    def to_record(self) -> Record:
+        return {
+            "method": self.method,
+            "tags": list(self.profile.tags),
+            "vocabulary": list(self.profile.vocabulary),
+            "columns": list(self.profile.columns),
+            "tag columns": list(self.profile.file_columns.tags),
+            "word column": self.profile.file_columns.word or "",
+            "lemmatizer": self.profile.lemmatizer.to_record(),
+            **self._record(),
+        }
+
+    @classmethod
+    def from_record(cls, name: str, record: Record) -> Any:
+        tags, vocabulary, columns = (stored_texts(record[key]) for key in ("tags", "vocabulary", "columns"))
+        require(all(tags) and len(set(tags)) == len(tags) <= limits.MAX_TAGS, "the tags are malformed")
+        require(set(columns) <= set(TAG_COLUMNS), "a column is unknown")
+        [word_column] = stored_texts([record["word column"]])
+        file_columns = Columns(stored_texts(record["tag columns"]), word_column or None)
+        lemmatizer = Lemmatizer.from_record(record["lemmatizer"])
+        profile = Profile(name, record["method"], tags, vocabulary, columns, lemmatizer, file_columns)
+        return _class_of(profile.method)._revived(profile, record)
+
+
+def stored_tagger(value: object) -> Tagger | None:
+    require(value is None or isinstance(value, Tagger), "a tagger is malformed")
+    return value if isinstance(value, Tagger) else None
+
+
+def composed(words: Words) -> Words:
+    """In NFC. Anything but text is refused here, once for every method."""
+    try:
+        return words if "".join(words).isascii() else [nfc(word) for word in words]
+    except TypeError:
+        raise TypeError("a sentence is a string, or a list of words without tags; tag_many takes several") from None
+
+
+def words_of(sentence: str | Words) -> Words:
+    if not isinstance(sentence, str):
+        return sentence if isinstance(sentence, list | tuple) else list(sentence)
+    from fstlang.text.shipped import tokenize
+
+    return [token.text for token in tokenize(sentence)]
+
+
+def many_sentences(sentences: Iterable[str | Words]) -> list[Words]:
+    sentences = several(sentences)
+    return [words_of(sentence) for sentence in sentences]

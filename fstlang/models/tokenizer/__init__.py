@@ -1,0 +1,1 @@
+"""The `tokenizer` declaration. The model itself is in `text`, since every other model uses it."""

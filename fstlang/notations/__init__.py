@@ -1,0 +1,1 @@
+"""Other tools' notations for transducers, one package each."""

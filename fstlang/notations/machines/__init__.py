@@ -1,0 +1,1 @@
+"""Finished machines in the formats of other tools, to read and to write."""

@@ -1,0 +1,227 @@
+"""Machines as text: AT&T's format in HFST's and OpenFst's conventions."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fstlang.base.diagnostics import FstlangError, FstlangWarning, Source
+from fstlang.base.symbols import ANY_UNKNOWN, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag
+from fstlang.fst.algebra.directions import as_read_from, one_way_flags
+from fstlang.fst.algebra.flags import eliminate_flags
+from fstlang.fst.algebra.optimization import optimize
+from fstlang.fst.algebra.rational import union
+from fstlang.fst.alphabet import used_symbols
+from fstlang.fst.atoms import numbered
+from fstlang.fst.table import NOT_FINAL, Arc, ArcTable, format_weight
+from fstlang.fst.transducer import Transducer
+from fstlang.language.literals import NUMBER, weight_of
+from fstlang.language.loader import module_of_models
+from fstlang.notations.machines.orientation import upright
+
+if TYPE_CHECKING:
+    from fstlang.language.loader import Loader
+    from fstlang.language.syntax import Module
+
+HFST_EPSILONS = ("@0@", "@_EPSILON_SYMBOL_@")
+_ESCAPES = {" ": "@_SPACE_@", "\t": "@_TAB_@"}
+_WEIGHT = re.compile(f"{NUMBER}|Infinity")
+_STATE = re.compile(r" *\d{1,18} *")
+_SIX_DECIMALS = re.compile(r"\t-?\d+[.,]\d{6}[\t ]*$", re.MULTILINE)  # as HFST and lt-print end every line
+
+TextArc = tuple[int, int, str, str, float]  # source, target, upper, lower, weight; an empty side is epsilon
+
+
+def table_of_arcs(
+    start: int, arcs: Sequence[TextArc], finals: Mapping[int, float], known: Iterable[str] = ()
+) -> ArcTable:
+    """From states with any numbers, and symbols as other tools spell them."""
+    written = {side for arc in arcs for side in arc[2:4]}.union(known)
+    ours = {text: flag.symbol if (flag := Flag.parse(text)) else text for text in written - {SAME_UNKNOWN, ANY_UNKNOWN}}
+    alphabet, label_of = numbered(ours.values())
+    labels = {text: label_of[symbol] for text, symbol in ours.items()} | {SAME_UNKNOWN: IDENTITY, ANY_UNKNOWN: UNKNOWN}
+    states = {
+        old: new for new, old in enumerate(dict.fromkeys([start, *finals, *(end for arc in arcs for end in arc[:2])]))
+    }
+    rows: list[list[Arc]] = [[] for _ in states]
+    for source, target, upper, lower, weight in arcs:
+        sides = [labels[side] if upper == lower or side != SAME_UNKNOWN else UNKNOWN for side in (upper, lower)]
+        rows[states[source]].append((sides[0], sides[1], states[target], weight))
+    return optimize(ArcTable.from_rows(alphabet, rows, {states[state]: weight for state, weight in finals.items()}))
+
+
+def read_att(paths: Sequence[Path], loader: Loader) -> Module:
+    source = loader.foreign_text_of(paths[0])
+    if not source.text.strip():
+        loader.report.warn("this machine is empty", source.span(0, 0), "did the program that wrote it fail?")
+    table = table_in(source, loader)
+    if _SIX_DECIMALS.search(source.text) and not loader.reads_later_stage:
+        table = upright(table)
+    return module_of_models(paths[0], [Transducer(table, paths[0].stem)])
+
+
+def table_in(source: Source, loader: Loader) -> ArcTable:
+    """hfst-lookup and lt-proc answer from all the machines, or sections, of a file."""
+    return union(*tables_in(source, loader))
+
+
+def tables_in(source: Source, loader: Loader, epsilon: str | None = None) -> list[ArcTable]:
+    """`epsilon` is one more name for the empty string."""
+    sections: list[dict[int, list[str]]] = [{}]  # the fields of each line
+    for index, line in enumerate(source.text.split("\n")):
+        if line.strip() == "--":
+            sections.append({})
+        elif line.strip():
+            sections[-1][index] = _fields(line)
+    arc_rows = [fields for rows in sections for fields in rows.values() if len(fields) > 2]
+    if _is_weighted_acceptor(arc_rows, source, loader):
+        for fields in arc_rows:
+            fields.insert(3, fields[2])
+    written = {side for fields in arc_rows for side in fields[2:4]}
+    names = _meanings(written, source, loader) | ({epsilon: ""} if epsilon else {})
+    starts_at_zero = not written.isdisjoint(HFST_EPSILONS)
+    return [_table(rows, names, source, starts_at_zero=starts_at_zero) for rows in sections]
+
+
+def _table(rows: dict[int, list[str]], names: dict[str, str], source: Source, *, starts_at_zero: bool) -> ArcTable:
+    """HFST and foma start at state 0, OpenFst at the first state written."""
+    arcs: list[TextArc] = []
+    finals: dict[int, float] = {}
+    for index, fields in rows.items():
+        is_final = len(fields) <= 2
+        weights = [field.strip().replace(",", ".") for field in fields[1 if is_final else 4 :]]
+        states = fields[: 1 if is_final else 2]
+        if len(fields) > 5 or not all(map(_STATE.fullmatch, states)) or not all(map(_WEIGHT.fullmatch, weights)):
+            hint = "a line is `source target upper lower` or `state`, each with an optional weight"
+            raise FstlangError("this line is not in AT&T format", source.line_span(index), hint)
+        if weights == ["Infinity"]:
+            continue
+        weight = weight_of(weights[0], source.line_span(index)) if weights else 0.0
+        if is_final:
+            finals[int(fields[0])] = weight
+        else:
+            arcs.append((int(fields[0]), int(fields[1]), names[fields[2]], names[fields[2:4][-1]], weight))
+    is_zero = not rows or (starts_at_zero and any(arc[0] == 0 for arc in arcs))
+    return table_of_arcs(0 if is_zero else int(next(iter(rows.values()))[0]), arcs, finals)
+
+
+def _is_weighted_acceptor(arc_rows: list[list[str]], source: Source, loader: Loader) -> bool:
+    """`fstprint --acceptor` writes `source target label weight`, and leaves out a weight of 0."""
+    fourths = [fields[3] for fields in arc_rows if len(fields) > 3]
+    if not fourths or any(len(fields) > 4 for fields in arc_rows) or not all(map(_WEIGHT.fullmatch, fourths)):
+        return False
+    if len(fourths) < len(arc_rows) or not all(map(str.isdecimal, fourths)):
+        return True
+    if "0" not in fourths and not any(fields[2].isdecimal() or fields[2] in HFST_EPSILONS for fields in arc_rows):
+        hint = "if they are the weights of an acceptor, print it without --acceptor"
+        loader.report.warn("the numbers in the fourth column are read as output symbols", source.name, hint)
+    return False
+
+
+def _fields(line: str) -> list[str]:
+    """Between tabs a space may be a symbol, or part of one. At the end of a line it is more often left over."""
+    if "\t" not in line:
+        return line.split()
+    fields = line.rstrip("\t").split("\t")
+    if len(fields) == 4 and fields[2] != fields[3]:
+        fields[3] = fields[3].rstrip(" ") or " "
+    while len(fields) not in (1, 3, 4) and not fields[-1].strip(" "):
+        fields.pop()
+    return fields
+
+
+def _meanings(written: set[str], source: Source, loader: Loader) -> dict[str, str]:
+    """Each label's symbol."""
+    names = {text: text for text in written}
+    if written and all(text.isdecimal() and len(text) < 10 for text in written):
+        names |= _numbered_symbols(written, source, loader)
+    epsilons: tuple[str, ...] = HFST_EPSILONS if not written.isdisjoint(HFST_EPSILONS) else ("<eps>", "<epsilon>")
+    # lt-print ends each arc with a tab, and writes ε for nothing. Beside other Greek letters it may well be one.
+    if "ε" in written and epsilons != HFST_EPSILONS and re.search("\t *\n", source.text):
+        if any(re.fullmatch("[α-δζ-ω]", text) for text in written):
+            message = "lt-print writes ε both for the letter and for nothing; here it is the letter"
+            loader.report.warn(message, source.name, "print the machine with lt-print -H")
+        else:
+            epsilons = ("ε",)
+    for text, name in names.items():
+        for character, escape in (*_ESCAPES.items(), (":", "@_COLON_@")):
+            name = name.replace(escape, character)
+        names[text] = "" if name in epsilons else name
+    return names
+
+
+def _numbered_symbols(numbers: set[str], source: Source, loader: Loader) -> dict[str, str]:
+    """What OpenFst's bare numbers stand for: by the .syms file beside the machine, or else as Pynini's code points."""
+    table_path = Path(source.name.removesuffix(".gz")).with_suffix(".syms")
+    if loader.files.exists(table_path):
+        listed = {row[-1]: row[0] for row in map(str.split, loader.files.read(table_path).text.split("\n")) if row}
+        is_named = numbers <= set(listed.values())
+        return {} if is_named else {number: "" if number == "0" else listed.get(number, number) for number in numbers}
+    if _SIX_DECIMALS.search(source.text):
+        return {}
+    codes = set(map(int, numbers)) - {0}
+    hint = f"if they number the symbols, put their table in {table_path.name}"
+    if not codes or not all(32 <= code < 0xD800 or 0xE000 <= code < 0xF0000 for code in codes):
+        loader.report.warn("every label is a number, and is read as a symbol of that name", source.name, hint)
+        return {}
+    if max(codes) < 0x100 and any(code >= 0xC2 for code in codes) and any(0x80 <= code < 0xC0 for code in codes):
+        hint = 'build the machine with token_type="utf8", or print it with its symbols'
+        raise FstlangError("these labels seem to be the bytes of UTF-8, which are not letters", source.name, hint)
+    loader.report.warn("every label is a number, and is read as the code point of a letter", source.name, hint)
+    return {number: chr(int(number)) if int(number) else "" for number in numbers}
+
+
+def table_to_export(model: Transducer, format_name: str) -> ArcTable:
+    if bad := [symbol for symbol in model.table.alphabet if "\n" in symbol or "\r" in symbol]:
+        raise FstlangError(f"{format_name} cannot hold the symbol {bad[0]!r}")
+    return model.table
+
+
+def _names(table: ArcTable, epsilon: str) -> list[str]:
+    symbols = [symbol.removeprefix(RESERVED).translate(str.maketrans(_ESCAPES)) for symbol in table.alphabet]
+    return [epsilon, SAME_UNKNOWN, ANY_UNKNOWN, *symbols]
+
+
+def _lines(table: ArcTable, names: list[str]) -> Iterator[str]:
+    def cost(weight: float) -> str:
+        return f"\t{format_weight(weight)}" if table.is_weighted else ""
+
+    for state, final in enumerate(table.finals.tolist()):
+        for upper, lower, target, weight in table.leaving(state):
+            yield f"{state}\t{target}\t{names[upper]}\t{names[lower]}{cost(weight)}\n"
+        if final != NOT_FINAL:
+            yield f"{state}{cost(final)}\n"
+
+
+def as_att(model: Transducer) -> bytes:
+    table = table_to_export(model, "AT&T text")
+    names = _names(table, HFST_EPSILONS[0])
+    # The format has no alphabet. Arcs into a dead state keep the unknown-symbol arcs from matching these symbols.
+    unused = sorted(set(table.alphabet) - used_symbols(table)) if table.is_open else []
+    dead = (f"0\t{table.states}\t{names[table.label_of[s]]}\t{names[table.label_of[s]]}\n" for s in unused)
+    return "".join([*_lines(table, names), *dead]).encode()
+
+
+def _for_openfst(model: Transducer) -> ArcTable:
+    table = table_to_export(model, "OpenFst")
+    if one_way_flags(table):
+        notice = "OpenFst has no one-way paths: this file parses as the model does, and generates all that it parses"
+        warnings.warn(notice, FstlangWarning, stacklevel=1)
+    table = eliminate_flags(as_read_from(table, "lower"))
+    if table.is_open:
+        hint = "compose it with a lexicon, or with the set of letters that it will meet"
+        raise FstlangError(f"{model.name} has arcs for any other symbol, which OpenFst cannot express", hint=hint)
+    return table
+
+
+def as_openfst(model: Transducer) -> bytes:
+    table = _for_openfst(model)
+    return "".join(_lines(table, _names(table, "<eps>"))).encode()
+
+
+def as_symbol_table(model: Transducer) -> bytes:
+    epsilon, _, _, *symbols = _names(_for_openfst(model), "<eps>")
+    return "".join(f"{symbol}\t{number}\n" for number, symbol in enumerate([epsilon, *symbols])).encode()

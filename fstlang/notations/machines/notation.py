@@ -1,0 +1,27 @@
+"""Finished machines as sources."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fstlang.language.loader import Loader, Notation
+from fstlang.language.syntax import Module
+
+
+class AttText(Notation):
+    name = "att"
+    endings = (".att",)
+
+    def read(self, paths: Sequence[Path], loader: Loader) -> Module:
+        from fstlang.notations.machines.att import read_att
+
+        return read_att(paths, loader)
+
+
+class Binary(Notation):
+    name = "binary"
+    endings = (".bin", ".fomabin", ".fsm", ".fst", ".hfst", ".hfstol")
+
+    def read(self, paths: Sequence[Path], loader: Loader) -> Module:
+        from fstlang.notations.machines.foma_binary import read_foma_binary
+
+        return read_foma_binary(paths, loader)

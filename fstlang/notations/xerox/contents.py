@@ -1,0 +1,124 @@
+"""What can be told of an expression without compiling it."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from fstlang.base.symbols import RESERVED, Flag, Inventory
+from fstlang.fst.transducer import Transducer
+from fstlang.language import syntax
+from fstlang.language.syntax import Definition, Node
+from fstlang.notations.foreign import apply
+
+_PROJECTIONS = ("upper", "lower", "complement")
+_KEEP_EVERY_PAIR = ("union", "concat", "invert", "reverse")
+_COMPOSITIONS = ("compose", "compose_past_flags", "cross", "prefer", "prefer_by_lower")  # HFST composes for these
+_SUBSTITUTIONS = ("substitute_label", "substitute_label_unharmonized")
+_NAME_SYMBOLS = ("excluding", "relabel", "eliminate_flags", *_SUBSTITUTIONS)  # in all but their first operand
+
+
+class Changes(IntEnum):
+    NEVER = 0
+    MAYBE = 1
+    SURELY = 2
+
+
+class Contents(NamedTuple):
+    flags: frozenset[str] = frozenset()
+    has_edge: bool = False  # outside the contexts of rules
+    is_open: bool = False  # it may have arcs for any other symbol
+    changes: Changes = Changes.NEVER
+
+
+def followed(node: Node) -> Node:
+    """What a name stands for; any other node itself."""
+    while isinstance(node, syntax.Name) and isinstance(node.target, Definition):
+        node = node.target.body
+    return node
+
+
+class Survey:
+    def __init__(self) -> None:
+        self._known: dict[Node, Contents] = {}
+
+    def of(self, root: Node) -> Contents:
+        pending = [root]
+        while pending:
+            node = pending[-1]
+            if node in self._known:
+                pending.pop()
+            elif unknown := [part for part in _parts(node) if part not in self._known]:
+                pending += unknown
+            else:
+                self._known[node] = _contents(node, [self._known[part] for part in _parts(node)])
+        return self._known[root]
+
+    def without_flags_as_any(self, node: Node, flags: frozenset[str]) -> Node:
+        """The node, in which `?` does not stand for those flags."""
+        contents = self.of(node)
+        if not (contents.is_open and (others := flags - contents.flags)):
+            return node
+        return apply("excluding", node.span, node, syntax.Symbols(node.span, tuple(sorted(others))))
+
+    def keep_flags_from_any(self, root: Node, *, in_compositions: bool) -> None:
+        """HFST does not widen one operand's `?` to the flags of the others, except where it composes them."""
+        for node in list(root.walk()):
+            if not isinstance(node, syntax.Operation) or node.operator in _NAME_SYMBOLS:
+                continue
+            if (in_compositions or node.operator not in _COMPOSITIONS) and (flags := self.of(node).flags):
+                node.operands = tuple(self.without_flags_as_any(operand, flags) for operand in node.operands)
+
+
+def _parts(node: Node) -> list[Node]:
+    if isinstance(node, syntax.Name):
+        return [node.target.body] if isinstance(node.target, Definition) else []
+    return list(node.children())
+
+
+@lru_cache(1)  # the thousands of groups of entries in a lexc file share one inventory
+def _declared_flags(inventory: Inventory | None) -> frozenset[str]:
+    return frozenset(filter(Flag.parse, inventory.symbols if inventory else ()))
+
+
+def _contents(node: Node, parts: list[Contents]) -> Contents:
+    match node:
+        case syntax.Symbols():
+            return Contents(frozenset(filter(Flag.parse, node.symbols)))
+        case syntax.AnySymbol():
+            return Contents(is_open=True)
+        case syntax.Edge():
+            return Contents(has_edge=True)
+        case syntax.Entries():
+            changes = Changes.NEVER if node.lowers is None else Changes.MAYBE
+            return Contents(_declared_flags(node.inventory), changes=changes)
+        case syntax.Finished(model=Transducer(table=table)):
+            flags = frozenset(symbol.removeprefix(RESERVED) for symbol in table.alphabet if Flag.parse(symbol))
+            return Contents(flags, False, table.is_open, Changes.NEVER if table.is_acceptor else Changes.SURELY)
+        case syntax.Name(target=syntax.Parameter()):
+            return Contents(is_open=True, changes=Changes.MAYBE)
+    whole = Contents(
+        frozenset().union(*{part.flags for part in parts}),
+        any(part.has_edge for part in parts),
+        any(part.is_open for part in parts),
+        max((part.changes for part in parts), default=Changes.NEVER),
+    )
+    match node:
+        case syntax.Replace():
+            return Contents(whole.flags, False, True, Changes.SURELY)
+        case syntax.Restriction():
+            return Contents(whole.flags, False, True)
+        case syntax.Operation(operator="cross", operands=(syntax.Symbols() as upper, syntax.Symbols() as lower)):
+            return whole._replace(changes=Changes.NEVER if upper.symbols == lower.symbols else Changes.SURELY)
+        case syntax.Operation(operator="relabel", operands=(_, syntax.Edge(), *_)):
+            return whole._replace(has_edge=False)
+        case syntax.Operation(operator="aligned_subtract"):
+            return whole._replace(has_edge=parts[0].has_edge, changes=min(parts[0].changes, Changes.MAYBE))
+        case syntax.Operation(operator=operator) if operator in ("cross", *_SUBSTITUTIONS):
+            return whole._replace(changes=Changes.MAYBE)
+        case syntax.Operation(operator=operator) if operator in _PROJECTIONS:
+            return whole._replace(changes=Changes.NEVER)
+        case syntax.Operation(operator=operator) if operator in _KEEP_EVERY_PAIR:
+            return whole
+        case syntax.Operation() | syntax.Call():
+            return whole._replace(changes=min(whole.changes, Changes.MAYBE))
+    return whole

@@ -1,0 +1,27 @@
+"""Scripts and regular expressions in the Xerox notation."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fstlang.language.loader import Loader, Notation
+from fstlang.language.syntax import Module
+
+
+class XeroxScript(Notation):
+    name = "foma"
+    endings = (".foma", ".xfst", ".xfscript")
+
+    def read(self, paths: Sequence[Path], loader: Loader) -> Module:
+        from fstlang.notations.xerox.script import read_script
+
+        return read_script(paths, loader)
+
+
+class XeroxRegex(Notation):
+    name = "regex"
+    endings = (".regex",)
+
+    def read(self, paths: Sequence[Path], loader: Loader) -> Module:
+        from fstlang.notations.xerox.script import read_regex_file
+
+        return read_regex_file(paths, loader)

@@ -1,0 +1,321 @@
+"""Running a script on syntax trees instead of machines. Nothing is written, and nothing is run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fstlang.base import limits
+from fstlang.base.decoding import GZIP_MAGIC
+from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean
+from fstlang.language import syntax
+from fstlang.language.syntax import Definition, Module, Node
+from fstlang.notations.foreign import apply, check_flags, long_symbols, name_of
+from fstlang.notations.machines import foma_binary
+from fstlang.notations.xerox import labels, operators
+from fstlang.notations.xerox.commands import COMMANDS, FOLDS, IGNORED, ON_TOP, TAKE_TWO, command_of
+from fstlang.notations.xerox.dialects import Dialect
+from fstlang.notations.xerox.environment import Environment, Function
+from fstlang.notations.xerox.regex import read_function, read_regex
+from fstlang.notations.xerox.script_files import ScriptFiles
+from fstlang.notations.xerox.statements import Alias, Command, Define, Regex, Statement, statements_in
+
+if TYPE_CHECKING:
+    from fstlang.language.loader import Loader
+
+_SWITCHES = ("flag-is-epsilon", "harmonize-flags", "xerox-composition", "retokenize")  # those that change a result
+
+
+def read_script(paths: Sequence[Path], loader: Loader) -> Module:
+    # Some projects end their binaries in .foma.
+    if loader.bytes_of(paths[0]).startswith((GZIP_MAGIC, foma_binary.HEADER.encode())):
+        return foma_binary.read_foma_binary(paths, loader)
+    source = loader.foreign_text_of(paths[0])
+    script = Script(source, loader)
+    script.run(source.span(0, len(source.text)))
+    return script.module()
+
+
+def read_regex_file(paths: Sequence[Path], loader: Loader) -> Module:
+    source = loader.foreign_text_of(paths[0])
+    script = Script(source, loader)
+    first, *others = expressions = script.files.expressions_in(source)
+    if others:
+        message = f"this file holds {len(expressions)} expressions; as in hfst-lookup, each gives its own results"
+        loader.report.warn(message, others[0].span, "join them with | to say so, or with .o. to apply them in turn")
+    script.stack.append(apply("union", first.span, *expressions) if others else first)
+    return script.module()
+
+
+class Script:
+    def __init__(self, source: Source, loader: Loader) -> None:
+        self.source = source
+        self.report = loader.report
+        self.dialect = Dialect.of(source.name)
+        self.environment = Environment(loader.report, self.dialect)
+        self.files = ScriptFiles(source.folder, loader, self.environment)
+        self.stack: list[Node] = []
+        self.aliases: dict[str, Span] = {}
+        self.running: list[tuple[str, int]] = []
+        self.statements_run = 0
+        self.has_quit = False
+
+    def run(self, script: Span, called_at: Span | None = None) -> None:
+        if (script.source.name, script.start) in self.running or len(self.running) > limits.MAX_IMPORT_DEPTH:
+            raise FstlangError("this line runs itself", called_at, "remove the line")
+        self.running.append((script.source.name, script.start))
+        for statement in statements_in(script, self.dialect, self.report):
+            self.statements_run += 1
+            if self.has_quit or self.statements_run > limits.MAX_SCRIPT_STATEMENTS:
+                break
+            with self.report.collecting("script error"):
+                self._execute(statement)
+        self.running.pop()
+
+    def _execute(self, statement: Statement) -> None:
+        match statement:
+            case Define(name, Span() as parameters, Span() as body):
+                names = (part.strip() for part in parameters.text[1:-1].split(","))
+                formal = tuple(syntax.Parameter(parameters.narrowed_to(part), part) for part in names)
+                self.environment.functions[name.text, len(formal)] = Function(name, formal, _ended(body))
+            case Define(name, _, expression):
+                self._bind(name, self._expression(expression) if expression else self._pop(name))
+            case Regex(expression):
+                self.stack.append(self._expression(expression))
+            case Alias(name, commands):
+                self.aliases[name] = commands
+            case Command(line):
+                self._command(line)
+
+    def module(self) -> Module:
+        """Its default is the top of the stack, or else what was saved last, or else the last definition."""
+        environment = self.environment
+        if self.statements_run > limits.MAX_SCRIPT_STATEMENTS:
+            raise FstlangError(
+                f"the script runs more than the limit of {limits.MAX_SCRIPT_STATEMENTS:,} commands", self.source.name
+            )
+        functions = [read_function(function, environment) for function in environment.functions.values()]
+        environment.check_bare_words()
+        check_flags(environment.symbols, self.report)
+
+        def exported(name: str, span: Span, node: Node) -> Definition:
+            return Definition(span, name, "define", apply("live_flags", span, node) if environment.flags else node)
+
+        definitions = [exported(name, d.span, name_of(d)) for name, d in environment.definitions.items()]
+        if result := self.stack[-1] if self.stack else self.files.last_saved:
+            result = environment.with_edge_spelt(result)
+            name = Path(self.source.name).name.partition(".")[0]
+            definitions.append(exported(name + "'" * (name in environment.definitions), result.span, result))
+        scope = {definition.name: definition for definition in (*functions, *definitions)}
+        return Module(self.source, definitions=definitions, symbols=long_symbols(environment.symbols), scope=scope)
+
+    def _expression(self, span: Span) -> Node:
+        with self.report.collecting():
+            return read_regex(_ended(span), self.environment)
+        return syntax.Broken(span)
+
+    def _bind(self, name: Span, body: Node) -> None:
+        definitions = self.environment.definitions
+        earlier = definitions.pop(name.text, None)
+        # Building on the old meaning, as in `define A A .o. B`, is a common style and no slip.
+        if earlier and earlier not in syntax.uses(body) and earlier.span != name:
+            self.report.warn(
+                f"{name.text} is defined twice",
+                name,
+                f"from here on this replaces the one at {earlier.span}",
+                "defined twice",
+            )
+        if isinstance(body, syntax.Replace):
+            body.name = name.text
+        definitions[name.text] = Definition(name, name.text, "define", body)
+
+    def _pop(self, span: Span) -> Node:
+        if not self.stack:
+            raise FstlangError("the stack is empty here", span, "put a network on it first, with regex or read")
+        return self.stack.pop()
+
+    def _push(self, span: Span, node: Node) -> None:
+        """Each step gets a definition of its own, so that a long script makes no deep tree."""
+        self.stack.append(name_of(Definition(span, span.text, "define", self.environment.finished(node))))
+
+    def _command(self, line: Span) -> None:
+        command, argument = command_of(line.text, self.dialect)
+        if commands := self.aliases.get(line.text.rstrip("; \t")):
+            self.run(commands, line)
+        elif command in ON_TOP:
+            self._push(line, ON_TOP[command](line, self._pop(line)))
+        elif command in FOLDS:
+            self._fold(command, line)
+        elif command in COMMANDS:
+            action: Callable[[str, Span], None] = getattr(self, "_" + COMMANDS[command])
+            action(argument, line)
+        elif command not in IGNORED:
+            hint = did_you_mean(
+                line.text.split()[0], [*COMMANDS, *ON_TOP, *FOLDS, "define", "regex"], "remove the line"
+            )
+            raise FstlangError("this command is unknown or not supported", line, hint)
+
+    def _fold(self, command: str, line: Span) -> None:
+        if len(self.stack) == 1:
+            self.report.warn("the stack holds one network, so this does nothing", line, "", "idle command")
+            return
+        first, rest = self._pop(line), [self._pop(line)]
+        while self.stack and command not in TAKE_TWO:
+            rest.append(self.stack.pop())
+        sign = FOLDS[command]
+        self._push(
+            line, self.environment.joined(line, sign, first, rest) if sign else apply("concat", line, first, *rest)
+        )
+
+    def _negate(self, _argument: str, line: Span) -> None:
+        strings = self.environment.language(apply("concat", line, self._pop(line)), "what is negated")
+        self._push(line, operators.prefixed(line, "~", strings, self.environment.any_beside(strings)))
+
+    def _sigma(self, _argument: str, line: Span) -> None:
+        symbols = apply("symbols", line, self._pop(line))
+        self._push(line, apply("close", line, symbols) if self.environment.is_hfst else symbols)
+
+    def _system(self, _argument: str, line: Span) -> None:
+        raise FstlangError(
+            "a script may not run other programs", line, "remove the line, and run that program yourself"
+        )
+
+    def _quit(self, _argument: str, _line: Span) -> None:
+        self.has_quit = True
+
+    def _clear(self, _argument: str, _line: Span) -> None:
+        self.stack.clear()
+
+    def _drop(self, _argument: str, line: Span) -> None:
+        if not self.stack:
+            self.report.warn("the stack is empty, so this does nothing", line, "", "idle command")
+        del self.stack[-1:]
+
+    def _turn(self, _argument: str, _line: Span) -> None:
+        self.stack.reverse()
+
+    def _rotate(self, _argument: str, line: Span) -> None:
+        top = self._pop(line)
+        is_swap = self.dialect is Dialect.FOMA
+        self.stack[:] = [top, *self.stack[1:], *self.stack[:1]] if is_swap else [top, *self.stack]
+
+    def _defined(self, name: str, line: Span) -> Node:
+        definitions = self.environment.definitions
+        if name not in definitions:
+            raise FstlangError(
+                f"{name} is not defined", line.narrowed_to(name), did_you_mean(name, definitions, "define it first")
+            )
+        return name_of(definitions[name], line)
+
+    def _push_defined(self, name: str, line: Span) -> None:
+        is_all = not name and self.environment.is_hfst
+        self.stack += [self._defined(one, line) for one in (sorted(self.environment.definitions) if is_all else [name])]
+
+    def _undefine(self, names: str, _line: Span) -> None:
+        for name in names.split():
+            self.environment.definitions.pop(name, None)
+
+    def _set(self, setting: str, line: Span) -> None:
+        variable, value = (*setting.split(), "", "")[:2]
+        if variable in _SWITCHES:
+            value = value if self.environment.is_hfst else {"1": "ON", "0": "OFF"}.get(value, value)
+            if value not in ("ON", "OFF"):
+                self.report.warn(f"{self.dialect} passes over this line", line, "write ON or OFF", "idle command")
+                return
+        elif variable == "recursive-define" and value == "ON":
+            message = "as in foma and HFST, this does nothing: a name in its own definition is a symbol"
+            self.report.warn(message, line, "repeat with * or +", "idle command")
+        self.environment.variables[variable] = value
+
+    def _eliminate_flag(self, feature: str, line: Span) -> None:
+        self._push(line, apply("eliminate_flags", line, self._pop(line), syntax.Symbols(line, (feature,))))
+
+    def _substitute_symbol(self, argument: str, line: Span) -> None:
+        news, old = labels.substitution(argument, line, self.dialect)
+        symbols = (labels.symbol(written, line, self.environment) for written in (old, *news))
+        self._push(line, apply("relabel", line, self._pop(line), *symbols))
+
+    def _substitute_label(self, argument: str, line: Span) -> None:
+        news, old = labels.substitution(argument, line, self.dialect)
+        new = apply("union", line, *(labels.label(written, line, self.environment) for written in news))
+        operator = "substitute_label_unharmonized" if self.environment.is_hfst else "substitute_label"
+        self._push(line, apply(operator, line, self._pop(line), labels.label(old, line, self.environment), new))
+
+    def _substitute_defined(self, argument: str, line: Span) -> None:
+        news, written = labels.substitution(argument, line, self.dialect)
+        new, is_any = self._defined(" ".join(news), line), written == "?" and self.dialect is not Dialect.FOMA
+        old = syntax.AnySymbol(line) if is_any else labels.symbol(written, line, self.environment)
+        operator = "substitute_unharmonized" if self.environment.is_hfst else "substitute"
+        self._push(line, apply("substitute_label" if is_any else operator, line, self._pop(line), old, new))
+
+    def _list(self, argument: str, line: Span) -> None:
+        name, *members = labels.words(argument) or [""]
+        if not members:
+            raise FstlangError("this list has no members", line, "write it as in: list C k t b ;")
+        slot, *choices = (labels.label(written, line, self.environment) for written in (name, *members))
+        self.environment.lists[name] = operators.crossed(line, slot, apply("union", line, *choices))
+
+    def _unlist(self, name: str, _line: Span) -> None:
+        self.environment.lists.pop(name, None)
+
+    def _compile_replace(self, side: str, line: Span) -> None:
+        from fstlang.notations.xerox.compile_replace import compile_replace
+
+        if side not in ("upper", "lower"):
+            raise FstlangError("this names no side", line, "write: compile-replace lower, or compile-replace upper")
+        top = self._pop(line)
+        self.stack.append(syntax.Broken(line))
+        table = compile_replace(
+            top, "upper" if side == "upper" else "lower", line, self.environment, self.files.loader.files
+        )
+        if table is not None:
+            self.stack.pop()
+            self._push(line, self.files.finished(table, line))
+
+    def _source(self, name: str, line: Span) -> None:
+        source = self.files.text(name, line)
+        self.run(source.span(0, len(source.text)), line)
+
+    def _read(self, argument: str, line: Span) -> None:
+        kind, name = _kind_and_file(argument)
+        if kind == "cmatrix":  # it serves only `apply med`, which prints
+            return
+        self.stack.append(syntax.Broken(line))  # so that a file that fails causes no further errors
+        self.stack[-1] = self.files.read(kind, name, line)
+
+    def _load_stack(self, name: str, line: Span) -> None:
+        self.stack += [node for _, node in self.files.load(name, line)]
+
+    def _load_defined(self, name: str, line: Span) -> None:
+        for defined, node in self.files.load(name, line):
+            self.environment.definitions[defined] = Definition(line, defined, "define", node)
+
+    def _save_stack(self, name: str, line: Span) -> None:
+        self.files.save(name, [("", node) for node in self.stack], line)
+
+    def _save_defined(self, name: str, line: Span) -> None:
+        self.files.save(name, [(defined, name_of(d)) for defined, d in self.environment.definitions.items()], line)
+
+    def _write(self, argument: str, line: Span) -> None:
+        kind, name = _kind_and_file(argument)
+        if name and kind in ("att", "prolog", "text", "spaced-text"):
+            self.files.save(name, [("", node) for node in self.stack[-1:]], line)
+
+    def _print(self, argument: str, line: Span) -> None:
+        """A list of words that is printed to a file may be read back."""
+        kind, name = _kind_and_file(argument)
+        if self.stack and ">" in argument and kind in ("words", "upper-words", "lower-words"):
+            words = operators.language(self.stack[-1], "lower" if kind == "lower-words" else "upper")
+            self.files.save(name, [(kind, apply("letter_machine", line, apply("eliminate_flags", line, words)))], line)
+
+
+def _kind_and_file(argument: str) -> tuple[str, str]:
+    kind = argument.replace("<", " ").replace(">", " ").partition(" ")[0]
+    return kind, argument[len(kind) :].strip()
+
+
+def _ended(expression: Span) -> Span:
+    if not expression.source.text.startswith(";", expression.end):
+        raise FstlangError("this expression has no ; at its end", expression, "add the ;")
+    return expression

@@ -1,0 +1,132 @@
+"""The files that a script reads, and those that it believes it has written."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from fstlang.base.diagnostics import FstlangError, Source, Span
+from fstlang.fst.algebra.rational import unweighted
+from fstlang.fst.table import ArcTable
+from fstlang.fst.transducer import Transducer
+from fstlang.language import syntax
+from fstlang.language.syntax import Definition, Node
+from fstlang.notations.foreign import apply, name_of
+from fstlang.notations.machines import att, foma_binary, prolog
+from fstlang.notations.xerox import tokens, word_lists
+from fstlang.notations.xerox.dialects import Dialect
+from fstlang.notations.xerox.environment import Environment
+from fstlang.notations.xerox.regex import read_regex
+
+if TYPE_CHECKING:
+    from fstlang.language.loader import Loader
+
+T = TypeVar("T")
+Saved = list[tuple[str, Node]]
+
+
+class ScriptFiles:
+    def __init__(self, folder: Path, loader: Loader, environment: Environment) -> None:
+        self.folder = folder
+        self.loader = loader
+        self.environment = environment
+        self.written: dict[Path, Saved] = {}
+        self.last_saved: Node | None = None
+        self.expressions_open: list[str] = []
+        environment.read_file = self.read
+
+    def _path(self, name: str, place: Span) -> Path:
+        """Beside the first script; or else beside the one that names it; or else in the working folder, as in foma."""
+        name = name.lstrip("<> \t").strip('"')
+        if name.startswith("|"):
+            raise FstlangError("a script may not run other programs", place, "remove the pipe")
+        choices = [self.folder / name, place.source.folder / name, Path(name)]
+        return next((path for path in choices if path in self.written or self.loader.files.exists(path)), choices[0])
+
+    def text(self, name: str, place: Span) -> Source:
+        return self.loader.foreign_text_of(self._path(name, place), place)
+
+    def save(self, name: str, networks: Saved, place: Span) -> None:
+        self.written[self._path(name, place)] = networks
+        if networks and not networks[-1][0]:
+            self.last_saved = networks[-1][1]
+
+    def load(self, name: str, place: Span) -> Saved:
+        path = self._path(name, place)
+        if path in self.written:
+            return self.written[path]
+        machines = foma_binary.machines_in(self.loader.files.read_bytes(path, place), str(path))
+        return [(machine.name, self.finished(machine.table, place)) for machine in machines]
+
+    def read(self, kind: str, name: str, place: Span) -> Node:
+        if kind == "bin" or self._path(name, place) in self.written:
+            if not (networks := self.load(name, place)):
+                raise FstlangError(f"{name} holds no network", place, "the stack was empty when it was saved")
+            return self._first(networks, name, place)[1]
+        if kind not in ("lexc", "att", "text", "txt", "spaced-text", "stxt", "prolog", "pl", "re", "regex"):
+            raise FstlangError(
+                f"a script cannot read {kind}", place, "it reads lexc, att, prolog, text, spaced-text and regex"
+            )
+        source = self.text(name, place)
+        if kind in ("re", "regex"):
+            expressions = self.expressions_in(source)
+            ordered = expressions if self.environment.is_hfst else expressions[::-1]
+            return name_of(Definition(place, name, "define", self._first(ordered, name, place)))
+        if kind == "lexc":
+            node = self._lexicon(source)
+        elif kind == "att":
+            tables = att.tables_in(source, self.loader, self.environment.variables.get("att-epsilon"))
+            node = self._written_out(tables, name, place)
+        elif kind in ("prolog", "pl"):
+            node = self._written_out(prolog.tables_in(source), name, place)
+        else:
+            node = word_lists.read(source, kind, self.environment)
+        return name_of(Definition(place, name, "lexicon", node))
+
+    def _first(self, networks: list[T], name: str, place: Span) -> T:
+        if len(networks) > 1:
+            message = f"{name} holds {len(networks)} networks, and only one is taken"
+            self.loader.report.warn(message, place, "give each a file of its own")
+        return networks[0]
+
+    def _written_out(self, tables: list[ArcTable], name: str, place: Span) -> Node:
+        table = self._first(tables, name, place)
+        return self.finished(unweighted(table) if self.environment.dialect is Dialect.FOMA else table, place)
+
+    def _lexicon(self, source: Source) -> Node:
+        """In foma a lexc file and the script share their definitions; in HFST each has its own."""
+        from fstlang.notations.lexc.reader import LexcReader
+
+        environment = self.environment
+        if environment.is_hfst:
+            environment = replace(environment, definitions={}, functions={}, variables={})
+        return LexcReader(environment).read([source])
+
+    def expressions_in(self, source: Source) -> list[Node]:
+        """Each ends at a semicolon. Without any, as hfst-regexp2fst has it, each line is one, if each can be."""
+        if source.name in self.expressions_open:
+            raise FstlangError("this expression reads itself", source.name)
+        self.expressions_open.append(source.name)
+        whole = source.span(0, len(source.text))
+        places, at = [], 0
+        while at <= whole.end:
+            places.append(source.span(at, tokens.end_of_expression(replace(whole, start=at), self.environment.dialect)))
+            at = places[-1].end + 1
+        if len(places) == 1 and source.name.lower().endswith(".regex"):
+            lines = [
+                line for line in map(source.line_span, range(whole.text.count("\n") + 1)) if not tokens.is_blank(line)
+            ]
+            trial = replace(self.environment.for_generated_text(), read_file=self.read)
+            if len(lines) > 1 and not any(isinstance(read_regex(line, trial), syntax.Broken) for line in lines):
+                places = lines
+        expressions = [read_regex(place, self.environment) for place in places if not tokens.is_blank(place)]
+        self.expressions_open.pop()
+        if not expressions:
+            raise FstlangError("this file holds no expression", source.name, "write one, such as: a -> b ;")
+        return expressions
+
+    def finished(self, table: ArcTable, place: Span) -> Node:
+        for symbol in table.alphabet:
+            self.environment.note_symbol(symbol.lstrip("\0"), place)
+        return apply("plain_flags", place, syntax.Finished(place, Transducer(table)))

@@ -1,0 +1,1 @@
+"""Tokens, sentences and analyses; splitting and searching running text."""

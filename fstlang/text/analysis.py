@@ -1,0 +1,97 @@
+"""An analysis as lemmas and tags. Everything that needs either asks here, so that all agree."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from fstlang.base.symbols import Inventory, is_tag, nfc
+from fstlang.fst.transducer import Transducer
+
+JOINERS = "+="  # after a tag they begin another word: Apertium's `+`, and the Leipzig rules' `=` before a clitic
+_SPELT_OUT_TAG = re.compile(r"((?<=.)\+[^\W_][^+=#]*|<[^<>\s]+>)")
+_NAME = re.compile(r"\+(\w.*)|<(.+)>|\[(.+)\]|(.*\w)\+|(.*)", re.DOTALL)
+_COMPOUNDING = ("cmp", "compound")
+
+
+def tag_name(tag: str) -> str:
+    """`N` for `+N`, `<N>`, `[N]` and `N+`."""
+    match = _NAME.fullmatch(tag)
+    assert match and match.lastindex
+    return match[match.lastindex]
+
+
+class Part(NamedTuple):
+    """One member of a compound, or one of several words written as one."""
+
+    boundary: str  # what stands before its lemma: one of the JOINERS, `#` or nothing
+    lemma: str
+    tags: tuple[str, ...]
+
+
+class Analysis(NamedTuple):
+    """`fox+N+PL` has the lemma `fox` and the tags `+N` and `+PL`.
+
+    A compound, `sun+N+SG#flower+N+PL`, has all its members in its lemma, `sun#flower`, and the tags of the last.
+    Words written as one, `he+PRON=be+V`, have the lemma of the first and the tags of all.
+    """
+
+    text: str
+    lemma: str
+    tags: tuple[str, ...]
+    parts: tuple[Part, ...]
+
+
+class TagSet:
+    """The tags of one morphology. If it declares none, text shaped like `+N` or `<n>` is taken for them."""
+
+    def __init__(self, symbols: Iterable[str]) -> None:
+        self.declared = frozenset(symbol for symbol in symbols if is_tag(symbol) and not symbol.startswith("{"))
+        self._inventory = Inventory(self.declared, attach_marks=False)
+
+    def runs(self, text: str) -> list[str]:
+        """Stretches of plain text, perhaps empty, with one tag between each two."""
+        return self._inventory.runs(text) if self.declared else _SPELT_OUT_TAG.split(text)
+
+    def tags_in(self, text: str) -> list[str]:
+        return self.runs("_" + text)[1::2]
+
+    def analysis(self, text: str) -> Analysis:
+        parts = self._parts(text)
+        words = [[parts[0]]]
+        for part in parts[1:]:
+            is_compounded = any(tag_name(tag).lower().startswith(_COMPOUNDING) for tag in words[-1][-1].tags)
+            if part.boundary and part.boundary in JOINERS and not is_compounded:
+                words.append([])
+            words[-1].append(part)
+        lemma = nfc("".join(part.boundary + part.lemma for part in words[0]))
+        return Analysis(text, lemma, tuple(tag for word in words for tag in word[-1].tags), tuple(parts))
+
+    def _parts(self, text: str) -> list[Part]:
+        runs = self.runs(text)
+        parts = [Part("", runs[0], ())]
+        for at in range(1, len(runs), 2):
+            boundary, lemma, tags = parts[-1]
+            tags, following = (*tags, runs[at]), runs[at + 1]
+            # Apertium ends a multiword's lemma after its tags: `take<vblex># out`.
+            goes_on = following.startswith("# ") or (at + 2 == len(runs) and following[:1] not in JOINERS)
+            if not lemma or not following or goes_on:
+                parts[-1] = Part(boundary, lemma + following, tags)
+            else:
+                parts[-1] = Part(boundary, lemma, tags)
+                boundary = following[0] if following[0] in JOINERS + "#" else ""
+                parts.append(Part(boundary, following[len(boundary) :], ()))
+        return parts
+
+
+class Morphology:
+    """A transducer whose results are read as analyses."""
+
+    def __init__(self, transducer: Transducer) -> None:
+        self.transducer = transducer
+        self.tag_set = TagSet(transducer.long_symbols)
+
+    def analyses(self, word: str) -> list[Analysis]:
+        """The lightest first; among equals those with fewer tags, so that `teacher+N` comes before `teach+ER+N`."""
+        found = [(weight, self.tag_set.analysis(text)) for text, weight in self.transducer.parser.weighted(word)]
+        found.sort(key=lambda entry: (entry[0], sum(len(part.tags) for part in entry[1].parts)))
+        return [analysis for _, analysis in found]

@@ -1,0 +1,32 @@
+"""The units of running text that every model and every output format shares."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fstlang.base.host import public
+
+
+@public
+class Token(NamedTuple):
+    """A stretch of a text, with its offsets in characters."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Sentence(NamedTuple):
+    text: str  # as it was written, from its first token to its last
+    tokens: list[Token]  # their offsets count from the start of the whole input
+
+    @property
+    def words(self) -> list[str]:
+        return [token.text for token in self.tokens]
+
+
+class Cohort(NamedTuple):
+    """An input with all its results, as Constraint Grammar calls a word with its readings."""
+
+    form: str
+    results: Sequence[tuple[str, float]]  # each with its weight, the best first
+    has_more: bool = False  # some were left out

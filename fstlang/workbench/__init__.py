@@ -1,0 +1,1 @@
+"""The grammar writer's tools for machines: explain, check, diff, coverage and draw."""

@@ -1,0 +1,148 @@
+"""Entries and lines of morphotactics that yield no word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from fstlang.base.diagnostics import Diagnostic, Span
+from fstlang.base.progress import announce
+from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, UNKNOWN
+from fstlang.fst.algebra.aligned import aligned_difference
+from fstlang.fst.algebra.calculus import with_live_flags
+from fstlang.fst.algebra.flag_search import trim_by_flags, without_flags
+from fstlang.fst.algebra.rational import union_unoptimized
+from fstlang.fst.alphabet import extend_alphabet, used_symbols
+from fstlang.fst.atoms import NOTHING
+from fstlang.fst.table import ARC, NOT_FINAL, ArcTable
+from fstlang.language import syntax
+from fstlang.workbench.check.entries import needed_by, reached_from
+from fstlang.workbench.check.pipelines import Pipeline, applied
+from fstlang.workbench.explain.anatomy import Part
+from fstlang.workbench.explain.dissection import Dissection
+from fstlang.workbench.explain.morphotactics import Morphotactics, marked_network
+from fstlang.workbench.explain.strings import MARKER, marker, paths_of, text_of, weightless
+
+KIND = "entry without words"
+MOST_DEAD_ENTRIES = 2000
+
+
+def without_words(root: Part, pipelines: Sequence[Pipeline], dissection: Dissection) -> Iterator[Diagnostic]:
+    survey = _Survey(dissection)
+    survey.hide_the_rest(root, pipelines)
+    for pipeline in pipelines:
+        announce(f"checking the entries of {pipeline.core.name}")
+        survey.add(pipeline)
+    yield from survey.dead_lines()
+    yield from survey.dead_entries(root)
+
+
+class _Survey:
+    """Each link of the morphotactics is marked with its number, and sought on the lexical side of finished words."""
+
+    def __init__(self, dissection: Dissection) -> None:
+        self.dissection = dissection
+        self.blocks = [d.body for d in needed_by([dissection.build.chosen]) if d.kind == "morphotactics"]
+        self.lines = {line for block in self.blocks for line in block.children()}
+        self.number_of: dict[Part, int] = {}
+        self.alive: list[ArcTable] = []
+        self.hidden: set[Part] = set()  # used in places that are not looked into
+        self.is_taken: dict[tuple[Part, Part], bool] = {}  # for a network and its child
+
+    def _is_listing(self, part: Part) -> bool:
+        if part in self.dissection.spelt:
+            return self.lines.issuperset(self.dissection.spelt[part])
+        return isinstance(self.dissection.nodes.get(part), syntax.Entries)
+
+    def hide_the_rest(self, root: Part, pipelines: Sequence[Pipeline]) -> None:
+        """A lexicon may also serve as a filter, or inside an operation that is not followed."""
+        opened = {wrapper for pipeline in pipelines for wrapper in pipeline.wrappers}
+        cores = {pipeline.core for pipeline in pipelines}
+        beside = [child for part in opened for child in part.children if child not in opened | cores]
+        beside += [child for part in opened if part.kind == "filter" for child in part.children[1:]]
+        beside += [stage for pipeline in pipelines for stage in (*pipeline.above, *pipeline.below)]
+        self.hidden.update(opened, *(part.walk() for part in set(beside)))
+        opaque = (self.dissection.nodes[part] for part in root.walk() if part.kind == "other")
+        used = needed_by([definition for node in opaque for definition in syntax.uses(node)])
+        nodes = {node for definition in used for node in definition.nodes}
+        self.hidden.update(part for part, node in self.dissection.nodes.items() if node in nodes)
+
+    def add(self, pipeline: Pipeline) -> None:
+        morphotactics = Morphotactics(pipeline.core)
+        junctions = reached_from(0, (link[::2] for link in morphotactics.links))
+        numbers = {}
+        for at, (source, part, _) in enumerate(morphotactics.links):
+            if part and source in junctions:
+                if self._is_listing(part):
+                    numbers[at] = self.number_of.setdefault(part, len(self.number_of))
+                else:
+                    self.hidden.update(part.walk())
+        words = marked_network(
+            morphotactics.finals, [(s, weightless(table), t) for s, table, t in morphotactics.tables]
+        )
+        for stage in pipeline.below:
+            words = applied(stage, words)
+        words = without_flags(trim_by_flags(with_live_flags(words)))
+        self.alive.append(_morphemes(words, numbers))
+        passed = set(used_symbols(words))
+        for at, way in morphotactics.entered.items():
+            self.is_taken[way] = self.is_taken.get(way, False) or marker(at) in passed
+
+    def dead_lines(self) -> Iterator[Diagnostic]:
+        """Where a whole block is dead, the line that uses it is to blame."""
+        living = {network for (network, _), is_taken in self.is_taken.items() if is_taken} - self.hidden
+        for block in self.blocks:
+            network = self.dissection.part_of(block)
+            for line in block.children() if network in living else ():
+                part = self.dissection.part_of(line)
+                if network and part and not self.is_taken.get((network, part), True):
+                    hint = "`fstlang explain` on one of its analyses shows what stops it"
+                    yield Diagnostic("this line yields no word", line.span, hint, kind=KIND)
+
+    def dead_entries(self, root: Part) -> Iterator[Diagnostic]:
+        checked = {number: part for part, number in self.number_of.items() if part not in self.hidden}
+        links = [(0, NOTHING if part in self.hidden else weightless(part.table), 1) for part in self.number_of]
+        listed = without_flags(with_live_flags(marked_network([NOT_FINAL, 0], links)))
+        listed = listed.with_arcs(lower=listed.side("upper"))
+        dead: dict[int, set[str]] = {}
+        for path in islice(paths_of(aligned_difference(listed, union_unoptimized(self.alive))), MOST_DEAD_ENTRIES):
+            dead.setdefault(path.pieces()[0][0], set()).add(text_of(path.upper))
+        if sum(map(len, dead.values())) >= MOST_DEAD_ENTRIES:
+            message = f"only the first {MOST_DEAD_ENTRIES:,} entries that yield no word are listed"
+            yield Diagnostic(message, self.dissection.nodes[root].span, "mend these first")
+        for number, uppers in dead.items():
+            what = "line" if checked[number] in self.dissection.spelt else "entry"
+            for at, (upper, _, _) in enumerate(checked[number].entries()):
+                if upper in uppers:
+                    hint = (
+                        f"`fstlang explain` on an analysis with {upper} shows what stops it"
+                        if upper
+                        else "nothing can follow it"
+                    )
+                    yield Diagnostic(f"this {what} yields no word", self._place(checked[number], at), hint, kind=KIND)
+
+    def _place(self, part: Part, entry: int) -> Span:
+        node = self.dissection.nodes[part]
+        return node.place_of(entry) if isinstance(node, syntax.Entries) else self.dissection.spelt[part][entry].span
+
+
+def _morphemes(words: ArcTable, numbers: dict[int, int]) -> ArcTable:
+    """An acceptor of each marker, renumbered, with the lexical strings that stand between it and the next."""
+    table = extend_alphabet(words, [marker(number) for number in numbers.values()])
+    links = {
+        label: int(symbol.removeprefix(MARKER)) for symbol, label in table.label_of.items() if symbol.startswith(MARKER)
+    }
+    renumbered = np.zeros(FIRST_SYMBOL + len(table.alphabet), np.int32)
+    for label, at in links.items():
+        renumbered[label] = table.label_of[marker(numbers[at])] if at in numbers else 0
+    upper = table.side("upper")
+    is_marker = np.isin(upper, list(links))
+    arcs = np.zeros(len(upper), ARC)
+    arcs["upper"] = arcs["lower"] = np.where(is_marker, renumbered[upper], np.where(upper == UNKNOWN, IDENTITY, upper))
+    arcs["target"] = table.targets + 1
+    finals = np.concatenate([[NOT_FINAL], np.where(table.finals == NOT_FINAL, NOT_FINAL, 0)])
+    finals[table.sources[is_marker] + 1] = 0
+    kept = ~is_marker | (renumbered[upper] > 0)
+    return ArcTable.packed(table.alphabet, np.where(is_marker, 0, table.sources + 1)[kept], arcs[kept], finals)

@@ -1,0 +1,129 @@
+"""Lexicons that nothing reaches, entries that are listed twice, and stems that an operation drops."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
+
+import networkx as nx
+
+from fstlang.base.diagnostics import Diagnostic
+from fstlang.fst.algebra.aligned import aligned_difference
+from fstlang.fst.algebra.boolean import strings_of
+from fstlang.fst.algebra.calculus import right_quotient
+from fstlang.fst.algebra.rational import optional
+from fstlang.language import syntax
+from fstlang.language.build import Build
+from fstlang.language.syntax import Definition
+from fstlang.workbench.explain.strings import paths_of, text_of
+
+
+def needed_by(definitions: Sequence[Definition]) -> list[Definition]:
+    found = list(dict.fromkeys(definitions))
+    seen = set(found)
+    for definition in found:
+        fresh = [used for used in definition.needs if used not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found
+
+
+def unused(build: Build) -> Iterator[Diagnostic]:
+    """A definition with a test block of its own is taken to be wanted for itself."""
+    module = build.module
+    tested = [test.subject.target for test in module.tests if isinstance(test.subject.target, Definition)]
+    needed = needed_by([build.chosen, *tested])
+    used_by_others = {used for definition in module.definitions for used in definition.needs}.union(needed)
+    for definition in module.definitions if build.chosen is module.default else ():
+        is_part = definition.kind in ("lexicon", "morphotactics", "rules", "twolevel")
+        if is_part and module.is_native and definition not in used_by_others:
+            yield Diagnostic(
+                f"nothing uses {definition.name}",
+                definition.span,
+                f"use it in {build.chosen.name}, or remove it",
+                kind="unreachable",
+            )
+    for node in (node for definition in needed for node in definition.nodes if isinstance(node, syntax.Network)):
+        reached = reached_from(node.start, ((link.source, link.destination) for link in node.links))
+        for state, link in {link.source: link for link in reversed(node.links) if link.source not in reached}.items():
+            place = node.places.get(state, link.span)
+            yield Diagnostic(
+                f"{state} cannot be reached from {node.start}",
+                place,
+                "continue to it from somewhere, or remove it",
+                kind="unreachable",
+            )
+    for part in module.with_imports():
+        for name, span in part.unused.items():
+            yield Diagnostic(f"no pattern of whole words uses {name}", span, "use it, or remove it", kind="unreachable")
+
+
+def forgotten_last_line(build: Build) -> Iterator[Diagnostic]:
+    chosen = build.chosen
+    has_words = any(
+        definition.kind == "lexicon" for definition in build.module.definitions if definition not in needed_by([chosen])
+    )
+    if has_words and chosen is build.module.default and chosen.kind in ("rules", "twolevel"):
+        hint = f"the last definition is the default; end the file with: define Main = Words @ {chosen.name}"
+        yield Diagnostic(f"the default is {chosen.name}, which uses no lexicon", chosen.span, hint, kind="unreachable")
+
+
+def dropped_stems(build: Build) -> Iterator[Diagnostic]:
+    """Stems with no place for an infix, and roots that fit no pattern."""
+    table = build.compiler.evaluator.table
+    for node in (
+        node for definition in needed_by([build.chosen]) if not definition.parameters for node in definition.nodes
+    ):
+        if (
+            isinstance(node, syntax.Call)
+            and not node.function.target
+            and node.function.name in ("infix", "interdigitate")
+        ):
+            kept = strings_of(table(node), "upper")
+            if node.function.name == "interdigitate":
+                kept = right_quotient(kept, optional(strings_of(table(node.arguments[1]), "upper")))
+            lost = aligned_difference(strings_of(table(node.arguments[0]), "upper"), kept)
+            if dropped := [path.upper for path in islice(paths_of(lost), 5)]:
+                hint = (
+                    "it has no beginning that matches"
+                    if node.function.name == "infix"
+                    else "no pattern has so many slots"
+                )
+                yield Diagnostic(
+                    f"{', '.join(map(text_of, dropped))} yields no word here",
+                    node.span,
+                    hint,
+                    kind="entry without words",
+                )
+
+
+def duplicates(build: Build) -> Iterator[Diagnostic]:
+    for node in (
+        node
+        for definition in needed_by([build.chosen])
+        for node in definition.nodes
+        if isinstance(node, syntax.Entries)
+    ):
+        if len(set(node.uppers)) == len(node.uppers):
+            continue
+        first: dict[tuple[str, str], int] = {}
+        for at, pair in enumerate(zip(node.uppers, node.lowers or node.uppers, strict=True)):
+            if first.setdefault(pair, at) == at:
+                continue
+            earlier, place = node.place_of(first[pair]), node.place_of(at)
+            # In lexd, entries that are spelt alike may differ in their tags or in other columns.
+            is_lexd = place.source.name.lower().endswith(".lexd")
+            if earlier != place and not (is_lexd and _code(earlier.text) != _code(place.text)):
+                yield Diagnostic(
+                    "this entry is listed twice", place, f"the first is at {earlier}", kind="duplicate entry"
+                )
+
+
+def _code(line: str) -> list[str]:
+    return re.sub(r"(?<!\\)#.*", "", line).split()
+
+
+def reached_from(start: Hashable, edges: Iterable[tuple[Hashable, Hashable]]) -> set[Hashable]:
+    graph: nx.DiGraph[Hashable] = nx.DiGraph([(start, start), *edges])
+    return {start, *nx.descendants(graph, start)}

@@ -1,0 +1,70 @@
+"""A grammar seen as alternatives, each of them morphotactics with rules above and below."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+from typing import NamedTuple
+
+from fstlang.fst.algebra.cascade import Cascade
+from fstlang.fst.algebra.optimization import trim
+from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
+from fstlang.fst.table import ArcTable
+from fstlang.workbench.explain.anatomy import Part
+from fstlang.workbench.explain.strings import between
+
+MOST_PIPELINES = 500
+
+
+class Pipeline(NamedTuple):
+    core: Part
+    above: tuple[Part, ...] = ()
+    below: tuple[Part, ...] = ()  # up to the last that may take a word away
+    wrappers: tuple[Part, ...] = ()  # what may yet take some of its words away
+
+
+def pipelines_of(root: Part) -> list[Pipeline]:
+    found: list[Pipeline] = []
+    pending = [Pipeline(root)]
+    while pending:
+        pipeline = pending.pop()
+        inner = list(_opened(pipeline)) if len(found) + len(pending) < MOST_PIPELINES else []
+        pending += inner[::-1]
+        found += [] if inner else [pipeline]
+    return found
+
+
+def _opened(pipeline: Pipeline) -> Iterator[Pipeline]:
+    core, above, below, wrappers = pipeline
+    is_transparent = core.kind in ("inverse", "projection", "plain_flags", "wrapper") and not (above or below)
+    if core.kind == "filter" or is_transparent:
+        yield Pipeline(core.children[0], above, below, (*wrappers, core))
+    elif core.kind == "cascade":
+        if (at := first_lexicon(core)) is not None:
+            later = tuple(dropwhile(lambda stage: stage.is_total, reversed((*core.children[at + 1 :], *below))))
+            yield Pipeline(core.children[at], (*above, *core.children[:at]), later[::-1], (*wrappers, core))
+    elif (core.is_choice or core.kind == "preference") and any(map(_is_closed_to_morphotactics, core.walk())):
+        yield from (Pipeline(child, above, below, (*wrappers, core)) for child in core.children)
+
+
+def _is_closed_to_morphotactics(part: Part) -> bool:
+    return part.kind != "network" and bool(part.children)
+
+
+def first_lexicon(cascade: Part) -> int | None:
+    return next((at for at, stage in enumerate(cascade.children) if not stage.is_rule), None)
+
+
+def applied(stage: Part, table: ArcTable) -> ArcTable:
+    """The table composed with the stage; trim, but not tidy."""
+    return (
+        trim(stage.machine.apply(table))
+        if isinstance(stage.machine, TwoLevelRules)
+        else between(table, stage.table, None)
+    )
+
+
+def through(stages: Sequence[Part], table: ArcTable) -> ArcTable:
+    """As the compiler does it, which first joins small rules."""
+    machines = [stage.machine if isinstance(stage.machine, TwoLevelRules) else stage.table for stage in stages]
+    return Cascade([table, *machines]).table if machines else table

@@ -1,0 +1,201 @@
+"""Rules that never apply to any word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fstlang.base.diagnostics import Diagnostic, Span
+from fstlang.base.progress import announce
+from fstlang.base.symbols import FIRST_SYMBOL
+from fstlang.fst.algebra.calculus import with_live_flags
+from fstlang.fst.algebra.flag_search import live_arcs, trim_by_flags
+from fstlang.fst.algebra.flags import flags_of
+from fstlang.fst.alphabet import renamed
+from fstlang.fst.rules.twolevel.constraints import pair_symbol
+from fstlang.fst.table import ArcTable
+from fstlang.language import syntax
+from fstlang.workbench.check.pipelines import applied, first_lexicon, through
+from fstlang.workbench.explain.anatomy import Part
+from fstlang.workbench.explain.dissection import Dissection
+from fstlang.workbench.explain.strings import (
+    between,
+    changing_arcs,
+    passing,
+    passing_paths,
+    paths_of,
+    side_of,
+    text_of,
+    weightless,
+)
+
+KIND = "rule never applies"
+NO_WORK = "no word has what it changes in its context"
+
+
+def never_applied(root: Part, dissection: Dissection) -> Iterator[Diagnostic]:
+    """A rule that several cascades share must apply in one of them."""
+    survey = _Survey(root, dissection)
+    # A rule that is seen at work on few words need not be tried on many.
+    for cascade in sorted(survey.cascades, key=lambda cascade: cascade.table.size):
+        survey.add(cascade)
+    yield from survey.findings()
+
+
+class _Words:
+    """The strings that enter each stage of a cascade, worked out only for the stages that are asked about."""
+
+    def __init__(self, cascade: Part, first: int, *, obeys_flags: bool) -> None:
+        self.lexicon, self.stages = cascade.children[first], cascade.children[first + 1 :]
+        self.obeys_flags = obeys_flags
+        self._known: dict[int, ArcTable] = {}
+
+    def before(self, at: int) -> ArcTable:
+        if not self._known:
+            table = self.lexicon.table
+            self._known[0] = _lower_side(_with_even_flags(trim_by_flags(table) if self.obeys_flags else table))
+        if at not in self._known:
+            start = max(known for known in self._known if known < at)
+            self._known[at] = _lower_side(through(self.stages[start:at], self._known[start]))
+        return self._known[at]
+
+    def pass_on(self, at: int, relation: ArcTable) -> None:
+        """Spares the work of applying that stage again."""
+        is_same = relation.is_acceptor and self.stages[at].is_total
+        self._known[at + 1] = self._known[at] if is_same else _lower_side(relation)
+
+    def live(self, relation: ArcTable) -> ArcTable:
+        return trim_by_flags(with_live_flags(relation)) if self.obeys_flags else relation
+
+    def are_changed_by(self, relation: ArcTable) -> bool:
+        if relation.is_acceptor or not self.obeys_flags:
+            return not relation.is_acceptor
+        relation = with_live_flags(relation)
+        return any((live_arcs(relation, side) & changing_arcs(relation)).any() for side in ("upper", "lower"))
+
+    def forget(self) -> None:
+        self._known.clear()
+
+
+def _lower_side(table: ArcTable) -> ArcTable:
+    return side_of(weightless(table), "lower", with_flags=True)
+
+
+def _with_even_flags(table: ArcTable) -> ArcTable:
+    """Without the features that have a flag on one side only, which one direction of lookup does not see."""
+    flags = flags_of(table)
+    uneven = table.arcs[changing_arcs(table)]
+    features = {flags[label].feature for label in flags.keys() & {*uneven["upper"].tolist(), *uneven["lower"].tolist()}}
+    return renamed(table, {flag.symbol: "" for flag in flags.values() if flag.feature in features})
+
+
+class _Survey:
+    def __init__(self, root: Part, dissection: Dissection) -> None:
+        self.dissection = dissection
+        self.busy: set[syntax.Node] = set()  # rules, lines of parallel rules, and blocks that cannot be judged
+        self.idle: dict[syntax.Node, tuple[Part, _Words, int]] = {}
+        self.idle_members: dict[syntax.Rewrite, Part] = {}
+        self.pairs_used: dict[Part, set[str]] = {}
+        self.cascades: dict[Part, _Words] = {}
+        parts = root.walk()
+        # In a piece of a word, a flag may rest on one that was set outside.
+        pieces = {inner for part in parts if part.kind == "network" and not part.is_choice for inner in part.walk()}
+        untried = [root]  # where a rule meets other strings than those of a lexicon before it
+        for part in parts:
+            first = first_lexicon(part) if part.kind == "cascade" else None
+            if first is not None:
+                self.cascades[part] = _Words(part, first, obeys_flags=part not in pieces)
+            untried += part.children[:first]
+        for rule in (part for part in untried if part.kind in ("rule", "twolevel")):
+            self.busy.update([dissection.nodes[rule], *self._members(rule)])
+
+    def add(self, cascade: Part) -> None:
+        words = self.cascades[cascade]
+        suspects = [at for at, stage in enumerate(words.stages) if self._is_suspect(stage)]
+        if suspects:
+            announce(f"checking the rules of {cascade.name}")
+        for at in suspects:
+            stage, relation = words.stages[at], applied(words.stages[at], words.before(at))
+            if stage.kind == "twolevel":
+                self.pairs_used.setdefault(stage, set()).update(_pairs_in(words.live(relation)))
+            elif words.are_changed_by(relation):
+                self.busy.add(self.dissection.nodes[stage])
+                self._try_members(stage, words, at)
+            else:
+                self.idle.setdefault(self.dissection.nodes[stage], (stage, words, at))
+            if at != suspects[-1]:
+                words.pass_on(at, relation)
+        if not any(words is kept for _, kept, _ in self.idle.values()):
+            words.forget()
+
+    def _is_suspect(self, stage: Part) -> bool:
+        nodes = [self.dissection.nodes[stage], *self._members(stage)]
+        return stage.kind in ("rule", "twolevel") and not self.busy.issuperset(nodes)
+
+    def _members(self, rule: Part) -> list[syntax.Rewrite]:
+        """The lines of a `parallel` rule, but for those that read the output, which the other lines help to write."""
+        node = self.dissection.nodes[rule]
+        if not (isinstance(node, syntax.Replace) and len(node.rewrites) > 1):
+            return []
+        modules = self.dissection.build.module.with_imports()
+        if not any(module.is_native and module.source is node.span.source for module in modules):
+            return []
+        return [line for line in node.rewrites if all(c.left_side == c.right_side == "upper" for c in line.contexts)]
+
+    def _try_members(self, rule: Part, words: _Words, at: int) -> None:
+        for member in (member for member in self._members(rule) if member not in self.busy):
+            alone = syntax.Replace(member.span, rule.name, (member,))
+            table = self.dissection.evaluator.table(alone, self.dissection.scopes[rule])
+            if words.are_changed_by(between(words.before(at), table, None)):
+                self.busy.add(member)
+            else:
+                self.idle_members[member] = rule
+
+    def findings(self) -> Iterator[Diagnostic]:
+        for node, (rule, words, at) in self.idle.items():
+            if node not in self.busy:
+                which = "the rule" if rule.details["has_own_name"] else "this rule of"
+                yield Diagnostic(f"{which} {rule.name} never applies", node.span, _advice(words, at), kind=KIND)
+        for member, rule in self.idle_members.items():
+            if member not in self.busy:
+                yield Diagnostic(f"this line of {rule.name} never applies", member.span, NO_WORK, kind=KIND)
+        for block, used in self.pairs_used.items():
+            yield from _idle_pair_rules(block, used, self.dissection)
+
+
+def _pairs_in(relation: ArcTable) -> set[str]:
+    names = [*[""] * FIRST_SYMBOL, *relation.alphabet]
+    keys = np.unique(relation.side("upper").astype(np.int64) << 32 | relation.side("lower")).tolist()
+    return {pair_symbol(names[key >> 32], names[key & 0xFFFFFFFF]) for key in keys}
+
+
+def _idle_pair_rules(block: Part, used: set[str], dissection: Dissection) -> Iterator[Diagnostic]:
+    """A rule with variables is idle only if every one of its instances is."""
+    node = dissection.nodes[block]
+    assert isinstance(node, syntax.TwoLevel | syntax.Twolc)
+    is_busy: dict[tuple[str, Span], bool] = {}
+    for rule, info in zip(node.rules, block.pair_rules, strict=True):
+        key = rule.name, rule.span
+        is_busy[key] = is_busy.get(key, False) or rule.arrow == "/<=" or not used.isdisjoint(info.centre)
+    for (name, span), applies in is_busy.items():
+        if not applies:
+            hint = "no word has its pair: check its contexts, and whether another rule demands something else there"
+            yield Diagnostic(f"the rule {name} never applies", span, hint, kind=KIND)
+
+
+def _advice(words: _Words, at: int) -> str:
+    """The nearest place in the cascade at which the rule would have work."""
+    stages, tried = words.stages, {words.before(at)}
+    for other in sorted(range(len(stages) + 1), key=lambda other: (abs(other - at), other)):
+        if other == at + 1 or (language := words.before(other)) in tried:
+            continue
+        tried.add(language)
+        if not (relation := between(language, stages[at].table, None)).is_acceptor:
+            relation = with_live_flags(relation)
+            changing = passing(relation, changing_arcs(relation))
+            if example := next(passing_paths(changing, "upper") if words.obeys_flags else paths_of(changing), None):
+                where = f"before {stages[other].name}" if other < at else f"after {stages[other - 1].name}"
+                turn = f"{text_of(example.upper)} into {text_of(example.lower)}"
+                return f"is the order wrong? {where} it would turn {turn}"
+    return NO_WORK

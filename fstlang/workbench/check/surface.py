@@ -1,0 +1,104 @@
+"""Faults that show in the finished machine: helper symbols on the surface, results without end, no words at all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fstlang.base.diagnostics import Diagnostic
+from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved, is_tag
+from fstlang.fst.algebra._shortest_distance import count_paths
+from fstlang.fst.algebra.flag_search import is_flag_on, trim_by_flags, unfolded, without_flags
+from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
+from fstlang.fst.table import ArcTable, Side
+from fstlang.fst.transducer import Transducer
+from fstlang.language.syntax import Definition
+from fstlang.workbench.explain.anatomy import Part
+from fstlang.workbench.explain.stems import BOUNDARIES
+from fstlang.workbench.explain.strings import MOST_UNFOLDED, Path, opposite, passing, passing_paths, text_of, weightless
+
+_RESULTS: dict[Side, str] = {"lower": "analyses", "upper": "forms"}
+
+
+class Finished:
+    def __init__(self, model: Transducer, definition: Definition) -> None:
+        self.name, self.span = model.name, definition.span
+        table = weightless(model.table)
+        self.read_from = {side: trim_by_flags(table, side) for side in _RESULTS}
+
+    def no_words(self) -> Iterator[Diagnostic]:
+        if all(table.is_empty for table in self.read_from.values()):
+            hint = "`fstlang explain` on a word shows what stops it"
+            yield Diagnostic(f"{self.name} has no words at all", self.span, hint)
+
+    def leaks(self, root: Part) -> Iterator[Diagnostic]:
+        """A helper is a long symbol that is not just letters, a boundary sign, or a capital that rules rewrite."""
+        table = self.read_from["upper"]
+        lower = table.side("lower")
+        if without_flags(table).is_acceptor:
+            return
+        rewritten = _rewritten(root)
+        on_upper_side = set(table.labels_on("upper"))
+        for label in (label for label in table.labels_on("lower") if label >= FIRST_SYMBOL):
+            symbol = table.symbol(label)
+            is_boundary = symbol == "^" or (symbol in rewritten and (symbol in BOUNDARIES or symbol.isupper()))
+            is_helper = is_tag(symbol) or (is_boundary and label not in on_upper_side)
+            if not is_helper or is_reserved(symbol) or symbol == MARKED_LETTER:
+                continue
+            if example := next(passing_paths(passing(table, lower == label), "upper"), None):
+                message = f"the symbol {symbol} reaches the surface, as in {_pair(example)}"
+                yield Diagnostic(message, self.span, "add a rule that rewrites or removes it", kind="leaking symbol")
+
+    def endless_results(self) -> Iterator[Diagnostic]:
+        for side, results in _RESULTS.items():
+            if example := _through_a_silent_loop(self.read_from[side], side):
+                given = text_of(example.form(side)) or "the empty string"
+                hint = f"a loop reads nothing on that side; one pass through it gives {_pair(example)}"
+                yield Diagnostic(f"{given} has infinitely many {results}", self.span, hint, kind="infinite ambiguity")
+
+
+def _pair(path: Path) -> str:
+    return f"{text_of(path.upper)} : {text_of(path.lower)}"
+
+
+def _rewritten(root: Part) -> set[str]:
+    symbols = set()
+    for part in root.walk():
+        if isinstance(part.machine, TwoLevelRules):
+            symbols |= {upper for upper, _ in part.machine.changes}
+        elif part.kind == "rule":
+            changed = part.table.side("upper")[part.table.side("upper") != part.table.side("lower")]
+            symbols |= {part.table.symbol(label) for label in np.unique(changed).tolist() if label >= FIRST_SYMBOL}
+    return symbols
+
+
+def _through_a_silent_loop(table: ArcTable, side: Side) -> Path | None:
+    """Flags may let a loop be taken only once, so one that has any counts only if it is a loop of the settings too."""
+    is_flag = is_flag_on(table, side)
+    is_empty = table.side(side) == EPSILON
+    if not (looping := _silent_loops(table, side, is_empty)).any():
+        if not (is_flag.any() and (looping := _silent_loops(table, side, is_empty | is_flag)).any()):
+            return None
+        table = unfolded(passing(table, looping), side, 10 * MOST_UNFOLDED).table
+        looping = _silent_loops(table, side, (table.side(side) == EPSILON) | is_flag_on(table, side))
+    return next(passing_paths(passing(table, looping), side), None)
+
+
+def _silent_loops(table: ArcTable, side: Side, is_epsilon_or_flag: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The arcs that write something on a loop of silent arcs."""
+    if count_paths(table.only_arcs(is_epsilon_or_flag)) >= 0:
+        return np.zeros(len(is_epsilon_or_flag), np.bool_)
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    sources, targets = table.sources, table.targets
+    graph = coo_array(
+        (np.ones(is_epsilon_or_flag.sum()), (sources[is_epsilon_or_flag], targets[is_epsilon_or_flag])),
+        (table.states, table.states),
+    )
+    component = connected_components(graph.tocsr(), connection="strong")[1]
+    writes = (table.side(opposite(side)) != EPSILON) & ~is_flag_on(table, opposite(side))
+    looping: NDArray[np.bool_] = is_epsilon_or_flag & (component[sources] == component[targets]) & writes
+    return looping

@@ -1,0 +1,40 @@
+"""How much of a corpus a morphology knows."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from fstlang.base.symbols import nfc
+from fstlang.fst.transducer import Transducer
+
+
+class Coverage(NamedTuple):
+    figures: dict[str, float]
+    unknown: list[tuple[str, int]]  # the commonest first
+
+
+def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: bool = True) -> Coverage:
+    """A word is a token with a letter in it."""
+    typed: Counter[str] = Counter()
+    for sentence in sentences:
+        typed.update(sentence)
+    counts: Counter[str] = Counter()
+    for token, count in typed.items():
+        if not words_only or any(map(str.isalpha, token)):
+            counts[nfc(token)] += count
+    analyses = {token: len(model.parser.texts(token)) for token in counts}
+    known = {token: count for token, count in counts.items() if analyses[token]}
+    known_tokens = max(sum(known.values()), 1)
+    figures: dict[str, float] = {
+        "tokens": counts.total(),
+        "types": len(counts),
+        "token coverage %": 100 * sum(known.values()) / max(counts.total(), 1),
+        "type coverage %": 100 * len(known) / max(len(counts), 1),
+        "analyses per known token": sum(analyses[token] * count for token, count in known.items()) / known_tokens,
+        "ambiguous known tokens %": 100
+        * sum(count for token, count in known.items() if analyses[token] > 1)
+        / known_tokens,
+    }
+    return Coverage(
+        figures, sorted(((t, c) for t, c in counts.items() if t not in known), key=lambda item: (-item[1], item[0]))
+    )

@@ -1,0 +1,209 @@
+"""A grammar drawn with its lexicons on the arcs, and the way that a word takes through them.
+
+A compiled diagram has only names on its arcs. Here the source is at hand, which knows what each name stands for.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import pydot
+
+from fstlang.base import limits
+from fstlang.base.diagnostics import shortened
+from fstlang.base.symbols import FIRST_SYMBOL, GAP, RESERVED, is_reserved
+from fstlang.fst import atoms
+from fstlang.fst.algebra import rational
+from fstlang.fst.algebra.calculus import with_live_flags
+from fstlang.fst.algebra.capitals import other_cases, reads_capitals
+from fstlang.fst.algebra.cascade import Cascade
+from fstlang.fst.algebra.flags import eliminate_flags
+from fstlang.fst.algebra.optimization import trim
+from fstlang.fst.algebra.paths import SOME_SYMBOL, best_alignments
+from fstlang.fst.algebra.relations import compose
+from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
+from fstlang.fst.transducer import Diagram, Transducer
+from fstlang.language import syntax
+from fstlang.language.diagrams import EMPTY, diagram_of, label_text
+from fstlang.language.evaluator import Evaluator
+from fstlang.language.syntax import Definition, Node
+from fstlang.workbench.drawing import pictures
+from fstlang.workbench.drawing.machines import LEGIBLE_STATES, Labels, all_arcs, is_drawable, machine_picture
+from fstlang.workbench.drawing.trace import StateArc, likeliest_first
+
+MARKER = RESERVED + "arc "
+MOST_ANALYSES = 20
+MOST_PATHS = 200
+LISTED_ENTRIES = 4
+
+Step = tuple[StateArc, list[str], list[str]]  # an arc, and the symbols read on it above and below
+
+
+@dataclass
+class LexiconDiagram:
+    diagram: Diagram
+    parts: dict[StateArc, list[Node]]  # what each arc stands for
+    later: list[Node]  # the stages that its output goes through
+    evaluator: Evaluator
+    lists_entries: bool  # rather than the names of lexicons
+    has_plain_flags: bool  # as in other tools' grammars, where flags wake only in the finished machine
+
+    def picture(self, model: Transducer, word: str = "") -> pydot.Dot | None:
+        """None if it is too large; but of a large one, a word's paths are drawn by themselves."""
+        table, names, caption = self.diagram
+        taken = self.steps_of(model, word) if word else {}
+        arcs = all_arcs(table)
+        is_cut = bool(taken) and (table.states > LEGIBLE_STATES or not is_drawable(table))
+        if is_cut:
+            arcs, caption = sorted(taken), f"the paths of {word}, in a diagram of {table.states:,} states"
+        if len({(state, arc[2]) for state, arc in arcs}) > limits.MAX_DRAWN_ARCS or not (is_cut or is_drawable(table)):
+            return None
+        labels = {arc: self._labels(arc, taken.get(arc, []), is_cut) for arc in arcs}
+        picture = machine_picture(table, arcs, taken, names=names, labels=labels, stacked=True)
+        if caption:
+            picture.set("label", pictures.label("", caption))
+        return picture
+
+    def _labels(self, arc: StateArc, read: list[str], is_cut: bool) -> Labels:
+        lines = self.diagram.table.symbol(arc[1][0]).split("\n")
+        if not read:
+            return Labels([], lines)
+        if self.lists_entries:
+            others = [] if is_cut else [line for line in lines if line not in read]
+            return Labels(read, others if set(read) <= set(lines) or is_cut else ["(and others)"] * (len(lines) > 1))
+        is_spelled_out = not any(isinstance(n, syntax.Name) for part in self.parts[arc] for n in part.walk())
+        return Labels(lines if is_spelled_out else [*lines, *(f"“{text}”" for text in read)], [])
+
+    def steps_of(self, model: Transducer, word: str) -> dict[StateArc, list[str]]:
+        """The arcs that a word or an analysis takes, each with the entries that it finds there."""
+        first, second = likeliest_first(model)
+        is_surface = (first if first.texts(word, 1) else second) is model.parser
+        forms = [word, *other_cases(word)] if reads_capitals(model.table) else [word]
+        surface = rational.union(*map(model.parser.acceptor, forms)) if is_surface else None
+        taken: dict[StateArc, list[str]] = {}
+        for analysis in model.parser.texts(word, MOST_ANALYSES) if is_surface else [word]:
+            for path in self._paths(model.generator.acceptor(analysis)):
+                if self._comes_through([symbol for _, _, lower in path for symbol in lower], surface):
+                    for arc, upper, lower in path:
+                        entry = _entry_text("".join(upper), "".join(lower))
+                        taken[arc] = [*dict.fromkeys([*taken.get(arc, []), entry])]
+        return taken
+
+    @cached_property
+    def _markers(self) -> dict[str, StateArc]:
+        return {f"{MARKER}{number}": arc for number, arc in enumerate(self.parts)}
+
+    @cached_property
+    def _marked(self) -> ArcTable:
+        """The whole first stage, with a marker on the upper side wherever it enters an arc of the diagram."""
+        finals = self.diagram.table.finals.tolist()
+        links: list[rational.Link] = []
+        for marker, (state, arc) in self._markers.items():
+            links.append((state, atoms.string([marker], []), len(finals)))
+            tables = dict.fromkeys(map(self.evaluator.table, self.parts[state, arc]))
+            links += [(len(finals), table, arc[2]) for table in tables]
+            finals.append(NOT_FINAL)
+        table = rational.network_unoptimized(finals, links)
+        return with_live_flags(table) if self.has_plain_flags else table
+
+    def _paths(self, analysis: ArcTable) -> Iterator[list[Step]]:
+        unmarked = rational.ignoring(analysis, atoms.one_of(self._markers))
+        table = trim(eliminate_flags(compose(unmarked, self._marked)))
+        for pairs, _ in islice(best_alignments(table), MOST_PATHS):
+            path: list[Step] = []
+            for pair in pairs:
+                symbols = [table.symbol(at) if at >= FIRST_SYMBOL else SOME_SYMBOL * bool(at) for at in pair]
+                if symbols[0] in self._markers:
+                    path.append((self._markers[symbols[0]], [], []))
+                for side, symbol in zip(path[-1][1:], symbols, strict=True):
+                    side += [symbol] if symbol and not is_reserved(symbol) else []
+            yield path
+
+    def _comes_through(self, symbols: list[str], surface: ArcTable | None) -> bool:
+        forms = Cascade.of(atoms.string(symbols), *map(self.evaluator.value, self.later)).table
+        return not eliminate_flags(forms if surface is None else compose(forms, surface)).is_empty
+
+
+def lexicon_diagram_of(definition: Definition, evaluator: Evaluator) -> LexiconDiagram | None:
+    """Of the first stage of a definition, if that is made of lexicons."""
+    later: list[Node] = []
+    node: Node = definition.body
+    has_plain_flags = False
+    while True:
+        match node:
+            case syntax.Name(target=Definition() as definition):
+                node = definition.body
+            case syntax.Operation(operator="compose" | "compose_past_flags", operands=(node, *rest)):
+                later = [*rest, *later]
+            case syntax.Operation(operator="live_flags", operands=(node,)):
+                has_plain_flags = True
+            case syntax.Call(function=syntax.Name(name="capitals", target=None), arguments=(node,)):
+                pass
+            case _:
+                break
+    lists_entries = isinstance(node, syntax.Network) and definition.kind == "lexicon"
+    # Named parts in a row that rules then apply to are morphotactics, though a foma script cannot say so.
+    is_row = isinstance(node, syntax.Operation) and node.operator == "concat" and bool(later and syntax.uses(node))
+    kind = "morphotactics" if is_row else definition.kind
+    if isinstance(node, syntax.Network):
+        diagram, parts = _of_network(node)
+    elif drawn := diagram_of(Definition(definition.span, definition.name, kind, node)):
+        diagram, by_label = drawn, _parts_by_label(node)
+        parts = {arc: by_label[drawn.table.symbol(arc[1][0])] for arc in all_arcs(drawn.table)}
+    else:
+        return None
+    stages = ", ".join(shortened(label_text(stage)) for stage in later)
+    first = definition.name if definition.body is node or lists_entries else label_text(node)
+    caption = shortened(f"{shortened(first)}, then {stages}", 100) if later else ""
+    return LexiconDiagram(diagram._replace(caption=caption), parts, later, evaluator, lists_entries, has_plain_flags)
+
+
+def _parts_by_label(body: Node) -> dict[str, list[Node]]:
+    """An arc of a diagram holds anything but the operators that the diagram itself spells out."""
+    found: dict[str, list[Node]] = {}
+    pending, seen = [body], set()
+    while pending:
+        if (node := pending.pop()) in seen:
+            continue
+        seen.add(node)
+        if isinstance(node, syntax.Repeat) or (
+            isinstance(node, syntax.Operation) and node.operator in ("union", "concat")
+        ):
+            pending += node.children()
+            continue
+        found.setdefault(label_text(node), []).append(node)
+        if isinstance(node, syntax.Name) and isinstance(node.target, Definition):
+            pending += [node.target.body] * (node.target.kind == "morphotactics")
+    return found
+
+
+def _of_network(network: syntax.Network) -> tuple[Diagram, dict[StateArc, list[Node]]]:
+    number_of = {state: number for number, state in enumerate(network.states)}
+    labels = [_link_text(link.label) for link in network.links]
+    alphabet, label_of = atoms.numbered(labels)
+    parts: dict[StateArc, list[Node]] = {}
+    for link, label in zip(network.links, labels, strict=True):
+        arc = (label_of[label], label_of[label], number_of[link.destination], 0.0)
+        parts.setdefault((number_of[link.source], arc), []).append(link.label)
+    rows: list[list[Arc]] = [[] for _ in number_of]
+    for state, arc in parts:
+        rows[state].append(arc)
+    finals = {number_of[state]: weight for state, weight in network.finals.items()}
+    return Diagram(ArcTable.from_rows(alphabet, rows, finals), tuple(number_of)), parts
+
+
+def _link_text(label: Node) -> str:
+    if isinstance(label, syntax.Weighted) and not label.weight:
+        return label_text(label.operand)
+    if not isinstance(label, syntax.Entries):
+        return label_text(label)
+    count = len(label.uppers)
+    shown = count if count <= LISTED_ENTRIES + 1 else LISTED_ENTRIES
+    lines = [*map(_entry_text, label.uppers[:shown], label.lowers or label.uppers)]
+    return "\n".join(lines + [f"(and {count - shown:,} more)"] * (shown < count))
+
+
+def _entry_text(upper: str, lower: str) -> str:
+    upper, lower = (side.replace(GAP, "").replace(" ", "␣") or EMPTY for side in (upper, lower))
+    return upper if upper == lower else f"{upper}:{lower}"

@@ -1,0 +1,73 @@
+"""pydot graphs: their common look, safe labels, and the files made of them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+import pydot
+
+from fstlang.base.diagnostics import FstlangError, printable
+from fstlang.io.outputs import FileFormat, write_output
+from fstlang.workbench.drawing import graphviz
+
+FORMATS = ("svg", "png", "pdf", "dot")
+FONT = '"Helvetica,Arial,sans-serif"'
+INK = '"#1f2933"'
+ACCENT = '"#d9480f"'
+FAINT = '"#9aa5b1"'
+PAPER = '"#eef4fb"'
+HIGHLIGHT = '"#ffe8d9"'
+
+
+def label(*lines: str) -> str:
+    """A DOT string that shows the lines as they are. Graphviz would obey backslashes, and decode entities."""
+    escaped = (
+        _left_to_right(printable(line)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        for line in lines
+    )
+    # Graphviz leaves the record of an empty first line uninitialised, and may crash when it frees it.
+    return '"' + "\\n".join(line or " " * (len(lines) > 1) for line in escaped) + '"'
+
+
+def partly_lit_label(lit: Sequence[str], others: Sequence[str]) -> str:
+    """As `label`, with the first lines in the accent colour."""
+
+    def markup(lines: Sequence[str]) -> str:
+        texts = (_left_to_right(printable(line)).replace("\\", "\\\\") for line in lines)
+        return "<br/>".join(escape(re.sub("[\ufffe\uffff]", "\ufffd", text)) or " " for text in texts)
+
+    return f"<<font color={ACCENT}>{markup(lit)}</font><br/>{markup(others)}>"
+
+
+def _left_to_right(text: str) -> str:
+    """Keeps the upper side to the left of its colon when both are written from right to left."""
+    if not any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
+        return text
+    # A boundary or a slot at either end of a word belongs to the word.
+    text = re.sub(r"[_^]+(?=[\u0590-\u08ff])|(?<=[\u0590-\u08ff])[_^]+", "\u200f\\g<0>\u200f", text)
+    return "\u200e" + re.sub(r"[:,/+]", "\u200e\\g<0>\u200e", text)
+
+
+def new_picture(**attributes: str) -> pydot.Dot:
+    picture = pydot.Dot("picture", graph_type="digraph", fontname=FONT, pad="0.15", **attributes)
+    picture.set_node_defaults(fontname=FONT, fontsize="12", color=INK, fontcolor=INK)
+    picture.set_edge_defaults(fontname=FONT, fontsize="12", color=INK, fontcolor=INK, arrowsize="0.7")
+    return picture
+
+
+def render(picture: pydot.Dot, format_name: str) -> bytes:
+    dot = picture.to_string()
+    return dot.encode() if format_name == "dot" else graphviz.draw(dot, format_name)
+
+
+def format_for(path: Path) -> str:
+    format_name = path.suffix.lower().removeprefix(".")
+    if format_name not in FORMATS:
+        raise FstlangError(f"cannot tell what to write from the name {path}", hint="end it in .svg, .png, .pdf or .dot")
+    return format_name
+
+
+def write_picture(picture: pydot.Dot, path: Path) -> None:
+    write_output(path, FileFormat.named(format_for(path)), [render(picture, format_for(path))])

@@ -1,0 +1,64 @@
+"""The part of a machine that one word touches."""
+
+from typing import NamedTuple
+
+from fstlang.base import limits
+from fstlang.base.symbols import EPSILON, FIRST_SYMBOL
+from fstlang.fst.algebra.flags import Setting, after_flag, flags_of
+from fstlang.fst.lookup.lookup import Lookup
+from fstlang.fst.table import NOT_FINAL, Arc
+from fstlang.fst.transducer import Transducer
+
+StateArc = tuple[int, Arc]
+Place = tuple[int, int, frozenset[tuple[str, Setting]]]  # a state, how much of the word is read, the flags' settings
+
+
+class Trace(NamedTuple):
+    tried: set[StateArc]
+    succeeded: set[StateArc]  # those on a path that accepts the word
+
+
+def likeliest_first(model: Transducer) -> tuple[Lookup, Lookup]:
+    """A word is most often meant to be parsed; but rules, which take nearly any input both ways, to be applied."""
+    return (model.generator, model.parser) if model.table.is_open_on("upper") else (model.parser, model.generator)
+
+
+def trace_either_way(model: Transducer, word: str) -> Trace:
+    first, second = likeliest_first(model)
+    traced = trace(first, word)
+    return other if not traced.succeeded and (other := trace(second, word)).succeeded else traced
+
+
+def trace(lookup: Lookup, word: str) -> Trace:
+    table, text = lookup.table, lookup.acceptor(word)
+    flags = flags_of(table)
+    places: list[Place] = [(0, 0, frozenset())]
+    ways_in: dict[Place, list[tuple[Place, StateArc]]] = {places[0]: []}
+    for place in places:
+        if len(places) > limits.MAX_PRODUCT_STEPS:
+            raise limits.too_large("steps to trace", limits.MAX_PRODUCT_STEPS, "try a shorter word")
+        state, position, settings = place
+        next_symbols = [(table.label_of.get(text.symbol(arc[0])), arc[2]) for arc in text.leaving(position)]
+        for arc in table.leaving(state):
+            label = arc[1] if lookup.reads == "lower" else arc[0]
+            if label in flags:
+                changed = after_flag(flags[label], dict(settings))
+                reached = [] if changed is None else [(arc[2], position, frozenset(changed.items()))]
+            elif label == EPSILON:
+                reached = [(arc[2], position, settings)]
+            else:
+                wanted = label if label >= FIRST_SYMBOL else None
+                reached = [(arc[2], following, settings) for found, following in next_symbols if found == wanted]
+            for there in reached:
+                if there not in ways_in:
+                    places.append(there)
+                ways_in.setdefault(there, []).append((place, (state, arc)))
+    useful = [place for place in places if table.finals[place[0]] + text.finals[place[1]] != NOT_FINAL]
+    seen, succeeded = set(useful), set()
+    for place in useful:
+        for before, taken in ways_in[place]:
+            succeeded.add(taken)
+            if before not in seen:
+                seen.add(before)
+                useful.append(before)
+    return Trace({taken for ways in ways_in.values() for _, taken in ways}, succeeded)

@@ -1,0 +1,1 @@
+"""Why a machine gives a result, and why it does not give another."""

@@ -1,0 +1,224 @@
+"""A transducer taken apart into its named pieces, each with its machine and its place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self
+
+import numpy as np
+
+from fstlang.base.model import Model, Record
+from fstlang.base.symbols import nfd
+from fstlang.fst.algebra.aligned import aligned_difference
+from fstlang.fst.algebra.cascade import Cascade
+from fstlang.fst.algebra.rational import unweighted
+from fstlang.fst.algebra.relations import project
+from fstlang.fst.atoms import ANYTHING
+from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
+from fstlang.fst.storage import stored_table, table_record
+from fstlang.fst.table import ArcTable
+from fstlang.fst.transducer import Transducer
+
+PartKind = Literal[
+    "entries",  # a list of morphemes
+    "network",  # children on the links between junctions
+    "cascade",  # children in turn
+    "rule",  # one replace rule
+    "twolevel",  # rules in parallel
+    "preference",  # each child, for the strings on one side that those before it lack
+    "filter",  # the pairs of the first child, with its flags settled, that the others keep or do not take away
+    "inverse",
+    "projection",
+    "plain_flags",  # inside, as in the Xerox calculus, flags are symbols like any other
+    "wrapper",  # its child, changed in some other way
+    "weave",  # roots and patterns
+    "casing",  # the stage that `capitals` adds
+    "other",  # not looked into
+]
+
+
+class PairRuleInfo(NamedTuple):
+    name: str
+    place: str
+    centre: list[str]  # as pair symbols
+    constraints: list[int]
+    licensing: list[int]  # those of its constraints that say where a pair may stand
+
+
+@dataclass(eq=False)
+class Part:
+    kind: PartKind
+    name: str
+    file: str
+    line: int
+    machine: ArcTable | TwoLevelRules | Record  # a record is checked and made a table when it is first needed
+    children: list[Part] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
+    relaxed: Part | None = None  # for a rule: its change, free to apply anywhere or nowhere
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @property
+    def title(self) -> str:
+        """Its name; or, if it has none of its own, its text."""
+        return str(self.details.get("text", self.name))
+
+    @cached_property
+    def table(self) -> ArcTable:
+        if isinstance(self.machine, TwoLevelRules):
+            return Cascade([self.machine]).table
+        return stored_table(self.machine) if isinstance(self.machine, dict) else self.machine
+
+    @property
+    def alphabet(self) -> Sequence[str]:
+        """Without the work of making the table."""
+        if isinstance(self.machine, TwoLevelRules):
+            return [side for pair in self.machine.changes for side in pair if side]
+        return self.machine["alphabet"] if isinstance(self.machine, dict) else self.machine.alphabet
+
+    @property
+    def is_rule(self) -> bool:
+        """Rules let through what they do not name; a lexicon does not."""
+        return self.kind in ("rule", "twolevel", "casing") or (self.kind != "entries" and self.table.is_open)
+
+    @cached_property
+    def is_total(self) -> bool:
+        """Whether it is known to give every string some result."""
+        if self.kind != "rule" and (self.kind == "twolevel" or self.table.has_flags or not self.table.is_open):
+            return self.kind == "casing"
+        return aligned_difference(ANYTHING, project(unweighted(self.table), "upper")).is_empty
+
+    @cached_property
+    def is_choice(self) -> bool:
+        """Whether it is a network whose every path is one child."""
+        if self.kind != "network" or len(self.finals) != 2:
+            return False
+        return self.finals[0] == np.inf and all(link[::2] == (0, 1) for link in self.links)
+
+    @property
+    def is_relaxable(self) -> bool:
+        """Whether a fault may lie inside it, other than a missing entry."""
+        return self.kind not in ("entries", "wrapper", "weave", "casing", "other")
+
+    @cached_property
+    def core(self) -> Part | None:
+        """Of a cascade, the stage that gives the words: the one with the most entries, unless all are rules."""
+        lexicons = [stage for stage in self.children if stage.size or not stage.is_rule]
+        guessers = [stage for stage in self.children[:1] if stage.kind == "other" and not stage.table.is_acceptor]
+        return max(lexicons or guessers, key=lambda stage: (not stage.is_rule, stage.size), default=None)
+
+    def is_filter(self, stage: Part) -> bool:
+        """Of a cascade: whether the stage only lets some strings through."""
+        return stage.kind not in ("rule", "twolevel", "casing") and stage is not self.core and stage.table.is_acceptor
+
+    def may_err(self, stage: Part) -> bool:
+        """Of a cascade: whether the stage as a whole may be to blame, since it holds no rule that could be."""
+        if stage.kind in ("rule", "twolevel"):
+            return True
+        return stage is not self.core and stage.kind != "casing" and not (self.is_filter(stage) or stage.holds_rules)
+
+    @cached_property
+    def holds_rules(self) -> bool:
+        return any(part.kind in ("rule", "twolevel") for part in self.walk())
+
+    @cached_property
+    def size(self) -> int:
+        """The number of entries in and below it."""
+        return sum(len(part.details["lines"]) for part in self.walk() if part.kind == "entries")
+
+    @cached_property
+    def stem_count(self) -> int:
+        """The entries that begin with a letter, or a gloss such as `=house`: endings begin with a tag or a boundary."""
+        return len(re.findall(r"(?m)^[='*]?[^\W\d]", self.details["uppers"])) if self.kind == "entries" else 0
+
+    @cached_property
+    def decomposed_entries(self) -> list[tuple[str, str]]:
+        return [(nfd(upper), nfd(lower)) for upper, lower, _ in self.entries()]
+
+    @property
+    def links(self) -> list[tuple[int, Part, int]]:
+        return [
+            (source, child, target) for (source, target), child in zip(self.details["ends"], self.children, strict=True)
+        ]
+
+    @property
+    def finals(self) -> list[float]:
+        return [np.inf if weight is None else weight for weight in self.details["finals"]]
+
+    @property
+    def pair_rules(self) -> list[PairRuleInfo]:
+        return [PairRuleInfo(*rule) for rule in self.details["rules"]]
+
+    def entries(self) -> Iterator[tuple[str, str, int]]:
+        """Each entry's upper text, lower text and line."""
+        details = self.details
+        return zip(
+            details["uppers"].split("\n"), details["lowers"].split("\n"), details["lines"].tolist(), strict=False
+        )
+
+    def walk(self) -> list[Part]:
+        """This part and all below it, each once."""
+        parts, seen = [self], {self}
+        for part in parts:
+            fresh = [p for p in dict.fromkeys([*part.children, part.relaxed]) if p and p not in seen]
+            seen.update(fresh)
+            parts += fresh
+        return parts
+
+
+@dataclass(eq=False)
+class Anatomy(Model):
+    kind = "anatomy"
+
+    name: str
+    whole: Transducer
+    root: Part
+
+    @cached_property
+    def symbols(self) -> set[str]:
+        """Those of all the parts, of which the finished machine may have lost some."""
+        return set().union(*(part.alphabet for part in self.root.walk()))
+
+    def to_record(self) -> Record:
+        parts = self.root.walk()
+        number_of = {part: number for number, part in enumerate(parts)}
+        alphabets: dict[Sequence[str], int] = {}  # many parts share one
+
+        def machine(part: Part) -> object:
+            if isinstance(part.machine, TwoLevelRules):
+                return part.machine
+            return table_record(part.table) | {"alphabet": alphabets.setdefault(part.table.alphabet, len(alphabets))}
+
+        stored = [
+            [
+                p.kind,
+                p.name,
+                p.file,
+                p.line,
+                machine(p),
+                [number_of[c] for c in p.children],
+                p.details,
+                p.relaxed and number_of[p.relaxed],
+            ]
+            for p in parts
+        ]
+        symbols = {symbol: number for number, symbol in enumerate(sorted(set().union(*alphabets)))}
+        numbered = [np.array([symbols[symbol] for symbol in alphabet], np.int32) for alphabet in alphabets]
+        return {"whole": self.whole, "parts": stored, "symbols": list(symbols), "alphabets": numbered}
+
+    @classmethod
+    def from_record(cls, name: str, record: Record) -> Self:
+        parts = []
+        alphabets = [list(map(record["symbols"].__getitem__, numbers.tolist())) for numbers in record["alphabets"]]
+        for kind, part_name, file, line, machine, _, details, _ in record["parts"]:
+            if isinstance(machine, dict):
+                machine["alphabet"] = alphabets[machine["alphabet"]]
+            parts.append(Part(kind, part_name, file, line, machine, [], details))
+        for part, (*_, children, _, relaxed) in zip(parts, record["parts"], strict=True):
+            part.children, part.relaxed = [parts[number] for number in children], parts[relaxed] if relaxed else None
+        return cls(name, record["whole"], parts[0])

@@ -1,0 +1,323 @@
+"""Following one pair through the parts of a grammar: the entries used, each change that a rule made, and each fault.
+
+The faults are found in the true parts, whatever led to the pair. So the grammar would hold the pair if just those
+were mended, and holds it as it is if there are none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from fstlang.base.symbols import RESERVED, nfd
+from fstlang.fst.algebra.calculus import with_live_flags
+from fstlang.fst.algebra.optimization import trim
+from fstlang.fst.atoms import string
+from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
+from fstlang.fst.table import ArcTable, Side
+from fstlang.workbench.explain import faults
+from fstlang.workbench.explain.anatomy import Part
+from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.faults import FlagUse
+from fstlang.workbench.explain.pair_rules import steps_of_pairs
+from fstlang.workbench.explain.relaxation import Leniency, Relaxation, how_of_stage
+from fstlang.workbench.explain.strings import (
+    Form,
+    between,
+    on_side,
+    opposite,
+    passing_paths,
+    paths_of,
+    side_of,
+    spelt,
+    text_of,
+    unreserved,
+    weightless,
+)
+from fstlang.workbench.explain.traces import (
+    MOST_PATHS,
+    Query,
+    Trace,
+    best_path,
+    distance_in,
+    entry_step,
+    in_one_step,
+    rank,
+    with_features_apart,
+)
+
+MOST_SUSPECTS = 4
+MOST_RIVALS = 3
+
+
+def _results(stage: Part, form: Form, reads: Side) -> list[Form]:
+    if isinstance(stage.machine, TwoLevelRules):
+        paths = paths_of(stage.machine.apply(string(form)))
+    else:
+        paths = passing_paths(between(unreserved(form), stage.table, None), reads)
+    return list(dict.fromkeys(path.lower for path in islice(paths, MOST_PATHS)))
+
+
+class Tracer:
+    def __init__(self, relaxation: Relaxation) -> None:
+        self.relaxation = relaxation
+
+    def trace(self, upper: Form, lower: Form, how: Leniency) -> Trace | None:
+        trace = self._through(self.relaxation.root, Query(upper, lower, how))
+        return trace and trace.settled()
+
+    def _through(self, part: Part, query: Query) -> Trace | None:
+        """A part that holds the pair but cannot be followed is one step: a derivation is never wrong, only coarse."""
+        trace = _WAYS_THROUGH[part.kind](self, part, query) if part.kind in _WAYS_THROUGH else None
+        return trace if trace or part.kind == "twolevel" else self._as_a_whole(part, query)
+
+    def _as_a_whole(self, part: Part, query: Query) -> Trace | None:
+        table = between(query.upper, part.table, query.lower)
+        path = best_path(weightless(table) if query.how.liberties else table, query)
+        return path and in_one_step(part, path, query.how.reads)
+
+    def _holds(self, part: Part, query: Query) -> bool:
+        return next(passing_paths(between(query.upper, part.table, query.lower), query.how.reads), None) is not None
+
+    # Rules and cascades
+
+    def _erring(self, stage: Part, query: Query) -> Trace:
+        before, after = unreserved(query.upper), query.lower
+        fault = faults.wrong_result(stage, query.upper, after, _results(stage, query.upper, query.how.reads))
+        return Trace([Step("rule", f"(not by {stage.name})", stage.place, before, after)] * (before != after), [fault])
+
+    def _rule(self, part: Part, query: Query) -> Trace | None:
+        trace = self._as_a_whole(part, query)
+        return trace or (self._erring(part, query) if "rules" in query.how.liberties else None)
+
+    def _two_level(self, part: Part, query: Query) -> Trace | None:
+        if (steps := steps_of_pairs(part, query.upper, query.lower)) is not None:
+            return Trace(steps)
+        return self._erring(part, query) if "rules" in query.how.liberties else None
+
+    def _cascade(self, part: Part, query: Query) -> Trace | None:
+        relations = self._downwards(part, part.children, string(query.upper), query.how)
+        if trace := self._along(part, relations, query):
+            return trace
+        traces = (self._along(part, chain, query, at) for at, chain in self._with_an_error(part, relations, query))
+        found = islice(filter(None, traces), MOST_SUSPECTS)
+        return min(found, key=lambda trace: distance_in(trace, query), default=None)
+
+    def _downwards(self, cascade: Part, stages: Sequence[Part], language: ArcTable, how: Leniency) -> list[ArcTable]:
+        """Each stage's relation on what those before it give. Flags go along, as two-level rules may see them."""
+        relations = []
+        for stage in stages:
+            if isinstance(stage.machine, TwoLevelRules):
+                relations.append(trim(stage.machine.apply(language)))
+            elif not how.liberties:
+                relations.append(between(language, stage.table, None))
+            elif stage.kind == "rule":
+                relations.append(between(language, weightless(stage.table), None))
+            else:
+                plain = side_of(weightless(language), "lower")
+                relations.append(between(language, self.relaxation.stage(cascade, stage, "upper", plain, how), None))
+            is_idle = stage.kind == "rule" and relations[-1].is_acceptor and relations[-1].size <= 2 * language.size
+            language = relations[-1] if is_idle else side_of(relations[-1], "lower", with_flags=True)
+        return relations
+
+    def _with_an_error(
+        self, cascade: Part, relations: list[ArcTable], query: Query
+    ) -> Iterator[tuple[int, list[ArcTable]]]:
+        """The relations again, for each stage whose erring alone may lead to the lower string."""
+        stages, how, wanted = cascade.children, query.how, string(query.lower)
+        first = next((at for at, stage in enumerate(stages) if cascade.may_err(stage)), len(stages))
+        for at in reversed(range(first, len(stages))) if "rules" in how.liberties else ():
+            given = side_of(relations[at - 1], "lower", with_flags=True) if at else string(query.upper)
+            erring = self.relaxation.erring(cascade, stages[at], "upper", side_of(weightless(given), "lower"), how)
+            if not (erring := between(given, erring, wanted)).is_empty:
+                rest = self._downwards(cascade, stages[at + 1 :], side_of(erring, "lower", with_flags=True), how)
+                yield at, [*relations[:at], erring, *rest]
+            if at > first:
+                pairs = self.relaxation.stage(cascade, stages[at], "lower", wanted, how)
+                wanted = self.relaxation.beyond(stages[at], "lower", wanted, pairs)
+
+    def _along(self, cascade: Part, relations: list[ArcTable], query: Query, erring: int = -1) -> Trace | None:
+        """The forms between the stages are chosen from the last to the first, with no change that is not needed."""
+        forms, idle = [query.lower], set()
+        for at, relation in reversed(list(enumerate(relations))):
+            if forms[1:] and cascade.children[at].kind == "rule" and relation.is_acceptor and at != erring:
+                idle.add(at)
+                forms.append(forms[-1])
+                continue
+            reaching = between(None, relation, after := unreserved(forms[-1]))
+            if reaching.is_empty:
+                return None
+            paths = [best_path(table, query) for table in (between(after, reaching, None), reaching)]
+            forms.append(min(filter(None, paths), key=lambda path: rank(path, query)).symbols("upper"))
+        forms.reverse()
+        whole, taken = Trace(), set[str]()
+        for at, (stage, before, after) in enumerate(zip(cascade.children, forms, forms[1:], strict=False)):
+            if at in idle and not stage.table.has_flags:
+                continue
+            own = Query(unreserved(before), unreserved(after), how_of_stage(cascade, stage, query.how), query.flags)
+            own = replace(own, upper=before) if stage.kind == "twolevel" else own
+            if cascade.is_filter(stage):
+                trace = self._as_a_whole(stage, own)
+                trace = trace and replace(trace, steps=[])
+            else:
+                trace = self._through(stage, own)
+            if trace is None and not (query.how.liberties and (cascade.is_filter(stage) or cascade.may_err(stage))):
+                return None
+            whole += with_features_apart(trace or self._erring(stage, own), stage, taken)
+        return whole
+
+    # Morphotactics
+
+    @cached_property
+    def _lexicons(self) -> list[Part]:
+        return [part for part in self.relaxation.root.walk() if part.kind == "entries"]
+
+    def _network(self, part: Part, query: Query) -> Trace | None:
+        above, below = nfd(text_of(query.upper)), nfd(text_of(query.lower))
+        table, passages = self.relaxation.network(
+            part, "upper", string(query.upper), query.how, lambda upper, lower: upper in above and lower in below
+        )
+        if not (path := best_path(between(query.upper, table, query.lower), query)):
+            return None
+        pieces = [(passages[at], piece) for at, piece in path.pieces()]
+        largest = max((passage.part.stem_count for passage, _ in pieces if passage.part), default=0)
+        whole = Trace()
+        morphemes: tuple[list[Step], list[Step]] = [], []  # before a leap, and after it
+        for (inner, is_whole, is_guessed, follows_leap), piece in pieces:
+            if inner is None:
+                continue
+            trace: Trace | None
+            if is_guessed:
+                noun = "stem" if inner.stem_count == largest or not whole.entries else "entry"
+                trace = Trace(
+                    [Step("entry", f"(not in {inner.name})", inner.place, piece.upper, piece.lower)],
+                    [faults.missing_entry(inner, piece, noun, self._lexicons)],
+                    [FlagUse(flag, inner.name, inner.place) for flag in piece.flags(query.how.reads)],
+                )
+            elif inner.kind in ("entries", "other"):
+                trace = in_one_step(inner, piece, query.how.reads)
+            else:
+                flags = query.flags if is_whole else piece.flags(query.how.reads)
+                trace = self._through(inner, Query(piece.upper, piece.lower, query.how, flags))
+            if trace is None:
+                return None
+            whole += trace
+            if spelt(piece.upper + piece.lower):
+                entries = [step for step in trace.entries if spelt(step.before + step.after)]
+                morphemes[follows_leap].extend(entries or [entry_step(inner, piece.upper, piece.lower)])
+        if any(passage.follows_leap for passage, _ in pieces):
+            fault = faults.misplaced(*morphemes, query.how.reads)
+            return fault and whole + Trace([], [fault])
+        return whole
+
+    # Operations on one machine
+
+    def _preference(self, part: Part, query: Query) -> Trace | None:
+        side: Side = part.details["side"]
+        given = string(query.upper if side == "upper" else query.lower)
+        traces: list[Trace] = []
+        rivals: list[str] = []
+        for choice in part.children:
+            if trace := self._through(choice, query):
+                traces.append(
+                    trace + Trace([], [faults.preferred(part, rivals, query.upper, query.lower)] * bool(rivals))
+                )
+            if not rivals:
+                paths = islice(passing_paths(on_side(side, given, choice.table), side), MOST_PATHS)
+                rivals = list(dict.fromkeys(text_of(path.form(opposite(side))) for path in paths))[:MOST_RIVALS]
+        return min(traces, key=lambda trace: distance_in(trace, query), default=None)
+
+    def _filter(self, part: Part, query: Query) -> Trace | None:
+        inner, *others = part.children
+        query = replace(query, flags=None)
+        if not (trace := self._through(inner, query)):
+            return None
+        trace = trace.settled()
+        if not trace.faults and self._holds(part, query):
+            return trace
+        objections = sum(self._holds(other, query) != part.details["keeps"] for other in others)
+        if trace.faults and not objections:
+            return trace
+        return trace + Trace([], [faults.left_out(part, query.upper, query.lower, objections)])
+
+    def _inverse(self, part: Part, query: Query) -> Trace | None:
+        """Entries are shown as they are written, and so are the rules that follow them."""
+        trace = self._through(part.children[0], Query(query.lower, query.upper, query.how.inverted(), query.flags))
+        if trace is None or trace.entries:
+            return trace
+        return replace(trace, steps=[step._replace(before=step.after, after=step.before) for step in trace.steps[::-1]])
+
+    def _projection(self, part: Part, query: Query) -> Trace | None:
+        [inner], side = part.children, part.details["side"]
+        query = replace(query, how=replace(query.how, reads=side))
+        if query.upper != query.lower:
+            return None
+        path = best_path(self.relaxation.relation(inner, side, string(query.upper), query.how), query)
+        return path and self._through(inner, replace(query, upper=path.upper, lower=path.lower))
+
+    def _plain_flags(self, part: Part, query: Query) -> Trace | None:
+        pairs = self.relaxation.with_plain_flags(part, "upper", string(query.upper), query.how)
+        if not (path := best_path(between(None, with_live_flags(pairs), query.lower), query)):
+            return None
+        upper, lower = (tuple(symbol.removeprefix(RESERVED) for symbol in path.symbols(side)) for side in _SIDES)
+        if not (trace := self._through(part.children[0], Query(upper, lower, query.how))):
+            return None
+        sources: dict[str, list[Step]] = {}
+        for step in trace.entries:
+            for symbol in step.before if query.how.reads == "upper" else step.after:
+                sources.setdefault(symbol, []).append(step)
+        uses = []
+        for flag in path.flags(query.how.reads):
+            steps = sources.get(flag.symbol.removeprefix(RESERVED))
+            source = steps.pop(0) if steps else part
+            uses.append(FlagUse(flag, source.name, source.place))
+        shown = [step._replace(before=spelt(step.before), after=spelt(step.after)) for step in trace.steps]
+        kept = [s for s in shown if s.before != s.after or (s.kind == "entry" and s.before)]
+        return Trace(kept, trace.faults, uses)
+
+    def _wrapper(self, part: Part, query: Query) -> Trace | None:
+        """It changes what is inside in a way that is not followed, so no fault is sought there."""
+        [inner], whole = part.children, self._as_a_whole(part, query)
+        strict = Query(query.upper, query.lower, Leniency(query.how.reads))
+        if not whole:
+            return None
+        if trace := self._through(inner, strict):
+            return replace(whole, steps=trace.steps)
+        path = best_path(between(query.upper, inner.table, None), strict)
+        if not (path and (trace := self._through(inner, replace(strict, lower=path.lower)))):
+            return whole
+        return replace(whole, steps=[*trace.steps, Step("rule", part.title, part.place, path.lower, query.lower)])
+
+    def _weave(self, part: Part, query: Query) -> Trace | None:
+        whole = self._as_a_whole(part, query)
+        strict = Query(query.upper, query.lower, Leniency(query.how.reads))
+        for cut in range(len(query.upper), 0, -1) if whole else ():
+            halves = list(zip(part.children, (query.upper[:cut], query.upper[cut:]), strict=True))
+            root, pattern = (best_path(between(upper, inner.table, None), strict) for inner, upper in halves)
+            if whole and root and pattern:
+                traces = [
+                    self._through(inner, replace(strict, upper=path.upper, lower=path.lower))
+                    for inner, path in zip(part.children, (root, pattern), strict=True)
+                ]
+                woven = Step("rule", "interdigitate", part.place, root.lower + pattern.lower, query.lower)
+                return replace(whole, steps=[*(step for trace in traces if trace for step in trace.steps), woven])
+        return whole
+
+
+_SIDES: tuple[Side, ...] = ("upper", "lower")
+_WAYS_THROUGH = {
+    "rule": Tracer._rule,
+    "twolevel": Tracer._two_level,
+    "cascade": Tracer._cascade,
+    "entries": Tracer._network,
+    "network": Tracer._network,
+    "preference": Tracer._preference,
+    "filter": Tracer._filter,
+    "inverse": Tracer._inverse,
+    "projection": Tracer._projection,
+    "plain_flags": Tracer._plain_flags,
+    "wrapper": Tracer._wrapper,
+    "weave": Tracer._weave,
+}

@@ -1,0 +1,326 @@
+"""Finding a compiled grammar's anatomy in its syntax tree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fstlang.base.diagnostics import Source, Span, shortened
+from fstlang.base.files import shipped_grammars
+from fstlang.base.symbols import FLAG, GAP, Flag, is_reserved
+from fstlang.fst import atoms
+from fstlang.fst.algebra import rational
+from fstlang.fst.algebra.calculus import with_live_flags
+from fstlang.fst.algebra.capitals import capitals
+from fstlang.fst.algebra.cascade import Cascade
+from fstlang.fst.algebra.relations import invert
+from fstlang.fst.alphabet import used_symbols
+from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
+from fstlang.fst.table import ArcTable, Side
+from fstlang.fst.transducer import Transducer
+from fstlang.language import syntax
+from fstlang.language.build import Build
+from fstlang.language.evaluator import Scope
+from fstlang.language.pair_evaluator import centre_pairs
+from fstlang.language.syntax import Definition, Node
+from fstlang.workbench.explain.anatomy import Anatomy, PairRuleInfo, Part, PartKind
+from fstlang.workbench.explain.strings import compact
+
+_PREFERENCES: dict[str, Side] = {"prefer": "upper", "prefer_by_lower": "lower"}
+_CASCADES = ("compose", "compose_past_flags")
+_FILTERS = {"subtract": False, "aligned_subtract": False, "intersect": True, "aligned_intersect": True}  # do they keep?
+_WRAPPERS = (
+    *("eliminate_flags", "two_sided_flags", "infix", "reduplicate", "relabel", "substitute"),
+    *("letter_machine", "equal_parts", "close", "ignore", "acceptor", "excluding", "substitute_unharmonized"),
+)
+# It makes no difference whether flags come alive before these or after them.
+_BLIND_TO_FLAGS = ("", "union", "concat", "invert", "upper", "lower", "compose_past_flags", "two_sided_flags")
+MOST_DEPTH = 60
+MOST_COPIES = 20
+
+
+def dissect(build: Build, definition: Definition | None = None) -> Anatomy:
+    return Dissection(build).anatomy(definition or build.chosen)
+
+
+class _Setting(NamedTuple):
+    """Where an expression stands."""
+
+    scope: Scope
+    name: str  # of the nearest definition or lexicon around it
+    wakes_flags: bool = False  # whether the plain flags of the Xerox calculus are to be taken as live ones
+
+
+class Dissection:
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self.evaluator = build.compiler.evaluator
+        self.parts: dict[tuple[Node, Scope, bool], Part] = {}
+        self.nodes: dict[Part, Node] = {}
+        self.scopes: dict[Part, Scope] = {}  # of rules
+        self.spelt: dict[Part, Sequence[Node]] = {}  # the expressions that were taken together as entries
+        self.named: set[Node] = set()  # the bodies of definitions
+        self.depth = 0
+        self.files: dict[Source, str] = {}
+
+    def anatomy(self, definition: Definition) -> Anatomy:
+        whole = self.build.compiler.model(definition)
+        assert isinstance(whole, Transducer)
+        self.named.add(definition.body)
+        root = self._part(definition.body, _Setting(self.evaluator.top, definition.name))
+        return Anatomy(definition.name, replace(whole, relation=whole.table, diagram=None), root)
+
+    def part_of(self, node: Node) -> Part | None:
+        """For a node of .fstl outside any function, if the dissection came to it."""
+        node, setting = self._followed(node, _Setting(self.evaluator.top, ""))
+        return self.parts.get((node, setting.scope, setting.wakes_flags))
+
+    def _file(self, span: Span) -> str:
+        """A shipped file is cited from the folder that holds the shipped ones."""
+        if span.source not in self.files:
+            path, shipped = Path(span.source.name), shipped_grammars()
+            is_shipped = path.is_relative_to(shipped)
+            cited = path.resolve().relative_to(shipped.parent.resolve()).as_posix() if is_shipped else span.source.name
+            self.files[span.source] = cited
+        return self.files[span.source]
+
+    def _new(
+        self,
+        kind: PartKind,
+        node: Node,
+        setting: _Setting,
+        machine: ArcTable | TwoLevelRules | None = None,
+        children: Sequence[Part] = (),
+        **details: Any,
+    ) -> Part:
+        """With no `machine`, it has the node's own."""
+        machine = machine or self.evaluator.table(node, setting.scope)
+        if isinstance(machine, ArcTable):
+            machine = compact(machine) if kind == "entries" else machine  # thousands may share a large alphabet
+            machine = with_live_flags(machine) if setting.wakes_flags else machine
+        part = Part(kind, setting.name, self._file(node.span), node.span.line, machine, list(children), details)
+        self.nodes[part] = node
+        return part
+
+    def _part(self, node: Node, setting: _Setting) -> Part:
+        node, setting = self._followed(node, setting)
+        if (key := (node, setting.scope, setting.wakes_flags)) not in self.parts:
+            self.depth += 1
+            self.parts[key] = self._dissected(node, setting)
+            self.depth -= 1
+        return self.parts[key]
+
+    def _followed(self, node: Node, setting: _Setting) -> tuple[Node, _Setting]:
+        """Past names, calls and whatever changes nothing."""
+        while True:
+            operator, operands = _operation(node)
+            is_named = node in self.named
+            match node:
+                case syntax.Name(target=Definition(body=syntax.ModelNode() | syntax.Finished())):
+                    return node, setting._replace(name=node.name)
+                case syntax.Name(target=Definition() as definition):
+                    # A script's unnamed steps are named after their commands.
+                    name = setting.name if " " in definition.name else definition.name
+                    node, setting, is_named = (
+                        definition.body,
+                        _Setting(self.evaluator.top, name, setting.wakes_flags),
+                        True,
+                    )
+                case syntax.Name(target=syntax.Parameter() as parameter):
+                    node, scope = setting.scope.arguments[parameter]
+                    setting = setting._replace(scope=scope)
+                case syntax.Call(function=syntax.Name(target=Definition() as function)):
+                    arguments = zip(function.parameters, node.arguments, strict=True)
+                    scope = Scope({parameter: (argument, setting.scope) for parameter, argument in arguments})
+                    node, setting = function.body, setting._replace(scope=scope)
+                case _ if operator == "live_flags":
+                    node, setting = operands[0], setting._replace(wakes_flags=True)
+                case _ if setting.wakes_flags and (operator, len(operands)) in (
+                    ("plain_flags", 1),
+                    ("eliminate_flags", 2),
+                ):
+                    node = operands[0]
+                case _ if len(operands) == 1 and operator in ("union", "concat", "prefer", *_CASCADES):
+                    node = operands[0]
+                case _:
+                    return node, setting
+            if is_named:
+                self.named.add(node)
+
+    def _dissected(self, node: Node, setting: _Setting) -> Part:
+        operator, operands = _operation(node)
+        if isinstance(node, syntax.TwoLevel | syntax.Twolc):
+            return self._two_level(node, setting)
+        if isinstance(node, syntax.Entries):
+            uppers, lowers = (_texts(side) for side in (node.uppers, node.lowers or node.uppers))
+            lines = np.array(node.lines, np.int32) + 1
+            return self._new("entries", node, setting, uppers=uppers, lowers=lowers, lines=lines)
+        if isinstance(node, syntax.Replace) or (operator == "invert" and isinstance(operands[0], syntax.Replace)):
+            return self._rule(node, setting)
+        if self.evaluator.spelling(node):
+            return self._strings([node], node, setting)
+        table = self.evaluator.table(node, setting.scope)
+        is_bare_pattern = table.is_open and not any(isinstance(p, syntax.Name | syntax.Replace) for p in node.walk())
+        if self.depth >= MOST_DEPTH or (is_bare_pattern and operator not in (*_CASCADES, *_FILTERS, "capitals")):
+            return self._new("other", node, setting)
+        if operator in ("eliminate_flags", "compose_past_flags") and not _has_plain_flags(table):
+            setting = setting._replace(wakes_flags=True)
+        if setting.wakes_flags and operator not in (*_BLIND_TO_FLAGS, "eliminate_flags") and _has_plain_flags(table):
+            inner = self._part(node, setting._replace(wakes_flags=False))
+            return self._new("plain_flags", node, setting, None, [inner])
+        if network := self._network(node, setting):
+            finals, links = network
+            ends = [[source, target] for source, _, target in links]
+            return self._new("network", node, setting, None, [child for _, child, _ in links], ends=ends, finals=finals)
+        return self._operation(node, setting)
+
+    def _operation(self, node: Node, setting: _Setting) -> Part:
+        operator, operands = _operation(node)
+        text = shortened(" ".join(node.span.text.split()), 50)
+
+        def of_operands(kind: PartKind, count: int = len(operands), **details: Any) -> Part:
+            return self._new(kind, node, setting, None, [self._part(o, setting) for o in operands[:count]], **details)
+
+        match operator:
+            case "compose" | "compose_past_flags" if operator == "compose" or setting.wakes_flags:
+                stages = [stage for operand in operands for stage in self._stages(operand, setting)]
+                if operator == "compose" or not _share_features(stages):
+                    return self._new("cascade", node, setting, None, stages)
+            case "capitals":
+                inner = self._part(operands[0], setting)
+                casing = self._new("casing", node, setting._replace(name=operator), self._casing(inner.table))
+                return self._new("cascade", node, setting, None, [inner, casing])
+            case "invert":
+                return of_operands("inverse")
+            case "upper" | "lower":
+                return of_operands("projection", side=operator)
+            case "interdigitate":
+                return of_operands("weave", 2)
+            case "eliminate_flags" if len(operands) == 1:
+                return of_operands("filter", keeps=True)
+            case _ if operator in _PREFERENCES:
+                return of_operands("preference", side=_PREFERENCES[operator])
+            case _ if operator in _FILTERS:
+                part = of_operands("filter", keeps=_FILTERS[operator], text=text)
+                if _FILTERS[operator]:
+                    part.children.sort(key=lambda child: (child.is_rule, -child.size))
+                return part
+            case _ if operator in _WRAPPERS:
+                return of_operands("wrapper", 1, text=text)
+        return self._new("other", node, setting)
+
+    def _casing(self, table: ArcTable) -> ArcTable:
+        """What `capitals` does to the table, as a stage after it."""
+        if table.is_open_on("lower"):
+            return capitals(atoms.ANYTHING, self.evaluator.inventory)
+        letters = [*table.alphabet, *ascii_lowercase]  # an unknown stem may have more than a small lexicon does
+        known = rational.star(atoms.one_of(symbol for symbol in letters if not is_reserved(symbol)))
+        return rational.union(atoms.ANYTHING, capitals(known, self.evaluator.inventory))
+
+    def _stages(self, node: Node, setting: _Setting) -> list[Part]:
+        """A block of rules inside a cascade counts as its rules, and is never composed by itself."""
+        node, setting = self._followed(node, setting)
+        operator, operands = _operation(node)
+        value = self.evaluator.value(node, setting.scope)
+        if operator == "compose" and isinstance(value, Cascade) and value.is_all_rules:
+            return [stage for operand in operands for stage in self._stages(operand, setting)]
+        part = self._part(node, setting)
+        if node not in self.named and part.kind not in ("rule", "twolevel") and not isinstance(node, syntax.Name):
+            part.details.setdefault("text", shortened(" ".join(node.span.text.split()), 50))
+        return [part]
+
+    def _network(self, node: Node, setting: _Setting) -> tuple[list[float | None], list[tuple[int, Part, int]]] | None:
+        operator, operands = _operation(node)
+        if operator == "union":
+            spelt = [o for o in operands if self.evaluator.spelling(o) and o.span.source is node.span.source]
+            listed = [self._strings(spelt, node, setting)] if spelt else []
+            is_listed = set(spelt)
+            others = [self._part(operand, setting) for operand in operands if operand not in is_listed]
+            return [None, 0], [(0, part, 1) for part in (*listed, *others)]
+        if operator == "concat":
+            return [*[None] * len(operands), 0], [(at, self._part(o, setting), at + 1) for at, o in enumerate(operands)]
+        if isinstance(node, syntax.Weighted):
+            return [None, node.weight], [(0, self._part(node.operand, setting), 1)]
+        if (
+            isinstance(node, syntax.Repeat)
+            and (copies := node.least if node.most is None else node.most) <= MOST_COPIES
+        ):
+            inner = self._part(node.operand, setting)
+            links = [(at, inner, at + 1) for at in range(copies)] + [(copies, inner, copies)] * (node.most is None)
+            return [0 if at >= node.least else None for at in range(copies + 1)], links
+        if isinstance(node, syntax.Network):
+            number_of = {state: number for number, state in enumerate(node.states)}
+            is_lexc = not node.span.source.name.lower().endswith((".fstl", "<string>"))
+            return [node.finals.get(state) for state in number_of], [
+                (
+                    number_of[link.source],
+                    self._part(link.label, setting._replace(name=link.source) if is_lexc else setting),
+                    number_of[link.destination],
+                )
+                for link in node.links
+            ]
+        return None
+
+    def _strings(self, nodes: Sequence[Node], whole: Node, setting: _Setting) -> Part:
+        """Pairs of strings that an expression spells out are entries like those of a lexicon."""
+        pairs = [pair for node in nodes if (pair := self.evaluator.spelling(node))]
+        sides = [upper for upper, _ in pairs] + [lower for _, lower in pairs]
+        table = atoms.split_word_list(atoms.symbol_strings(sides), len(pairs))
+        uppers, lowers = (_texts(["".join(pair[side]).replace("\n", " ") for pair in pairs]) for side in (0, 1))
+        lines = np.array([node.span.line for node in nodes], np.int32)
+        part = self._new("entries", whole, setting, table, uppers=uppers, lowers=lowers, lines=lines)
+        self.spelt[part] = nodes
+        return part
+
+    def _rule(self, node: Node, setting: _Setting) -> Part:
+        scope = setting.scope
+        rule = node if isinstance(node, syntax.Replace) else _operation(node)[1][0]
+        assert isinstance(rule, syntax.Replace)
+        change = rational.union(*(self.evaluator.table(c, scope) for rewrite in rule.rewrites for c in rewrite.changes))
+        anywhere = rational.star(rational.union(atoms.ANY_SYMBOL, rational.unweighted(change)))
+        setting = setting._replace(name=rule.name or setting.name)
+        part = self._new("rule", node, setting, has_own_name=bool(rule.name) or node in self.named)
+        self.scopes[part] = scope
+        part.relaxed = self._new("other", node, setting, anywhere if rule is node else invert(anywhere))
+        return part
+
+    def _two_level(self, node: syntax.TwoLevel | syntax.Twolc, setting: _Setting) -> Part:
+        value = self.evaluator.value(node, setting.scope)
+        machine = value.stages[0] if isinstance(value, Cascade) else None
+        assert isinstance(machine, TwoLevelRules)
+        rules = []
+        for number, rule in enumerate(node.rules):
+            own = [at for at, constraint in enumerate(machine.constraints) if number in constraint.rules]
+            centre = [pair_symbol(*pair) for pair in centre_pairs(rule, node, self.evaluator)]
+            licensing = [at for at in own if machine.constraints[at].licenses]
+            rules.append(
+                list(PairRuleInfo(rule.name, f"{self._file(rule.span)}:{rule.span.line}", centre, own, licensing))
+            )
+        return self._new("twolevel", node, setting, machine, rules=rules)
+
+
+def _operation(node: Node) -> tuple[str, tuple[Node, ...]]:
+    if isinstance(node, syntax.Call) and node.function.target is None:
+        return node.function.name, node.arguments
+    return (node.operator, node.operands) if isinstance(node, syntax.Operation) else ("", ())
+
+
+def _has_plain_flags(table: ArcTable) -> bool:
+    return any(symbol.startswith("@") and FLAG.fullmatch(symbol) for symbol in table.alphabet)
+
+
+def _share_features(stages: Sequence[Part]) -> bool:
+    tables = (stage.table for stage in stages if stage.kind != "twolevel")
+    features = [{flag.feature for s in used_symbols(table) if (flag := Flag.parse(s))} for table in tables]
+    return len(set().union(*features)) < sum(map(len, features))
+
+
+def _texts(column: Sequence[str]) -> str:
+    """Entries as lookup would write them, one a line."""
+    text = "\n".join(column).replace(GAP, "").replace("\r", "")
+    return FLAG.sub("", text) if "@" in text else text

@@ -1,0 +1,65 @@
+"""Nested networks made into one, whose links are morphemes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fstlang.fst.algebra.rational import Link, network_unoptimized
+from fstlang.fst.alphabet import extend_alphabet
+from fstlang.fst.atoms import EMPTY_STRING
+from fstlang.fst.table import NOT_FINAL, ArcTable
+from fstlang.workbench.explain.anatomy import Part
+from fstlang.workbench.explain.strings import marker
+
+MOST_LINKS = 20_000
+
+
+class Morphotactics:
+    """A link with no part is empty, and may have a weight."""
+
+    def __init__(self, core: Part) -> None:
+        self.finals = [NOT_FINAL, 0.0]
+        self.links: list[tuple[int, Part | None, int]] = []
+        self.weights: dict[int, float] = {}
+        self.entered: dict[int, tuple[Part, Part]] = {}  # for a link that begins a network's child: both
+        self.whole: set[int] = set()  # the links that are all of any path through them
+        pending: list[tuple[int, Part, int, Part | None, bool]] = [(0, core, 1, None, True)]
+        for source, part, target, parent, is_whole in pending:
+            if parent:
+                self.entered[len(self.links)] = parent, part
+            if part.kind != "network" or len(pending) > MOST_LINKS:
+                if is_whole:
+                    self.whole.add(len(self.links))
+                self.links.append((source, part, target))
+                continue
+            base = len(self.finals)
+            self.finals += [NOT_FINAL] * len(part.finals)
+            self.links.append((source, None, base))
+            for at, weight in enumerate(part.finals):
+                if weight != NOT_FINAL:
+                    self.weights[len(self.links)] = weight
+                    self.links.append((base + at, None, target))
+            pending += [
+                (base + here, child, base + there, part, is_whole and part.is_choice)
+                for here, child, there in part.links
+            ]
+
+    @property
+    def tables(self) -> list[Link]:
+        return [(source, part.table if part else EMPTY_STRING, target) for source, part, target in self.links]
+
+
+def marked_network(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
+    """The network with each link's number written before it."""
+    # Each link gets a junction of its own, which the arc with its marker enters.
+    junctions = len(finals)
+    bodies = [(junctions + at, table, target) for at, (_, table, target) in enumerate(links)]
+    markers = [marker(at) for at in range(len(links))]
+    table = extend_alphabet(network_unoptimized([*finals, *[NOT_FINAL] * len(links)], bodies), markers)
+    entrances = np.zeros(len(links), table.arcs.dtype)
+    entrances["upper"] = entrances["lower"] = [table.label_of[symbol] for symbol in markers]
+    entrances["target"] = junctions + np.arange(len(links))
+    sources = np.concatenate([table.sources, np.array([source for source, _, _ in links], np.int32)])
+    return ArcTable.packed(table.alphabet, sources, np.concatenate([table.arcs, entrances]), table.finals)

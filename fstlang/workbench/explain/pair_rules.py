@@ -1,0 +1,102 @@
+"""Which two-level rules demand a change, and which a pair of strings breaks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from fstlang.base.limits import LimitError
+from fstlang.base.symbols import RESERVED, is_reserved
+from fstlang.fst.algebra.optimization import optimize, trim
+from fstlang.fst.algebra.rational import union
+from fstlang.fst.atoms import string
+from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
+from fstlang.fst.table import ArcTable
+from fstlang.workbench.explain.anatomy import PairRuleInfo, Part
+from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.stems import is_letter
+from fstlang.workbench.explain.strings import Form, Path, between, changing_arcs, paths_of, spelt, weightless
+
+MOST_ALIGNMENTS = 50
+MOST_SUSPECTS = 8
+FEW_DELETED_LETTERS = 12
+
+Pairs = list[tuple[str, str]]
+
+
+def _machine(block: Part) -> TwoLevelRules:
+    assert isinstance(block.machine, TwoLevelRules)
+    return block.machine
+
+
+def _seen(block: Part, path: Path) -> Pairs:
+    """The pairs that the rules see: of the flags, only those that they name."""
+    seen_flags = _machine(block).seen_flags
+    return [
+        (upper.removeprefix(RESERVED), lower.removeprefix(RESERVED))
+        for upper, lower in path.pairs
+        if not is_reserved(upper + lower) or upper.removeprefix(RESERVED) in seen_flags
+    ]
+
+
+def pairs_with_lower(rules: TwoLevelRules, lowers: ArcTable) -> ArcTable:
+    """At least the rules' pairs for those strings. All feasible pairs are quickest, as a lexicon soon thins them out.
+
+    It does not if many letters may be deleted. Then the rules are run backwards, unless they explode or need flags.
+    """
+    deleted = sum(is_letter(upper) for upper, lower in rules.changes if not lower)
+    if deleted > FEW_DELETED_LETTERS and not rules.seen_flags:
+        with suppress(LimitError):
+            return optimize(rules.apply(lowers, downwards=False, if_small=True))
+    return between(None, rules.unconstrained, lowers)
+
+
+def steps_of_pairs(block: Part, upper: Form, lower: Form) -> list[Step] | None:
+    """The rules hold all at once; they are shown one after another, each with the changes that it demands."""
+    if not (path := next(paths_of(between(None, _machine(block).apply(string(upper)), lower)), None)):
+        return None
+    pairs = _seen(block, path)
+    changed_by: dict[tuple[str, str], list[int]] = {}
+    for at, (above, below) in enumerate(pairs):
+        if spelt((above,)) and above != below:
+            rule = next(_rules_behind(block, pairs, at), None)
+            changed_by.setdefault((rule.name, rule.place) if rule else ("(the alphabet)", block.place), []).append(at)
+    steps, form = [], [above for above, _ in pairs]
+    for (name, place), places in sorted(changed_by.items(), key=lambda item: item[0][1] == block.place):
+        before = spelt(tuple(filter(None, form)))
+        for at in places:
+            form[at] = pairs[at][1]
+        steps.append(Step("rule", name, place, before, spelt(tuple(filter(None, form)))))
+    return steps
+
+
+def _rules_behind(block: Part, pairs: Pairs, at: int) -> Iterator[PairRuleInfo]:
+    """The rules that forbid any other fate for this symbol here, and then those that merely allow this one."""
+    about = [rule for rule in block.pair_rules if pair_symbol(*pairs[at]) in rule.centre]
+    unchanged = [(pairs[at][0], pairs[at][0])] if pairs[at][0] else []
+    broken = _machine(block).broken_by([*pairs[:at], *unchanged, *pairs[at + 1 :]])
+    yield from (rule for rule in about if broken.intersection(rule.constraints).difference(rule.licensing))
+    yield from (rule for rule in about if rule.licensing == rule.constraints)
+
+
+def _broken_constraints(block: Part, alignments: ArcTable) -> list[set[int]]:
+    """For each of the alignments that change least, those with the fewest first."""
+    paths = islice(paths_of(alignments.with_arcs(weight=changing_arcs(alignments))), MOST_ALIGNMENTS)
+    return sorted((_machine(block).broken_by(_seen(block, path)) for path in paths), key=len)
+
+
+def broken_rules(block: Part, upper: Form, lower: Form) -> Sequence[str] | None:
+    """The rules without which the pair would hold, with their places; None if the alphabet has no such pairs."""
+    if not (broken := _broken_constraints(block, between(upper, _machine(block).unconstrained, lower))):
+        return None
+    rules = (rule for rule in block.pair_rules if broken[0].intersection(rule.constraints))
+    return list(dict.fromkeys(f"{rule.name} ({rule.place})" for rule in rules))
+
+
+def with_one_rule_less(block: Part, uppers: ArcTable) -> ArcTable:
+    """What the strings would become without one or another of the constraints that stand in their way."""
+    machine = _machine(block)
+    broken = _broken_constraints(block, between(uppers, machine.unconstrained, None))
+    suspects = list(dict.fromkeys(number for numbers in broken for number in sorted(numbers)))[:MOST_SUSPECTS]
+    rests = ([rule for at, rule in enumerate(machine.constraints) if at != suspect] for suspect in suspects)
+    return weightless(union(*(trim(replace(machine, constraints=rest).apply(uppers)) for rest in rests)))

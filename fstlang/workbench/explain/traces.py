@@ -1,0 +1,113 @@
+"""What is found on following a pair through one part, and which of several paths is followed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from fstlang.base.symbols import Flag
+from fstlang.fst.algebra.directions import ONE_WAY
+from fstlang.fst.algebra.flags import flags_of
+from fstlang.fst.table import ArcTable, Side
+from fstlang.workbench.explain import faults
+from fstlang.workbench.explain.anatomy import Part
+from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.faults import Fault, FlagUse
+from fstlang.workbench.explain.relaxation import LEAP_COST, Leniency
+from fstlang.workbench.explain.strings import Form, Path, passing_paths, paths_of, text_of
+
+MOST_PATHS = 50
+
+# Inside a larger word, a flag may rest on one that was set outside. So a piece of a word is told which flags the
+# path of the whole has in it. None stands for a whole word.
+Flags = Sequence[Flag] | None
+
+
+@dataclass
+class Trace:
+    steps: list[Step] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    flags: list[FlagUse] = field(default_factory=list)  # those that are yet to be tested
+
+    def __add__(self, later: Trace) -> Trace:
+        return Trace(self.steps + later.steps, self.faults + later.faults, self.flags + later.flags)
+
+    def settled(self) -> Trace:
+        return Trace(self.steps, [*self.faults, *faults.failing_flags(self.flags)])
+
+    @property
+    def entries(self) -> list[Step]:
+        return [step for step in self.steps if step.kind == "entry"]
+
+
+@dataclass(frozen=True)
+class Query:
+    upper: Form
+    lower: Form
+    how: Leniency
+    flags: Flags = None
+
+
+def best_path(table: ArcTable, query: Query) -> Path | None:
+    return min(_candidate_paths(table, query), key=lambda path: rank(path, query), default=None)
+
+
+def _candidate_paths(table: ArcTable, query: Query) -> Iterator[Path]:
+    passing = next(passing_paths(table, query.how.reads), None)
+    yield from [passing] if passing else []
+    if table.has_flags and (passing is None or query.flags is not None or query.how.liberties):
+        yield from islice(paths_of(table), MOST_PATHS)
+
+
+def rank(path: Path, query: Query) -> tuple[float, float]:
+    flags = path.flags(query.how.reads)
+    if query.flags is None:
+        misfit = sum(1 for _ in faults.failing_flags(FlagUse(flag, "", "") for flag in flags))
+    else:
+        wanted = iter(map(_unprimed, query.flags))
+        is_among = all(_unprimed(flag) in wanted for flag in flags)
+        misfit = len(query.flags) - len(flags) if is_among else len(query.flags) + 1
+    weight = round(path.weight, 4)
+    if not query.how.liberties:
+        return misfit, weight
+    return (weight + LEAP_COST / 2 * misfit, 0) if query.flags is None else (weight, misfit)
+
+
+def _unprimed(flag: Flag) -> Flag:
+    """Composition puts primes on the features of its second machine."""
+    return flag._replace(feature=flag.feature.rstrip("'"))
+
+
+def entry_step(part: Part, upper: Form, lower: Form) -> Step:
+    wanted = text_of(upper), text_of(lower)
+    lines = (line for *sides, line in part.entries() if tuple(sides) == wanted) if part.kind == "entries" else iter([])
+    return Step("entry", part.name, f"{part.file}:{next(lines, part.line)}", upper, lower)
+
+
+def in_one_step(part: Part, path: Path, reads: Side) -> Trace:
+    upper, lower = path.upper, path.lower
+    if part.is_rule:
+        step, is_shown = Step("rule", part.name, part.place, upper, lower), upper != lower
+    else:
+        step, is_shown = entry_step(part, upper, lower), bool(upper or lower)
+    return Trace([step] if is_shown else [], [], [FlagUse(flag, step.name, step.place) for flag in path.flags(reads)])
+
+
+def distance_in(trace: Trace, query: Query) -> float:
+    return faults.distance_of((trace.settled() if query.flags is None else trace).faults)
+
+
+def with_features_apart(trace: Trace, stage: Part, taken: set[str]) -> Trace:
+    """Each stage of a composition obeys its own flags. `taken` gains this one's features."""
+    own = set() if stage.kind == "twolevel" else {flag.feature for flag in flags_of(stage.table).values()} - {ONE_WAY}
+    primes = "'"
+    while any(feature + primes in taken | own for feature in own & taken):
+        primes += "'"
+    fresh = {feature: feature + primes for feature in own & taken}
+    taken.update(own, fresh.values())
+    uses = [
+        use._replace(flag=use.flag._replace(feature=fresh.get(use.flag.feature, use.flag.feature)))
+        for use in trace.flags
+    ]
+    return replace(trace, flags=uses)
