@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from benchmarks.measure import data_folder
-from fstlang.apps.lsp.analyst import Analyst, Question
+from fstlang.apps.lsp.backend import EditorBackend, HoverTarget
 from fstlang.apps.lsp.names import Cursor
 from fstlang.apps.lsp.project import Project
 from fstlang.base.settings import DEFAULT_SETTINGS
@@ -18,19 +18,19 @@ def main() -> None:
     edited = text.replace(" N1 ;", " N5 ;", 1)
     offset = edited.index(" N1 ;") + 2
     line = edited.count("\n", 0, offset)
-    project, analyst = Project("utf-8"), Analyst(DEFAULT_SETTINGS)
+    project, backend = Project("utf-8"), EditorBackend(DEFAULT_SETTINGS)
     grammar = project.grammar_of(lexc)
 
     def complete() -> object:
         project.edit(lexc, edited)
         outline = project.outline(lexc)
-        return outline and Cursor(project, outline, offset).offers()
+        return outline and Cursor(project, outline, offset).completions()
 
     jobs: dict[str, Callable[[], object]] = {
-        "errors, on opening": partial(analyst.compile, grammar, {lexc: text}),
-        "errors, after changing one entry": partial(analyst.compile, grammar, {lexc: edited}),
-        "then the findings of check": partial(analyst.review, grammar, {lexc}),
-        "the words of an entry": partial(analyst.describe, grammar, Question(lexc, "", "", range(line, line + 1))),
+        "errors, on opening": partial(backend.compile, grammar, {lexc: text}),
+        "errors, after changing one entry": partial(backend.compile, grammar, {lexc: edited}),
+        "then the findings of check": partial(backend.review, grammar, {lexc}),
+        "the words of an entry": partial(backend.describe, grammar, HoverTarget(lexc, "", "", range(line, line + 1))),
         "completion, after an edit": complete,
     }
     print("| job | CPU time |\n|---|---|")

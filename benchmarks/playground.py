@@ -5,9 +5,9 @@ import time
 from statistics import median
 
 from benchmarks.measure import data_folder
-from fstlang.apps.playground.desk import Desk
-from fstlang.apps.playground.messages import Question
-from fstlang.apps.playground.shelf import Shelf
+from fstlang.apps.playground.backend import PlaygroundBackend
+from fstlang.apps.playground.files import ServedFiles
+from fstlang.apps.playground.messages import PageQuery
 from fstlang.workbench.drawing.graphviz import graphviz_of
 
 EDITS = 3
@@ -26,27 +26,27 @@ def cpu_seconds() -> float:
     return (worker.call(time.process_time) if worker else 0) + time.process_time()
 
 
-def seconds_for(desk: Desk, question: Question, *jobs: str) -> float:
+def seconds_for(backend: PlaygroundBackend, query: PageQuery, *jobs: str) -> float:
     began = cpu_seconds()
-    replies = [desk.do(job, question) for job in jobs]
+    replies = [backend.do(job, query) for job in jobs]
     assert replies[-1]["answer"]["accepted"] and replies[-1]["picture"]["svg"]
     return cpu_seconds() - began
 
 
 def main() -> None:
-    shelf = Shelf(data_folder() / "morphologies")
+    served = ServedFiles(data_folder() / "morphologies")
     print("| grammar | after a new entry | after a new word |\n|---|---|---|")
     for name, (stages, line, entry, word) in CASES.items():
-        desk, (text, _) = Desk(shelf), shelf.read(stages[0])
+        backend, (text, _) = PlaygroundBackend(served), served.read(stages[0])
         assert line in text
-        seconds_for(desk, Question(stages, text=word), "answer")
+        seconds_for(backend, PageQuery(stages, text=word), "answer")
         edits, words = [], []
         for count in range(1, EDITS + 1):
-            edited = Question(
+            edited = PageQuery(
                 stages, {stages[0]: text.replace(line, line + entry.format(word[0] * count), 1)}, text=word
             )
-            edits.append(seconds_for(desk, edited, "compile", "answer"))
-            words.append(seconds_for(desk, edited, "answer"))
+            edits.append(seconds_for(backend, edited, "compile", "answer"))
+            words.append(seconds_for(backend, edited, "answer"))
         print(f"| {name} | {median(edits):.2g} s | {median(words):.2g} s |", flush=True)
 
 

@@ -33,7 +33,7 @@ def _program() -> str:
     return digest("\n".join(stamps).encode())
 
 
-class Entry:
+class CacheEntry:
     def __init__(
         self, paths: Sequence[Path], use: str | None, settings: CompileSettings, purpose: str = "model"
     ) -> None:

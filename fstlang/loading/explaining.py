@@ -9,7 +9,7 @@ from fstlang.base.model import Model
 from fstlang.base.settings import CompileSettings
 from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle, is_compiled
-from fstlang.loading.cache import Entry
+from fstlang.loading.cache import CacheEntry
 from fstlang.loading.models import open_bundle, sources_of
 from fstlang.models.explaining import dissected
 from fstlang.workbench.explain.anatomy import Anatomy
@@ -22,10 +22,10 @@ def explainable(paths: Sequence[Path], use: str | None, settings: CompileSetting
         if not isinstance(model, Transducer):
             return model
     sources = sources_of(paths, use, settings)
-    entry = Entry(*sources, purpose="explain")
+    entry = CacheEntry(*sources, purpose="explain")
     if cached := entry.read():
         return cached.model()
-    if (plain := Entry(*sources).read()) and not isinstance(plain.model(), Transducer):
+    if (plain := CacheEntry(*sources).read()) and not isinstance(plain.model(), Transducer):
         return plain.model()
     from fstlang.loading.rebuilding import rebuild
 

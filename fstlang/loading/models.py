@@ -15,7 +15,7 @@ from fstlang.models.registry import model_class
 
 if TYPE_CHECKING:
     from fstlang.language.build import Build
-    from fstlang.loading.cache import Entry
+    from fstlang.loading.cache import CacheEntry
 
 
 def shipped_names() -> list[str]:
@@ -79,9 +79,9 @@ def open_bundle(paths: Sequence[Path], use: str | None = None, settings: Compile
             bundle.model(use)
         return replace(bundle, default=use or bundle.default)
 
-    from fstlang.loading.cache import Entry
+    from fstlang.loading.cache import CacheEntry
 
-    entry = Entry(paths, use, settings)
+    entry = CacheEntry(paths, use, settings)
     if cached := entry.read():
         return cached
 
@@ -90,7 +90,7 @@ def open_bundle(paths: Sequence[Path], use: str | None = None, settings: Compile
     return cached_bundle(entry, build_files(paths, use, settings))
 
 
-def cached_bundle(entry: "Entry", build: "Build") -> Bundle:
+def cached_bundle(entry: "CacheEntry", build: "Build") -> Bundle:
     bundle = replace(
         build.bundle, notes={"warnings": render(build.warnings), "files": [*build.compiler.files.seen.items()]}
     )

@@ -6,7 +6,7 @@ from fstlang.io.compiled import Bundle
 from fstlang.language.build import Build, read_and_build
 from fstlang.language.memory import Memory, Trained
 from fstlang.language.syntax import Definition
-from fstlang.loading.cache import Entry
+from fstlang.loading.cache import CacheEntry
 from fstlang.loading.models import Sources, cached_bundle
 from fstlang.loading.registry import EXTENSIONS
 
@@ -26,7 +26,7 @@ class _CachedModels(Memory):
 
 
 def rebuild(sources: Sources) -> Build:
-    entry, files, memory = Entry(*sources), Files(sources.settings.encoding), None
+    entry, files, memory = CacheEntry(*sources), Files(sources.settings.encoding), None
     # The cache keeps warnings only as text, so a source that has some is compiled afresh.
     if (cached := entry.read()) and not cached.notes["warnings"] and not isinstance(cached.model(), Transducer):
         memory = _CachedModels(cached, str(sources.paths[0]))

@@ -55,13 +55,13 @@ def test_a_call_that_its_caller_abandons_is_not_answered_later(worker, monkeypat
 
 READING = """
 import asyncio, os, sys
-from fstlang.apps.lsp.worker import AnalystProcess
+from fstlang.apps.lsp.worker import BackendProcess
 from fstlang.base.settings import CompileSettings
 
-analyst = AnalystProcess(CompileSettings())
-asyncio.run(analyst.ask("__repr__"))
-print(analyst._worker.call(os.read, 0, 100), sys.stdin.read())
-analyst.stop()
+backend = BackendProcess(CompileSettings())
+asyncio.run(backend.ask(repr))
+print(backend._worker.call(os.read, 0, 100), sys.stdin.read())
+backend.stop()
 """
 
 

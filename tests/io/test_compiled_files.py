@@ -95,7 +95,7 @@ def test_the_cache_is_used_and_never_stale(source, here, monkeypatch):
     here("nouns.tsv", "fox\t1.5\ncow\n")
     os.utime("nouns.tsv", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert fstlang.load(source).parse_many(["cat", "cow"]) == [[], ["cow+N"]]
-    cache.Entry([Path(source)], None, DEFAULT_SETTINGS).path.write_bytes(b"rubbish")
+    cache.CacheEntry([Path(source)], None, DEFAULT_SETTINGS).path.write_bytes(b"rubbish")
     assert fstlang.load(source).parse("cow") == ["cow+N"]
     monkeypatch.setattr("fstlang.loading.cache._program", lambda: "another")
     fstlang.load(source)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 from textwrap import dedent
 
-from fstlang.apps.lsp.analyst import Section
+from fstlang.apps.lsp.backend import HoverSection
 from fstlang.base.diagnostics import shortened
 from fstlang.editing.colouring import notation_of
 from fstlang.editing.outline import Declared
@@ -38,10 +38,12 @@ def excerpt(declared: Declared) -> str:
     ]
     while body[1:] and body[-1].strip() == "}" and "{" not in body[0]:
         body.pop()
-    lines = [*reversed(list(takewhile(is_comment, above))), *body[:MOST_LINES], *["…"] * (len(body) > MOST_LINES)]
+    lines = [*reversed(list(takewhile(is_comment, above))), *body[:MOST_LINES]]
+    if len(body) > MOST_LINES:
+        lines.append("…")
     return fenced((shortened(line, WIDEST_LINE) for line in dedent("\n".join(lines)).split("\n")), notation.name)
 
 
-def markdown(section: Section) -> str:
+def markdown(section: HoverSection) -> str:
     title = re.sub(r"[\\`*_<>\[\]&~#|!]", r"\\\g<0>", section.title)
     return "\n".join(filter(None, (title, fenced(section.lines) if section.lines else "")))

@@ -37,7 +37,7 @@ _WORDS_INSIDE = {
 }
 
 
-class Offer(NamedTuple):
+class Proposal(NamedTuple):
     text: str
     kind: str
     typed: int  # how many characters before the cursor it replaces
@@ -153,11 +153,11 @@ class Cursor:
         names: dict[str, Declared] = {}
         for link in outline.links if outline.is_native else ():
             if link.is_import and (other := self.project.outline(link.path)) and other not in (outline, *above):
-                prefix = f"{link.prefix}." * bool(link.prefix)
+                prefix = f"{link.prefix}." if link.prefix else ""
                 names |= {prefix + name: found for name, found in self._imported(other, (*above, outline)).items()}
         return names | {nfc(found.name): found for found in outline.declarations if _is_exported(found, outline)}
 
-    def offers(self) -> list[Offer]:
+    def completions(self) -> list[Proposal]:
         if self.piece == "comment":
             return []
         if self.outline.is_native and (path := _BEGUN_PATH.search(self.before)):
@@ -165,13 +165,13 @@ class Cursor:
         if (symbol := _BEGUN_SYMBOL.search(self.before)) and (
             self.piece == "text" or self.is_in_entry or self._is_in("grammar", "LEXICON")
         ):
-            return [Offer(name, SYMBOL, len(symbol[0])) for name in self.symbols() if name.startswith(symbol[0][:1])]
+            return [Proposal(name, SYMBOL, len(symbol[0])) for name in self.symbols() if name.startswith(symbol[0][:1])]
         piece, begun = self._piece_in(self.before)
         typed = len(begun.text)
         if piece in ("text", "other"):
             return []
         begins_line = not self.before[: len(self.before) - typed].strip()
-        keywords = [Offer(keyword, "keyword", typed) for keyword in self.outline.notation.keywords if begins_line]
+        keywords = [Proposal(keyword, "keyword", typed) for keyword in self.outline.notation.keywords if begins_line]
         if self.outline.is_native:
             return (
                 self._inside_declaration(typed, begins_line=begins_line)
@@ -185,30 +185,34 @@ class Cursor:
     def _is_in(self, *kinds: str) -> bool:
         return self.inside is not None and self.inside.kind in kinds
 
-    def _named(self, typed: int) -> list[Offer]:
-        return [Offer(name, found.kind, typed) for name, found in self.names().items()]
+    def _named(self, typed: int) -> list[Proposal]:
+        return [Proposal(name, found.kind, typed) for name, found in self.names().items()]
 
-    def _inside_declaration(self, typed: int, *, begins_line: bool) -> list[Offer]:
+    def _inside_declaration(self, typed: int, *, begins_line: bool) -> list[Proposal]:
         if self.is_in_entry:
             return [
-                Offer(word, "keyword", typed) for word in notations.TEST_WORDS if begins_line and self._is_in("test")
+                Proposal(word, "keyword", typed) for word in notations.TEST_WORDS if begins_line and self._is_in("test")
             ]
         words = _WORDS_INSIDE.get(self.inside.kind if self.inside else "", ())
         return [
             *self._named(typed),
-            *(Offer(word, "keyword", typed) for word in words),
-            *(Offer(name, "function", typed) for name in (*FUNCTIONS, *FLAG_FUNCTIONS)),
+            *(Proposal(word, "keyword", typed) for word in words),
+            *(Proposal(name, "function", typed) for name in (*FUNCTIONS, *FLAG_FUNCTIONS)),
         ]
 
-    def _files(self, typed: str) -> list[Offer]:
+    def _files(self, typed: str) -> list[Proposal]:
         folder, _, begun = typed.rpartition("/")
         try:
             paths = sorted((self.path.parent / folder).iterdir())
         except (OSError, ValueError):
             paths = []
-        names = [path.name + "/" * path.is_dir() for path in paths if path.name[0] != "." and path != self.path]
+        names = [
+            f"{path.name}/" if path.is_dir() else path.name
+            for path in paths
+            if path.name[0] != "." and path != self.path
+        ]
         shipped = [f"{name}.fstl" for name in shipped_names() if "import" in self.before and not folder]
-        return [Offer(name, "file", len(begun)) for name in dict.fromkeys([*names, *shipped])]
+        return [Proposal(name, "file", len(begun)) for name in dict.fromkeys([*names, *shipped])]
 
 
 def _is_exported(declared: Declared, outline: Outline) -> bool:

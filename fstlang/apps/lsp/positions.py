@@ -5,7 +5,7 @@ from bisect import bisect_right
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from fstlang.apps.lsp.analyst import Point
+from fstlang.apps.lsp.backend import TextPosition
 from fstlang.base.diagnostics import Source, Span
 from fstlang.base.symbols import nfc
 
@@ -29,7 +29,7 @@ def range_of(codec: PositionCodec, span: Span) -> types.Range:
     return types.Range(position(span.start), position(span.end))
 
 
-def offset_of_point(source: Source, point: Point) -> int:
+def offset_of_point(source: Source, point: TextPosition) -> int:
     """The editor's line may hold decomposed letters, and so be longer than the compiler's."""
     line = _line(source, point.line)
     text = line.text

@@ -13,7 +13,7 @@ from fstlang.editing import colouring as notations
 from fstlang.editing.colouring import notation_of
 from fstlang.editing.outline import Outline
 
-Grammar = tuple[Path, ...]  # sources that are applied in order, as on the command line
+Stages = tuple[Path, ...]  # sources that are applied in order, as on the command line
 
 MOST_NEIGHBOURS = 200  # files of one folder that are searched for an import
 
@@ -21,7 +21,7 @@ MOST_NEIGHBOURS = 200  # files of one folder that are searched for an import
 class Project:
     def __init__(self, encoding: str) -> None:
         self.encoding = encoding
-        self.configured: list[Grammar] = []
+        self.configured: list[Stages] = []
         self.open: dict[Path, Source] = {}
         self._saved: dict[Path, tuple[int, Source]] = {}
         self._outlines: dict[Path, Outline] = {}
@@ -57,7 +57,7 @@ class Project:
                 yield outline
                 pending += [link.path for link in outline.links if link.is_import and link.path not in pending]
 
-    def grammar_of(self, path: Path) -> Grammar:
+    def grammar_of(self, path: Path) -> Stages:
         """A part is compiled within its whole: only there can a rule be seen to apply, or a whole word be shown."""
         parts = [path]
         while True:
@@ -82,7 +82,7 @@ class Project:
                 if outline and any(link.path == path for link in outline.links) and outline.declares_only_machines:
                     yield other
 
-    def _with_its_other_half(self, path: Path) -> Grammar:
+    def _with_its_other_half(self, path: Path) -> Stages:
         """x.lexc or x.lexd goes with x.twol."""
         halves = []
         for endings in ((*notations.LEXC.endings, *notations.LEXD.endings), notations.TWOLC.endings):

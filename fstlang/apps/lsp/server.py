@@ -1,13 +1,12 @@
 """The Language Server Protocol: what each message does."""
 
 import asyncio
-import inspect
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -15,12 +14,12 @@ from pygls.uris import to_fs_path
 
 from fstlang import __version__
 from fstlang.apps.lsp import hovers
-from fstlang.apps.lsp.analyst import Finding, Question, Section
-from fstlang.apps.lsp.diagnosing import Diagnoser
+from fstlang.apps.lsp.backend import EditorBackend, EditorDiagnostic, HoverSection, HoverTarget
 from fstlang.apps.lsp.names import Cursor
 from fstlang.apps.lsp.positions import offset_of, offset_of_point, range_of
 from fstlang.apps.lsp.project import Project
-from fstlang.apps.lsp.worker import AnalystProcess
+from fstlang.apps.lsp.scheduling import DiagnosticScheduler
+from fstlang.apps.lsp.worker import BackendProcess
 from fstlang.base.diagnostics import Span
 from fstlang.base.settings import CompileSettings
 from fstlang.base.symbols import nfc
@@ -31,7 +30,7 @@ from fstlang.language.operations import FUNCTIONS
 
 SECONDS_FOR_SAMPLES = 4.0
 MOST_MARKS = 1000  # in one file
-_OFFER_KINDS = {
+_COMPLETION_KINDS = {
     "keyword": types.CompletionItemKind.Keyword,
     "function": types.CompletionItemKind.Function,
     "file": types.CompletionItemKind.File,
@@ -46,8 +45,8 @@ class Editor:
 
     def __init__(self, settings: CompileSettings) -> None:
         self.project = Project(settings.encoding)
-        self.worker = AnalystProcess(settings)
-        self.diagnoser = Diagnoser(self.project, self.worker, self.publish)
+        self.worker = BackendProcess(settings)
+        self.scheduler = DiagnosticScheduler(self.project, self.worker, self.publish)
         self.uris: dict[Path, str] = {}  # as the editor spells them, which may be through a symbolic link
 
     def uri_of(self, path: Path) -> str:
@@ -73,22 +72,22 @@ class Editor:
         if (path := _path_of(uri)) and notation_of(path):
             self.uris[path] = uri
             self.project.edit(path, server.workspace.get_text_document(uri).source)
-            self.diagnoser.touch(path)
+            self.scheduler.touch(path)
 
     def saved(self, params: types.DidSaveTextDocumentParams) -> None:
         if path := _path_of(params.text_document.uri):
-            self.diagnoser.touch(path)
+            self.scheduler.touch(path)
 
     def closed(self, params: types.DidCloseTextDocumentParams) -> None:
         if (path := _path_of(params.text_document.uri)) and self.project.open.pop(path, None):
-            self.diagnoser.touch(path)
+            self.scheduler.touch(path)
 
     def changed_on_disk(self, params: types.DidChangeWatchedFilesParams) -> None:
         for change in params.changes:
-            if (path := _path_of(change.uri)) and path not in self.project.open and self.diagnoser.is_in_use(path):
-                self.diagnoser.touch(path)
+            if (path := _path_of(change.uri)) and path not in self.project.open and self.scheduler.is_in_use(path):
+                self.scheduler.touch(path)
 
-    def publish(self, path: Path, findings: list[Finding]) -> None:
+    def publish(self, path: Path, findings: list[EditorDiagnostic]) -> None:
         source = self.project.source(path)
         findings = sorted(findings, key=lambda found: (found.severity != "error", found.start))
         if len(findings) > MOST_MARKS:
@@ -107,7 +106,7 @@ class Editor:
         ]
         server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(self.uri_of(path), marks))
 
-    def cursor(self, params: Any) -> Cursor | None:
+    def cursor(self, params: types.DefinitionParams | types.HoverParams | types.CompletionParams) -> Cursor | None:
         if not ((path := _path_of(params.text_document.uri)) and (outline := self.project.outline(path))):
             return None
         return Cursor(
@@ -129,24 +128,24 @@ class Editor:
         parts, question = [], None
         if cursor.inside and cursor.is_in_entry:
             line = cursor.line.line_index
-            question = Question(cursor.path, cursor.inside.kind, "", range(line, line + 1))
+            question = HoverTarget(cursor.path, cursor.inside.kind, "", range(line, line + 1))
         elif target := cursor.target():
             parts.append(hovers.excerpt(target))
             lines = range(target.whole.line_index, target.whole.line + target.whole.text.rstrip().count("\n"))
             if target.whole != target.place and target.kind != "category":
-                question = Question(Path(target.place.source.name), target.kind, nfc(target.name), lines)
+                question = HoverTarget(Path(target.place.source.name), target.kind, nfc(target.name), lines)
         elif cursor.outline.is_native and cursor.word.text in FUNCTIONS:
             parts.append(hovers.fenced([FUNCTIONS[cursor.word.text].form]))
         if question:
             parts += map(hovers.markdown, await self._samples(cursor.path, question))
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(parts))) if parts else None
 
-    async def _samples(self, path: Path, question: Question) -> list[Section]:
-        sections: list[Section] = [Section("Still compiling; sample words come later.", [])]
+    async def _samples(self, path: Path, question: HoverTarget) -> list[HoverSection]:
+        sections: list[HoverSection] = [HoverSection("Still compiling; sample words come later.", [])]
         with suppress(TimeoutError, Interrupted, WorkerFailed):
             async with asyncio.timeout(SECONDS_FOR_SAMPLES):
-                await self.diagnoser.is_compiled.wait()
-                sections = await self.worker.ask("describe", self.project.grammar_of(path), question)
+                await self.scheduler.is_compiled.wait()
+                sections = await self.worker.ask(EditorBackend.describe, self.project.grammar_of(path), question)
         return sections
 
     def completion(self, params: types.CompletionParams) -> list[types.CompletionItem]:
@@ -154,14 +153,15 @@ class Editor:
             return []
         return [
             types.CompletionItem(
-                offer.text,
-                kind=_OFFER_KINDS.get(offer.kind, types.CompletionItemKind.Variable),
-                detail=offer.kind,
+                proposal.text,
+                kind=_COMPLETION_KINDS.get(proposal.kind, types.CompletionItemKind.Variable),
+                detail=proposal.kind,
                 text_edit=types.TextEdit(
-                    self.range_of(cursor.outline.source.span(cursor.offset - offer.typed, cursor.offset)), offer.text
+                    self.range_of(cursor.outline.source.span(cursor.offset - proposal.typed, cursor.offset)),
+                    proposal.text,
                 ),
             )
-            for offer in cursor.offers()
+            for proposal in cursor.completions()
         ]
 
     def symbols(self, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
@@ -189,18 +189,9 @@ def _path_of(uri: str) -> Path | None:
     return None
 
 
-def _handler(method: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """pygls sets attributes on a handler, which a bound method does not allow."""
-
-    async def waiting(params: Any) -> Any:
-        return await method(params)
-
-    return waiting if inspect.iscoroutinefunction(method) else lambda params: method(params)
-
-
 def serve(settings: CompileSettings) -> None:
     editor = Editor(settings)
-    features: dict[str, Callable[[Any], Any]] = {
+    features: dict[str, Callable[..., object]] = {
         types.INITIALIZE: editor.initialize,
         types.TEXT_DOCUMENT_DID_OPEN: editor.edited,
         types.TEXT_DOCUMENT_DID_CHANGE: editor.edited,
@@ -212,9 +203,9 @@ def serve(settings: CompileSettings) -> None:
         types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: editor.symbols,
     }
     for name, method in features.items():
-        server.feature(name)(_handler(method))
+        server.feature(name)(partial(method))  # pygls sets attributes on a handler, which a bound method refuses
     triggers = types.CompletionOptions(trigger_characters=["+", "<"])
-    server.feature(types.TEXT_DOCUMENT_COMPLETION, triggers)(_handler(editor.completion))
+    server.feature(types.TEXT_DOCUMENT_COMPLETION, triggers)(partial(editor.completion))
     try:
         # pygls closes what it writes to, and the command has yet to flush its own standard output.
         server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))

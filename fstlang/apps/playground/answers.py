@@ -10,7 +10,7 @@ from math import inf
 import pydot
 
 from fstlang.apps.playground import limits
-from fstlang.apps.playground.messages import Question, Reply, refusal
+from fstlang.apps.playground.messages import PageQuery, Reply, refusal
 from fstlang.base.diagnostics import FstlangError, printable
 from fstlang.base.model import Model
 from fstlang.fst.transducer import Transducer
@@ -33,7 +33,7 @@ from fstlang.workbench.drawing.machines import TooLargeToDraw, word_picture
 PAIR = re.compile(r"(.+?)\s+(<?->|<-)\s+(.+)")  # as in a test block
 
 
-class Answers:
+class InputAnswerer:
     def __init__(self, build: Build) -> None:
         self.build = build
         self.model = build.compiler.model(build.chosen)
@@ -43,15 +43,15 @@ class Answers:
     def diagram(self) -> LexiconDiagram | None:
         return lexicon_diagram_of(self.build.chosen, self.build.compiler.evaluator)
 
-    def to(self, question: Question) -> Reply:
+    def to(self, query: PageQuery) -> Reply:
         if isinstance(self.model, Transducer):
-            return self._word(self.model, question)
+            return self._word(self.model, query)
         if isinstance(self.model, Grammar):
-            return self._sentence(self.model, question)
+            return self._sentence(self.model, query)
 
         def picture() -> Reply | None:
             """Of the text if it has one, or else of the model."""
-            for text in dict.fromkeys([question.text or None, None]):
+            for text in dict.fromkeys([query.text or None, None]):
                 try:
                     views = kind_of(self.model).views
                     found = picture_of(
@@ -63,13 +63,13 @@ class Answers:
                 return _drawn(found)
             return None
 
-        return _reply(question, [], picture, lambda: {"html": _table(_results(self.model, question.text))})
+        return _reply(query, [], picture, lambda: {"html": _table(_results(self.model, query.text))})
 
-    def _word(self, model: Transducer, question: Question) -> Reply:
-        pair = PAIR.fullmatch(question.text)
-        text, expected = (pair[1], pair[3]) if pair else (question.text, None)
+    def _word(self, model: Transducer, query: PageQuery) -> Reply:
+        pair = PAIR.fullmatch(query.text)
+        text, expected = (pair[1], pair[3]) if pair else (query.text, None)
         views = ["Diagram"] * bool(self.diagram) + ["Machine"] + ["Path"] * bool(text)
-        view = _view_among(views, question)
+        view = _view_among(views, query)
 
         def picture() -> Reply:
             if view == "Diagram" and self.diagram and (picture := self.diagram.picture(model, text)):
@@ -85,18 +85,18 @@ class Answers:
             explanation = explain(self.build, text, expected)
             return {"html": explanation.html(), "accepted": explanation.accepted}
 
-        return _reply(question, views, picture, answer)
+        return _reply(query, views, picture, answer)
 
-    def _sentence(self, grammar: Grammar, question: Question) -> Reply:
-        if not question.text:
-            return _reply(question, ["Rules"], lambda: _drawn(picture_of(grammar)), dict, "try a sentence")
-        if not (self._parsed and self._parsed[0] == question.text):
-            self._parsed = question.text, grammar.chart(question.text)
+    def _sentence(self, grammar: Grammar, query: PageQuery) -> Reply:
+        if not query.text:
+            return _reply(query, ["Rules"], lambda: _drawn(picture_of(grammar)), dict, "try a sentence")
+        if not (self._parsed and self._parsed[0] == query.text):
+            self._parsed = query.text, grammar.chart(query.text)
         chart = self._parsed[1]
         trees = list(islice(listed(chart, None), limits.SHOWN_RESULTS))
         views = ["Tree", "Chart", "Forest", "Rules"] if trees else ["Chart", "Rules"]
-        view = _view_among(views, question)
-        chosen = question.tree if question.tree < len(trees) else 0
+        view = _view_among(views, query)
+        chosen = query.tree if query.tree < len(trees) else 0
 
         def picture() -> Reply:
             if view == "Tree":
@@ -127,31 +127,31 @@ class Answers:
             verdict += f"; these are the first {len(trees)}" * (len(trees) < count)
             return {"accepted": True, "verdict": verdict, "trees": rows, "tree": chosen}
 
-        return _reply(question, views, picture, answer, "try a shorter sentence")
+        return _reply(query, views, picture, answer, "try a shorter sentence")
 
 
-def _view_among(views: Sequence[str], question: Question) -> str:
-    return question.view if question.view in views else next(iter(views), "")
+def _view_among(views: Sequence[str], query: PageQuery) -> str:
+    return query.view if query.view in views else next(iter(views), "")
 
 
 def _reply(
-    question: Question,
+    query: PageQuery,
     views: list[str],
     picture: Callable[[], Reply | None],
     answer: Callable[[], Reply],
     hint: str = "",
 ) -> Reply:
     """The picture and the explanation fail apart, so that one past its limit leaves the other."""
-    reply: Reply = {"views": views, "view": _view_among(views, question)}
-    if question.only != "picture":
-        reply["answer"] = _attempt(answer) if question.text else None
-    if question.only != "answer":
+    reply: Reply = {"views": views, "view": _view_among(views, query)}
+    if query.only != "picture":
+        reply["answer"] = _attempt(answer) if query.text else None
+    if query.only != "answer":
         reply["picture"] = _attempt(picture, hint)
     return reply
 
 
 def _results(model: Model, text: str) -> Sequence[Sequence[str]]:
-    """For the kinds of model that have no derivation to explain. The first row is the heading."""
+    """For the kinds of model that have no derivation to explain. The first row is the header."""
     from fstlang.models.chunker.chunker import Chunker
     from fstlang.models.ngram.model import NgramModel
     from fstlang.models.speller.speller import Speller

@@ -1,6 +1,6 @@
 """Text that is not saved yet. The server keeps it, because a browser's storage is tied to one port.
 
-Each draft is a file of two lines of JSON: its heading, and its text. They are work, so they are not in the cache.
+Each draft is a file of two lines of JSON: its header, and its text. They cannot be made again, so they are not cached.
 """
 
 import json
@@ -13,17 +13,17 @@ from typing import NamedTuple
 
 from platformdirs import user_state_path
 
+from fstlang.apps.playground.files import NEW, SHIPPED, ServedFiles
 from fstlang.apps.playground.messages import Reply
-from fstlang.apps.playground.shelf import NEW, SHIPPED, Shelf
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.files import digest, is_unchanged, write_atomically
 
 
-class Heading(NamedTuple):
+class DraftHeader(NamedTuple):
     id: str
     tab: str  # the browser tab that writes it
     folder: str  # which was served
-    name: str  # on that folder's shelf
+    name: str  # as `ServedFiles` names it
     version: str | None  # of the file, when the draft began
     time: int  # in milliseconds since 1970
     inode: int | None  # of the file, by which it is found after a renaming
@@ -34,34 +34,34 @@ def drafts_folder() -> Path:
 
 
 class Drafts:
-    """Those of the files on one shelf, for one request."""
+    """The drafts of the served files, for one request."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
-        self.folder = shelf.own_folder()
+    def __init__(self, served: ServedFiles) -> None:
+        self.served = served
+        self.folder = served.own_folder()
 
     def listed(self) -> list[Reply]:
         """`name` is the file's name now, and `was` the one under which the draft was written."""
         found = []
-        for heading in _headings():
-            was = name = heading.name if heading.folder == str(self.folder) else None
-            if not heading.name.startswith((SHIPPED, NEW)):
-                path = Path(heading.folder, heading.name)
-                was = self.shelf.name_of(path)
-                name = was if os.path.lexists(path) else self._renamed(heading) or was
+        for header in _headers():
+            was = name = header.name if header.folder == str(self.folder) else None
+            if not header.name.startswith((SHIPPED, NEW)):
+                path = Path(header.folder, header.name)
+                was = self.served.name_of(path)
+                name = was if os.path.lexists(path) else self._renamed(header) or was
             if name:
-                fields = {"id": heading.id, "tab": heading.tab, "version": heading.version, "time": heading.time}
+                fields = {"id": header.id, "tab": header.tab, "version": header.version, "time": header.time}
                 found.append({**fields, "name": name, "was": was})
         return found
 
-    def _renamed(self, heading: Heading) -> str | None:
+    def _renamed(self, header: DraftHeader) -> str | None:
         """The contents must agree too, because a new file often gets the inode of one that was deleted."""
-        path = self._by_inode.get(heading.inode) if heading.inode else None
-        return self.shelf.name_of(path) if path and is_unchanged(path, heading.version) else None
+        path = self._by_inode.get(header.inode) if header.inode else None
+        return self.served.name_of(path) if path and is_unchanged(path, header.version) else None
 
     @cached_property
     def _by_inode(self) -> dict[int | None, Path]:
-        return {_inode_of(path): path for path in self.shelf.editable_files()[0]}
+        return {_inode_of(path): path for path in self.served.editable_files()[0]}
 
     def text_of(self, draft_id: str) -> str:
         with suppress(OSError, ValueError, IndexError):
@@ -70,13 +70,13 @@ class Drafts:
         raise FstlangError("that draft is gone", hint="it was saved or discarded in another tab")
 
     def keep(self, draft_id: str, tab: str, name: str, version: str | None, time: int, text: str) -> None:
-        inode = _inode_of(self.shelf.path_of(name))
-        if inode is None and (before := _heading_in(_path_of(draft_id))):
+        inode = _inode_of(self.served.path_of(name))
+        if inode is None and (before := _header_in(_path_of(draft_id))):
             inode = before.inode  # the file was renamed, and the page does not know yet
-        heading = Heading(draft_id, tab, str(self.folder), name, version, time, inode)
+        header = DraftHeader(draft_id, tab, str(self.folder), name, version, time, inode)
         with suppress(OSError):  # writing says why
             drafts_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(_path_of(draft_id), [f"{json.dumps(part)}\n".encode() for part in (heading._asdict(), text)])
+        write_atomically(_path_of(draft_id), [f"{json.dumps(part)}\n".encode() for part in (header._asdict(), text)])
 
     def drop(self, draft_id: str) -> None:
         with suppress(OSError):
@@ -93,11 +93,11 @@ def _inode_of(path: Path) -> int | None:
     return None
 
 
-def _heading_in(path: Path) -> Heading | None:
+def _header_in(path: Path) -> DraftHeader | None:
     with suppress(OSError, ValueError, TypeError), path.open("rb") as file:
-        return Heading(**json.loads(file.readline()))
+        return DraftHeader(**json.loads(file.readline()))
     return None
 
 
-def _headings() -> Iterator[Heading]:
-    return filter(None, map(_heading_in, drafts_folder().glob("*.jsonl")))
+def _headers() -> Iterator[DraftHeader]:
+    return filter(None, map(_header_in, drafts_folder().glob("*.jsonl")))

@@ -31,7 +31,7 @@ def objection(scope: Scope) -> str:
     return ""
 
 
-class Guard:
+class OriginGuard:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 

@@ -25,10 +25,10 @@ def text_in(fields: Mapping[str, object], name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Question:
+class PageQuery:
     """Each one holds the whole grammar, so that a new worker can answer it as well as an old one."""
 
-    stages: list[str]  # names on the shelf; each applies to the result of those before it
+    stages: list[str]  # as `ServedFiles` names them; each applies to the result of those before it
     edits: dict[str, str] = field(default_factory=dict)  # the text that is not saved, by name
     use: str = ""
     text: str = ""  # in the word box
@@ -37,7 +37,7 @@ class Question:
     only: str = ""  # `answer` or `picture`; the page asks for each by itself, so that neither waits for the other
 
     @staticmethod
-    def of(fields: Mapping[str, Any]) -> "Question":
+    def of(fields: Mapping[str, Any]) -> "PageQuery":
         stages, edits, tree = fields.get("stages"), fields.get("edits", {}), fields.get("tree", 0)
         if not (
             isinstance(stages, list) and stages and isinstance(edits, dict) and isinstance(tree, int) and tree >= 0
@@ -48,6 +48,6 @@ class Question:
         if len(text := text_in(fields, "text").strip()) > limits.MAX_INPUT_CHARACTERS:
             raise FstlangError(f"the input is longer than the limit of {limits.MAX_INPUT_CHARACTERS:,} characters")
         text = text.encode(errors="replace").decode()  # JSON can spell a lone surrogate
-        return Question(
+        return PageQuery(
             stages, edits, text_in(fields, "use"), text, text_in(fields, "view"), tree, text_in(fields, "only")
         )

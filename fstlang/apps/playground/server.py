@@ -22,9 +22,9 @@ from starlette.staticfiles import StaticFiles
 
 from fstlang.apps.playground import limits
 from fstlang.apps.playground.drafts import Drafts
-from fstlang.apps.playground.guard import Guard
-from fstlang.apps.playground.messages import BadRequest, Question, Reply, refusal, text_in
-from fstlang.apps.playground.shelf import SHIPPED, STATIC, Shelf
+from fstlang.apps.playground.files import SHIPPED, STATIC, ServedFiles
+from fstlang.apps.playground.guard import OriginGuard
+from fstlang.apps.playground.messages import BadRequest, PageQuery, Reply, refusal, text_in
 from fstlang.apps.playground.supervisor import Supervisor
 from fstlang.base.diagnostics import FstlangError
 from fstlang.loading.models import shipped_names
@@ -55,7 +55,7 @@ class Playground:
             Route("/api/{job}", self._respond, methods=["POST"]),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ]
-        return Starlette(routes=routes, middleware=[Middleware(Guard)], lifespan=lifespan)
+        return Starlette(routes=routes, middleware=[Middleware(OriginGuard)], lifespan=lifespan)
 
     async def _respond(self, request: Request) -> Response:
         try:
@@ -67,26 +67,26 @@ class Playground:
     async def _reply(self, request: Request) -> Reply:
         job, fields = request.path_params["job"], await _fields_of(request)
         has_key = secrets.compare_digest(request.headers.get("x-key", "").encode(), self.key.encode())
-        shelf = Shelf(self.folder if has_key else None, self.supervisor.settings)
+        served = ServedFiles(self.folder if has_key else None, self.supervisor.settings)
         if job in JOBS:
-            return await self.supervisor.ask(job, shelf, Question.of(fields), request.receive)
+            return await self.supervisor.ask(job, served, PageQuery.of(fields), request.receive)
         if job == "menu":
-            return await run_in_threadpool(self._menu, shelf)
+            return await run_in_threadpool(self._menu, served)
         if job in DRAFT_JOBS:
-            return await run_in_threadpool(_about_drafts, job, Drafts(shelf), fields)
+            return await run_in_threadpool(_about_drafts, job, Drafts(served), fields)
         name = text_in(fields, "name")
         if job == "open":
-            text, version = shelf.read(name)
+            text, version = served.read(name)
             return {"text": text, "version": version}
         if job == "save":
-            return {"version": shelf.save(name, text_in(fields, "text"), text_in(fields, "version") or None)}
+            return {"version": served.save(name, text_in(fields, "text"), text_in(fields, "version") or None)}
         raise BadRequest(f"there is no job {job}")
 
-    def _menu(self, shelf: Shelf) -> Reply:
-        files, has_more = shelf.grammars()
-        stages = self.stages if shelf.folder or all(name.startswith(SHIPPED) for name in self.stages) else []
+    def _menu(self, served: ServedFiles) -> Reply:
+        files, has_more = served.grammars()
+        stages = self.stages if served.folder or all(name.startswith(SHIPPED) for name in self.stages) else []
         return {
-            "folder": shelf.folder and str(shelf.folder),
+            "folder": served.folder and str(served.folder),
             "files": files,
             "more": has_more,
             "shipped": [f"{SHIPPED}{name}.fstl" for name in shipped_names()],

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from fstlang.apps.playground.messages import Question, Reply
-from fstlang.apps.playground.shelf import Shelf
+from fstlang.apps.playground.files import ServedFiles
+from fstlang.apps.playground.messages import PageQuery, Reply
 from fstlang.apps.playground.worker import prepare, reply_to
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.settings import CompileSettings
@@ -39,7 +39,7 @@ class Supervisor:
             self._worker.kill()
 
     async def ask(
-        self, job: str, shelf: Shelf, question: Question, abandoned: Callable[[], Awaitable[object]]
+        self, job: str, served: ServedFiles, query: PageQuery, abandoned: Callable[[], Awaitable[object]]
     ) -> Reply:
         """`abandoned` returns once nobody waits for the reply any more."""
         gone = asyncio.ensure_future(abandoned())
@@ -47,7 +47,7 @@ class Supervisor:
             async with self._turn:
                 if self._is_closed:
                     raise FstlangError("the server is stopping")
-                return {} if gone.done() else await self._exchange(job, shelf, question, gone)
+                return {} if gone.done() else await self._exchange(job, served, query, gone)
         except Interrupted:
             return {}
         except WorkerDied as death:
@@ -57,12 +57,12 @@ class Supervisor:
         finally:
             gone.cancel()
 
-    async def _exchange(self, job: str, shelf: Shelf, question: Question, gone: asyncio.Future[Any]) -> Reply:
+    async def _exchange(self, job: str, served: ServedFiles, query: PageQuery, gone: asyncio.Future[Any]) -> Reply:
         worker = self.start()
         if not self._is_ready:  # starting up is no part of a job's time, and cannot be interrupted
             self._is_ready = True
             await asyncio.to_thread(worker.receive)
-        answer = asyncio.ensure_future(asyncio.to_thread(worker.call, reply_to, job, shelf, question, self.seconds))
+        answer = asyncio.ensure_future(asyncio.to_thread(worker.call, reply_to, job, served, query, self.seconds))
         try:
             await asyncio.wait([answer, gone], timeout=self.seconds, return_when=asyncio.FIRST_COMPLETED)
             if gone.done() and not answer.done():

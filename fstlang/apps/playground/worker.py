@@ -8,19 +8,19 @@ import warnings
 from functools import cache
 from typing import TYPE_CHECKING
 
-from fstlang.apps.playground.messages import Question, Reply, refusal
-from fstlang.apps.playground.shelf import Shelf
+from fstlang.apps.playground.files import ServedFiles
+from fstlang.apps.playground.messages import PageQuery, Reply, refusal
 from fstlang.base.diagnostics import FstlangError
 
 if TYPE_CHECKING:
-    from fstlang.apps.playground.desk import Desk
+    from fstlang.apps.playground.backend import PlaygroundBackend
 
 SPARE_SECONDS = 10
 
 
 def prepare(megabytes: int) -> None:
     warnings.simplefilter("ignore")
-    import fstlang.apps.playground.desk  # noqa: F401 - before the first job's clock starts
+    import fstlang.apps.playground.backend  # noqa: F401 - before the first job's clock starts
 
     if sys.platform == "linux":
         import resource
@@ -31,11 +31,11 @@ def prepare(megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def reply_to(job: str, shelf: Shelf, question: Question, seconds: int) -> Reply | None:
+def reply_to(job: str, served: ServedFiles, query: PageQuery, seconds: int) -> Reply | None:
     """None if it ran out of memory."""
     _end_in(seconds + SPARE_SECONDS)
     try:
-        return _desk_for(shelf).do(job, question)
+        return _backend_for(served).do(job, query)
     except MemoryError:
         return None
     except FstlangError as error:
@@ -45,10 +45,10 @@ def reply_to(job: str, shelf: Shelf, question: Question, seconds: int) -> Reply 
 
 
 @cache
-def _desk_for(shelf: Shelf) -> Desk:
-    from fstlang.apps.playground.desk import Desk
+def _backend_for(served: ServedFiles) -> PlaygroundBackend:
+    from fstlang.apps.playground.backend import PlaygroundBackend
 
-    return Desk(shelf)
+    return PlaygroundBackend(served)
 
 
 def _end_in(seconds: int) -> None:

@@ -50,7 +50,7 @@ class SourceChanged(Exception):
     pass
 
 
-class Offers(Completer):
+class ReplCompleter(Completer):
     def __init__(self, interpreter: Interpreter) -> None:
         self.interpreter = interpreter
 
@@ -139,7 +139,7 @@ def converse(interpreter: Interpreter) -> None:
     colours = PygmentsLexer(FstlLexer)
     session: PromptSession[str] = PromptSession(
         history=_history(),
-        completer=Offers(interpreter),
+        completer=ReplCompleter(interpreter),
         complete_while_typing=False,
         lexer=DynamicLexer(lambda: colours if DECLARATION.match(session.default_buffer.text) else None),
         key_bindings=_keys(),

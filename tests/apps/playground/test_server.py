@@ -14,8 +14,8 @@ from support import ROOT, need_module, run
 
 from fstlang import FstlangError
 from fstlang.apps.playground.drafts import Drafts
+from fstlang.apps.playground.files import STARTERS, ServedFiles
 from fstlang.apps.playground.line_ends import with_line_ends_of
-from fstlang.apps.playground.shelf import STARTERS, Shelf
 from fstlang.base.settings import CompileSettings
 from fstlang.loading.models import shipped_names
 
@@ -132,10 +132,10 @@ def test_the_folder_needs_the_key(server):
 )
 def test_saving_keeps_a_files_form(tmp_path, encoding, form):
     (tmp_path / "a.fstl").write_bytes(form.format("old").encode(encoding))
-    shelf = Shelf(tmp_path.resolve(), CompileSettings(encoding.removesuffix("-be")))
-    text, version = shelf.read("a.fstl")
+    served = ServedFiles(tmp_path.resolve(), CompileSettings(encoding.removesuffix("-be")))
+    text, version = served.read("a.fstl")
     assert text == "é\nold\n"
-    shelf.save("a.fstl", "é\nnew\n", version)
+    served.save("a.fstl", "é\nnew\n", version)
     assert (tmp_path / "a.fstl").read_bytes() == form.format("new").encode(encoding)
 
 
@@ -170,8 +170,8 @@ def test_drafts_need_the_key_and_stay_with_their_folder(server, tmp_path):
         assert "no key" in server.ask(job, key="wrong", **draft)["error"]
     assert "outside the folder" in server.ask("keep", **draft | {"name": "../a.fstl"})["error"]
     assert server.ask("draft", id="one")["text"] == draft["text"]
-    assert [found["name"] for found in Drafts(Shelf(server.folder / "inner")).listed()] == ["a.fstl"]
-    elsewhere = Drafts(Shelf(tmp_path))
+    assert [found["name"] for found in Drafts(ServedFiles(server.folder / "inner")).listed()] == ["a.fstl"]
+    elsewhere = Drafts(ServedFiles(tmp_path))
     assert elsewhere.listed() == []
     with pytest.raises(FstlangError, match="gone"):
         elsewhere.text_of("one")
@@ -180,12 +180,12 @@ def test_drafts_need_the_key_and_stay_with_their_folder(server, tmp_path):
 
 
 def test_a_draft_does_not_pass_to_a_new_file_with_a_deleted_ones_inode(tmp_path):
-    shelf = Shelf(tmp_path.resolve())
-    Drafts(shelf).keep("two", "t", "a.fstl", shelf.save("a.fstl", "old", None), 1, "new")
+    served = ServedFiles(tmp_path.resolve())
+    Drafts(served).keep("two", "t", "a.fstl", served.save("a.fstl", "old", None), 1, "new")
     (tmp_path / "a.fstl").rename(tmp_path / "b.fstl")
-    assert [found["name"] for found in Drafts(shelf).listed()] == ["b.fstl"]
+    assert [found["name"] for found in Drafts(served).listed()] == ["b.fstl"]
     (tmp_path / "b.fstl").write_text("another")
-    assert [found["name"] for found in Drafts(shelf).listed()] == ["a.fstl"]
+    assert [found["name"] for found in Drafts(served).listed()] == ["a.fstl"]
 
 
 def test_saving_overwrites_only_what_was_opened(server):

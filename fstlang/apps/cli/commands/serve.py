@@ -58,7 +58,7 @@ def serve(
     import threading
     import webbrowser
 
-    from fstlang.apps.playground.shelf import Shelf
+    from fstlang.apps.playground.files import ServedFiles
     from fstlang.apps.playground.supervisor import Supervisor
     from fstlang.loading.models import locate_all
 
@@ -66,10 +66,10 @@ def serve(
         from fstlang.apps.playground import server
 
     folder = Path.cwd().resolve()
-    shelf = Shelf(folder, settings)
-    stages = [shelf.name_of(path) or str(path) for source in sources for path in locate_all(source)]
+    served = ServedFiles(folder, settings)
+    stages = [served.name_of(path) or str(path) for source in sources for path in locate_all(source)]
     for stage in stages:
-        shelf.read(stage)
+        served.read(stage)
 
     def announce(address: str) -> None:
         click.echo(

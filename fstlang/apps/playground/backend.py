@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from fstlang.apps.playground import limits
-from fstlang.apps.playground.answers import Answers
-from fstlang.apps.playground.messages import Question, Reply
-from fstlang.apps.playground.shelf import NEW, Shelf
+from fstlang.apps.playground.answers import InputAnswerer
+from fstlang.apps.playground.files import NEW, ServedFiles
+from fstlang.apps.playground.messages import PageQuery, Reply
 from fstlang.base.diagnostics import Diagnostic, FstlangError, Span, shortened
 from fstlang.fst.algebra.paths import SOME_SYMBOL, random_pairs
 from fstlang.fst.transducer import Transducer
@@ -23,45 +23,45 @@ EXPLAINED_FAILURES = 10
 HOPEFUL_TESTS = ("<->", "->", "<-", "accept", "parses")
 
 
-class Desk:
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
-        self.session = Session(shelf.settings, shelf.home)
-        self._asked: Question | None = None
+class PlaygroundBackend:
+    def __init__(self, served: ServedFiles) -> None:
+        self.served = served
+        self.session = Session(served.settings, served.home)
+        self._asked: PageQuery | None = None
         self._names: dict[Path, str] = {}
-        self._answers: Answers | None = None
+        self._answers: InputAnswerer | None = None
         self._reviewed: Reply | None = None
         self._errors: list[Diagnostic] = []
 
-    def do(self, job: str, question: Question) -> Reply:
-        self._bring_up_to_date(Question(question.stages, question.edits, question.use))
+    def do(self, job: str, query: PageQuery) -> Reply:
+        self._bring_up_to_date(PageQuery(query.stages, query.edits, query.use))
         if self._answers is None:
             return {"built": False, **self._listed(self._errors), **self._contents()}
         if job == "answer":
-            return self._answers.to(question)
+            return self._answers.to(query)
         if job == "review":
             self._reviewed = self._reviewed or self._review(self._answers.build)
             return self._reviewed
         return self._summary(self._answers)
 
-    def _bring_up_to_date(self, grammar: Question) -> None:
+    def _bring_up_to_date(self, grammar: PageQuery) -> None:
         if grammar == self._asked and not self.session.is_stale():
             return
         self._asked = self._answers = self._reviewed = self.session.module = None
-        paths = [self.shelf.path_of(name) for name in grammar.stages]
-        starters = {name: self.shelf.read(name)[0] for name in grammar.stages if name.startswith(NEW)}
+        paths = [self.served.path_of(name) for name in grammar.stages]
+        starters = {name: self.served.read(name)[0] for name in grammar.stages if name.startswith(NEW)}
         self._names = dict(zip(paths, grammar.stages, strict=True))
-        self.session.overlay = {self.shelf.path_of(name): text for name, text in (starters | grammar.edits).items()}
+        self.session.overlay = {self.served.path_of(name): text for name, text in (starters | grammar.edits).items()}
         here = Path.cwd().resolve()
         cited = [path.relative_to(here) if path.is_relative_to(here) else path for path in paths]
         try:
-            self._answers = Answers(self.session.build_files(cited, grammar.use or None))
+            self._answers = InputAnswerer(self.session.build_files(cited, grammar.use or None))
         except FstlangError as error:
             self._errors = error.diagnostics
         self._asked = grammar
 
     def _name_of(self, path: str) -> str | None:
-        return self._names.get(Path(path).resolve()) or self.shelf.name_of(Path(path))
+        return self._names.get(Path(path).resolve()) or self.served.name_of(Path(path))
 
     def _contents(self) -> Reply:
         """As far as the grammar was read, even if it has errors."""
@@ -76,7 +76,7 @@ class Desk:
         known = [d for d in module.definitions if module.is_native] or module.scope.values()
         return [definition.name for definition in known if not definition.parameters]
 
-    def _summary(self, answers: Answers) -> Reply:
+    def _summary(self, answers: InputAnswerer) -> Reply:
         build, model = answers.build, answers.model
         return {
             "built": True,
@@ -141,7 +141,7 @@ def _units(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def _suggestions(answers: Answers) -> list[str]:
+def _suggestions(answers: InputAnswerer) -> list[str]:
     """Inputs to try: those that the tests expect to work, or else some that the model itself yields."""
     build, model = answers.build, answers.model
     tests = [test for block in build.module.tests if block.subject.target is build.chosen for test in block.assertions]

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from fstlang.apps.lsp.project import Grammar
+from fstlang.apps.lsp.project import Stages
 from fstlang.base.diagnostics import Diagnostic, FstlangError, Span, printable
 from fstlang.base.model import Model
 from fstlang.base.settings import CompileSettings
@@ -36,21 +36,21 @@ SAMPLES_FOR_RULES = 400
 SECONDS_FOR_A_RULE = 1.5
 
 
-class Point(NamedTuple):
+class TextPosition(NamedTuple):
     line: int  # from 0
     column: int  # in code points of the line as the compiler read it, which is composed
 
 
-class Finding(NamedTuple):
+class EditorDiagnostic(NamedTuple):
     path: Path | None
-    start: Point
-    end: Point
+    start: TextPosition
+    end: TextPosition
     message: str
     severity: str
     kind: str
 
 
-class Question(NamedTuple):
+class HoverTarget(NamedTuple):
     """What the cursor is on: a declaration, or with no name a line inside one."""
 
     path: Path
@@ -59,13 +59,13 @@ class Question(NamedTuple):
     lines: range
 
 
-class Section(NamedTuple):
+class HoverSection(NamedTuple):
     title: str
     lines: list[str]
 
 
 @dataclass
-class _Compiled:
+class _CompiledGrammar:
     build: Build
     is_current: bool = True
     steps: dict[Pair, list[Step]] = field(default_factory=dict)
@@ -86,13 +86,13 @@ class _Compiled:
         return Words(self.build)
 
 
-class Analyst:
+class EditorBackend:
     def __init__(self, settings: CompileSettings) -> None:
         self.settings = settings
-        self.sessions: dict[Grammar, Session] = {}
-        self.compiled: dict[Grammar, _Compiled] = {}
+        self.sessions: dict[Stages, Session] = {}
+        self.compiled: dict[Stages, _CompiledGrammar] = {}
 
-    def compile(self, grammar: Grammar, texts: dict[Path, str]) -> tuple[list[Finding], set[Path]]:
+    def compile(self, grammar: Stages, texts: dict[Path, str]) -> tuple[list[EditorDiagnostic], set[Path]]:
         """What the compiler says, and which files it read or looked for."""
         session = self.sessions.pop(grammar) if grammar in self.sessions else Session(self.settings)
         self.sessions[grammar] = session  # the last used goes last
@@ -108,11 +108,11 @@ class Analyst:
             # A file of tags or functions alone is meant to be imported.
             found = [d for d in error.diagnostics if d.message != "this file defines nothing to use"]
         else:
-            self.compiled[grammar] = _Compiled(build)
+            self.compiled[grammar] = _CompiledGrammar(build)
             found = build.warnings
         return _findings(found), {_resolved(name) for name in session.files.seen}
 
-    def review(self, grammar: Grammar, edited: set[Path]) -> list[Finding] | None:
+    def review(self, grammar: Stages, edited: set[Path]) -> list[EditorDiagnostic] | None:
         """The slower part: definitions that the whole does not use, tests, and `check`. None after errors."""
         if not ((compiled := self.compiled.get(grammar)) and compiled.is_current):
             return None
@@ -129,20 +129,20 @@ class Analyst:
             found += error.diagnostics
         return _findings([*build.warnings, *found])
 
-    def describe(self, grammar: Grammar, question: Question) -> list[Section]:
+    def describe(self, grammar: Stages, target: HoverTarget) -> list[HoverSection]:
         if not (compiled := self.compiled.get(grammar)):
             return []
         try:
             if not compiled.is_current:  # lines have moved since, but names hold
-                own = _own_samples(compiled.build, question)
-                return [Section(f"{section.title} (when it last compiled)", section.lines) for section in own]
-            if question.kind == "test":
-                return _explanation(compiled.build, question)
-            sections = [*_own_samples(compiled.build, question), *_whole_words(compiled, question)]
-            may_be_rule = question.kind in (RULE, "rules", "twolevel", "define")
-            return sections or (_changes(compiled, question) if may_be_rule else [])
+                own = _own_samples(compiled.build, target)
+                return [HoverSection(f"{section.title} (when it last compiled)", section.lines) for section in own]
+            if target.kind == "test":
+                return _explanation(compiled.build, target)
+            sections = [*_own_samples(compiled.build, target), *_whole_words(compiled, target)]
+            may_be_rule = target.kind in (RULE, "rules", "twolevel", "define")
+            return sections or (_changes(compiled, target) if may_be_rule else [])
         except FstlangError as error:
-            return [Section(error.diagnostics[0].message, [])]
+            return [HoverSection(error.diagnostics[0].message, [])]
 
 
 @cache
@@ -150,24 +150,24 @@ def _resolved(name: str) -> Path:
     return Path(name).resolve()
 
 
-def _is_in(node: Node, question: Question) -> bool:
-    return _resolved(node.span.source.name) == question.path
+def _is_in(node: Node, target: HoverTarget) -> bool:
+    return _resolved(node.span.source.name) == target.path
 
 
-def _own_samples(build: Build, question: Question) -> list[Section]:
+def _own_samples(build: Build, target: HoverTarget) -> list[HoverSection]:
     known = (definition for module in build.module.with_imports() for definition in module.scope.values())
     for definition in known:
         if (
-            question.kind != RULE
-            and definition.name == question.name
-            and _is_in(definition, question)
+            target.kind != RULE
+            and definition.name == target.name
+            and _is_in(definition, target)
             and not definition.parameters
         ):
             if not build.compiler.build(definition):
                 break
             if _is_rules(model := build.compiler.model(definition)) and definition is not build.chosen:
                 break
-            return [Section(sizes(model), sample_lines(model))]
+            return [HoverSection(sizes(model), sample_lines(model))]
     return []
 
 
@@ -179,31 +179,31 @@ def _is_rules(model: Model) -> bool:
     return relation.is_all_rules if isinstance(relation, Cascade) else relation.is_open and not relation.is_acceptor
 
 
-def _whole_words(compiled: _Compiled, question: Question) -> list[Section]:
-    nodes = [node for node in compiled.words.uses if _is_in(node, question)]
+def _whole_words(compiled: _CompiledGrammar, target: HoverTarget) -> list[HoverSection]:
+    nodes = [node for node in compiled.words.uses if _is_in(node, target)]
     lexicons = [node for node in nodes if isinstance(node, syntax.Entries) and node.uppers]
     parts: list[Node]
     entry = None
-    if not question.name:
-        if not (lexicon := next((node for node in lexicons if question.lines[0] in node.lines), None)):
+    if not target.name:
+        if not (lexicon := next((node for node in lexicons if target.lines[0] in node.lines), None)):
             return []
-        parts, entry = [lexicon], list(lexicon.lines).index(question.lines[0])
-    elif question.kind == "LEXICON":
-        parts = [node for node in lexicons if node.lines[0] in question.lines]
+        parts, entry = [lexicon], list(lexicon.lines).index(target.lines[0])
+    elif target.kind == "LEXICON":
+        parts = [node for node in lexicons if node.lines[0] in target.lines]
     else:
-        parts = [node for node in nodes if isinstance(node, Definition) and node.name == question.name]
+        parts = [node for node in nodes if isinstance(node, Definition) and node.name == target.name]
     if compiled.build.chosen in parts or not (pairs := compiled.words.through(parts, entry)):
         return []
-    return [Section("Words that use it", pair_lines(pairs))]
+    return [HoverSection("Words that use it", pair_lines(pairs))]
 
 
-def _explanation(build: Build, question: Question) -> list[Section]:
-    blocks = (block for module in build.module.with_imports() for block in module.tests if _is_in(block, question))
+def _explanation(build: Build, target: HoverTarget) -> list[HoverSection]:
+    blocks = (block for module in build.module.with_imports() for block in module.tests if _is_in(block, target))
     for block in blocks:
         for line in block.assertions:
             subject = block.subject.target
             if (
-                line.span.line_index in question.lines
+                line.span.line_index in target.lines
                 and isinstance(subject, Definition)
                 and build.compiler.build(subject)
             ):
@@ -212,16 +212,16 @@ def _explanation(build: Build, question: Question) -> list[Section]:
                     return []
                 is_pair = line.uppers and isinstance(model, Transducer)
                 text, expected = (*line.uppers, *line.lowers)[0], line.lowers[0] if is_pair else None
-                return [Section("", str(explain(build, text, expected, definition=subject)).splitlines())]
+                return [HoverSection("", str(explain(build, text, expected, definition=subject)).splitlines())]
     return []
 
 
-def _likely_changed(compiled: _Compiled, question: Question) -> list[Pair]:
+def _likely_changed(compiled: _CompiledGrammar, target: HoverTarget) -> list[Pair]:
     """A twolc rule is about certain pairs, so its words come from the lexicons that hold their lexical symbols."""
     modules = compiled.build.module.with_imports()
-    bodies = (d.body for module in modules for d in module.definitions if _is_in(d, question))
+    bodies = (d.body for module in modules for d in module.definitions if _is_in(d, target))
     rules = (rule for body in bodies if isinstance(body, syntax.Twolc) for rule in body.rules)
-    centres = (rule.centre for rule in rules if rule.span.line_index in question.lines)
+    centres = (rule.centre for rule in rules if rule.span.line_index in target.lines)
     pairs = [pair for centre in centres if isinstance(centre, syntax.PairSet) for pair in centre.pairs]
     parts: list[Node] = [
         node
@@ -232,11 +232,11 @@ def _likely_changed(compiled: _Compiled, question: Question) -> list[Pair]:
     return [word for word in words if any(below in word.lower for _, below in pairs)]
 
 
-def _changes(compiled: _Compiled, question: Question) -> list[Section]:
+def _changes(compiled: _CompiledGrammar, target: HoverTarget) -> list[HoverSection]:
     """Words that a rule changes, sought among samples for as long as a reader will wait."""
     deadline = time.process_time() + SECONDS_FOR_A_RULE
     lines: dict[str, None] = {}
-    for pair in _likely_changed(compiled, question) or compiled.samples:
+    for pair in _likely_changed(compiled, target) or compiled.samples:
         if len(lines) >= SHOWN or (pair not in compiled.steps and time.process_time() > deadline):
             break
         if pair not in compiled.steps:
@@ -247,21 +247,23 @@ def _changes(compiled: _Compiled, question: Question) -> list[Section]:
             if (
                 step.kind == "rule"
                 and line.isdigit()
-                and int(line) - 1 in question.lines
-                and _resolved(file) == question.path
+                and int(line) - 1 in target.lines
+                and _resolved(file) == target.path
             ):
                 lines[printable(f"{step.shown(str, '[{}]'.format)}   in {pair.lower}")] = None
-    return [Section("Some words that it changes", list(lines))] if lines else []
+    return [HoverSection("Some words that it changes", list(lines))] if lines else []
 
 
-def _findings(diagnostics: Iterable[Diagnostic]) -> list[Finding]:
+def _findings(diagnostics: Iterable[Diagnostic]) -> list[EditorDiagnostic]:
     findings = []
     for found in diagnostics:
-        message = found.message + f"\nhint: {found.hint}" * bool(found.hint)
-        start = end = Point(0, 0)
+        message = f"{found.message}\nhint: {found.hint}" if found.hint else found.message
+        start = end = TextPosition(0, 0)
         if isinstance(place := found.place, Span):
             last = place.source.span(place.end, place.end)
-            start, end = (Point(span.line_index, span.column - 1) for span in (place, last))
+            start, end = (TextPosition(span.line_index, span.column - 1) for span in (place, last))
         name = place.source.name if isinstance(place, Span) else place
-        findings.append(Finding(_resolved(name) if name else None, start, end, message, found.severity, found.kind))
+        findings.append(
+            EditorDiagnostic(_resolved(name) if name else None, start, end, message, found.severity, found.kind)
+        )
     return list(dict.fromkeys(findings))

@@ -1,32 +1,29 @@
 """Keeping the editor's marks up to date: after an edit, each grammar that it touches is compiled and then reviewed."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from fstlang.apps.lsp.analyst import Finding, Point
-from fstlang.apps.lsp.project import Grammar, Project
-from fstlang.apps.lsp.worker import AnalystProcess
+from fstlang.apps.lsp.backend import EditorBackend, EditorDiagnostic, TextPosition
+from fstlang.apps.lsp.project import Project, Stages
+from fstlang.apps.lsp.worker import BackendProcess, Result
 from fstlang.base.workers import Interrupted, WorkerFailed
 
 PAUSE = 0.15  # seconds without a keystroke before compiling starts
 PATIENCE = 1.0  # seconds that outdated work may go on; what it finishes is used again
 
 
-class Diagnoser:
+class DiagnosticScheduler:
     def __init__(
-        self, project: Project, worker: AnalystProcess, publish: Callable[[Path, list[Finding]], None]
+        self, project: Project, worker: BackendProcess, publish: Callable[[Path, list[EditorDiagnostic]], None]
     ) -> None:
         self.project = project
         self.worker = worker
         self.publish = publish
         self.is_compiled = asyncio.Event()  # since the last edit
-        self._findings: dict[Grammar, list[Finding]] = {}
-        self._files: dict[Grammar, set[Path]] = {}
+        self._findings: dict[Stages, list[EditorDiagnostic]] = {}
+        self._files: dict[Stages, set[Path]] = {}
         self._changed: set[Path] = set()
         self._last_change = 0.0
         self._task: asyncio.Task[None] | None = None
@@ -65,7 +62,7 @@ class Diagnoser:
         texts = {path: source.text for path, source in self.project.open.items()}
         for grammar in list(touched):
             try:
-                findings, self._files[grammar] = await self._ask("compile", grammar, texts)
+                findings, self._files[grammar] = await self._ask(EditorBackend.compile, grammar, texts)
             except WorkerFailed as failure:
                 findings = [_failure(failure)]
                 del touched[grammar]
@@ -73,24 +70,24 @@ class Diagnoser:
         self.is_compiled.set()
         for grammar in touched:
             try:
-                findings = await self._ask("review", grammar, set(texts))
+                reviewed = await self._ask(EditorBackend.review, grammar, set(texts))
             except WorkerFailed as failure:
-                findings = [*self._findings[grammar], _failure(failure)]
-            if findings is not None:
-                self._show(grammar, findings)
+                reviewed = [*self._findings[grammar], _failure(failure)]
+            if reviewed is not None:
+                self._show(grammar, reviewed)
 
-    async def _ask(self, method: str, *arguments: object) -> Any:
+    async def _ask(self, method: Callable[..., Result], *arguments: object) -> Result:
         """Raises Interrupted if there is a newer edit, since the answer's places would be wrong."""
         answer = asyncio.ensure_future(self.worker.ask(method, *arguments))
         while not (await asyncio.wait([answer], timeout=PATIENCE))[0]:
-            if self._changed or self.worker.doing == "describe":  # a slow hover must not hold up the marks
+            if self._changed or self.worker.doing is EditorBackend.describe:  # a slow hover must not hold up the marks
                 self.worker.interrupt()
         if self._changed:
             answer.exception()
             raise Interrupted
         return answer.result()
 
-    def _show(self, grammar: Grammar, findings: list[Finding]) -> None:
+    def _show(self, grammar: Stages, findings: list[EditorDiagnostic]) -> None:
         before = self._findings.get(grammar, [])
         self._findings[grammar] = findings = [
             found if found.path and self.project.source(found.path) else _without_place(found, grammar)
@@ -102,11 +99,11 @@ class Diagnoser:
             self.publish(path, list(dict.fromkeys(in_file)))
 
 
-def _failure(failure: WorkerFailed) -> Finding:
-    return Finding(None, Point(0, 0), Point(0, 0), str(failure), "error", "")
+def _failure(failure: WorkerFailed) -> EditorDiagnostic:
+    return EditorDiagnostic(None, TextPosition(0, 0), TextPosition(0, 0), str(failure), "error", "")
 
 
-def _without_place(found: Finding, grammar: Grammar) -> Finding:
+def _without_place(found: EditorDiagnostic, grammar: Stages) -> EditorDiagnostic:
     """About no file, or one that cannot be shown: it goes to the top of the grammar's first."""
     message = f"{found.path}: {found.message}" if found.path else found.message
-    return found._replace(path=grammar[0], start=Point(0, 0), end=Point(0, 0), message=message)
+    return found._replace(path=grammar[0], start=TextPosition(0, 0), end=TextPosition(0, 0), message=message)

@@ -40,7 +40,7 @@ PASSED_OVER = {"__pycache__", "node_modules", "site-packages"}
 
 
 @dataclass(frozen=True)
-class Shelf:
+class ServedFiles:
     folder: Path | None  # resolved; None for a visitor without the key, who gets only what ships
     settings: CompileSettings = DEFAULT_SETTINGS
 
