@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.measure import FSTLANG, Command, cost_of, data_folder
 from benchmarks.tagging import POS
-from fstlang.base.threads import core_count
+from fstlang.base.parallel import core_count
 
 
 def compare(job: str, command: Command, given: Path) -> None:

@@ -23,6 +23,10 @@ cdef inline uint64_t mix(uint64_t value) noexcept nogil:
     return value ^ value >> 32
 
 
+cdef inline uint64_t pair_key(int high, int low) noexcept nogil:
+    return <uint64_t><unsigned>high << 32 | <unsigned>low
+
+
 cdef inline int float_bits(float value) noexcept nogil:
     cdef int bits
     memcpy(&bits, &value, 4)

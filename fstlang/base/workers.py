@@ -13,7 +13,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar, cast
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -106,7 +106,7 @@ class Worker:
             self.process.stdin.write(message)
             self.process.stdin.flush()
 
-    def receive(self) -> Any:
+    def receive(self) -> object:
         assert self.process.stdout
         try:
             outcome, value = pickle.load(self.process.stdout)

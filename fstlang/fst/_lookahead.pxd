@@ -4,7 +4,7 @@
 from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
-from fstlang.fst._table cimport IDENTITY, UNKNOWN, Arc, View, is_final, is_epsilon_or_flag
+from fstlang.fst._table cimport IDENTITY, UNKNOWN, View, is_epsilon_or_flag, is_final
 
 cdef enum:
     END_BIT = 1

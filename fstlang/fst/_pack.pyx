@@ -3,7 +3,8 @@
 from libc.math cimport INFINITY
 from libcpp.vector cimport vector
 
-from fstlang.fst._table cimport Arc, Builder, data_of, end_state, finish, make_arc
+from fstlang.base._buffers cimport data_of
+from fstlang.fst._table cimport Arc, Builder, end_state, finish, make_arc
 
 
 def from_rows(rows, finals):

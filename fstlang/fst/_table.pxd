@@ -1,14 +1,11 @@
 # Reading and building arc tables. The layout is described in fstlang/fst/table.py.
-# Raw pointers stand in for memoryviews, which would make each kernel five times slower to build and to call.
 
-from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
 from libcpp.algorithm cimport is_sorted, sort
 from libcpp.vector cimport vector
+
+from fstlang.base._buffers cimport as_bytes, data_of
 
 cdef extern from *:
     """
@@ -52,15 +49,6 @@ cdef cppclass Builder:
     size_t next_check
 
 
-cdef inline const void* data_of(object array) except? NULL:
-    """The memory of a contiguous array, valid for as long as the caller keeps the array."""
-    cdef Py_buffer buffer
-    PyObject_GetBuffer(array, &buffer, PyBUF_SIMPLE)
-    cdef const void* data = buffer.buf
-    PyBuffer_Release(&buffer)
-    return data
-
-
 cdef inline View view_of(object table) except *:
     cdef View view
     offsets, arcs, finals = table.raw
@@ -82,10 +70,6 @@ cdef inline bint is_epsilon(const Arc* arc) noexcept nogil:
 cdef inline bint is_epsilon_or_flag(int label, int flags_end) noexcept nogil:
     """Whether a label reads nothing: epsilon, or one of the flags, which are the first symbols."""
     return label == EPSILON or FIRST_SYMBOL <= label < flags_end
-
-
-cdef inline uint64_t pair_key(int high, int low) noexcept nogil:
-    return <uint64_t><unsigned>high << 32 | <unsigned>low
 
 
 cdef inline int check_size(size_t states, size_t arcs) except -1:
@@ -121,19 +105,6 @@ cdef inline int end_state(Builder* out, float final) except -1:
         out.next_check = out.arcs.size() + out.ends.size() + 100000
         check_size(out.ends.size(), out.arcs.size())
     return 0
-
-
-cdef inline bytes as_bytes(const void* data, size_t size):
-    """In pieces, since copying a gigabyte into fresh memory takes seconds."""
-    cdef size_t done = 0, piece
-    cdef bytes copy = PyBytes_FromStringAndSize(NULL, size)
-    while done < size:
-        piece = min(size - done, <size_t>1 << 24)
-        memcpy(<char*>copy + done, <const char*>data + done, piece)
-        done += piece
-        if done < size:
-            PyErr_CheckSignals()
-    return copy
 
 
 cdef inline tuple finish(Builder* out):

@@ -4,9 +4,7 @@ from libcpp.algorithm cimport inplace_merge, is_sorted, sort
 from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport WORK_BETWEEN_SIGNALS
-from fstlang.fst._table cimport (
-    IDENTITY, UNKNOWN, Arc, Builder, View, check_size, end_state, finish, make_arc, view_of,
-)
+from fstlang.fst._table cimport IDENTITY, UNKNOWN, Arc, Builder, View, check_size, end_state, finish, make_arc, view_of
 
 
 def widen(table, vector[int] label_of, int first_ordinary, int labels):

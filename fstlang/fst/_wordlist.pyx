@@ -11,9 +11,10 @@ from libcpp.algorithm cimport is_sorted, sort
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport data_of
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Sequences, float_bits, intern_sequence, start_of
-from fstlang.fst._table cimport EPSILON, Builder, data_of, end_state, finish, make_arc, pair_key
+from fstlang.base._interning cimport Sequences, float_bits, intern_sequence, pair_key, start_of
+from fstlang.fst._table cimport EPSILON, Builder, end_state, finish, make_arc
 
 ctypedef pair[uint64_t, int] Keyed  # one more than the entry's next pair, or 0 at its end; and the entry
 

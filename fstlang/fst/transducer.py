@@ -10,7 +10,7 @@ from fstlang.base.model import Facts, Model, Record, require, stored_texts
 from fstlang.base.symbols import MARKED_LETTER, Inventory, is_mark, is_reserved, nfc
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.capitals import capitals, reads_capitals
-from fstlang.fst.algebra.cascade import Cascade, Filter, Relation, table_of
+from fstlang.fst.algebra.cascade import Cascade, LazyStage, Relation, table_of
 from fstlang.fst.algebra.directions import ONE_WAY, as_read_from
 from fstlang.fst.algebra.flags import eliminate_flags, flags_of
 from fstlang.fst.algebra.paths import SOME_SYMBOL
@@ -138,7 +138,7 @@ class Transducer(Model):
         stages = relation.stages if isinstance(relation, Cascade) and not relation.is_built else [table_of(relation)]
         diagram = self.diagram
         return {
-            "stages": [{"filter": s} if isinstance(s, Filter) else table_record(s) for s in stages],
+            "stages": [{"filter": s} if isinstance(s, LazyStage) else table_record(s) for s in stages],
             "declared": list(self.declared),
             **({"too_large": True} if isinstance(relation, Cascade) and relation.is_known_too_large else {}),
             "diagram": diagram
@@ -152,7 +152,7 @@ class Transducer(Model):
     @classmethod
     def from_record(cls, name: str, record: Record) -> Self:
         stages = [stage["filter"] if "filter" in stage else stored_table(stage) for stage in record["stages"]]
-        require(all(isinstance(stage, ArcTable | Filter) for stage in stages), "a stage is of an unknown kind")
+        require(all(isinstance(stage, ArcTable | LazyStage) for stage in stages), "a stage is of an unknown kind")
         diagram = None
         if drawn := record["diagram"]:
             diagram = Diagram(

@@ -28,7 +28,7 @@ _NOTE = r"//(?!\t\d+$)|```\w*[^\S\n]*$|#+ +(?=[^\s,;])(?:[^\t\n]*: [^\t\n]*|[^\t
 _ANY_COMMENT = rf"{_NOTE}|#+ +[^\W\d]"
 
 
-class Dialect(NamedTuple):
+class SheetDialect(NamedTuple):
     separators: str = ";,"  # besides the tab
     usual_in_cells: str = ""  # one of them, which gives way to any other
     hash_is_text: bool = False  # a row may start with # and a space
@@ -38,7 +38,7 @@ class Dialect(NamedTuple):
         return f"^(?:{_NOTE if self.hash_is_text else _ANY_COMMENT}).*"
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int  # counted from 0
     cells: list[str]
 
@@ -73,8 +73,8 @@ class Sheet:
     def cells(self, row: int) -> list[str]:
         return [column[row] for column in self.columns]
 
-    def rows(self) -> Iterator[Row]:
-        return map(Row, self.lines, map(list, zip(*self.columns, strict=True)))
+    def rows(self) -> Iterator[SheetRow]:
+        return map(SheetRow, self.lines, map(list, zip(*self.columns, strict=True)))
 
     def place(self, row: int, cell: str = "") -> Span:
         line = self.source.line_span(self.lines[row])
@@ -100,7 +100,7 @@ def _trimmed(cells: list[str], text: str) -> list[str]:
     return [cell if cell == SPACE else trim(cell) for cell in cells] if '"' in text else list(map(trim, cells))
 
 
-def read_sheet(source: Source, dialect: Dialect, is_heading: Callable[[str], object]) -> Sheet:
+def read_sheet(source: Source, dialect: SheetDialect, is_heading: Callable[[str], object]) -> Sheet:
     source = source.with_text(nfc(without_byte_order_marks(source.text)))
     text = source.text
     if declared := _DECLARATION.match(text):
@@ -129,7 +129,7 @@ def read_sheet(source: Source, dialect: Dialect, is_heading: Callable[[str], obj
     return sheet if all(words) else sheet.only(words)
 
 
-def _bare_pattern(dialect: Dialect, separators: str) -> re.Pattern[str]:
+def _bare_pattern(dialect: SheetDialect, separators: str) -> re.Pattern[str]:
     """A comment, or a cell in quotes with its padding; the cell is group 1. A comment cannot start inside one."""
     inside = f"[^\\n{re.escape(separators)}]"
     quoted = f"(?<!{inside}) *+({_QUOTED}) *+(?!{inside})" if separators else "(?!)()"
@@ -160,7 +160,7 @@ def _with_breaks_marked(cell: str) -> str:
     return f'"{cell}"' if cell.lstrip(" ").startswith("\n") else cell
 
 
-def _separator_of(source: Source, dialect: Dialect, is_heading: Callable[[str], object]) -> str:
+def _separator_of(source: Source, dialect: SheetDialect, is_heading: Callable[[str], object]) -> str:
     """The sign between two headings; or else a tab between two cells; or else the sign that the rows have in common."""
     signs = dialect.separators.replace(SPACE, "")
     if not any(sign in source.text for sign in signs + "|"):

@@ -12,7 +12,7 @@ from functools import cached_property
 from math import isclose
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
-from fstlang.io.sheets import MOST_TITLE_ROWS, QUOTE_HINT, Dialect, Sheet, holds, is_comment, read_sheet
+from fstlang.io.sheets import MOST_TITLE_ROWS, QUOTE_HINT, Sheet, SheetDialect, holds, is_comment, read_sheet
 from fstlang.io.table_numbers import is_number
 
 _TOTALS = {"total", "sum", "grand total"}
@@ -30,7 +30,7 @@ class Schema:
     roles: Mapping[str, str]  # what a column may be for, and a pattern for its headings, in lower case
     header: str  # an example, for hints
     hint: str  # what a row holds
-    dialect: Dialect = Dialect()  # noqa: RUF009 - it is immutable
+    dialect: SheetDialect = SheetDialect()  # noqa: RUF009 - it is immutable
     needs: tuple[str, ...] = ()  # a header names one of these roles; any, if there are none
     other_headings: str = "(?!)"  # a pattern for those that have no role, and yet give a header away
     least_cells: int = 2  # a row with fewer may be a title

@@ -238,12 +238,14 @@ class Evaluator:
             raise FstlangError(f'the rule {node.name} contradicts itself, so "{word}" has no result', node.span, hint)
         return rule
 
-    def _rewrite(self, node: syntax.Rewrite, scope: Scope) -> replace.Rewrite:
+    def _rewrite(self, node: syntax.Rewrite, scope: Scope) -> replace.Replacement:
         change = rational.union(*(self.table(part, scope) for part in node.changes))
         if EDGE in change.alphabet and EDGE in used_symbols(change):
             raise FstlangError("a rule cannot change the edge of the word", node.span, "move the edge into the context")
-        places = tuple(replace.Context(*self.context(c, scope), c.left_side, c.right_side) for c in node.contexts)
-        return replace.Rewrite(change, places, node.obligatory, node.match, node.empty_match)
+        places = tuple(
+            replace.RewriteContext(*self.context(c, scope), c.left_side, c.right_side) for c in node.contexts
+        )
+        return replace.Replacement(change, places, node.obligatory, node.match, node.empty_match)
 
     def _change(self, node: syntax.Change, scope: Scope) -> ArcTable:
         new, weight = (node.new.operand, node.new.weight) if isinstance(node.new, syntax.Weighted) else (node.new, 0)

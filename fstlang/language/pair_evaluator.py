@@ -14,8 +14,8 @@ from fstlang.fst.algebra.cascade import Relation
 from fstlang.fst.algebra.paths import finite_pairs
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.rules.twolevel.constraints import Pair, TwoLevelRules, pair_symbol
-from fstlang.fst.rules.twolevel.pair_rules import PairRule, RuleCompiler
-from fstlang.fst.rules.twolevel.places import Place
+from fstlang.fst.rules.twolevel.pair_rules import RuleCompiler, TwoLevelRule
+from fstlang.fst.rules.twolevel.places import RuleEnvironment
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.language import syntax
 from fstlang.language.evaluator import Evaluator, Scope
@@ -35,7 +35,7 @@ def _compile_twolc(node: syntax.Twolc, evaluator: Evaluator) -> TwoLevelRules:
         centre = rule.centre.pairs if isinstance(rule.centre, syntax.PairSet) else evaluator.table(rule.centre)
         unseen = node.diacritics - _mentioned(rule) if node.diacritics else ()
         deleted = frozenset(pair_symbol(symbol, "") for symbol in unseen)
-        rules.append(PairRule(centre, rule.arrow, place_of(rule, evaluator), rule.span, deleted, rule.subcases))
+        rules.append(TwoLevelRule(centre, rule.arrow, place_of(rule, evaluator), rule.span, deleted, rule.subcases))
     seen_flags = frozenset(filter(Flag.parse, unchanged | must_change))
     compiler = RuleCompiler(rules, changes, must_change, as_twolc=True)
     return replace(compiler.compile(resolve_conflicts=evaluator.settings.resolve_conflicts), seen_flags=seen_flags)
@@ -62,7 +62,7 @@ def _compile_block(node: syntax.TwoLevel, plain: Evaluator) -> TwoLevelRules:
     must_change = frozenset(upper for upper, _ in declared if upper and (upper, upper) not in feasible)
     evaluator = _PairEvaluator(plain, changes)
     rules = [
-        PairRule(centre, rule.arrow, place_of(rule, evaluator), rule.span)
+        TwoLevelRule(centre, rule.arrow, place_of(rule, evaluator), rule.span)
         for rule, centre in zip(node.rules, centres, strict=True)
     ]
     compiler = RuleCompiler(rules, changes, must_change, as_twolc=False)
@@ -75,13 +75,15 @@ def centre_pairs(rule: syntax.PairRule, block: syntax.TwoLevel | syntax.Twolc, p
     return [pair for part in rule.centre.walk() if isinstance(part, syntax.PairSet) for pair in part.pairs]
 
 
-def place_of(rule: syntax.PairRule, evaluator: Evaluator) -> Place:
+def place_of(rule: syntax.PairRule, evaluator: Evaluator) -> RuleEnvironment:
     for context in (*rule.contexts, *rule.exceptions):
         if "lower" in (context.left_side, context.right_side):
             raise FstlangError(
                 "two-level rules see both sides at once", context.span, 'write .:"a" for an a on the surface'
             )
-    return Place(*(tuple(evaluator.context(c, None) for c in listed) for listed in (rule.contexts, rule.exceptions)))
+    return RuleEnvironment(
+        *(tuple(evaluator.context(c, None) for c in listed) for listed in (rule.contexts, rule.exceptions))
+    )
 
 
 def _listed_pairs(node: Node, plain: Evaluator) -> list[Pair]:

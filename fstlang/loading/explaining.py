@@ -12,7 +12,7 @@ from fstlang.io.compiled import Bundle, is_compiled
 from fstlang.loading.cache import CacheEntry
 from fstlang.loading.models import open_bundle, sources_of
 from fstlang.models.explaining import dissected
-from fstlang.workbench.explain.anatomy import Anatomy
+from fstlang.workbench.explain.structure import GrammarStructure
 
 
 def explainable(paths: Sequence[Path], use: str | None, settings: CompileSettings) -> Model:
@@ -30,6 +30,6 @@ def explainable(paths: Sequence[Path], use: str | None, settings: CompileSetting
     from fstlang.loading.rebuilding import rebuild
 
     build = rebuild(sources)
-    if isinstance(model := dissected(build, build.chosen), Anatomy):
+    if isinstance(model := dissected(build, build.chosen), GrammarStructure):
         entry.write(Bundle(model.name, {model.name: lambda: model}), build.compiler.files)
     return model

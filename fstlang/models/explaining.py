@@ -11,8 +11,8 @@ from fstlang.fst.table import Side
 from fstlang.fst.transducer import Transducer
 from fstlang.models.kind import Kind
 from fstlang.models.registry import kind_of
-from fstlang.workbench.explain.anatomy import Anatomy
 from fstlang.workbench.explain.explanation import Explanation
+from fstlang.workbench.explain.structure import GrammarStructure
 from fstlang.workbench.explain.words import WordExplainer
 
 if TYPE_CHECKING:
@@ -23,16 +23,16 @@ _DISSECTED: WeakKeyDictionary[Definition, Model] = WeakKeyDictionary()
 
 
 def dissected(build: Build, definition: Definition) -> Model:
-    from fstlang.workbench.explain.dissection import dissect
+    from fstlang.workbench.explain.structure_builder import structure_of
 
     if definition not in _DISSECTED:
         model = build.compiler.model(definition)
-        _DISSECTED[definition] = dissect(build, definition) if isinstance(model, Transducer) else model
+        _DISSECTED[definition] = structure_of(build, definition) if isinstance(model, Transducer) else model
     return _DISSECTED[definition]
 
 
 def explain_with(model: Model, text: str, expected: str | None = None, side: Side | None = None) -> Explanation:
-    if isinstance(model, Anatomy):
+    if isinstance(model, GrammarStructure):
         return WordExplainer(model).explain(text, expected, side)
     kind = kind_of(model)
     if not kind.offers(Kind.explain) or expected is not None:

@@ -31,8 +31,8 @@ def model_class(kind: str) -> type[Model] | None:
         from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 
         return TwoLevelRules
-    if kind == "anatomy":
-        from fstlang.workbench.explain.anatomy import Anatomy
+    if kind == "structure":
+        from fstlang.workbench.explain.structure import GrammarStructure
 
-        return Anatomy
+        return GrammarStructure
     return KINDS[kind].model_class() if kind in KINDS else None

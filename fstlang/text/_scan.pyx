@@ -14,9 +14,9 @@ from libc.stdint cimport int64_t
 from libcpp.algorithm cimport reverse
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport as_bytes, data_of
 from fstlang.base._guards cimport heed_interrupts, spend
-from fstlang.base._interning cimport Keys, find_key, intern_key
-from fstlang.fst._table cimport as_bytes, data_of, pair_key
+from fstlang.base._interning cimport Keys, find_key, intern_key, pair_key
 
 from unicodedata import category
 

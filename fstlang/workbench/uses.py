@@ -17,7 +17,7 @@ from fstlang.language.syntax import Definition, Node
 from fstlang.workbench.samples import SHORT_WALK, SHOWN, TRIES, oddness
 
 
-class Words:
+class WordSampler:
     """A compiled machine no longer knows its parts, so an analysis is spelt out by a walk over the syntax tree.
 
     The walk is random, but steered through the part. It ignores flags and filters, so the machine has the last word.

@@ -11,7 +11,7 @@ from fstlang.language.parser import parse_fstl
 from fstlang.loading.building import build_files, build_text
 from fstlang.loading.registry import EXTENSIONS
 from fstlang.workbench.samples import completions
-from fstlang.workbench.uses import Words
+from fstlang.workbench.uses import WordSampler
 
 texts = st.lists(st.sampled_from(["!", ".", "+N", "+Nom"]), min_size=1, max_size=4).map("".join)
 
@@ -30,7 +30,7 @@ def test_words_through_a_part_obey_flags():
         define Verbs = Prefix? ("mach" | "sag") ("t" require(Prefixed) | "en" forbid(Prefixed))
     """
     build = build_text(Source("verbs.fstl", source))
-    assert {pair.lower for pair in Words(build).through([build.module.scope["Prefix"]])} == {"gemacht", "gesagt"}
+    assert {pair.lower for pair in WordSampler(build).through([build.module.scope["Prefix"]])} == {"gemacht", "gesagt"}
 
 
 def test_the_outline_of_our_sources_is_the_parsers():

@@ -8,7 +8,7 @@ from brute import machines, relation, words
 from hypothesis import given
 
 import fstlang
-from fstlang.base.threads import in_threads
+from fstlang.base.parallel import ParallelMap
 from fstlang.fst.algebra.relations import invert
 from fstlang.fst.lookup.lookup import Layout, Lookup
 
@@ -164,11 +164,18 @@ def test_a_batch_is_answered_as_its_words_are_even_when_all_is_forgotten_often(t
     assert b"".join(lookup.answer_lines("\n".join([*inputs, ""]).encode(), Layout())).decode() == lines
 
 
+def spy_on_threads(monkeypatch):
+    monkeypatch.setattr("fstlang.base.parallel.QUICK_JOB_SECONDS", 0)
+    spy = mock.Mock(wraps=ParallelMap._on_threads)
+    monkeypatch.setattr(ParallelMap, "_on_threads", lambda *arguments: spy(*arguments))
+    return spy
+
+
 def test_long_input_is_shared_among_threads_and_keeps_its_order(monkeypatch):
     monkeypatch.setenv("FSTLANG_CORES", "3")
-    for name, value in {"SECONDS_ALONE": 0, "SLOW_PIECE": 0, "PIECE_WORDS": 50, "INPUT_PIECE": 200}.items():
+    for name, value in {"THREAD_START_SECONDS": 1e-9, "PIECE_WORDS": 50, "INPUT_PIECE": 200}.items():
         monkeypatch.setattr(f"fstlang.fst.lookup.lookup.{name}", value)
-    monkeypatch.setattr("fstlang.base.threads.in_threads", spy := mock.Mock(wraps=in_threads))
+    spy = spy_on_threads(monkeypatch)
     machine = fstlang.compile('rules R { r: "1" -> "one" }')
     inputs = list(map(str, range(20_000)))
     assert machine.generate_many(iter(inputs)) == [[word.replace("1", "one")] for word in inputs]
@@ -184,8 +191,8 @@ def test_a_piece_of_output_may_be_longer_than_a_copy():
 
 def test_words_that_need_the_interpreter_stay_on_one_thread(monkeypatch):
     monkeypatch.setenv("FSTLANG_CORES", "2")
-    for name, value in {"SECONDS_ALONE": 0, "SLOW_PIECE": 0, "PIECE_WORDS": 50}.items():
+    for name, value in {"THREAD_START_SECONDS": 1e-9, "PIECE_WORDS": 50}.items():
         monkeypatch.setattr(f"fstlang.fst.lookup.lookup.{name}", value)
-    monkeypatch.setattr("fstlang.base.threads.in_threads", spy := mock.Mock(wraps=in_threads))
+    spy = spy_on_threads(monkeypatch)
     assert fstlang.compile('define A = "köy"').parse_many(["köy "] * 500) == [["köy"]] * 500
     assert not spy.called

@@ -56,7 +56,7 @@ QUESTIONS = {
     ],
     "chunker": [f"tag {_TAGGED}", "tag 'Ada lives in Paris' --format json", "info", "draw -o out.dot"],
     "twolevel": _MACHINE,
-    "anatomy": ["info", "parse a"],
+    "structure": ["info", "parse a"],
 }
 
 # Sources that build in moments; a table is named with the source that reads it.
@@ -165,7 +165,7 @@ def models_by_kind():
     for model in found["transducer"]:
         if filters := [stage["filter"] for stage in model.to_record()["stages"] if "filter" in stage]:
             found.setdefault("twolevel", []).extend([model, *filters])
-    found["anatomy"] = [explainable([Path("words.fstl")], None, DEFAULT_SETTINGS)]
+    found["structure"] = [explainable([Path("words.fstl")], None, DEFAULT_SETTINGS)]
     return found
 
 
@@ -178,7 +178,7 @@ def load_compiled(kind, chance):
 
 
 # `edits` is stored as a transducer.
-STORED_KINDS = sorted([*KINDS, "anatomy", "twolevel"])
+STORED_KINDS = sorted([*KINDS, "structure", "twolevel"])
 TARGETS = {
     **{f"source:{name}": partial(read_source, name) for name in SOURCES},
     **{f"{line.split()[0]}:{name}": partial(read_input, name, line) for name, line in INPUTS},

@@ -17,7 +17,7 @@ from support import FSTLANG, ROOT
 
 import fstlang
 from fstlang.base.interrupts import aside
-from fstlang.base.threads import in_threads
+from fstlang.base.parallel import ParallelMap
 from fstlang.fst._wordlist import wordlist
 from fstlang.fst.algebra._compose import compose
 from fstlang.fst.algebra._determinize import determinize, determinize_weighted
@@ -187,7 +187,7 @@ def test_a_kernel_on_another_thread_is_stopped_too(name):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        list(in_threads(work, jobs(), 2))
+        list(ParallelMap(work)._on_threads(jobs()))
     [error] = errors
     assert any(frame.filename.endswith((".pyx", ".pxd")) for frame in traceback.extract_tb(error.__traceback__))
 

@@ -16,7 +16,7 @@ from fstlang.apps.cli.streams import json_line, placed_batches, tsv_line
 from fstlang.apps.cli.words import NO_RESULT
 from fstlang.base.diagnostics import FstlangWarning, noting_more_results, placed, printable, shortened
 from fstlang.base.limits import LimitError
-from fstlang.base.processes import Crew
+from fstlang.base.parallel import ParallelMap
 from fstlang.io import conllu
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.parses import Parse, count_text, listed, probability_text
@@ -45,9 +45,9 @@ class SentenceAnswers:
         self._answerer()
         has_failed, finished = False, conllu.Numbering() if self.output_format == "conllu" else str
         # A worker would not know the terminal's width and colours.
-        with Crew(self._answers, may_share=not sys.stdout.isatty()) as crew:
+        with ParallelMap(self._answers, in_workers=True, may_share=lambda: not sys.stdout.isatty()) as workers:
             for batch in placed_batches(inputs, encoding):
-                for answer in crew.results(batch):
+                for answer in workers.results(batch):
                     if isinstance(answer, str):
                         sys.stdout.write(finished(answer))
                         continue

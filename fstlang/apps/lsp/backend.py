@@ -27,9 +27,9 @@ from fstlang.models.explaining import explain
 from fstlang.models.kind import Kind
 from fstlang.models.registry import kind_of
 from fstlang.models.testing import run_tests
-from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.samples import SHOWN, pair_lines
-from fstlang.workbench.uses import Words
+from fstlang.workbench.uses import WordSampler
 
 MOST_GRAMMARS_KEPT = 6
 SAMPLES_FOR_RULES = 400
@@ -68,7 +68,7 @@ class HoverSection(NamedTuple):
 class _CompiledGrammar:
     build: Build
     is_current: bool = True
-    steps: dict[Pair, list[Step]] = field(default_factory=dict)
+    steps: dict[Pair, list[DerivationStep]] = field(default_factory=dict)
 
     @cached_property
     def samples(self) -> list[Pair]:
@@ -82,8 +82,8 @@ class _CompiledGrammar:
         return [*tested, *self.words.through([chosen], count=SAMPLES_FOR_RULES)]
 
     @cached_property
-    def words(self) -> Words:
-        return Words(self.build)
+    def words(self) -> WordSampler:
+        return WordSampler(self.build)
 
 
 class EditorBackend:

@@ -9,11 +9,11 @@ from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport WORK_BETWEEN_SIGNALS, spend
-from fstlang.base._interning cimport Keys, intern_key
+from fstlang.base._interning cimport Keys, intern_key, pair_key
 from fstlang.fst._lookahead cimport find_next_labels
 from fstlang.fst._table cimport (
-    EPSILON, FIRST_SYMBOL, IDENTITY, UNKNOWN, Arc, Builder, View,
-    check_size, end_state, finish, is_epsilon_or_flag, make_arc, pair_key, view_of,
+    FIRST_SYMBOL, IDENTITY, UNKNOWN, Arc, Builder, View, check_size, end_state, finish, is_epsilon_or_flag, make_arc,
+    view_of,
 )
 
 cdef cppclass Product:

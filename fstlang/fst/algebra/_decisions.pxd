@@ -5,8 +5,7 @@ from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Keys, Sequences, find_key, intern_key, intern_sequence, start_of
-from fstlang.fst._table cimport pair_key
+from fstlang.base._interning cimport Keys, Sequences, find_key, intern_key, intern_sequence, pair_key, start_of
 
 cdef enum:
     NONE = 0

@@ -8,9 +8,9 @@ from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport check_weight, spend
-from fstlang.base._interning cimport Sequences, intern_sequence, start_of
+from fstlang.base._interning cimport Sequences, intern_sequence, pair_key, start_of
+from fstlang.fst._table cimport Arc, Builder, View, end_state, finish, make_arc, view_of
 from fstlang.fst.algebra._subsets cimport Subsets, close_subset, leave_subset, start_subsets
-from fstlang.fst._table cimport Arc, Builder, View, end_state, finish, make_arc, pair_key, view_of
 
 ctypedef pair[int, int64_t] Reached  # a state and its weight
 ctypedef pair[uint64_t, Reached] Move  # a pair of labels, and where it leads

@@ -11,14 +11,14 @@ from libcpp.queue cimport priority_queue
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport as_bytes, data_of
+from fstlang.base._guards cimport spend
+from fstlang.base._interning cimport Keys, Sequences, intern_key, intern_sequence, pair_key, start_of
+from fstlang.fst._table cimport (
+    Arc, Builder, Incoming, View, end_state, find_incoming, finish, is_epsilon_or_flag, is_final, view_of,
+)
 from fstlang.fst.algebra._decisions cimport (
     ALL, IMAGE, INTERSECTION, NONE, PREIMAGE, UNION, Diagrams, all_zero, combined, contains, moved, start_diagrams,
-)
-from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Keys, Sequences, intern_key, intern_sequence, start_of
-from fstlang.fst._table cimport (
-    Arc, Builder, Incoming, View, as_bytes, data_of, end_state, find_incoming, finish, is_final, is_epsilon_or_flag, pair_key,
-    view_of,
 )
 from fstlang.fst.rules.twolevel._viable cimport find_postorder
 

@@ -11,9 +11,9 @@ from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport check_weight, spend
 from fstlang.base._interning cimport (
-    Keys, Sequences, Slot, clear_sequences, float_bits, grow, intern_key, intern_sequence, mix,
+    Keys, Sequences, Slot, clear_sequences, float_bits, grow, intern_key, intern_sequence, mix, pair_key,
 )
-from fstlang.fst._table cimport Arc, Incoming, View, find_incoming, is_final, pair_key, renumbered, view_of
+from fstlang.fst._table cimport Arc, Incoming, View, find_incoming, is_final, renumbered, view_of
 
 cdef enum:
     UNSEEN = -2

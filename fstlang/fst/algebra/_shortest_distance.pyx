@@ -6,8 +6,9 @@ from libcpp.queue cimport priority_queue
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport as_bytes
 from fstlang.base._guards cimport check_weight, spend
-from fstlang.fst._table cimport Arc, Incoming, View, as_bytes, find_incoming, is_epsilon, is_final, view_of
+from fstlang.fst._table cimport Arc, Incoming, View, find_incoming, is_epsilon, is_final, view_of
 
 ctypedef pair[int64_t, int] Cost  # weight, then the number of arcs that are not epsilon
 ctypedef pair[Cost, int] Waiting

@@ -3,9 +3,7 @@
 from libc.math cimport INFINITY
 from libcpp.vector cimport vector
 
-from fstlang.fst._table cimport (
-    EPSILON, Arc, Builder, View, check_size, end_state, finish, is_final, make_arc, view_of,
-)
+from fstlang.fst._table cimport EPSILON, Arc, Builder, View, check_size, end_state, finish, is_final, make_arc, view_of
 
 
 def splice(vector[float] finals, list links):

@@ -6,8 +6,8 @@ from libcpp.algorithm cimport sort, unique
 from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Keys, Sequences, float_bits, intern_key, intern_sequence, start_of
-from fstlang.fst._table cimport Arc, View, is_epsilon, is_final, make_arc, pair_key
+from fstlang.base._interning cimport Keys, Sequences, float_bits, intern_key, intern_sequence, pair_key, start_of
+from fstlang.fst._table cimport Arc, View, is_epsilon, is_final, make_arc
 
 cdef cppclass Subsets:
     View view

@@ -10,11 +10,9 @@ from libcpp.algorithm cimport is_sorted, sort
 from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Keys, find_key, intern_key
+from fstlang.base._interning cimport Keys, find_key, intern_key, pair_key
+from fstlang.fst._table cimport Arc, Builder, View, end_state, finish, is_epsilon, is_final, make_arc, view_of
 from fstlang.fst.algebra._subsets cimport Subsets, close_subset, leave_subset, start_subsets
-from fstlang.fst._table cimport (
-    Arc, Builder, View, end_state, finish, is_epsilon, is_final, make_arc, pair_key, view_of,
-)
 
 cdef enum:
     ESCAPED = -1  # the empty subset: nothing from here on is subtracted

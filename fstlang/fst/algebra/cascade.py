@@ -27,7 +27,7 @@ WORTHWHILE_RATIO = 8
 TOLERATED_GROWTH = 1.3
 
 
-class Filter(Model):
+class LazyStage(Model):
     """A stage that is best applied to something, and is a machine only at a price."""
 
     @property
@@ -36,7 +36,7 @@ class Filter(Model):
         """The symbols that it tells from unknown ones."""
 
     @abstractmethod
-    def deleting_at_most(self, count: int) -> Filter:
+    def deleting_at_most(self, count: int) -> LazyStage:
         """This stage without the paths that delete more symbols."""
 
     @abstractmethod
@@ -47,12 +47,12 @@ class Filter(Model):
         """
 
 
-Stage = ArcTable | Filter
+Stage = ArcTable | LazyStage
 
 
 def _is_rule(stage: Stage) -> bool:
     """Rules let through what they do not name; a lexicon does not."""
-    return isinstance(stage, Filter) or stage.is_open
+    return isinstance(stage, LazyStage) or stage.is_open
 
 
 class Cascade:
@@ -79,7 +79,7 @@ class Cascade:
     @cached_property
     def is_too_large(self) -> bool:
         """Whether it is only rules, and they are better applied to each input than made one machine."""
-        if self.is_built or not self.is_all_rules or not any(isinstance(stage, Filter) for stage in self.stages):
+        if self.is_built or not self.is_all_rules or not any(isinstance(stage, LazyStage) for stage in self.stages):
             return False
         # A lexicon with a guesser is open too, and is worth every effort.
         has_lexicon = any(isinstance(stage, ArcTable) and stage.finals[0] == NOT_FINAL for stage in self.stages)
@@ -106,7 +106,7 @@ class Cascade:
         """Built outwards from the first lexicon, which keeps each step near the size of the result."""
         at = next((at for at, stage in enumerate(self.stages) if not _is_rule(stage)), 0)
         anchor = self.stages[at] if self.stages else ANYTHING
-        if isinstance(anchor, Filter):
+        if isinstance(anchor, LazyStage):
             return _applied(ANYTHING, self.stages, downwards=True, if_small=if_small)
         result = _applied(anchor, self.stages[:at][::-1], downwards=False)
         return _applied(result, self.stages[at + 1 :], downwards=True, if_small=if_small)
@@ -119,7 +119,7 @@ def _applied(result: ArcTable, stages: Sequence[Stage], *, downwards: bool, if_s
         if result.size > 100_000:
             announce(f"applying rule {len(stages) - len(waiting) + 1} of {len(stages)} to {result.states:,} states")
         stage = waiting.popleft()
-        if isinstance(stage, Filter):
+        if isinstance(stage, LazyStage):
             result = trim(stage.apply(result, downwards=downwards, if_small=if_small))
         else:
             while waiting and isinstance(later := waiting[0], ArcTable) and _worth_joining(stage, later, result):

@@ -4,9 +4,9 @@ cimport cython
 from libcpp.algorithm cimport is_sorted, sort
 
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport intern_key
+from fstlang.base._interning cimport intern_key, pair_key
 from fstlang.fst._lookahead cimport find_next_labels
-from fstlang.fst._table cimport EPSILON, IDENTITY, UNKNOWN, Arc, pair_key, view_of
+from fstlang.fst._table cimport EPSILON, IDENTITY, UNKNOWN, Arc, view_of
 
 cdef enum:
     HAS_OPEN_ARC = 1

@@ -8,12 +8,10 @@ from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport spend
+from fstlang.base._interning cimport Sequences, intern_sequence
+from fstlang.fst._table cimport EPSILON, FIRST_SYMBOL, Arc, Builder, end_state, finish, is_epsilon_or_flag, make_arc
 from fstlang.fst.lookup._index cimport (
     END, Index, Step, copies_input, doubt_after, find_arcs, label_read, label_written, values_after,
-)
-from fstlang.base._interning cimport Sequences, intern_sequence
-from fstlang.fst._table cimport (
-    EPSILON, FIRST_SYMBOL, Arc, Builder, end_state, finish, is_epsilon_or_flag, make_arc,
 )
 
 cdef enum:

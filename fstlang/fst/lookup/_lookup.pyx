@@ -10,11 +10,11 @@ from libc.string cimport memchr, memcpy
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport as_bytes
 from fstlang.base._guards cimport heed_interrupts
 from fstlang.base._interning cimport Keys, find_key, intern_key
 from fstlang.fst.lookup._paths cimport Path, Paths, add_path, rank, text_of_path
 from fstlang.fst.lookup._segmenter cimport Segmenter
-from fstlang.fst._table cimport as_bytes
 from fstlang.fst.lookup._transitions cimport ACCEPTED, HARD, Transitions, Word
 
 cdef extern from "Python.h":

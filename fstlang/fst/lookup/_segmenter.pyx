@@ -7,8 +7,7 @@ distinct segment's number, which is above 0; a 0 ends the word. Time is the word
 
 cimport cython
 
-from fstlang.base._interning cimport find_key, intern_key, intern_sequence
-from fstlang.fst._table cimport pair_key
+from fstlang.base._interning cimport find_key, intern_key, intern_sequence, pair_key
 
 
 cdef inline Character* character_of(Segmenter self, int code) except NULL nogil:

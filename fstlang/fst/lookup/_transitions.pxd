@@ -2,10 +2,10 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from fstlang.fst.lookup._index cimport Index, Step
 from fstlang.base._interning cimport Keys, Sequences
-from fstlang.fst.lookup._paths cimport Paths
 from fstlang.fst._table cimport Arc
+from fstlang.fst.lookup._index cimport Index, Step
+from fstlang.fst.lookup._paths cimport Paths
 
 cdef extern from *:
     """

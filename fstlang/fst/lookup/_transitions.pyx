@@ -14,11 +14,13 @@ from libc.string cimport memcpy
 from libcpp.algorithm cimport sort
 
 from fstlang.base._guards cimport spend
-from fstlang.fst.lookup._index cimport END, ahead_bit, copies_input, doubt_after, find_arcs, label_read, label_written, values_after
-from fstlang.base._interning cimport find_key, float_bits, intern_key, intern_sequence, start_of
+from fstlang.base._interning cimport find_key, float_bits, intern_key, intern_sequence, pair_key, start_of
 from fstlang.base._memory cimport prefer_huge_pages, prefetch
+from fstlang.fst._table cimport is_final
+from fstlang.fst.lookup._index cimport (
+    END, ahead_bit, copies_input, doubt_after, find_arcs, label_read, label_written, values_after,
+)
 from fstlang.fst.lookup._paths cimport SLACK, add_path
-from fstlang.fst._table cimport is_final, pair_key
 
 cdef enum:
     MOST_VISITS = 200000  # for one member, and arrivals for one transition

@@ -4,13 +4,14 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain, islice, pairwise
-from typing import NamedTuple, TypeVar
+from operator import call
+from typing import NamedTuple, TypeVar, cast
 
 from fstlang.base import limits
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import MoreResults, shortened
+from fstlang.base.parallel import ParallelMap
 from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved, is_tag
-from fstlang.base.threads import Threads
 from fstlang.fst._shapes import Step
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.flags import flags_of
@@ -30,8 +31,7 @@ INPUT_PIECE = 1 << 16
 PIECE_WORDS = 1 << 13
 OUTPUT_BLOCK = 1 << 21
 MOST_LEARNT_BYTES = 1 << 27  # for each thread; past this it starts afresh
-SECONDS_ALONE = 0.5  # each thread has to learn the machine anew, which pays only on long input
-SLOW_PIECE = 0.0002
+THREAD_START_SECONDS = 0.5  # each thread has to learn the machine anew, which pays only on long input
 
 Thorough = Callable[[str, int], list[tuple[bytes, int]]]
 Piece = TypeVar("Piece")
@@ -68,8 +68,10 @@ class Lookup:
             bytes(FIRST_SYMBOL) + bytes(is_long_letter) if any(is_long_letter) or table.is_open_on("upper") else None,
             table.label_of.get(MARKED_LETTER, -1),
         )
-        self._threads = Threads(SECONDS_ALONE, SLOW_PIECE)
-        self._searchers = [self._new_searcher()]
+        self._searchers = searchers = [self._new_searcher()]
+        self._map: ParallelMap[Callable[[], object], object] = ParallelMap(
+            partial(map, call), start_seconds=THREAD_START_SECONDS, may_share=lambda: not searchers[0].leans_on_python()
+        )
 
     @cached_property
     def _spellings(self) -> Spellings:
@@ -97,7 +99,7 @@ class Lookup:
         return answer
 
     def _in_order(self, answer: Callable[[Piece], Answer], pieces: Iterable[Piece]) -> Iterator[Answer]:
-        return self._threads.in_order(answer, pieces, self._searchers[0].leans_on_python)
+        return cast(Iterator[Answer], self._map.results(partial(answer, piece) for piece in pieces))
 
     def texts(self, word: str, best: int | None = None) -> list[str]:
         found = self._searchers[0].lookup(word, best or 0, False)

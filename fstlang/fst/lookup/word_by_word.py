@@ -10,7 +10,7 @@ from fstlang.base import limits
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import MoreResults, noting_more_results, shortened
 from fstlang.base.symbols import IDENTITY
-from fstlang.fst.algebra.cascade import Cascade, Filter
+from fstlang.fst.algebra.cascade import Cascade, LazyStage
 from fstlang.fst.algebra.rational import union_unoptimized, weighted
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import ANYTHING
@@ -82,7 +82,8 @@ class WordByWord(Lookup):
         found, most = None, best or limits.RESULTS_OF_INFINITELY_MANY
         for deletions in count():
             stages = [
-                stage.deleting_at_most(deletions) if isinstance(stage, Filter) else stage for stage in self.rules.stages
+                stage.deleting_at_most(deletions) if isinstance(stage, LazyStage) else stage
+                for stage in self.rules.stages
             ]
             try:
                 lookup = self._lookup_in(Cascade(stages).applied_to(splits, "lower", if_small=True))

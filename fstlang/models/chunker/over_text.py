@@ -70,8 +70,10 @@ class _Stage:
         places = []
         for left, right in rule.contexts or [(Pattern("sequence"), Pattern("sequence"))]:
             before = intersect(concat(union(outside, EMPTY_STRING), self._language(left)), outside)
-            places.append(replace.Context(contexts.as_context(before), contexts.as_context(self._language(right))))
-        return replace.replace_rule([replace.Rewrite(change, tuple(places), match="longest")])
+            places.append(
+                replace.RewriteContext(contexts.as_context(before), contexts.as_context(self._language(right)))
+            )
+        return replace.replace_rule([replace.Replacement(change, tuple(places), match="longest")])
 
     def _language(self, pattern: Pattern, *, is_one_word: bool = False) -> ArcTable:
         is_one_word |= pattern.operator in ("and", "not", "only")

@@ -1,7 +1,7 @@
 """The table of minimum edit distances between all beginnings of two strings (Wagner and Fischer 1974)."""
 
+from fstlang.base._buffers cimport data_of
 from fstlang.base._guards cimport heed_interrupts
-from fstlang.fst._table cimport data_of
 
 cdef Py_ssize_t CELLS_BETWEEN_SIGNALS = 1 << 24
 

@@ -9,7 +9,7 @@ from fstlang.models.grammar.parses import Parse, count_text, probability_text
 from fstlang.models.grammar.parsing.matching import Matcher
 from fstlang.models.grammar.rules.notation import rule_text
 from fstlang.models.grammar.trees import Tree
-from fstlang.workbench.explain.explanation import Derivation, Explanation, Step
+from fstlang.workbench.explain.explanation import Derivation, DerivationStep, Explanation
 
 MOST_TREES = 3
 
@@ -29,7 +29,7 @@ def _title(tree: Parse) -> str:
     return tree.brackets() + ("" if chance is None else f" with probability {probability_text(chance)}")
 
 
-def _steps(tree: Tree, matcher: Matcher) -> list[Step]:
+def _steps(tree: Tree, matcher: Matcher) -> list[DerivationStep]:
     steps = []
     for node in (node for node in tree.walk() if isinstance(node, Tree)):
         for fit in matcher.fits_of(node)[:1]:
@@ -42,5 +42,5 @@ def _steps(tree: Tree, matcher: Matcher) -> list[Step]:
             ]
             place = f"{span.source.name}:{span.line}" if span else ""
             rule = rule_text(fit.rule._replace(meanings=()))
-            steps.append(Step("entry", rule, place, (" ".join(analyses),) if any(analyses) else words, words))
+            steps.append(DerivationStep("entry", rule, place, (" ".join(analyses),) if any(analyses) else words, words))
     return steps

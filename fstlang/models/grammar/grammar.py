@@ -15,8 +15,8 @@ from fstlang.base.arguments import check_best, check_text, several
 from fstlang.base.diagnostics import FstlangError, did_you_mean, shortened
 from fstlang.base.limits import LimitError
 from fstlang.base.model import Facts, Model, Record, require, stored_array, stored_texts
+from fstlang.base.parallel import parallel_map
 from fstlang.base.symbols import nfc
-from fstlang.base.threads import Threads
 from fstlang.fst.transducer import Transducer
 from fstlang.models.grammar import storage
 from fstlang.models.grammar.parses import Parse, Parses, listed
@@ -95,7 +95,7 @@ class Grammar(Model):
         sentences = several(sentences)
         jobs = ((sentence, None) for sentence in sentences) if tags is None else zip(sentences, tags, strict=True)
         best = self._best(best)
-        return list(Threads().in_order(lambda job: list(listed(self.chart(job[0], tags=job[1]), best)), jobs))
+        return list(parallel_map(lambda job: list(listed(self.chart(job[0], tags=job[1]), best)), jobs))
 
     def _best(self, best: int | None) -> int | None:
         check_best(best)

@@ -10,11 +10,11 @@ from typing import Any
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.base.symbols import nfc
-from fstlang.io.sheets import TAB, Dialect
+from fstlang.io.sheets import TAB, SheetDialect
 from fstlang.io.tables import Schema, read_table
 from fstlang.language.syntax import Assertion
 
-_BUNDLES = Dialect(usual_in_cells=";")
+_BUNDLES = SheetDialect(usual_in_cells=";")
 UNIMORPH = Schema(
     {"lemma": "lemma", "form": "(?:inflected |word )?form", "features": "features?|tags?|msd"},
     header="lemma, form, features",

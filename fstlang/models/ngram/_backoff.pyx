@@ -4,10 +4,10 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport as_bytes, data_of
 from fstlang.base._guards cimport heed_interrupts
-from fstlang.base._interning cimport mix
+from fstlang.base._interning cimport mix, pair_key
 from fstlang.base._memory cimport prefetch
-from fstlang.fst._table cimport as_bytes, data_of, pair_key
 
 cdef extern from "Python.h":
     # Declared here because these only read memory, and so need no GIL.

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Report, Source
-from fstlang.io.sheets import SPACE, Dialect
+from fstlang.io.sheets import SPACE, SheetDialect
 from fstlang.io.table_numbers import is_number, read_numbers
 from fstlang.io.tables import Schema, Table, read_table
 from fstlang.models.ngram.limits import MAX_COUNT
@@ -13,7 +13,7 @@ COUNTS = Schema(
     {"word": r"word(?: form)?|token|term|form|type|n-?gram", "count": COUNT_HEADING, "note": r"note|rank|id|no\.?"},
     header="word, count",
     hint="a row holds a word, a tab and its count",
-    dialect=Dialect(";, ", hash_is_text=True),
+    dialect=SheetDialect(";, ", hash_is_text=True),
     has_numbers=True,
 )
 SAMPLED_ROWS = 200

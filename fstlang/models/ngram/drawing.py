@@ -10,7 +10,7 @@ from fstlang.models.ngram.machine import TO_COST
 from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.trie import END, START, UNKNOWN, without_edges
 from fstlang.workbench.drawing.machines import trace_picture, transducer_picture
-from fstlang.workbench.drawing.trace import Trace, trace
+from fstlang.workbench.drawing.trace import WordTrace, trace
 
 
 def ngram_picture(model: NgramModel, *, word: str | None = None, expand: bool = False) -> pydot.Dot:
@@ -51,4 +51,4 @@ def _text_picture(model: NgramModel, text: str) -> pydot.Dot:
     # One impossible sentence makes the whole text so.
     shown = [traced for traced in traces if not traced.succeeded] or traces
     tried, succeeded = (set().union(*arcs) for arcs in zip(*shown, strict=True))
-    return trace_picture(machine.table, text, Trace(tried, succeeded))
+    return trace_picture(machine.table, text, WordTrace(tried, succeeded))

@@ -8,7 +8,7 @@ cimport cython
 from libc.math cimport INFINITY, expf, log
 from libcpp.algorithm cimport lower_bound, stable_sort
 
-from fstlang.fst._table cimport data_of
+from fstlang.base._buffers cimport data_of
 
 cdef float LEAST_COST = 0.01
 

@@ -10,10 +10,10 @@ from libc.stdint cimport uint32_t, uint64_t
 from libcpp.algorithm cimport reverse, sort
 from libcpp.vector cimport vector
 
-from fstlang.models.speller._channel cimport NOTHING, Change, Channel, Costs
 from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport mix
 from fstlang.fst._table cimport view_of
+from fstlang.models.speller._channel cimport NOTHING, Change, Channel, Costs
 from fstlang.models.speller._word_graph cimport Graph, Link, Outlook, bit_of, build_graph, look_ahead
 
 cdef enum:

@@ -4,8 +4,8 @@
 from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
-from fstlang.models.speller._channel cimport Change, Costs
 from fstlang.fst._table cimport Arc, Incoming, View, find_incoming, is_final
+from fstlang.models.speller._channel cimport Change, Costs
 
 cdef enum:
     END_BIT = 1

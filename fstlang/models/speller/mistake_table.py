@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Report, Source
-from fstlang.io.sheets import Dialect
+from fstlang.io.sheets import SheetDialect
 from fstlang.io.table_numbers import is_number
 from fstlang.io.tables import Schema, Table, read_table
 from fstlang.models.distance.alignment import letters_of
@@ -21,14 +21,14 @@ MISTAKES = Schema(
     },
     header="misspelling, correction, count",
     hint="a row holds a misspelling, a tab and its correction, and perhaps a tab and a count",
-    dialect=Dialect(";, ", usual_in_cells=","),
+    dialect=SheetDialect(";, ", usual_in_cells=","),
     needs=("misspelling", "correction"),
 )
 EDITS = replace(
     MISTAKES,
     header="typed, meant, probability",
     hint="a row holds what is typed, what was meant and the probability, as in: c TAB ct TAB 0.000117",
-    dialect=Dialect(";, ", hash_is_text=True),
+    dialect=SheetDialect(";, ", hash_is_text=True),
     has_numbers=True,
 )
 

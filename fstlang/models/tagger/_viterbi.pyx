@@ -8,9 +8,9 @@ from libc.math cimport INFINITY, exp, fabs, log, log1p
 from libcpp.algorithm cimport lower_bound
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport as_bytes, data_of
 from fstlang.base._guards cimport heed_interrupts
 from fstlang.base._memory cimport prefetch
-from fstlang.fst._table cimport as_bytes, data_of
 
 cdef extern from *:
     """

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from fstlang.base.processes import Crew
-from fstlang.base.threads import core_count, in_threads
+from fstlang.base.parallel import ParallelMap, parallel_map
 from fstlang.models.tagger.corpus import Words
 
 BATCH_WORDS = 10_000
-LEAST_WORDS_FOR_A_THREAD = 1_500
+THREAD_BATCH_WORDS = 2_500
 
 Result = TypeVar("Result")
 
@@ -25,13 +24,10 @@ def in_batches(sentences: Sequence[Words], words_each: int = BATCH_WORDS) -> Ite
 
 def by_threads(work: Callable[[Sequence[Words]], list[Result]], sentences: Sequence[Words]) -> list[Result]:
     """For work that is mostly a kernel's."""
-    cores = core_count()
-    share = (sum(map(len, sentences)) + len(sentences)) // cores + 1
-    batches = list(in_batches(sentences, min(max(share, LEAST_WORDS_FOR_A_THREAD), BATCH_WORDS)))
+    batches = list(in_batches(sentences, THREAD_BATCH_WORDS))
     # Ctrl-C reaches Python's own loops on the main thread only, and must not have to wait for a huge sentence.
-    if min(cores, len(batches)) < 2 or max(map(len, sentences)) > BATCH_WORDS:
-        return [result for batch in batches for result in work(batch)]
-    return [result for results in in_threads(work, batches, cores) for result in results]
+    is_huge = max(map(len, sentences), default=0) > BATCH_WORDS
+    return [result for results in (map if is_huge else parallel_map)(work, batches) for result in results]
 
 
 def by_processes(work: Callable[[Sequence[Words]], list[Result]], sentences: Sequence[Words]) -> list[Result]:
@@ -40,8 +36,8 @@ def by_processes(work: Callable[[Sequence[Words]], list[Result]], sentences: Seq
 
 
 def batches_by_processes(work: Callable[[Any], list[Result]], batches: Sequence[Any]) -> list[Result]:
-    with Crew(partial(_batch_by_batch, work)) as crew:
-        return list(crew.results(batches))
+    with ParallelMap(partial(_batch_by_batch, work), in_workers=True) as workers:
+        return list(workers.results(batches))
 
 
 def _batch_by_batch(work: Callable[[Any], list[Result]], batches: Sequence[Any]) -> Iterator[Result]:

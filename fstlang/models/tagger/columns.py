@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from fstlang.base.diagnostics import FstlangError, Source, did_you_mean
 from fstlang.base.symbols import nfc
-from fstlang.io.sheets import Row
+from fstlang.io.sheets import SheetRow
 from fstlang.models.tagger.corpus import Columns, TaggedSentence
 from fstlang.models.tagger.spans import OUTSIDE, marks_spans
 
@@ -66,7 +66,7 @@ def read_columns(source: Source, chosen: Columns, usual: Columns) -> list[Tagged
     ]
 
 
-def _check_is_one_sentence(source: Source, rows: list[Row], word: int) -> None:
+def _check_is_one_sentence(source: Source, rows: list[SheetRow], word: int) -> None:
     """Sorting or filtering in a spreadsheet drops the empty rows."""
     ends = [row.line for row in rows if row.cells[word] in (".", "!", "?", "。")]
     if len(ends) > MOST_FULL_STOPS:
@@ -74,7 +74,7 @@ def _check_is_one_sentence(source: Source, rows: list[Row], word: int) -> None:
         raise FstlangError(message, source.line_span(ends[0]), "leave an empty line after each sentence")
 
 
-def _sentences(block: list[Row], headings: list[str], is_numbered: bool) -> list[list[Row]]:
+def _sentences(block: list[SheetRow], headings: list[str], is_numbered: bool) -> list[list[SheetRow]]:
     """A table without empty lines may name each sentence, in all its rows or the first, or number its words afresh."""
     column = next((at for at, name in enumerate(headings) if _SENTENCE_HEADING.fullmatch(name)), None)
     sentences = [block[:1]]
@@ -90,7 +90,7 @@ def _sentences(block: list[Row], headings: list[str], is_numbered: bool) -> list
     return sentences
 
 
-def _check_order(source: Source, rows: list[Row]) -> None:
+def _check_order(source: Source, rows: list[SheetRow]) -> None:
     """Any text has more kinds of words than of tags."""
     words, tags = (len({row.cells[at] for row in rows}) for at in (0, 1))
     if len(rows) >= LEAST_ROWS_TO_JUDGE and tags > 2 * words:
@@ -106,7 +106,7 @@ def _column(name: str, headings: list[str], width: int) -> int:
     return numbers.index(name) if name in numbers else headings.index(name.lower())
 
 
-def _tag_column(rows: list[Row], headings: list[str], word: int, is_numbered: bool) -> int:
+def _tag_column(rows: list[SheetRow], headings: list[str], word: int, is_numbered: bool) -> int:
     others = [at for at in range(is_numbered, len(rows[0].cells)) if at != word]
     others = [at for at in others if headings and headings[at] in TAG_HEADINGS] or others
     if len(others) == 1 or [at for at in others if marks_spans({row.cells[at] for row in rows})] == [word + 1]:
@@ -115,7 +115,7 @@ def _tag_column(rows: list[Row], headings: list[str], word: int, is_numbered: bo
     raise FstlangError("cannot tell which column holds the tags", hint=f"set column to one of {choices}")
 
 
-def _check_labels(source: Source, rows: list[Row], columns: list[int]) -> None:
+def _check_labels(source: Source, rows: list[SheetRow], columns: list[int]) -> None:
     """Among labels of spans, one of another shape is a slip, which would turn them all into plain tags."""
     counts = Counter(row.cells[columns[0]] for row in rows)
     strays = {tag for tag in counts if tag != OUTSIDE and not marks_spans([tag])}
@@ -158,7 +158,7 @@ def _splitter(lines: Sequence[str]) -> Callable[[str], list[str]]:
     return split
 
 
-def _table(source: Source) -> tuple[list[str], list[list[Row]]]:
+def _table(source: Source) -> tuple[list[str], list[list[SheetRow]]]:
     """The headings in lower case, if there are any, and the rows of each sentence, all of one width."""
     lines = nfc(source.text).split("\n")
     first = 1 if _SEPARATOR_LINE.match(source.text) else 0
@@ -172,14 +172,14 @@ def _table(source: Source) -> tuple[list[str], list[list[Row]]]:
                 raise FstlangError(f"cannot read this line: {error}", source.line_span(index)) from None
             while cells and not cells[-1]:
                 cells.pop()
-            rows.append(Row(index, [] if cells[:1] == ["-DOCSTART-"] else cells))
+            rows.append(SheetRow(index, [] if cells[:1] == ["-DOCSTART-"] else cells))
     headings: list[str] = []
     for at, row in enumerate(rows[: 2 * MOST_TITLE_LINES]):
         if _is_header(row.cells) and not headings:
             headings, rows = [cell.lower() for cell in row.cells], rows[at + 1 :]
     widths = Counter(len(row.cells) for row in rows if row.cells and not row.cells[0].startswith("#"))
     width = len(headings) or max(2, *(common for common, _ in widths.most_common(1)), 0)
-    blocks: list[list[Row]] = [[]]
+    blocks: list[list[SheetRow]] = [[]]
     for row in rows:
         # Between tabs, cells cannot slip into the wrong column, so further ones such as notes may come and go.
         is_ragged = min(len(row.cells), width) > 2 and "\t" in lines[row.line]

@@ -20,17 +20,17 @@ from fstlang.fst.table import ARC, NOT_FINAL, ArcTable
 from fstlang.language import syntax
 from fstlang.workbench.check.entries import needed_by, reached_from
 from fstlang.workbench.check.pipelines import Pipeline, applied
-from fstlang.workbench.explain.anatomy import Part
-from fstlang.workbench.explain.dissection import Dissection
 from fstlang.workbench.explain.morphotactics import Morphotactics, marked_network
 from fstlang.workbench.explain.strings import MARKER, marker, paths_of, text_of, weightless
+from fstlang.workbench.explain.structure import Component
+from fstlang.workbench.explain.structure_builder import StructureBuilder
 
 KIND = "entry without words"
 MOST_DEAD_ENTRIES = 2000
 
 
-def without_words(root: Part, pipelines: Sequence[Pipeline], dissection: Dissection) -> Iterator[Diagnostic]:
-    survey = _Survey(dissection)
+def without_words(root: Component, pipelines: Sequence[Pipeline], builder: StructureBuilder) -> Iterator[Diagnostic]:
+    survey = _Survey(builder)
     survey.hide_the_rest(root, pipelines)
     for pipeline in pipelines:
         announce(f"checking the entries of {pipeline.core.name}")
@@ -42,21 +42,21 @@ def without_words(root: Part, pipelines: Sequence[Pipeline], dissection: Dissect
 class _Survey:
     """Each link of the morphotactics is marked with its number, and sought on the lexical side of finished words."""
 
-    def __init__(self, dissection: Dissection) -> None:
-        self.dissection = dissection
-        self.blocks = [d.body for d in needed_by([dissection.build.chosen]) if d.kind == "morphotactics"]
+    def __init__(self, builder: StructureBuilder) -> None:
+        self.builder = builder
+        self.blocks = [d.body for d in needed_by([builder.build.chosen]) if d.kind == "morphotactics"]
         self.lines = {line for block in self.blocks for line in block.children()}
-        self.number_of: dict[Part, int] = {}
+        self.number_of: dict[Component, int] = {}
         self.alive: list[ArcTable] = []
-        self.hidden: set[Part] = set()  # used in places that are not looked into
-        self.is_taken: dict[tuple[Part, Part], bool] = {}  # for a network and its child
+        self.hidden: set[Component] = set()  # used in places that are not looked into
+        self.is_taken: dict[tuple[Component, Component], bool] = {}  # for a network and its child
 
-    def _is_listing(self, part: Part) -> bool:
-        if part in self.dissection.spelt:
-            return self.lines.issuperset(self.dissection.spelt[part])
-        return isinstance(self.dissection.nodes.get(part), syntax.Entries)
+    def _is_listing(self, part: Component) -> bool:
+        if part in self.builder.spelt:
+            return self.lines.issuperset(self.builder.spelt[part])
+        return isinstance(self.builder.nodes.get(part), syntax.Entries)
 
-    def hide_the_rest(self, root: Part, pipelines: Sequence[Pipeline]) -> None:
+    def hide_the_rest(self, root: Component, pipelines: Sequence[Pipeline]) -> None:
         """A lexicon may also serve as a filter, or inside an operation that is not followed."""
         opened = {wrapper for pipeline in pipelines for wrapper in pipeline.wrappers}
         cores = {pipeline.core for pipeline in pipelines}
@@ -64,10 +64,10 @@ class _Survey:
         beside += [child for part in opened if part.kind == "filter" for child in part.children[1:]]
         beside += [stage for pipeline in pipelines for stage in (*pipeline.above, *pipeline.below)]
         self.hidden.update(opened, *(part.walk() for part in set(beside)))
-        opaque = (self.dissection.nodes[part] for part in root.walk() if part.kind == "other")
+        opaque = (self.builder.nodes[part] for part in root.walk() if part.kind == "other")
         used = needed_by([definition for node in opaque for definition in syntax.uses(node)])
         nodes = {node for definition in used for node in definition.nodes}
-        self.hidden.update(part for part, node in self.dissection.nodes.items() if node in nodes)
+        self.hidden.update(part for part, node in self.builder.nodes.items() if node in nodes)
 
     def add(self, pipeline: Pipeline) -> None:
         morphotactics = Morphotactics(pipeline.core)
@@ -94,14 +94,14 @@ class _Survey:
         """Where a whole block is dead, the line that uses it is to blame."""
         living = {network for (network, _), is_taken in self.is_taken.items() if is_taken} - self.hidden
         for block in self.blocks:
-            network = self.dissection.part_of(block)
+            network = self.builder.part_of(block)
             for line in block.children() if network in living else ():
-                part = self.dissection.part_of(line)
+                part = self.builder.part_of(line)
                 if network and part and not self.is_taken.get((network, part), True):
                     hint = "`fstlang explain` on one of its analyses shows what stops it"
                     yield Diagnostic("this line yields no word", line.span, hint, kind=KIND)
 
-    def dead_entries(self, root: Part) -> Iterator[Diagnostic]:
+    def dead_entries(self, root: Component) -> Iterator[Diagnostic]:
         checked = {number: part for part, number in self.number_of.items() if part not in self.hidden}
         links = [(0, NOTHING if part in self.hidden else weightless(part.table), 1) for part in self.number_of]
         listed = without_flags(with_live_flags(marked_network([NOT_FINAL, 0], links)))
@@ -111,9 +111,9 @@ class _Survey:
             dead.setdefault(path.pieces()[0][0], set()).add(text_of(path.upper))
         if sum(map(len, dead.values())) >= MOST_DEAD_ENTRIES:
             message = f"only the first {MOST_DEAD_ENTRIES:,} entries that yield no word are listed"
-            yield Diagnostic(message, self.dissection.nodes[root].span, "mend these first")
+            yield Diagnostic(message, self.builder.nodes[root].span, "mend these first")
         for number, uppers in dead.items():
-            what = "line" if checked[number] in self.dissection.spelt else "entry"
+            what = "line" if checked[number] in self.builder.spelt else "entry"
             for at, (upper, _, _) in enumerate(checked[number].entries()):
                 if upper in uppers:
                     hint = (
@@ -123,9 +123,9 @@ class _Survey:
                     )
                     yield Diagnostic(f"this {what} yields no word", self._place(checked[number], at), hint, kind=KIND)
 
-    def _place(self, part: Part, entry: int) -> Span:
-        node = self.dissection.nodes[part]
-        return node.place_of(entry) if isinstance(node, syntax.Entries) else self.dissection.spelt[part][entry].span
+    def _place(self, part: Component, entry: int) -> Span:
+        node = self.builder.nodes[part]
+        return node.place_of(entry) if isinstance(node, syntax.Entries) else self.builder.spelt[part][entry].span
 
 
 def _morphemes(words: ArcTable, numbers: dict[int, int]) -> ArcTable:

@@ -9,7 +9,7 @@ from fstlang.fst.transducer import Transducer
 from fstlang.language.build import Build
 from fstlang.workbench.check import dead_ends, entries, rules, surface
 from fstlang.workbench.check.pipelines import pipelines_of
-from fstlang.workbench.explain.dissection import Dissection
+from fstlang.workbench.explain.structure_builder import StructureBuilder
 
 
 def findings(model: Transducer, build: Build) -> Iterator[Diagnostic]:
@@ -19,13 +19,13 @@ def findings(model: Transducer, build: Build) -> Iterator[Diagnostic]:
     yield from entries.dropped_stems(build)
     if model.is_too_large:
         return
-    dissection = Dissection(build)
-    root = dissection.anatomy(build.chosen).root
+    builder = StructureBuilder(build)
+    root = builder.structure(build.chosen).root
     finished = surface.Finished(model, build.chosen)
     # Rules by themselves apply to any string, so only a grammar with words can be checked further.
     if pipelines := [pipeline for pipeline in pipelines_of(root) if not pipeline.core.is_rule]:
-        yield from rules.never_applied(root, dissection)
-        yield from dead_ends.without_words(root, pipelines, dissection)
+        yield from rules.never_applied(root, builder)
+        yield from dead_ends.without_words(root, pipelines, builder)
         yield from finished.leaks(root)
     if pipelines or not model.table.is_open:
         yield from finished.endless_results()

@@ -10,20 +10,20 @@ from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.optimization import trim
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.table import ArcTable
-from fstlang.workbench.explain.anatomy import Part
 from fstlang.workbench.explain.strings import between
+from fstlang.workbench.explain.structure import Component
 
 MOST_PIPELINES = 500
 
 
 class Pipeline(NamedTuple):
-    core: Part
-    above: tuple[Part, ...] = ()
-    below: tuple[Part, ...] = ()  # up to the last that may take a word away
-    wrappers: tuple[Part, ...] = ()  # what may yet take some of its words away
+    core: Component
+    above: tuple[Component, ...] = ()
+    below: tuple[Component, ...] = ()  # up to the last that may take a word away
+    wrappers: tuple[Component, ...] = ()  # what may yet take some of its words away
 
 
-def pipelines_of(root: Part) -> list[Pipeline]:
+def pipelines_of(root: Component) -> list[Pipeline]:
     found: list[Pipeline] = []
     pending = [Pipeline(root)]
     while pending:
@@ -47,15 +47,15 @@ def _opened(pipeline: Pipeline) -> Iterator[Pipeline]:
         yield from (Pipeline(child, above, below, (*wrappers, core)) for child in core.children)
 
 
-def _is_closed_to_morphotactics(part: Part) -> bool:
+def _is_closed_to_morphotactics(part: Component) -> bool:
     return part.kind != "network" and bool(part.children)
 
 
-def first_lexicon(cascade: Part) -> int | None:
+def first_lexicon(cascade: Component) -> int | None:
     return next((at for at, stage in enumerate(cascade.children) if not stage.is_rule), None)
 
 
-def applied(stage: Part, table: ArcTable) -> ArcTable:
+def applied(stage: Component, table: ArcTable) -> ArcTable:
     """The table composed with the stage; trim, but not tidy."""
     return (
         trim(stage.machine.apply(table))
@@ -64,7 +64,7 @@ def applied(stage: Part, table: ArcTable) -> ArcTable:
     )
 
 
-def through(stages: Sequence[Part], table: ArcTable) -> ArcTable:
+def through(stages: Sequence[Component], table: ArcTable) -> ArcTable:
     """As the compiler does it, which first joins small rules."""
     machines = [stage.machine if isinstance(stage.machine, TwoLevelRules) else stage.table for stage in stages]
     return Cascade([table, *machines]).table if machines else table

@@ -17,8 +17,6 @@ from fstlang.fst.rules.twolevel.constraints import pair_symbol
 from fstlang.fst.table import ArcTable
 from fstlang.language import syntax
 from fstlang.workbench.check.pipelines import applied, first_lexicon, through
-from fstlang.workbench.explain.anatomy import Part
-from fstlang.workbench.explain.dissection import Dissection
 from fstlang.workbench.explain.strings import (
     between,
     changing_arcs,
@@ -29,14 +27,16 @@ from fstlang.workbench.explain.strings import (
     text_of,
     weightless,
 )
+from fstlang.workbench.explain.structure import Component
+from fstlang.workbench.explain.structure_builder import StructureBuilder
 
 KIND = "rule never applies"
 NO_WORK = "no word has what it changes in its context"
 
 
-def never_applied(root: Part, dissection: Dissection) -> Iterator[Diagnostic]:
+def never_applied(root: Component, builder: StructureBuilder) -> Iterator[Diagnostic]:
     """A rule that several cascades share must apply in one of them."""
-    survey = _Survey(root, dissection)
+    survey = _Survey(root, builder)
     # A rule that is seen at work on few words need not be tried on many.
     for cascade in sorted(survey.cascades, key=lambda cascade: cascade.table.size):
         survey.add(cascade)
@@ -46,7 +46,7 @@ def never_applied(root: Part, dissection: Dissection) -> Iterator[Diagnostic]:
 class _Words:
     """The strings that enter each stage of a cascade, worked out only for the stages that are asked about."""
 
-    def __init__(self, cascade: Part, first: int, *, obeys_flags: bool) -> None:
+    def __init__(self, cascade: Component, first: int, *, obeys_flags: bool) -> None:
         self.lexicon, self.stages = cascade.children[first], cascade.children[first + 1 :]
         self.obeys_flags = obeys_flags
         self._known: dict[int, ArcTable] = {}
@@ -91,13 +91,13 @@ def _with_even_flags(table: ArcTable) -> ArcTable:
 
 
 class _Survey:
-    def __init__(self, root: Part, dissection: Dissection) -> None:
-        self.dissection = dissection
+    def __init__(self, root: Component, builder: StructureBuilder) -> None:
+        self.builder = builder
         self.busy: set[syntax.Node] = set()  # rules, lines of parallel rules, and blocks that cannot be judged
-        self.idle: dict[syntax.Node, tuple[Part, _Words, int]] = {}
-        self.idle_members: dict[syntax.Rewrite, Part] = {}
-        self.pairs_used: dict[Part, set[str]] = {}
-        self.cascades: dict[Part, _Words] = {}
+        self.idle: dict[syntax.Node, tuple[Component, _Words, int]] = {}
+        self.idle_members: dict[syntax.Rewrite, Component] = {}
+        self.pairs_used: dict[Component, set[str]] = {}
+        self.cascades: dict[Component, _Words] = {}
         parts = root.walk()
         # In a piece of a word, a flag may rest on one that was set outside.
         pieces = {inner for part in parts if part.kind == "network" and not part.is_choice for inner in part.walk()}
@@ -108,9 +108,9 @@ class _Survey:
                 self.cascades[part] = _Words(part, first, obeys_flags=part not in pieces)
             untried += part.children[:first]
         for rule in (part for part in untried if part.kind in ("rule", "twolevel")):
-            self.busy.update([dissection.nodes[rule], *self._members(rule)])
+            self.busy.update([builder.nodes[rule], *self._members(rule)])
 
-    def add(self, cascade: Part) -> None:
+    def add(self, cascade: Component) -> None:
         words = self.cascades[cascade]
         suspects = [at for at, stage in enumerate(words.stages) if self._is_suspect(stage)]
         if suspects:
@@ -120,33 +120,33 @@ class _Survey:
             if stage.kind == "twolevel":
                 self.pairs_used.setdefault(stage, set()).update(_pairs_in(words.live(relation)))
             elif words.are_changed_by(relation):
-                self.busy.add(self.dissection.nodes[stage])
+                self.busy.add(self.builder.nodes[stage])
                 self._try_members(stage, words, at)
             else:
-                self.idle.setdefault(self.dissection.nodes[stage], (stage, words, at))
+                self.idle.setdefault(self.builder.nodes[stage], (stage, words, at))
             if at != suspects[-1]:
                 words.pass_on(at, relation)
         if not any(words is kept for _, kept, _ in self.idle.values()):
             words.forget()
 
-    def _is_suspect(self, stage: Part) -> bool:
-        nodes = [self.dissection.nodes[stage], *self._members(stage)]
+    def _is_suspect(self, stage: Component) -> bool:
+        nodes = [self.builder.nodes[stage], *self._members(stage)]
         return stage.kind in ("rule", "twolevel") and not self.busy.issuperset(nodes)
 
-    def _members(self, rule: Part) -> list[syntax.Rewrite]:
+    def _members(self, rule: Component) -> list[syntax.Rewrite]:
         """The lines of a `parallel` rule, but for those that read the output, which the other lines help to write."""
-        node = self.dissection.nodes[rule]
+        node = self.builder.nodes[rule]
         if not (isinstance(node, syntax.Replace) and len(node.rewrites) > 1):
             return []
-        modules = self.dissection.build.module.with_imports()
+        modules = self.builder.build.module.with_imports()
         if not any(module.is_native and module.source is node.span.source for module in modules):
             return []
         return [line for line in node.rewrites if all(c.left_side == c.right_side == "upper" for c in line.contexts)]
 
-    def _try_members(self, rule: Part, words: _Words, at: int) -> None:
+    def _try_members(self, rule: Component, words: _Words, at: int) -> None:
         for member in (member for member in self._members(rule) if member not in self.busy):
             alone = syntax.Replace(member.span, rule.name, (member,))
-            table = self.dissection.evaluator.table(alone, self.dissection.scopes[rule])
+            table = self.builder.evaluator.table(alone, self.builder.scopes[rule])
             if words.are_changed_by(between(words.before(at), table, None)):
                 self.busy.add(member)
             else:
@@ -161,7 +161,7 @@ class _Survey:
             if member not in self.busy:
                 yield Diagnostic(f"this line of {rule.name} never applies", member.span, NO_WORK, kind=KIND)
         for block, used in self.pairs_used.items():
-            yield from _idle_pair_rules(block, used, self.dissection)
+            yield from _idle_pair_rules(block, used, self.builder)
 
 
 def _pairs_in(relation: ArcTable) -> set[str]:
@@ -170,9 +170,9 @@ def _pairs_in(relation: ArcTable) -> set[str]:
     return {pair_symbol(names[key >> 32], names[key & 0xFFFFFFFF]) for key in keys}
 
 
-def _idle_pair_rules(block: Part, used: set[str], dissection: Dissection) -> Iterator[Diagnostic]:
+def _idle_pair_rules(block: Component, used: set[str], builder: StructureBuilder) -> Iterator[Diagnostic]:
     """A rule with variables is idle only if every one of its instances is."""
-    node = dissection.nodes[block]
+    node = builder.nodes[block]
     assert isinstance(node, syntax.TwoLevel | syntax.Twolc)
     is_busy: dict[tuple[str, Span], bool] = {}
     for rule, info in zip(node.rules, block.pair_rules, strict=True):

@@ -15,9 +15,9 @@ from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.table import ArcTable, Side
 from fstlang.fst.transducer import Transducer
 from fstlang.language.syntax import Definition
-from fstlang.workbench.explain.anatomy import Part
 from fstlang.workbench.explain.stems import BOUNDARIES
 from fstlang.workbench.explain.strings import MOST_UNFOLDED, Path, opposite, passing, passing_paths, text_of, weightless
+from fstlang.workbench.explain.structure import Component
 
 _RESULTS: dict[Side, str] = {"lower": "analyses", "upper": "forms"}
 
@@ -33,7 +33,7 @@ class Finished:
             hint = "`fstlang explain` on a word shows what stops it"
             yield Diagnostic(f"{self.name} has no words at all", self.span, hint)
 
-    def leaks(self, root: Part) -> Iterator[Diagnostic]:
+    def leaks(self, root: Component) -> Iterator[Diagnostic]:
         """A helper is a long symbol that is not just letters, a boundary sign, or a capital that rules rewrite."""
         table = self.read_from["upper"]
         lower = table.side("lower")
@@ -63,7 +63,7 @@ def _pair(path: Path) -> str:
     return f"{text_of(path.upper)} : {text_of(path.lower)}"
 
 
-def _rewritten(root: Part) -> set[str]:
+def _rewritten(root: Component) -> set[str]:
     symbols = set()
     for part in root.walk():
         if isinstance(part.machine, TwoLevelRules):

@@ -27,7 +27,7 @@ MOST_UNFOLDED = 1_000_000
 _AS_SHOWN = str.maketrans(dict.fromkeys(STRANGERS, SOME_SYMBOL))
 
 
-class Change(NamedTuple):
+class PairChange(NamedTuple):
     upper: str
     lower: str
     old_weight: float | None  # None where the machine lacks the pair
@@ -35,15 +35,15 @@ class Change(NamedTuple):
     only_from: Side | None = None  # the side that lookup reads, if the change shows in one direction alone
 
 
-class Changes(NamedTuple):
-    pairs: list[Change]  # shortest first
+class PairChanges(NamedTuple):
+    pairs: list[PairChange]  # shortest first
     more: str  # "", "more", or "perhaps more" where that cannot be decided
 
 
 class Diff(NamedTuple):
-    gained: Changes
-    lost: Changes
-    reweighted: Changes
+    gained: PairChanges
+    lost: PairChanges
+    reweighted: PairChanges
 
 
 class _Direction:
@@ -93,9 +93,9 @@ class _Comparison:
         is_change: Callable[[float | None, float | None], bool],
         *,
         in_new: bool,
-    ) -> Changes:
+    ) -> PairChanges:
         """Both functions are given what belongs to the new machine first if `in_new`, and else the old one's."""
-        found: dict[tuple[str, str], Change] = {}
+        found: dict[tuple[str, str], PairChange] = {}
         implied: set[tuple[str, str]] = set()  # a word that changes takes its capitalised spellings along
 
         def is_fresh(upper: str, lower: str) -> bool:
@@ -107,7 +107,7 @@ class _Comparison:
             if not sides or (sides == ["lower"] and (upper, lower.casefold()) in implied):
                 return False
             old, new = weights[sides[0]]
-            found[shown] = Change(*shown, old, new, sides[0] if len(sides) < len(self.sides) else None)
+            found[shown] = PairChange(*shown, old, new, sides[0] if len(sides) < len(self.sides) else None)
             if self.both_read_capitals and "upper" in sides:
                 implied.add((upper, lower.casefold()))
             return True
@@ -137,16 +137,16 @@ class _Comparison:
         return False
 
 
-def _first(changes: Iterable[Change], most: int, *, is_sure: bool) -> Changes:
+def _first(changes: Iterable[PairChange], most: int, *, is_sure: bool) -> PairChanges:
     pairs = sorted(changes, key=lambda change: max(len(change.upper), len(change.lower)))
-    return Changes(pairs[:most], "more" if len(pairs) > most else "" if is_sure else "perhaps more")
+    return PairChanges(pairs[:most], "more" if len(pairs) > most else "" if is_sure else "perhaps more")
 
 
 def diff(old: Transducer, new: Transducer, most: int) -> Diff:
     comparison = _Comparison(old.table, new.table, most)
     gained, lost = (comparison.changes(missing_candidates, _is_missing, in_new=in_new) for in_new in (True, False))
     if not (old.table.is_weighted or new.table.is_weighted):
-        return Diff(gained, lost, Changes([], ""))
+        return Diff(gained, lost, PairChanges([], ""))
     lighter, heavier = (comparison.changes(lighter_candidates, _is_lighter, in_new=in_new) for in_new in (True, False))
     by_pair = {change[:2]: change for change in (*lighter.pairs, *heavier.pairs)}
     reweighted = _first(by_pair.values(), most, is_sure=not (lighter.more or heavier.more))

@@ -13,7 +13,7 @@ from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY
 from fstlang.fst.table import NOT_FINAL, ArcTable, format_weight
 from fstlang.fst.transducer import Transducer
 from fstlang.workbench.drawing import pictures
-from fstlang.workbench.drawing.trace import StateArc, Trace, trace_either_way
+from fstlang.workbench.drawing.trace import StateArc, WordTrace, trace_either_way
 from fstlang.workbench.labels import arc_text, with_ranges
 
 MOST_LABELS = 40
@@ -70,7 +70,7 @@ def word_picture(model: Transducer, word: str, *, alone: bool = False) -> pydot.
     return trace_picture(model.table, word, trace_either_way(model, word), alone=alone)
 
 
-def trace_picture(table: ArcTable, word: str, traced: Trace, *, alone: bool = False) -> pydot.Dot:
+def trace_picture(table: ArcTable, word: str, traced: WordTrace, *, alone: bool = False) -> pydot.Dot:
     """The word's paths lit up, within as much of the machine as can be shown; with `alone`, nothing but them."""
     if not alone and table.states <= LEGIBLE_STATES and is_drawable(table):
         return machine_picture(table, sorted({*all_arcs(table), *traced.succeeded}), traced.succeeded)

@@ -13,7 +13,7 @@ StateArc = tuple[int, Arc]
 Place = tuple[int, int, frozenset[tuple[str, Setting]]]  # a state, how much of the word is read, the flags' settings
 
 
-class Trace(NamedTuple):
+class WordTrace(NamedTuple):
     tried: set[StateArc]
     succeeded: set[StateArc]  # those on a path that accepts the word
 
@@ -23,13 +23,13 @@ def likeliest_first(model: Transducer) -> tuple[Lookup, Lookup]:
     return (model.generator, model.parser) if model.table.is_open_on("upper") else (model.parser, model.generator)
 
 
-def trace_either_way(model: Transducer, word: str) -> Trace:
+def trace_either_way(model: Transducer, word: str) -> WordTrace:
     first, second = likeliest_first(model)
     traced = trace(first, word)
     return other if not traced.succeeded and (other := trace(second, word)).succeeded else traced
 
 
-def trace(lookup: Lookup, word: str) -> Trace:
+def trace(lookup: Lookup, word: str) -> WordTrace:
     table, text = lookup.table, lookup.acceptor(word)
     flags = flags_of(table)
     places: list[Place] = [(0, 0, frozenset())]
@@ -61,4 +61,4 @@ def trace(lookup: Lookup, word: str) -> Trace:
             if before not in seen:
                 seen.add(before)
                 useful.append(before)
-    return Trace({taken for ways in ways_in.values() for _, taken in ways}, succeeded)
+    return WordTrace({taken for ways in ways_in.values() for _, taken in ways}, succeeded)

@@ -18,8 +18,7 @@ from fstlang.fst.atoms import string
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.table import ArcTable, Side
 from fstlang.workbench.explain import faults
-from fstlang.workbench.explain.anatomy import Part
-from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.faults import FlagUse
 from fstlang.workbench.explain.pair_rules import steps_of_pairs
 from fstlang.workbench.explain.relaxation import Leniency, Relaxation, how_of_stage
@@ -36,6 +35,7 @@ from fstlang.workbench.explain.strings import (
     unreserved,
     weightless,
 )
+from fstlang.workbench.explain.structure import Component
 from fstlang.workbench.explain.traces import (
     MOST_PATHS,
     Query,
@@ -52,7 +52,7 @@ MOST_SUSPECTS = 4
 MOST_RIVALS = 3
 
 
-def _results(stage: Part, form: Form, reads: Side) -> list[Form]:
+def _results(stage: Component, form: Form, reads: Side) -> list[Form]:
     if isinstance(stage.machine, TwoLevelRules):
         paths = paths_of(stage.machine.apply(string(form)))
     else:
@@ -68,36 +68,38 @@ class Tracer:
         trace = self._through(self.relaxation.root, Query(upper, lower, how))
         return trace and trace.settled()
 
-    def _through(self, part: Part, query: Query) -> Trace | None:
+    def _through(self, part: Component, query: Query) -> Trace | None:
         """A part that holds the pair but cannot be followed is one step: a derivation is never wrong, only coarse."""
         trace = _WAYS_THROUGH[part.kind](self, part, query) if part.kind in _WAYS_THROUGH else None
         return trace if trace or part.kind == "twolevel" else self._as_a_whole(part, query)
 
-    def _as_a_whole(self, part: Part, query: Query) -> Trace | None:
+    def _as_a_whole(self, part: Component, query: Query) -> Trace | None:
         table = between(query.upper, part.table, query.lower)
         path = best_path(weightless(table) if query.how.liberties else table, query)
         return path and in_one_step(part, path, query.how.reads)
 
-    def _holds(self, part: Part, query: Query) -> bool:
+    def _holds(self, part: Component, query: Query) -> bool:
         return next(passing_paths(between(query.upper, part.table, query.lower), query.how.reads), None) is not None
 
     # Rules and cascades
 
-    def _erring(self, stage: Part, query: Query) -> Trace:
+    def _erring(self, stage: Component, query: Query) -> Trace:
         before, after = unreserved(query.upper), query.lower
         fault = faults.wrong_result(stage, query.upper, after, _results(stage, query.upper, query.how.reads))
-        return Trace([Step("rule", f"(not by {stage.name})", stage.place, before, after)] * (before != after), [fault])
+        return Trace(
+            [DerivationStep("rule", f"(not by {stage.name})", stage.place, before, after)] * (before != after), [fault]
+        )
 
-    def _rule(self, part: Part, query: Query) -> Trace | None:
+    def _rule(self, part: Component, query: Query) -> Trace | None:
         trace = self._as_a_whole(part, query)
         return trace or (self._erring(part, query) if "rules" in query.how.liberties else None)
 
-    def _two_level(self, part: Part, query: Query) -> Trace | None:
+    def _two_level(self, part: Component, query: Query) -> Trace | None:
         if (steps := steps_of_pairs(part, query.upper, query.lower)) is not None:
             return Trace(steps)
         return self._erring(part, query) if "rules" in query.how.liberties else None
 
-    def _cascade(self, part: Part, query: Query) -> Trace | None:
+    def _cascade(self, part: Component, query: Query) -> Trace | None:
         relations = self._downwards(part, part.children, string(query.upper), query.how)
         if trace := self._along(part, relations, query):
             return trace
@@ -105,7 +107,9 @@ class Tracer:
         found = islice(filter(None, traces), MOST_SUSPECTS)
         return min(found, key=lambda trace: distance_in(trace, query), default=None)
 
-    def _downwards(self, cascade: Part, stages: Sequence[Part], language: ArcTable, how: Leniency) -> list[ArcTable]:
+    def _downwards(
+        self, cascade: Component, stages: Sequence[Component], language: ArcTable, how: Leniency
+    ) -> list[ArcTable]:
         """Each stage's relation on what those before it give. Flags go along, as two-level rules may see them."""
         relations = []
         for stage in stages:
@@ -123,7 +127,7 @@ class Tracer:
         return relations
 
     def _with_an_error(
-        self, cascade: Part, relations: list[ArcTable], query: Query
+        self, cascade: Component, relations: list[ArcTable], query: Query
     ) -> Iterator[tuple[int, list[ArcTable]]]:
         """The relations again, for each stage whose erring alone may lead to the lower string."""
         stages, how, wanted = cascade.children, query.how, string(query.lower)
@@ -138,7 +142,7 @@ class Tracer:
                 pairs = self.relaxation.stage(cascade, stages[at], "lower", wanted, how)
                 wanted = self.relaxation.beyond(stages[at], "lower", wanted, pairs)
 
-    def _along(self, cascade: Part, relations: list[ArcTable], query: Query, erring: int = -1) -> Trace | None:
+    def _along(self, cascade: Component, relations: list[ArcTable], query: Query, erring: int = -1) -> Trace | None:
         """The forms between the stages are chosen from the last to the first, with no change that is not needed."""
         forms, idle = [query.lower], set()
         for at, relation in reversed(list(enumerate(relations))):
@@ -171,10 +175,10 @@ class Tracer:
     # Morphotactics
 
     @cached_property
-    def _lexicons(self) -> list[Part]:
+    def _lexicons(self) -> list[Component]:
         return [part for part in self.relaxation.root.walk() if part.kind == "entries"]
 
-    def _network(self, part: Part, query: Query) -> Trace | None:
+    def _network(self, part: Component, query: Query) -> Trace | None:
         above, below = nfd(text_of(query.upper)), nfd(text_of(query.lower))
         table, passages = self.relaxation.network(
             part, "upper", string(query.upper), query.how, lambda upper, lower: upper in above and lower in below
@@ -184,7 +188,7 @@ class Tracer:
         pieces = [(passages[at], piece) for at, piece in path.pieces()]
         largest = max((passage.part.stem_count for passage, _ in pieces if passage.part), default=0)
         whole = Trace()
-        morphemes: tuple[list[Step], list[Step]] = [], []  # before a leap, and after it
+        morphemes: tuple[list[DerivationStep], list[DerivationStep]] = [], []  # before a leap, and after it
         for (inner, is_whole, is_guessed, follows_leap), piece in pieces:
             if inner is None:
                 continue
@@ -192,7 +196,7 @@ class Tracer:
             if is_guessed:
                 noun = "stem" if inner.stem_count == largest or not whole.entries else "entry"
                 trace = Trace(
-                    [Step("entry", f"(not in {inner.name})", inner.place, piece.upper, piece.lower)],
+                    [DerivationStep("entry", f"(not in {inner.name})", inner.place, piece.upper, piece.lower)],
                     [faults.missing_entry(inner, piece, noun, self._lexicons)],
                     [FlagUse(flag, inner.name, inner.place) for flag in piece.flags(query.how.reads)],
                 )
@@ -214,7 +218,7 @@ class Tracer:
 
     # Operations on one machine
 
-    def _preference(self, part: Part, query: Query) -> Trace | None:
+    def _preference(self, part: Component, query: Query) -> Trace | None:
         side: Side = part.details["side"]
         given = string(query.upper if side == "upper" else query.lower)
         traces: list[Trace] = []
@@ -229,7 +233,7 @@ class Tracer:
                 rivals = list(dict.fromkeys(text_of(path.form(opposite(side))) for path in paths))[:MOST_RIVALS]
         return min(traces, key=lambda trace: distance_in(trace, query), default=None)
 
-    def _filter(self, part: Part, query: Query) -> Trace | None:
+    def _filter(self, part: Component, query: Query) -> Trace | None:
         inner, *others = part.children
         query = replace(query, flags=None)
         if not (trace := self._through(inner, query)):
@@ -242,14 +246,14 @@ class Tracer:
             return trace
         return trace + Trace([], [faults.left_out(part, query.upper, query.lower, objections)])
 
-    def _inverse(self, part: Part, query: Query) -> Trace | None:
+    def _inverse(self, part: Component, query: Query) -> Trace | None:
         """Entries are shown as they are written, and so are the rules that follow them."""
         trace = self._through(part.children[0], Query(query.lower, query.upper, query.how.inverted(), query.flags))
         if trace is None or trace.entries:
             return trace
         return replace(trace, steps=[step._replace(before=step.after, after=step.before) for step in trace.steps[::-1]])
 
-    def _projection(self, part: Part, query: Query) -> Trace | None:
+    def _projection(self, part: Component, query: Query) -> Trace | None:
         [inner], side = part.children, part.details["side"]
         query = replace(query, how=replace(query.how, reads=side))
         if query.upper != query.lower:
@@ -257,14 +261,14 @@ class Tracer:
         path = best_path(self.relaxation.relation(inner, side, string(query.upper), query.how), query)
         return path and self._through(inner, replace(query, upper=path.upper, lower=path.lower))
 
-    def _plain_flags(self, part: Part, query: Query) -> Trace | None:
+    def _plain_flags(self, part: Component, query: Query) -> Trace | None:
         pairs = self.relaxation.with_plain_flags(part, "upper", string(query.upper), query.how)
         if not (path := best_path(between(None, with_live_flags(pairs), query.lower), query)):
             return None
         upper, lower = (tuple(symbol.removeprefix(RESERVED) for symbol in path.symbols(side)) for side in _SIDES)
         if not (trace := self._through(part.children[0], Query(upper, lower, query.how))):
             return None
-        sources: dict[str, list[Step]] = {}
+        sources: dict[str, list[DerivationStep]] = {}
         for step in trace.entries:
             for symbol in step.before if query.how.reads == "upper" else step.after:
                 sources.setdefault(symbol, []).append(step)
@@ -277,7 +281,7 @@ class Tracer:
         kept = [s for s in shown if s.before != s.after or (s.kind == "entry" and s.before)]
         return Trace(kept, trace.faults, uses)
 
-    def _wrapper(self, part: Part, query: Query) -> Trace | None:
+    def _wrapper(self, part: Component, query: Query) -> Trace | None:
         """It changes what is inside in a way that is not followed, so no fault is sought there."""
         [inner], whole = part.children, self._as_a_whole(part, query)
         strict = Query(query.upper, query.lower, Leniency(query.how.reads))
@@ -288,9 +292,11 @@ class Tracer:
         path = best_path(between(query.upper, inner.table, None), strict)
         if not (path and (trace := self._through(inner, replace(strict, lower=path.lower)))):
             return whole
-        return replace(whole, steps=[*trace.steps, Step("rule", part.title, part.place, path.lower, query.lower)])
+        return replace(
+            whole, steps=[*trace.steps, DerivationStep("rule", part.title, part.place, path.lower, query.lower)]
+        )
 
-    def _weave(self, part: Part, query: Query) -> Trace | None:
+    def _weave(self, part: Component, query: Query) -> Trace | None:
         whole = self._as_a_whole(part, query)
         strict = Query(query.upper, query.lower, Leniency(query.how.reads))
         for cut in range(len(query.upper), 0, -1) if whole else ():
@@ -301,7 +307,7 @@ class Tracer:
                     self._through(inner, replace(strict, upper=path.upper, lower=path.lower))
                     for inner, path in zip(part.children, (root, pattern), strict=True)
                 ]
-                woven = Step("rule", "interdigitate", part.place, root.lower + pattern.lower, query.lower)
+                woven = DerivationStep("rule", "interdigitate", part.place, root.lower + pattern.lower, query.lower)
                 return replace(whole, steps=[*(step for trace in traces if trace for step in trace.steps), woven])
         return whole
 

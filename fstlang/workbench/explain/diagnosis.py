@@ -14,12 +14,12 @@ from fstlang.base.symbols import Flag
 from fstlang.fst.algebra.directions import ONE_WAY
 from fstlang.fst.table import ArcTable, Side
 from fstlang.workbench.explain import faults
-from fstlang.workbench.explain.anatomy import Anatomy
 from fstlang.workbench.explain.derivation import Tracer
-from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.neighbours import as_misspelling
 from fstlang.workbench.explain.relaxation import Leniency, Liberty, Relaxation
 from fstlang.workbench.explain.strings import Path, between, opposite, passing_paths, paths_of, text_of
+from fstlang.workbench.explain.structure import GrammarStructure
 from fstlang.workbench.explain.traces import Trace
 
 # The states and arcs that one search may build, some seconds' work. One for a rule has a cheaper way to fall back on.
@@ -53,7 +53,7 @@ _SEARCHES: list[tuple[float, tuple[Liberty, ...]]] = [
 class Finding(NamedTuple):
     distance: float
     cause: str
-    steps: list[Step]
+    steps: list[DerivationStep]
 
 
 def _unlikeness(first: str, second: str) -> float:
@@ -61,14 +61,16 @@ def _unlikeness(first: str, second: str) -> float:
 
 
 class Diagnosis:
-    def __init__(self, anatomy: Anatomy, side: Side, given: ArcTable, expected: ArcTable | None = None) -> None:
+    def __init__(
+        self, structure: GrammarStructure, side: Side, given: ArcTable, expected: ArcTable | None = None
+    ) -> None:
         """`given` is the input on that side. With `expected`, it is an analysis, and that is the word wanted of it."""
-        self.anatomy, self.side, self.given, self.expected = anatomy, side, given, expected
-        self.relaxation = Relaxation(anatomy.root, given.alphabet)
+        self.structure, self.side, self.given, self.expected = structure, side, given, expected
+        self.relaxation = Relaxation(structure.root, given.alphabet)
         self.tracer = Tracer(self.relaxation)
         # A rule's fault is shown by what comes out in place of the input, or of what was expected.
         self.wrong_side: Side = "lower" if expected else side
-        self.lookup = anatomy.whole.generator if self.wrong_side == "lower" else anatomy.whole.parser
+        self.lookup = structure.whole.generator if self.wrong_side == "lower" else structure.whole.parser
         self._too_free: list[frozenset[Liberty]] = []
         self._outcomes = cache(self._outcomes_anew)
 
@@ -88,8 +90,8 @@ class Diagnosis:
 
     def _idle_liberties(self) -> list[Liberty]:
         """Those that would change nothing in this grammar."""
-        parts = self.anatomy.root.walk()
-        flags = filter(None, map(Flag.parse, self.anatomy.symbols))
+        parts = self.structure.root.walk()
+        flags = filter(None, map(Flag.parse, self.structure.symbols))
         pieces = [child for part in parts if part.kind == "network" and not part.is_choice for child in part.children]
         is_of_use: dict[Liberty, bool] = {
             "flags": any(flag.feature != ONE_WAY or self.expected for flag in flags),
@@ -103,7 +105,7 @@ class Diagnosis:
             self.relaxation.budget = BUDGET_FOR_RULES if "rules" in how.liberties else BUDGET
             self.relaxation.is_tracing = False
             with suppress(LimitError):
-                return self.relaxation.relation(self.anatomy.root, self.side, self.given, how)
+                return self.relaxation.relation(self.structure.root, self.side, self.given, how)
         self._too_free.append(how.liberties)
         return None
 
@@ -112,7 +114,7 @@ class Diagnosis:
             if self.expected or how.without("pieces").liberties != {"filters", "rules"}:
                 return iter(())
             # One rule seldom changes much, so the input is taken for a misspelling of the words nearest to it.
-            table = as_misspelling(self.anatomy.whole.table, self.side, self.given)
+            table = as_misspelling(self.structure.whole.table, self.side, self.given)
         table = between(None, table, self.expected)
         return paths_of(table) if "flags" in how.liberties else passing_paths(table, self.side)
 
@@ -157,7 +159,7 @@ class Diagnosis:
         return Finding(distance, "; and ".join(fault.text for fault in trace.faults), trace.steps)
 
     def _true_derivations(self, path: Path) -> Iterator[tuple[str, Trace]]:
-        whole, reads = self.anatomy.whole, self.lookup.reads
+        whole, reads = self.structure.whole, self.lookup.reads
         for outcome in self._outcomes(*self._ends(path))[:MOST_TRACED]:
             if reads == "upper":
                 held = between(path.upper, whole.table, whole.parser.acceptor(outcome))

@@ -15,7 +15,7 @@ from fstlang.base.host import public
 _CELL = "padding:2px 12px 2px 0;text-align:left;vertical-align:top"
 
 
-class Step(NamedTuple):
+class DerivationStep(NamedTuple):
     """An entry maps its lexical form to an underlying one; a rule maps the form before it to the form after."""
 
     kind: Literal["entry", "rule"]
@@ -37,7 +37,7 @@ class Step(NamedTuple):
 
 class Derivation(NamedTuple):
     title: str
-    steps: list[Step]
+    steps: list[DerivationStep]
 
 
 @public

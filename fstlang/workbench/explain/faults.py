@@ -10,11 +10,11 @@ from fstlang.base.symbols import Flag
 from fstlang.fst.algebra.directions import ONE_WAY
 from fstlang.fst.algebra.flags import Setting, after_flag
 from fstlang.fst.table import Side
-from fstlang.workbench.explain.anatomy import Part
-from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.pair_rules import broken_rules
 from fstlang.workbench.explain.stems import is_letter, listings
 from fstlang.workbench.explain.strings import Form, Path, spelt, text_of, unreserved
+from fstlang.workbench.explain.structure import Component
 
 # How far from a word of the grammar each kind of fault leaves the input.
 REMOVED, FLAG, RULE, ORDER, STEM = 0.5, 1, 2, 4, 8
@@ -49,12 +49,12 @@ def _pair(upper: Form, lower: Form) -> str:
     return above if above == below else f"{above} : {below}"
 
 
-def preferred(preference: Part, others: Iterable[str], upper: Form, lower: Form) -> Fault:
+def preferred(preference: Component, others: Iterable[str], upper: Form, lower: Form) -> Fault:
     rivals = ", ".join(other or "ε" for other in others)
     return Fault(REMOVED, f"{preference.name} ({preference.place}) prefers {rivals} to {_pair(upper, lower)}")
 
 
-def left_out(part: Part, upper: Form, lower: Form, objections: int) -> Fault:
+def left_out(part: Component, upper: Form, lower: Form, objections: int) -> Fault:
     """An intersection picks a class out of many words, so that to be outside one says less than to be subtracted."""
     distance = 1.5 + RULE * objections if part.details["keeps"] and objections else REMOVED
     return Fault(distance, f"{part.title} ({part.place}) leaves out {_pair(upper, lower)}")
@@ -65,7 +65,7 @@ def _edits(first: Form, second: Form) -> int:
     return len(first) + len(second) - 2 * sum(block.size for block in blocks)
 
 
-def wrong_result(stage: Part, before: Form, wanted: Form, results: Sequence[Form]) -> Fault:
+def wrong_result(stage: Component, before: Form, wanted: Form, results: Sequence[Form]) -> Fault:
     """`results` are some of what the stage truly makes of `before`."""
     kind = "" if stage.kind != "rule" else "the rule " if stage.details["has_own_name"] else "a rule of "
     who = f"{kind}{stage.title} ({stage.place})"
@@ -85,7 +85,7 @@ def wrong_result(stage: Part, before: Form, wanted: Form, results: Sequence[Form
     return Fault(RULE + 0.25, text, (f"{text}, so ", ""))
 
 
-def _broken_pair_rules(block: Part, before: Form, wanted: Form, *, has_result: bool) -> Fault:
+def _broken_pair_rules(block: Component, before: Form, wanted: Form, *, has_result: bool) -> Fault:
     if not (broken := broken_rules(block, before, wanted)):
         text = (
             f"the rules of {block.name} ({block.place}) have no pairs that take {text_of(before)} to {text_of(wanted)}"
@@ -127,12 +127,12 @@ def failing_flags(uses: Iterable[FlagUse]) -> Iterator[Fault]:
             yield Fault(FLAG, f"the flag {_written(use)} in {use.name} ({use.place}) fails: {name} {state}")
 
 
-def _morpheme(step: Step, side: Side) -> str:
+def _morpheme(step: DerivationStep, side: Side) -> str:
     read, other = (step.before, step.after) if side == "upper" else (step.after, step.before)
     return f"{text_of(read) or text_of(other)} ({step.name}, {step.place})"
 
 
-def misplaced(earlier: Sequence[Step], later: Sequence[Step], side: Side) -> Fault | None:
+def misplaced(earlier: Sequence[DerivationStep], later: Sequence[DerivationStep], side: Side) -> Fault | None:
     """The entries before and after a leap. What may follow an entry can depend on all that came before it."""
     distance = ORDER + 0.1 * (len(earlier) + len(later))
     if not earlier:
@@ -146,7 +146,7 @@ def misplaced(earlier: Sequence[Step], later: Sequence[Step], side: Side) -> Fau
     return Fault(distance + 5 * is_stem, f"{_morpheme(later[0], side)} cannot follow {last}")
 
 
-def missing_entry(lexicon: Part, entry: Path, noun: str, lexicons: Sequence[Part]) -> Fault:
+def missing_entry(lexicon: Component, entry: Path, noun: str, lexicons: Sequence[Component]) -> Fault:
     """A stem is said to be missing only if no lexicon at all has it."""
     stem = "".join(symbol for symbol in spelt(entry.upper) if is_letter(symbol) or symbol.isdigit())
     needed, shown = (text_of(entry.upper), text_of(entry.lower)), stem.replace(" ", "␣")

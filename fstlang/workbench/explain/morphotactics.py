@@ -10,8 +10,8 @@ from fstlang.fst.algebra.rational import Link, network_unoptimized
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import EMPTY_STRING
 from fstlang.fst.table import NOT_FINAL, ArcTable
-from fstlang.workbench.explain.anatomy import Part
 from fstlang.workbench.explain.strings import marker
+from fstlang.workbench.explain.structure import Component
 
 MOST_LINKS = 20_000
 
@@ -19,13 +19,13 @@ MOST_LINKS = 20_000
 class Morphotactics:
     """A link with no part is empty, and may have a weight."""
 
-    def __init__(self, core: Part) -> None:
+    def __init__(self, core: Component) -> None:
         self.finals = [NOT_FINAL, 0.0]
-        self.links: list[tuple[int, Part | None, int]] = []
+        self.links: list[tuple[int, Component | None, int]] = []
         self.weights: dict[int, float] = {}
-        self.entered: dict[int, tuple[Part, Part]] = {}  # for a link that begins a network's child: both
+        self.entered: dict[int, tuple[Component, Component]] = {}  # for a link that begins a network's child: both
         self.whole: set[int] = set()  # the links that are all of any path through them
-        pending: list[tuple[int, Part, int, Part | None, bool]] = [(0, core, 1, None, True)]
+        pending: list[tuple[int, Component, int, Component | None, bool]] = [(0, core, 1, None, True)]
         for source, part, target, parent, is_whole in pending:
             if parent:
                 self.entered[len(self.links)] = parent, part

@@ -12,10 +12,10 @@ from fstlang.fst.algebra.rational import union
 from fstlang.fst.atoms import string
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
 from fstlang.fst.table import ArcTable
-from fstlang.workbench.explain.anatomy import PairRuleInfo, Part
-from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.stems import is_letter
 from fstlang.workbench.explain.strings import Form, Path, between, changing_arcs, paths_of, spelt, weightless
+from fstlang.workbench.explain.structure import Component, PairRuleInfo
 
 MOST_ALIGNMENTS = 50
 MOST_SUSPECTS = 8
@@ -24,12 +24,12 @@ FEW_DELETED_LETTERS = 12
 Pairs = list[tuple[str, str]]
 
 
-def _machine(block: Part) -> TwoLevelRules:
+def _machine(block: Component) -> TwoLevelRules:
     assert isinstance(block.machine, TwoLevelRules)
     return block.machine
 
 
-def _seen(block: Part, path: Path) -> Pairs:
+def _seen(block: Component, path: Path) -> Pairs:
     """The pairs that the rules see: of the flags, only those that they name."""
     seen_flags = _machine(block).seen_flags
     return [
@@ -51,7 +51,7 @@ def pairs_with_lower(rules: TwoLevelRules, lowers: ArcTable) -> ArcTable:
     return between(None, rules.unconstrained, lowers)
 
 
-def steps_of_pairs(block: Part, upper: Form, lower: Form) -> list[Step] | None:
+def steps_of_pairs(block: Component, upper: Form, lower: Form) -> list[DerivationStep] | None:
     """The rules hold all at once; they are shown one after another, each with the changes that it demands."""
     if not (path := next(paths_of(between(None, _machine(block).apply(string(upper)), lower)), None)):
         return None
@@ -66,11 +66,11 @@ def steps_of_pairs(block: Part, upper: Form, lower: Form) -> list[Step] | None:
         before = spelt(tuple(filter(None, form)))
         for at in places:
             form[at] = pairs[at][1]
-        steps.append(Step("rule", name, place, before, spelt(tuple(filter(None, form)))))
+        steps.append(DerivationStep("rule", name, place, before, spelt(tuple(filter(None, form)))))
     return steps
 
 
-def _rules_behind(block: Part, pairs: Pairs, at: int) -> Iterator[PairRuleInfo]:
+def _rules_behind(block: Component, pairs: Pairs, at: int) -> Iterator[PairRuleInfo]:
     """The rules that forbid any other fate for this symbol here, and then those that merely allow this one."""
     about = [rule for rule in block.pair_rules if pair_symbol(*pairs[at]) in rule.centre]
     unchanged = [(pairs[at][0], pairs[at][0])] if pairs[at][0] else []
@@ -79,13 +79,13 @@ def _rules_behind(block: Part, pairs: Pairs, at: int) -> Iterator[PairRuleInfo]:
     yield from (rule for rule in about if rule.licensing == rule.constraints)
 
 
-def _broken_constraints(block: Part, alignments: ArcTable) -> list[set[int]]:
+def _broken_constraints(block: Component, alignments: ArcTable) -> list[set[int]]:
     """For each of the alignments that change least, those with the fewest first."""
     paths = islice(paths_of(alignments.with_arcs(weight=changing_arcs(alignments))), MOST_ALIGNMENTS)
     return sorted((_machine(block).broken_by(_seen(block, path)) for path in paths), key=len)
 
 
-def broken_rules(block: Part, upper: Form, lower: Form) -> Sequence[str] | None:
+def broken_rules(block: Component, upper: Form, lower: Form) -> Sequence[str] | None:
     """The rules without which the pair would hold, with their places; None if the alphabet has no such pairs."""
     if not (broken := _broken_constraints(block, between(upper, _machine(block).unconstrained, lower))):
         return None
@@ -93,7 +93,7 @@ def broken_rules(block: Part, upper: Form, lower: Form) -> Sequence[str] | None:
     return list(dict.fromkeys(f"{rule.name} ({rule.place})" for rule in rules))
 
 
-def with_one_rule_less(block: Part, uppers: ArcTable) -> ArcTable:
+def with_one_rule_less(block: Component, uppers: ArcTable) -> ArcTable:
     """What the strings would become without one or another of the constraints that stand in their way."""
     machine = _machine(block)
     broken = _broken_constraints(block, between(uppers, machine.unconstrained, None))

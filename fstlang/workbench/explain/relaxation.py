@@ -23,7 +23,6 @@ from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import ANY_SYMBOL, EMPTY_STRING, NOTHING, string
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.table import NOT_FINAL, ArcTable, Side
-from fstlang.workbench.explain.anatomy import Part
 from fstlang.workbench.explain.morphotactics import Morphotactics, marked_network
 from fstlang.workbench.explain.pair_rules import pairs_with_lower, with_one_rule_less
 from fstlang.workbench.explain.stems import guessed_entries, letter_labels
@@ -39,6 +38,7 @@ from fstlang.workbench.explain.strings import (
     tidied,
     weightless,
 )
+from fstlang.workbench.explain.structure import Component
 
 # What a path pays for each liberty. They order the candidates; faults.py ranks the faults that those turn out to have.
 FILTER_COST, RULE_COST, LEAP_COST, STEM_COST, SMALL_COST = 10, 20, 40, 100, 0.01
@@ -68,7 +68,7 @@ class Leniency:
 class Passage(NamedTuple):
     """What a marker of a network stands for."""
 
-    part: Part | None
+    part: Component | None
     is_whole: bool = False
     is_guessed: bool = False
     follows_leap: bool = False
@@ -90,12 +90,12 @@ def _either(*tables: ArcTable) -> ArcTable:
 
 
 class Relaxation:
-    def __init__(self, root: Part, typed: Collection[str] = ()) -> None:
+    def __init__(self, root: Component, typed: Collection[str] = ()) -> None:
         """`typed` are the input's symbols, of which unknown stems are made."""
         self.root = root
         self.budget = float("inf")  # the states and arcs that may yet be built
         self.is_tracing = False  # if so, what the search found of a link is used again
-        self._searched: dict[tuple[Part, Leniency], list[ArcTable]] = {}
+        self._searched: dict[tuple[Component, Leniency], list[ArcTable]] = {}
         self._languages: dict[object, ArcTable] = {}
         # Many cascades may begin with the same rules, and every search goes through them.
         self._restricted = cache(self._restricted_anew)
@@ -105,7 +105,7 @@ class Relaxation:
         self._guess = cache(lambda lexicon: guessed_entries(lexicon, typed))
         self._morphotactics = cache(Morphotactics)
 
-    def relation(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def relation(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         """The part's pairs that have a string of the language on that side. The language has no flags or weights."""
         if isinstance(part.machine, TwoLevelRules):
             uppers = language if side == "upper" else self._far_side(self._restricted(part, side, language), "upper")
@@ -117,10 +117,10 @@ class Relaxation:
             return on_side(side, language, part.table)
         return _RELATIONS.get(part.kind, Relaxation._of_whole)(self, part, side, language, how)
 
-    def _of_whole(self, part: Part, side: Side, language: ArcTable, _: Leniency) -> ArcTable:
+    def _of_whole(self, part: Component, side: Side, language: ArcTable, _: Leniency) -> ArcTable:
         return self._restricted(part, side, language)
 
-    def _restricted_anew(self, part: Part, side: Side, language: ArcTable) -> ArcTable:
+    def _restricted_anew(self, part: Component, side: Side, language: ArcTable) -> ArcTable:
         """From below, two-level rules may give more than their pairs."""
         if isinstance(rules := part.machine, TwoLevelRules):
             table = trim(rules.apply(language)) if side == "upper" else pairs_with_lower(rules, language)
@@ -143,7 +143,7 @@ class Relaxation:
 
     # Rules and cascades
 
-    def _of_rule(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_rule(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         relaxed = self._relaxed_on(part, side, language) if "rules" in how.liberties else NOTHING
         return _either(self._restricted(part, side, language), relaxed)
 
@@ -152,7 +152,7 @@ class Relaxation:
         symbols = {symbol for part in self.root.walk() for symbol in part.alphabet} - {MARKED_LETTER}
         return sorted(s for s in symbols if is_tag(s) and not (is_reserved(s) or FLAG.fullmatch(s)))
 
-    def _relaxed_anew(self, stage: Part) -> ArcTable:
+    def _relaxed_anew(self, stage: Component) -> ArcTable:
         """Its changes, free to apply anywhere or nowhere. A filter that changes things may also drop helper symbols."""
         if isinstance(stage.machine, TwoLevelRules):
             return weighted(stage.machine.unconstrained, RULE_COST)
@@ -167,14 +167,14 @@ class Relaxation:
         moves = moves.with_arcs(weight=weights)
         return weighted(star(moves.only_arcs(moves.weights >= 0)), FILTER_COST)
 
-    def _relaxed_on_anew(self, stage: Part, side: Side, language: ArcTable) -> ArcTable:
+    def _relaxed_on_anew(self, stage: Component, side: Side, language: ArcTable) -> ArcTable:
         relaxed = compact(self._spent_on(on_side(side, language, self._relaxed(stage))))
         if stage.kind == "twolevel" and side == "upper" and self._restricted(stage, side, language).is_empty:
             nearest = weighted(with_one_rule_less(stage, language), FILTER_COST)
             return _either(relaxed, nearest, weighted(language, 2 * RULE_COST))
         return relaxed
 
-    def stage(self, cascade: Part, stage: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def stage(self, cascade: Component, stage: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         """A stage's pairs, before it errs. From below, two-level rules give too many."""
         if not how.liberties and (side == "upper" or stage.kind != "twolevel"):
             return self.relation(stage, side, language, how)
@@ -185,13 +185,13 @@ class Relaxation:
             return self._restricted(stage, side, language)
         return self.relation(stage, side, language, how_of_stage(cascade, stage, how))
 
-    def erring(self, cascade: Part, stage: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def erring(self, cascade: Component, stage: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         """The pairs that a stage might give if it erred."""
         if "rules" in how.liberties and cascade.may_err(stage) and not language.is_empty:
             return self._relaxed_on(stage, side, language)
         return NOTHING
 
-    def beyond(self, stage: Part, side: Side, language: ArcTable, pairs: ArcTable, *more: ArcTable) -> ArcTable:
+    def beyond(self, stage: Component, side: Side, language: ArcTable, pairs: ArcTable, *more: ArcTable) -> ArcTable:
         """At least the strings on the other side of the stage's pairs for the language, and of any `more` pairs.
 
         With no lexicon to guide them, the contexts of rules multiply. Where they do, they are left out.
@@ -200,7 +200,7 @@ class Relaxation:
             return self._far_side(self._relaxed_on(stage, side, language), opposite(side))
         return self._far_side(pairs, opposite(side), *(table for table in more if not table.is_empty))
 
-    def _of_cascade(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_cascade(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         """At most one stage errs, for else a long cascade would relate nearly anything to anything.
 
         First, from the given side, come the strings that may stand between the stages: `exact` if no stage nearer to
@@ -240,7 +240,7 @@ class Relaxation:
     def _largest_lexicon(self) -> int:
         return max(part.stem_count for part in self.root.walk())
 
-    def _of_network(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_network(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         morphotactics = self._morphotactics(part)
         has_relaxed_link = any(_is_relaxed(morphotactics, at, how) for at in range(len(morphotactics.links)))
         if not (has_relaxed_link or {"order", "stems"} & how.liberties):
@@ -257,7 +257,7 @@ class Relaxation:
         return tidied(table.with_arcs(upper=upper, lower=lower))
 
     def network(
-        self, part: Part, side: Side, language: ArcTable, how: Leniency, may_serve: Callable[[str, str], bool]
+        self, part: Component, side: Side, language: ArcTable, how: Leniency, may_serve: Callable[[str, str], bool]
     ) -> tuple[ArcTable, list[Passage]]:
         """The morphotactics with a marker before each link, and what each marker stands for.
 
@@ -267,7 +267,7 @@ class Relaxation:
         pieces = _substrings(language)
 
         @cache
-        def inner_relation(inner: Part, is_whole: bool) -> ArcTable:
+        def inner_relation(inner: Component, is_whole: bool) -> ArcTable:
             if self.is_tracing and (inner, how) in self._searched:
                 return _either(*self._searched[inner, how])
             table = self.relation(inner, side, language if is_whole else pieces, how)
@@ -276,7 +276,7 @@ class Relaxation:
             return table
 
         @cache
-        def own_table(inner: Part, is_whole: bool) -> ArcTable:
+        def own_table(inner: Component, is_whole: bool) -> ArcTable:
             """A large one is cut down to the word before it is copied into the network."""
             table = inner.table
             table = compact(on_side(side, language if is_whole else pieces, table)) if table.size > LARGE else table
@@ -307,26 +307,26 @@ class Relaxation:
 
     # Operations on one machine
 
-    def _of_preference(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_preference(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         first, *others = (self.relation(choice, side, language, how) for choice in part.children)
         return _either(self._restricted(part, side, language), first, *(weighted(t, DOUBT_COST) for t in others))
 
-    def _of_filter(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_filter(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         inner = settled(self.relation(part.children[0], side, language, how), how)
         return _either(self._restricted(part, side, language), weighted(inner, DOUBT_COST))
 
-    def _of_inverse(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_inverse(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         return invert(self.relation(part.children[0], opposite(side), language, how.inverted()))
 
-    def _of_projection(self, part: Part, _: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_projection(self, part: Component, _: Side, language: ArcTable, how: Leniency) -> ArcTable:
         side: Side = part.details["side"]
         inner = self.relation(part.children[0], side, language, replace(how, reads=side))
         return side_of(inner, side, with_flags=True)
 
-    def _of_plain_flags(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_plain_flags(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         return with_live_flags(self.with_plain_flags(part, side, language, how))
 
-    def with_plain_flags(self, part: Part, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def with_plain_flags(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
         """The pairs of what is inside, where flags are symbols like any other."""
         [inner] = part.children
         flags = [symbol for symbol in inner.table.alphabet if FLAG.fullmatch(symbol)]
@@ -347,7 +347,7 @@ _RELATIONS = {
 }
 
 
-def how_of_stage(cascade: Part, stage: Part, how: Leniency) -> Leniency:
+def how_of_stage(cascade: Component, stage: Component, how: Leniency) -> Leniency:
     """A stage that is like a rule has no stems, and no order of morphemes."""
     return how.without("order", "stems") if stage is not cascade.core and stage.is_rule else how
 
@@ -364,7 +364,7 @@ def _is_relaxed(morphotactics: Morphotactics, link: int, how: Leniency) -> bool:
     return is_reached and part is not None and part.is_relaxable
 
 
-def _has_entry(lexicon: Part, may_serve: Callable[[str, str], bool]) -> bool:
+def _has_entry(lexicon: Component, may_serve: Callable[[str, str], bool]) -> bool:
     return len(lexicon.details["lines"]) > FEW_ENTRIES or any(may_serve(*sides) for sides in lexicon.decomposed_entries)
 
 

@@ -16,8 +16,8 @@ from fstlang.fst.algebra.rational import concat, star, union, weighted
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import one_of, string
 from fstlang.fst.table import NOT_FINAL, ArcTable
-from fstlang.workbench.explain.anatomy import Part
 from fstlang.workbench.explain.strings import compact, weightless
+from fstlang.workbench.explain.structure import Component
 
 STEM = RESERVED + "stem"
 BOUNDARIES = "^<>|~#+="
@@ -53,7 +53,7 @@ def _template(table: ArcTable) -> ArcTable:
     return compact(optimize(ArcTable.packed(table.alphabet, sources, arcs, finals)))
 
 
-def guessed_entries(lexicon: Part, typed: Collection[str]) -> ArcTable:
+def guessed_entries(lexicon: Component, typed: Collection[str]) -> ArcTable:
     """Entries shaped like the lexicon's, for any stem. Shorter stems are lighter."""
     own = {symbol for symbol in lexicon.table.alphabet if symbol.isalpha() and symbol.islower()}
     given = {symbol for symbol in typed if is_letter(symbol) or symbol.isdigit()}
@@ -64,13 +64,13 @@ def guessed_entries(lexicon: Part, typed: Collection[str]) -> ArcTable:
 
 
 class Listing(NamedTuple):
-    lexicon: Part
+    lexicon: Component
     upper: str
     lower: str
     line: int
 
 
-def listings(stem: str, lexicons: Iterable[Part]) -> Iterator[Listing]:
+def listings(stem: str, lexicons: Iterable[Component]) -> Iterator[Listing]:
     """The entries with the stem on either side, perhaps between tags or boundaries. An ending is no stem."""
     stem = _as_seen(stem)
     helpers = r"(?:<[^<>\s]+>|\{[^{}\s]+\}|\[[^\[\]\s]+\]|[\^>#=])"

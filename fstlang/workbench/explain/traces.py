@@ -11,11 +11,11 @@ from fstlang.fst.algebra.directions import ONE_WAY
 from fstlang.fst.algebra.flags import flags_of
 from fstlang.fst.table import ArcTable, Side
 from fstlang.workbench.explain import faults
-from fstlang.workbench.explain.anatomy import Part
-from fstlang.workbench.explain.explanation import Step
+from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.faults import Fault, FlagUse
 from fstlang.workbench.explain.relaxation import LEAP_COST, Leniency
 from fstlang.workbench.explain.strings import Form, Path, passing_paths, paths_of, text_of
+from fstlang.workbench.explain.structure import Component
 
 MOST_PATHS = 50
 
@@ -26,7 +26,7 @@ Flags = Sequence[Flag] | None
 
 @dataclass
 class Trace:
-    steps: list[Step] = field(default_factory=list)
+    steps: list[DerivationStep] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     flags: list[FlagUse] = field(default_factory=list)  # those that are yet to be tested
 
@@ -37,7 +37,7 @@ class Trace:
         return Trace(self.steps, [*self.faults, *faults.failing_flags(self.flags)])
 
     @property
-    def entries(self) -> list[Step]:
+    def entries(self) -> list[DerivationStep]:
         return [step for step in self.steps if step.kind == "entry"]
 
 
@@ -79,16 +79,16 @@ def _unprimed(flag: Flag) -> Flag:
     return flag._replace(feature=flag.feature.rstrip("'"))
 
 
-def entry_step(part: Part, upper: Form, lower: Form) -> Step:
+def entry_step(part: Component, upper: Form, lower: Form) -> DerivationStep:
     wanted = text_of(upper), text_of(lower)
     lines = (line for *sides, line in part.entries() if tuple(sides) == wanted) if part.kind == "entries" else iter([])
-    return Step("entry", part.name, f"{part.file}:{next(lines, part.line)}", upper, lower)
+    return DerivationStep("entry", part.name, f"{part.file}:{next(lines, part.line)}", upper, lower)
 
 
-def in_one_step(part: Part, path: Path, reads: Side) -> Trace:
+def in_one_step(part: Component, path: Path, reads: Side) -> Trace:
     upper, lower = path.upper, path.lower
     if part.is_rule:
-        step, is_shown = Step("rule", part.name, part.place, upper, lower), upper != lower
+        step, is_shown = DerivationStep("rule", part.name, part.place, upper, lower), upper != lower
     else:
         step, is_shown = entry_step(part, upper, lower), bool(upper or lower)
     return Trace([step] if is_shown else [], [], [FlagUse(flag, step.name, step.place) for flag in path.flags(reads)])
@@ -98,7 +98,7 @@ def distance_in(trace: Trace, query: Query) -> float:
     return faults.distance_of((trace.settled() if query.flags is None else trace).faults)
 
 
-def with_features_apart(trace: Trace, stage: Part, taken: set[str]) -> Trace:
+def with_features_apart(trace: Trace, stage: Component, taken: set[str]) -> Trace:
     """Each stage of a composition obeys its own flags. `taken` gains this one's features."""
     own = set() if stage.kind == "twolevel" else {flag.feature for flag in flags_of(stage.table).values()} - {ONE_WAY}
     primes = "'"

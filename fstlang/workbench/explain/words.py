@@ -14,13 +14,13 @@ from fstlang.fst.atoms import ANYTHING, one_of
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.table import ArcTable, Side, format_weight
 from fstlang.workbench.explain import faults, neighbours
-from fstlang.workbench.explain.anatomy import Anatomy
 from fstlang.workbench.explain.derivation import Tracer
 from fstlang.workbench.explain.diagnosis import Diagnosis
 from fstlang.workbench.explain.explanation import Derivation, Explanation
 from fstlang.workbench.explain.neighbours import is_unseen, named, visible
 from fstlang.workbench.explain.relaxation import Leniency, Relaxation
 from fstlang.workbench.explain.strings import Path, between, on_side, passing_paths
+from fstlang.workbench.explain.structure import GrammarStructure
 
 MOST_DERIVATIONS = 10
 NO_CAUSE = "No entry, rule or filter was found to be the cause."
@@ -30,10 +30,10 @@ _RESULTS: dict[Side, tuple[str, str]] = {"lower": ("analysis", "analyses"), "upp
 
 
 class WordExplainer:
-    def __init__(self, anatomy: Anatomy) -> None:
-        self.anatomy = anatomy
-        self.whole = anatomy.whole
-        self.tracer = Tracer(Relaxation(anatomy.root))
+    def __init__(self, structure: GrammarStructure) -> None:
+        self.structure = structure
+        self.whole = structure.whole
+        self.tracer = Tracer(Relaxation(structure.root))
 
     def explain(self, text: str, expected: str | None = None, side: Side | None = None) -> Explanation:
         """With no `side`, the text is taken for a word, unless it is or looks like an analysis."""
@@ -101,7 +101,7 @@ class WordExplainer:
             explanation.cause = cause
             return explanation
         given = self._acceptor(lookup, text.strip() or text)
-        finding = Diagnosis(self.anatomy, lookup.reads, given).finding()
+        finding = Diagnosis(self.structure, lookup.reads, given).finding()
         cause = finding.cause if finding else neighbours.where_it_breaks_off(lookup, text, self.whole.long_symbols)
         explanation.cause = visible(cause)
         explanation.notes += [] if finding else [NO_CAUSE]
@@ -119,7 +119,7 @@ class WordExplainer:
         """The parts may have symbols that no finished word has, and that lookup therefore does not try."""
         if lookup.table.is_open_on(lookup.reads):
             return lookup.acceptor(text)
-        return Lookup(one_of(s for s in self.anatomy.symbols if not is_reserved(s)), "upper").acceptor(text)
+        return Lookup(one_of(s for s in self.structure.symbols if not is_reserved(s)), "upper").acceptor(text)
 
     def _slips(self, lookup: Lookup, text: str) -> Iterator[str]:
         """The faults of the input itself: unseen characters, capitals, and tags that the grammar lacks."""
@@ -154,7 +154,7 @@ class WordExplainer:
             return Explanation(pair, False, verdict, "", [self._derivation(upper, lower, "upper")])
         actual = self._accepted(generator, upper)
         finding = Diagnosis(
-            self.anatomy, "upper", self._acceptor(generator, upper), self._acceptor(parser, lower)
+            self.structure, "upper", self._acceptor(generator, upper), self._acceptor(parser, lower)
         ).finding()
         if self._path(upper, lower, "lower"):
             verdict, derivation = f"{pair} holds in parsing only", self._derivation(upper, lower, "lower")

@@ -13,7 +13,7 @@ from support import FSTLANG, absent, run
 import fstlang
 from fstlang.apps.cli.app import fstlang as group
 from fstlang.base.diagnostics import FstlangError
-from fstlang.base.threads import core_count
+from fstlang.base.parallel import core_count
 
 SOURCE = """tags +N +PL
 lexicon Noun {

@@ -16,7 +16,7 @@ from fstlang.fst.table import format_weight
 from fstlang.fst.transducer import Transducer
 
 if TYPE_CHECKING:
-    from fstlang.workbench.diff import Change
+    from fstlang.workbench.diff import PairChange
 from fstlang.base.settings import CompileSettings
 
 
@@ -55,18 +55,18 @@ def diff(old: str, new: str, use: str | None, settings: CompileSettings, limit: 
         emit("no pairs gained or lost\n")
 
 
-def _weights(change: Change) -> list[float]:
+def _weights(change: PairChange) -> list[float]:
     return [] if change.old_weight is None or change.new_weight is None else [change.old_weight, change.new_weight]
 
 
-def _direction(change: Change) -> list[str]:
+def _direction(change: PairChange) -> list[str]:
     return [f"{'parsing' if change.only_from == 'lower' else 'generating'} only"] if change.only_from else []
 
 
-def _as_json(change: Change) -> list[str | float]:
+def _as_json(change: PairChange) -> list[str | float]:
     return [change.upper, change.lower, *(float(format_weight(w)) for w in _weights(change)), *_direction(change)]
 
 
-def _as_row(sign: str, change: Change) -> list[str]:
+def _as_row(sign: str, change: PairChange) -> list[str]:
     remarks = filter(None, [" -> ".join(map(format_weight, _weights(change))), *_direction(change)])
     return [sign, change.upper, change.lower, *filter(None, [", ".join(remarks)])]

@@ -11,7 +11,7 @@ from fstlang.apps.cli.streams import emit, report_bad_line
 from fstlang.apps.cli.tagging.answers import TagAnswers
 from fstlang.apps.cli.tagging.input import Reader, from_text, stretch_batches
 from fstlang.apps.cli.tagging.output import WRITERS
-from fstlang.base.processes import Crew
+from fstlang.base.parallel import ParallelMap
 from fstlang.base.settings import CompileSettings
 from fstlang.io.conllu import Numbering
 from fstlang.models.chunker.chunker import Chunker
@@ -65,9 +65,9 @@ def tag(model: str, use: str | None, settings: CompileSettings, output_format: s
             for text in answers.to(from_text(batch, is_assumed=reader.is_assumed)):
                 emit(finished(text))
         return
-    with Crew(answers) as crew:
+    with ParallelMap(answers, in_workers=True) as workers:
         for stretches in stretch_batches(inputs, encoding, input_format):
-            for answer in crew.results(stretches):
+            for answer in workers.results(stretches):
                 if isinstance(answer, str):
                     emit(finished(answer))
                 else:

@@ -42,7 +42,7 @@ def evaluate_trees(
     input_encoding: str,
 ) -> None:
     """DATA is a treebank in Penn's brackets. Prints labelled precision, recall and F1, counted as evalb does."""
-    from fstlang.base.threads import Threads
+    from fstlang.base.parallel import parallel_map
     from fstlang.models.grammar.evaluation import Scores
     from fstlang.models.grammar.sources.treebanks import read_trees
     from fstlang.models.grammar.trees import Tree
@@ -58,7 +58,7 @@ def evaluate_trees(
 
     scores = Scores()
     with showing_progress():
-        for gold, found in zip(chosen, Threads().in_order(guess, chosen), strict=True):
+        for gold, found in zip(chosen, parallel_map(guess, chosen), strict=True):
             scores.add(gold, found)
             announce(f"parsed {scores.sentences:,} of {len(chosen):,} sentences")
     shares = {

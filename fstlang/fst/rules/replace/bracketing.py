@@ -20,7 +20,7 @@ from fstlang.fst.alphabet import harmonize
 from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING
 from fstlang.fst.rules.contexts import occurrences, surroundings, unlicensed
 from fstlang.fst.rules.replace.lookahead import Lookahead
-from fstlang.fst.rules.replace.rewrites import Context, Rewrite
+from fstlang.fst.rules.replace.rewrites import Replacement, RewriteContext
 from fstlang.fst.rules.replace.tokens import Tokens
 from fstlang.fst.table import NOT_FINAL, ArcTable
 
@@ -31,12 +31,12 @@ SOMETHING = concat(ANY_SYMBOL, ANYTHING)
 class _Part:
     """The part of a rewrite that consumes something, or the part that only inserts; each has its own bracket."""
 
-    rewrite: Rewrite
+    rewrite: Replacement
     change: ArcTable
     inserts: bool
 
 
-def _parts(rewrite: Rewrite) -> Iterator[_Part]:
+def _parts(rewrite: Replacement) -> Iterator[_Part]:
     change = rewrite.change
     may_insert = not change.side("upper").all() or change.finals[0] != NOT_FINAL
     if may_insert and not (inserting := compose(EMPTY_STRING, change)).is_empty:
@@ -47,7 +47,7 @@ def _parts(rewrite: Rewrite) -> Iterator[_Part]:
 
 
 class Bracketing:
-    def __init__(self, rewrites: Sequence[Rewrite]) -> None:
+    def __init__(self, rewrites: Sequence[Replacement]) -> None:
         self.parts = [part for rewrite in rewrites for part in _parts(rewrite)]
         mentioned = [table for r in rewrites for c in r.contexts for table in (c.left, c.right)]
         symbols, *changes = harmonize(
@@ -84,7 +84,7 @@ class Bracketing:
     def _closing(self, part: _Part) -> ArcTable:
         return self.tokens.one(self.tokens.close_insertion if part.inserts else self.tokens.close)
 
-    def _places(self, rewrite: Rewrite) -> list[tuple[ArcTable, ArcTable]]:
+    def _places(self, rewrite: Replacement) -> list[tuple[ArcTable, ArcTable]]:
         tokens = self.tokens
         places = []
         for context in rewrite.contexts:
@@ -106,7 +106,7 @@ class Bracketing:
         if rewrite.contexts:
             bracket = concat(tokens.one(opening), self.inside, self._closing(part))
             yield unlicensed(bracket, occurrences(bracket, places), self.whatever)
-        for (before, after), context in zip(places, rewrite.contexts or [Context()], strict=True):
+        for (before, after), context in zip(places, rewrite.contexts or [RewriteContext()], strict=True):
             for side in rewrite.obligatory:
                 if side == "lower" or (rewrite.match == "any" and not part.inserts):
                     match = aligned_intersection(strings_of(part.change, side), SOMETHING)

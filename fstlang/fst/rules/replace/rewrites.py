@@ -14,7 +14,7 @@ EmptyMatch = Literal["once", "unless_longer", "freely"]
 
 
 @dataclass(frozen=True)
-class Context:
+class RewriteContext:
     left: ArcTable = EMPTY_STRING
     right: ArcTable = EMPTY_STRING
     left_side: Side = "upper"
@@ -22,9 +22,9 @@ class Context:
 
 
 @dataclass(frozen=True)
-class Rewrite:
+class Replacement:
     change: ArcTable
-    contexts: tuple[Context, ...] = ()
+    contexts: tuple[RewriteContext, ...] = ()
     obligatory: tuple[Side, ...] = ("upper",)  # the sides on which a match in context may not stay unchanged
     match: Match = "any"
     empty_match: EmptyMatch = "once"

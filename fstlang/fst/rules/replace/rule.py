@@ -16,18 +16,18 @@ from fstlang.fst.algebra.relations import compose_unoptimized, invert, loose_rev
 from fstlang.fst.alphabet import renamed
 from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, string
 from fstlang.fst.rules.replace.bracketing import Bracketing
-from fstlang.fst.rules.replace.rewrites import Context, EmptyMatch, Match, Rewrite
+from fstlang.fst.rules.replace.rewrites import EmptyMatch, Match, Replacement, RewriteContext
 from fstlang.fst.table import ArcTable
 
-__all__ = ["Context", "EmptyMatch", "Match", "Rewrite", "lost_word", "replace_rule"]
+__all__ = ["EmptyMatch", "Match", "Replacement", "RewriteContext", "lost_word", "replace_rule"]
 
 LARGE_CHANGE = 1000  # states and arcs
 LARGE_RULE = 1_000_000
 
 
-def replace_rule(rewrites: Sequence[Rewrite], *, from_right: bool = False) -> ArcTable:
+def replace_rule(rewrites: Sequence[Replacement], *, from_right: bool = False) -> ArcTable:
     """The rewrites applied at the same time. Longest and shortest matches are sought from the left, or the right."""
-    alike: dict[Hashable, list[Rewrite]] = {}
+    alike: dict[Hashable, list[Replacement]] = {}
     for rewrite in rewrites:
         alike.setdefault(replace(rewrite, change=EMPTY_STRING), []).append(rewrite)
     merged = [replace(group[0], change=union(*(eliminate_flags(r.change) for r in group))) for group in alike.values()]
@@ -43,12 +43,14 @@ def replace_rule(rewrites: Sequence[Rewrite], *, from_right: bool = False) -> Ar
     return rule if rule.size > LARGE_RULE else optimize(rule)
 
 
-def _mirrored(rewrite: Rewrite) -> Rewrite:
-    contexts = tuple(Context(reverse(c.right), reverse(c.left), c.right_side, c.left_side) for c in rewrite.contexts)
+def _mirrored(rewrite: Replacement) -> Replacement:
+    contexts = tuple(
+        RewriteContext(reverse(c.right), reverse(c.left), c.right_side, c.left_side) for c in rewrite.contexts
+    )
     return replace(rewrite, change=reverse(rewrite.change), contexts=contexts)
 
 
-def _marked_then_changed(rewrites: Sequence[Rewrite]) -> ArcTable:
+def _marked_then_changed(rewrites: Sequence[Replacement]) -> ArcTable:
     """Matches are chosen without regard to what they become, which takes a token for each symbol and not each pair."""
     marking, changing = [], [ANY_SYMBOL]
     for number, rewrite in enumerate(rewrites):
@@ -59,7 +61,7 @@ def _marked_then_changed(rewrites: Sequence[Rewrite]) -> ArcTable:
     return renamed(rule, dict.fromkeys(filter(is_reserved, rule.alphabet), ""))
 
 
-def lost_word(rewrites: Sequence[Rewrite], rule: ArcTable) -> str | None:
+def lost_word(rewrites: Sequence[Replacement], rule: ArcTable) -> str | None:
     """A shortest word for which the rewrites contradict each other, so that their rule has no result."""
     reads_both_outputs = all(map(any, zip(*(rewrite.sides_on_output for rewrite in rewrites), strict=True)))
     if not reads_both_outputs and len({rewrite.match for rewrite in rewrites}) == 1:

@@ -9,10 +9,11 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport data_of
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Keys, Sequences, find_key, intern_key, intern_sequence
+from fstlang.base._interning cimport Keys, Sequences, find_key, intern_key, intern_sequence, pair_key
 from fstlang.fst._table cimport (
-    EPSILON, IDENTITY, UNKNOWN, Arc, Builder, View, data_of, end_state, finish, is_final, make_arc, pair_key, view_of,
+    EPSILON, IDENTITY, UNKNOWN, Arc, Builder, View, end_state, finish, is_final, make_arc, view_of,
 )
 from fstlang.fst.rules.twolevel._viable cimport (
     DEAD, EDGE_PAIR, Rule, Rules, Viable, bits_of, find_viable, has_bit, passes_unseen,

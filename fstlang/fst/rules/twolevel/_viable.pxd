@@ -10,8 +10,8 @@ from libcpp.algorithm cimport sort, unique
 from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Keys, Sequences, intern_key, intern_sequence
-from fstlang.fst._table cimport EPSILON, Incoming, View, find_incoming, is_final, pair_key
+from fstlang.base._interning cimport Keys, Sequences, intern_key, intern_sequence, pair_key
+from fstlang.fst._table cimport EPSILON, Incoming, View, find_incoming, is_final
 
 cdef enum:
     DEAD = -1

@@ -21,7 +21,7 @@ from fstlang.fst.algebra.rational import concat, optional, star
 from fstlang.fst.atoms import ANY_SYMBOL, none_of
 from fstlang.fst.rules.contexts import MARK, THE_EDGE, THE_MARK, WHATEVER
 from fstlang.fst.rules.twolevel.constraints import Conflict, Pair, pair_symbol
-from fstlang.fst.rules.twolevel.places import CoarsePlaces, Marked, Place
+from fstlang.fst.rules.twolevel.places import CoarseEnvironments, Marked, RuleEnvironment
 from fstlang.fst.table import ArcTable
 
 
@@ -44,7 +44,7 @@ Located = tuple[Demand, Marked]  # with the occurrences of its rivals
 class Subcase(NamedTuple):
     demand: Demand
     rivals: ArcTable
-    place: Place
+    place: RuleEnvironment
 
 
 def rival_demands(demands: Iterable[Located]) -> Iterator[tuple[Located, Located]]:
@@ -107,7 +107,7 @@ def resolved(subcases: Sequence[Subcase], absent: Collection[str]) -> Iterator[M
     As in hfst-twolc, each is compared with those before it as they then stand, and of two equals the earlier yields.
     """
     present = none_of(absent)
-    shared = CoarsePlaces([case.place for case in subcases], [present, *(case.rivals for case in subcases)])
+    shared = CoarseEnvironments([case.place for case in subcases], [present, *(case.rivals for case in subcases)])
     hole, side = optional(ANY_SYMBOL), star(shared.coarse[present])
     words = concat(THE_EDGE, side, THE_MARK, hole, THE_MARK, side, THE_EDGE)
     places = [aligned_intersection(words, shared.occurrences(hole, case.place)) for case in subcases]

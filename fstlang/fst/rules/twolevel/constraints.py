@@ -26,7 +26,7 @@ from fstlang.base.symbols import (
     is_flag,
     is_reserved,
 )
-from fstlang.fst.algebra.cascade import Filter
+from fstlang.fst.algebra.cascade import LazyStage
 from fstlang.fst.algebra.optimization import determinize
 from fstlang.fst.algebra.rational import concat, repeat, star, union
 from fstlang.fst.algebra.relations import invert
@@ -79,7 +79,7 @@ class Constraint:
 
 
 @dataclass(frozen=True, eq=False)
-class TwoLevelRules(Filter):
+class TwoLevelRules(LazyStage):
     """A symbol may surface as itself unless it is in `must_change`, and in the ways that `changes` lists."""
 
     kind = "twolevel"

@@ -15,7 +15,7 @@ from fstlang.fst.atoms import EMPTY_STRING, none_of, one_of, string
 from fstlang.fst.rules.contexts import THE_EDGE, WHOLE_WORD, unlicensed, unmarked
 from fstlang.fst.rules.twolevel.conflicts import Demand, Located, Subcase, conflicts_among, resolved, rival_demands
 from fstlang.fst.rules.twolevel.constraints import Constraint, Pair, TwoLevelRules, pair_symbol
-from fstlang.fst.rules.twolevel.places import Marked, Place, marked
+from fstlang.fst.rules.twolevel.places import Marked, RuleEnvironment, marked
 from fstlang.fst.table import ArcTable
 
 UNSEEN = RESERVED + "unseen"
@@ -23,10 +23,10 @@ INSERTED = RESERVED + "inserted"
 MOST_SHARING = 16  # centres that share their stand-ins; each widens the others' tables
 
 
-class PairRule(NamedTuple):
+class TwoLevelRule(NamedTuple):
     centre: Sequence[Pair] | ArcTable  # some single pairs, or strings of pairs
     arrow: str  # `=>` only there; `<=` always there; `<=>` both; `/<=` never there
-    place: Place
+    place: RuleEnvironment
     origin: Hashable  # the rule as written
     unseen: frozenset[str] = frozenset()
     subcases: Sequence[int] = ()  # in twolc, for each context, the number of its setting of the variables
@@ -36,7 +36,7 @@ class _Half(NamedTuple):
     """A ban on a centre in some places, or its licence for those alone."""
 
     centre: ArcTable
-    places: tuple[Place, ...]
+    places: tuple[RuleEnvironment, ...]
     rules: tuple[int, ...]
     licenses: bool = False
 
@@ -48,7 +48,7 @@ class RuleCompiler:
     """
 
     def __init__(
-        self, rules: Sequence[PairRule], changes: Sequence[Pair], must_change: frozenset[str], *, as_twolc: bool
+        self, rules: Sequence[TwoLevelRule], changes: Sequence[Pair], must_change: frozenset[str], *, as_twolc: bool
     ) -> None:
         self.rules = rules
         self.changes = changes
@@ -89,13 +89,13 @@ class RuleCompiler:
             elif rule.arrow != "=>":
                 yield _Half(self._rivals(rule.centre), (self._demanded_place(rule),), (number,))
 
-    def _demanded_place(self, rule: PairRule) -> Place:
+    def _demanded_place(self, rule: TwoLevelRule) -> RuleEnvironment:
         """A place beside an inserted symbol needs no second one. In twolc it does: `0:e <=> s _` allows no s."""
         inserted = [] if isinstance(rule.centre, ArcTable) else [pair for pair in rule.centre if not pair[0]]
         if self.as_twolc or not inserted:
             return rule.place
         beside = (_pairs(inserted), EMPTY_STRING), (EMPTY_STRING, _pairs(inserted))
-        return Place(rule.place.contexts, rule.place.exceptions + beside)
+        return RuleEnvironment(rule.place.contexts, rule.place.exceptions + beside)
 
     def _rivals(self, centre: Sequence[Pair] | ArcTable) -> ArcTable:
         """The other ways for the centre's lexical side to surface. An insertion's rival is to insert nothing."""
@@ -171,7 +171,7 @@ class RuleCompiler:
 
 def _marked(halves: Sequence[_Half]) -> list[tuple[_Half, Marked]]:
     """Halves with the same places, such as the two of one rule, share the work on their contexts."""
-    sharing: dict[tuple[Place, ...], list[_Half]] = {}
+    sharing: dict[tuple[RuleEnvironment, ...], list[_Half]] = {}
     for half in halves:
         sharing.setdefault(half.places, []).append(half)
     found: dict[_Half, Marked] = {}
@@ -182,11 +182,11 @@ def _marked(halves: Sequence[_Half]) -> list[tuple[_Half, Marked]]:
     return [(half, found[half]) for half in halves]
 
 
-def _subcases(place: Place, numbers: Sequence[int]) -> Iterator[tuple[int, Place]]:
+def _subcases(place: RuleEnvironment, numbers: Sequence[int]) -> Iterator[tuple[int, RuleEnvironment]]:
     """A single number stands for all the contexts."""
     for number in dict.fromkeys(numbers):
         own = (context for at, context in enumerate(place.contexts) if numbers[at % len(numbers)] == number)
-        yield number, Place(tuple(own), place.exceptions)
+        yield number, RuleEnvironment(tuple(own), place.exceptions)
 
 
 def _pairs(pairs: Iterable[Pair] | ArcTable) -> ArcTable:

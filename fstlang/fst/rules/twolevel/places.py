@@ -10,7 +10,7 @@ from fstlang.fst.table import ArcTable
 PairContext = tuple[ArcTable, ArcTable]
 
 
-class Place(NamedTuple):
+class RuleEnvironment(NamedTuple):
     """Any of the contexts, unless one of the exceptions holds too."""
 
     contexts: tuple[PairContext, ...]
@@ -25,10 +25,10 @@ class Marked(NamedTuple):
     stand_in: dict[str, str]
 
 
-class CoarsePlaces:
+class CoarseEnvironments:
     """Places and other acceptors over one set of stand-ins, with which every later step is cheaper."""
 
-    def __init__(self, places: Sequence[Place], others: Sequence[ArcTable]) -> None:
+    def __init__(self, places: Sequence[RuleEnvironment], others: Sequence[ArcTable]) -> None:
         contexts = dict.fromkeys(context for place in places for listed in place for context in listed)
         fine = list(dict.fromkeys([*others, *(side for context in contexts for side in context)]))
         tables, self.stand_in = coarsened(fine)
@@ -37,15 +37,15 @@ class CoarsePlaces:
             (left, right): surroundings(self.coarse[left], self.coarse[right]) for left, right in contexts
         }
 
-    def occurrences(self, coarse_centre: ArcTable, place: Place) -> ArcTable:
+    def occurrences(self, coarse_centre: ArcTable, place: RuleEnvironment) -> ArcTable:
         def around(contexts: Sequence[PairContext]) -> list[Surroundings]:
             return [self._surroundings[context] for context in contexts]
 
         return occurrences(coarse_centre, around(place.contexts), around(place.exceptions))
 
 
-def marked(centres: Sequence[ArcTable], places: Sequence[Place]) -> Iterator[Marked]:
+def marked(centres: Sequence[ArcTable], places: Sequence[RuleEnvironment]) -> Iterator[Marked]:
     """Each centre in any of the places."""
-    shared = CoarsePlaces(places, centres)
+    shared = CoarseEnvironments(places, centres)
     for centre in map(shared.coarse.__getitem__, centres):
         yield Marked(centre, any_of([shared.occurrences(centre, place) for place in places]), shared.stand_in)

@@ -12,8 +12,8 @@ from libcpp.queue cimport priority_queue
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport data_of
 from fstlang.base._guards cimport heed_interrupts
-from fstlang.fst._table cimport data_of
 
 cdef extern from *:
     """

@@ -7,9 +7,9 @@ or NO_VALUE, or minus the place in the run of a list: a count and that many valu
 
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport as_bytes, data_of
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Keys, find_key, intern_key
-from fstlang.fst._table cimport as_bytes, data_of, pair_key
+from fstlang.base._interning cimport Keys, find_key, intern_key, pair_key
 
 cdef enum:
     PARTS = 3

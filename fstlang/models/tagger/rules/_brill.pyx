@@ -11,9 +11,9 @@ from libcpp.queue cimport priority_queue
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport data_of
 from fstlang.base._guards cimport spend
-from fstlang.base._interning cimport Keys, Sequences, intern_key, intern_sequence
-from fstlang.fst._table cimport data_of, pair_key
+from fstlang.base._interning cimport Keys, Sequences, intern_key, intern_sequence, pair_key
 
 cdef enum:
     PARTS = 3

@@ -22,7 +22,7 @@ from fstlang.fst.storage import stored_table, table_record
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 
-PartKind = Literal[
+ComponentKind = Literal[
     "entries",  # a list of morphemes
     "network",  # children on the links between junctions
     "cascade",  # children in turn
@@ -49,15 +49,15 @@ class PairRuleInfo(NamedTuple):
 
 
 @dataclass(eq=False)
-class Part:
-    kind: PartKind
+class Component:
+    kind: ComponentKind
     name: str
     file: str
     line: int
     machine: ArcTable | TwoLevelRules | Record  # a record is checked and made a table when it is first needed
-    children: list[Part] = field(default_factory=list)
+    children: list[Component] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
-    relaxed: Part | None = None  # for a rule: its change, free to apply anywhere or nowhere
+    relaxed: Component | None = None  # for a rule: its change, free to apply anywhere or nowhere
 
     @property
     def place(self) -> str:
@@ -106,17 +106,17 @@ class Part:
         return self.kind not in ("entries", "wrapper", "weave", "casing", "other")
 
     @cached_property
-    def core(self) -> Part | None:
+    def core(self) -> Component | None:
         """Of a cascade, the stage that gives the words: the one with the most entries, unless all are rules."""
         lexicons = [stage for stage in self.children if stage.size or not stage.is_rule]
         guessers = [stage for stage in self.children[:1] if stage.kind == "other" and not stage.table.is_acceptor]
         return max(lexicons or guessers, key=lambda stage: (not stage.is_rule, stage.size), default=None)
 
-    def is_filter(self, stage: Part) -> bool:
+    def is_filter(self, stage: Component) -> bool:
         """Of a cascade: whether the stage only lets some strings through."""
         return stage.kind not in ("rule", "twolevel", "casing") and stage is not self.core and stage.table.is_acceptor
 
-    def may_err(self, stage: Part) -> bool:
+    def may_err(self, stage: Component) -> bool:
         """Of a cascade: whether the stage as a whole may be to blame, since it holds no rule that could be."""
         if stage.kind in ("rule", "twolevel"):
             return True
@@ -141,7 +141,7 @@ class Part:
         return [(nfd(upper), nfd(lower)) for upper, lower, _ in self.entries()]
 
     @property
-    def links(self) -> list[tuple[int, Part, int]]:
+    def links(self) -> list[tuple[int, Component, int]]:
         return [
             (source, child, target) for (source, target), child in zip(self.details["ends"], self.children, strict=True)
         ]
@@ -161,7 +161,7 @@ class Part:
             details["uppers"].split("\n"), details["lowers"].split("\n"), details["lines"].tolist(), strict=False
         )
 
-    def walk(self) -> list[Part]:
+    def walk(self) -> list[Component]:
         """This part and all below it, each once."""
         parts, seen = [self], {self}
         for part in parts:
@@ -172,12 +172,12 @@ class Part:
 
 
 @dataclass(eq=False)
-class Anatomy(Model):
-    kind = "anatomy"
+class GrammarStructure(Model):
+    kind = "structure"
 
     name: str
     whole: Transducer
-    root: Part
+    root: Component
 
     @cached_property
     def symbols(self) -> set[str]:
@@ -189,7 +189,7 @@ class Anatomy(Model):
         number_of = {part: number for number, part in enumerate(parts)}
         alphabets: dict[Sequence[str], int] = {}  # many parts share one
 
-        def machine(part: Part) -> object:
+        def machine(part: Component) -> object:
             if isinstance(part.machine, TwoLevelRules):
                 return part.machine
             return table_record(part.table) | {"alphabet": alphabets.setdefault(part.table.alphabet, len(alphabets))}
@@ -218,7 +218,7 @@ class Anatomy(Model):
         for kind, part_name, file, line, machine, _, details, _ in record["parts"]:
             if isinstance(machine, dict):
                 machine["alphabet"] = alphabets[machine["alphabet"]]
-            parts.append(Part(kind, part_name, file, line, machine, [], details))
+            parts.append(Component(kind, part_name, file, line, machine, [], details))
         for part, (*_, children, _, relaxed) in zip(parts, record["parts"], strict=True):
             part.children, part.relaxed = [parts[number] for number in children], parts[relaxed] if relaxed else None
         return cls(name, record["whole"], parts[0])

@@ -1,4 +1,4 @@
-"""Finding a compiled grammar's anatomy in its syntax tree."""
+"""Finding a compiled grammar's structure in its syntax tree."""
 
 from __future__ import annotations
 
@@ -28,8 +28,8 @@ from fstlang.language.build import Build
 from fstlang.language.evaluator import Scope
 from fstlang.language.pair_evaluator import centre_pairs
 from fstlang.language.syntax import Definition, Node
-from fstlang.workbench.explain.anatomy import Anatomy, PairRuleInfo, Part, PartKind
 from fstlang.workbench.explain.strings import compact
+from fstlang.workbench.explain.structure import Component, ComponentKind, GrammarStructure, PairRuleInfo
 
 _PREFERENCES: dict[str, Side] = {"prefer": "upper", "prefer_by_lower": "lower"}
 _CASCADES = ("compose", "compose_past_flags")
@@ -44,8 +44,8 @@ MOST_DEPTH = 60
 MOST_COPIES = 20
 
 
-def dissect(build: Build, definition: Definition | None = None) -> Anatomy:
-    return Dissection(build).anatomy(definition or build.chosen)
+def structure_of(build: Build, definition: Definition | None = None) -> GrammarStructure:
+    return StructureBuilder(build).structure(definition or build.chosen)
 
 
 class _Setting(NamedTuple):
@@ -56,27 +56,27 @@ class _Setting(NamedTuple):
     wakes_flags: bool = False  # whether the plain flags of the Xerox calculus are to be taken as live ones
 
 
-class Dissection:
+class StructureBuilder:
     def __init__(self, build: Build) -> None:
         self.build = build
         self.evaluator = build.compiler.evaluator
-        self.parts: dict[tuple[Node, Scope, bool], Part] = {}
-        self.nodes: dict[Part, Node] = {}
-        self.scopes: dict[Part, Scope] = {}  # of rules
-        self.spelt: dict[Part, Sequence[Node]] = {}  # the expressions that were taken together as entries
+        self.parts: dict[tuple[Node, Scope, bool], Component] = {}
+        self.nodes: dict[Component, Node] = {}
+        self.scopes: dict[Component, Scope] = {}  # of rules
+        self.spelt: dict[Component, Sequence[Node]] = {}  # the expressions that were taken together as entries
         self.named: set[Node] = set()  # the bodies of definitions
         self.depth = 0
         self.files: dict[Source, str] = {}
 
-    def anatomy(self, definition: Definition) -> Anatomy:
+    def structure(self, definition: Definition) -> GrammarStructure:
         whole = self.build.compiler.model(definition)
         assert isinstance(whole, Transducer)
         self.named.add(definition.body)
         root = self._part(definition.body, _Setting(self.evaluator.top, definition.name))
-        return Anatomy(definition.name, replace(whole, relation=whole.table, diagram=None), root)
+        return GrammarStructure(definition.name, replace(whole, relation=whole.table, diagram=None), root)
 
-    def part_of(self, node: Node) -> Part | None:
-        """For a node of .fstl outside any function, if the dissection came to it."""
+    def part_of(self, node: Node) -> Component | None:
+        """For a node of .fstl outside any function, if the builder came to it."""
         node, setting = self._followed(node, _Setting(self.evaluator.top, ""))
         return self.parts.get((node, setting.scope, setting.wakes_flags))
 
@@ -91,27 +91,27 @@ class Dissection:
 
     def _new(
         self,
-        kind: PartKind,
+        kind: ComponentKind,
         node: Node,
         setting: _Setting,
         machine: ArcTable | TwoLevelRules | None = None,
-        children: Sequence[Part] = (),
+        children: Sequence[Component] = (),
         **details: Any,
-    ) -> Part:
+    ) -> Component:
         """With no `machine`, it has the node's own."""
         machine = machine or self.evaluator.table(node, setting.scope)
         if isinstance(machine, ArcTable):
             machine = compact(machine) if kind == "entries" else machine  # thousands may share a large alphabet
             machine = with_live_flags(machine) if setting.wakes_flags else machine
-        part = Part(kind, setting.name, self._file(node.span), node.span.line, machine, list(children), details)
+        part = Component(kind, setting.name, self._file(node.span), node.span.line, machine, list(children), details)
         self.nodes[part] = node
         return part
 
-    def _part(self, node: Node, setting: _Setting) -> Part:
+    def _part(self, node: Node, setting: _Setting) -> Component:
         node, setting = self._followed(node, setting)
         if (key := (node, setting.scope, setting.wakes_flags)) not in self.parts:
             self.depth += 1
-            self.parts[key] = self._dissected(node, setting)
+            self.parts[key] = self._built(node, setting)
             self.depth -= 1
         return self.parts[key]
 
@@ -152,7 +152,7 @@ class Dissection:
             if is_named:
                 self.named.add(node)
 
-    def _dissected(self, node: Node, setting: _Setting) -> Part:
+    def _built(self, node: Node, setting: _Setting) -> Component:
         operator, operands = _operation(node)
         if isinstance(node, syntax.TwoLevel | syntax.Twolc):
             return self._two_level(node, setting)
@@ -179,11 +179,11 @@ class Dissection:
             return self._new("network", node, setting, None, [child for _, child, _ in links], ends=ends, finals=finals)
         return self._operation(node, setting)
 
-    def _operation(self, node: Node, setting: _Setting) -> Part:
+    def _operation(self, node: Node, setting: _Setting) -> Component:
         operator, operands = _operation(node)
         text = shortened(" ".join(node.span.text.split()), 50)
 
-        def of_operands(kind: PartKind, count: int = len(operands), **details: Any) -> Part:
+        def of_operands(kind: ComponentKind, count: int = len(operands), **details: Any) -> Component:
             return self._new(kind, node, setting, None, [self._part(o, setting) for o in operands[:count]], **details)
 
         match operator:
@@ -222,7 +222,7 @@ class Dissection:
         known = rational.star(atoms.one_of(symbol for symbol in letters if not is_reserved(symbol)))
         return rational.union(atoms.ANYTHING, capitals(known, self.evaluator.inventory))
 
-    def _stages(self, node: Node, setting: _Setting) -> list[Part]:
+    def _stages(self, node: Node, setting: _Setting) -> list[Component]:
         """A block of rules inside a cascade counts as its rules, and is never composed by itself."""
         node, setting = self._followed(node, setting)
         operator, operands = _operation(node)
@@ -234,7 +234,9 @@ class Dissection:
             part.details.setdefault("text", shortened(" ".join(node.span.text.split()), 50))
         return [part]
 
-    def _network(self, node: Node, setting: _Setting) -> tuple[list[float | None], list[tuple[int, Part, int]]] | None:
+    def _network(
+        self, node: Node, setting: _Setting
+    ) -> tuple[list[float | None], list[tuple[int, Component, int]]] | None:
         operator, operands = _operation(node)
         if operator == "union":
             spelt = [o for o in operands if self.evaluator.spelling(o) and o.span.source is node.span.source]
@@ -266,7 +268,7 @@ class Dissection:
             ]
         return None
 
-    def _strings(self, nodes: Sequence[Node], whole: Node, setting: _Setting) -> Part:
+    def _strings(self, nodes: Sequence[Node], whole: Node, setting: _Setting) -> Component:
         """Pairs of strings that an expression spells out are entries like those of a lexicon."""
         pairs = [pair for node in nodes if (pair := self.evaluator.spelling(node))]
         sides = [upper for upper, _ in pairs] + [lower for _, lower in pairs]
@@ -277,7 +279,7 @@ class Dissection:
         self.spelt[part] = nodes
         return part
 
-    def _rule(self, node: Node, setting: _Setting) -> Part:
+    def _rule(self, node: Node, setting: _Setting) -> Component:
         scope = setting.scope
         rule = node if isinstance(node, syntax.Replace) else _operation(node)[1][0]
         assert isinstance(rule, syntax.Replace)
@@ -289,7 +291,7 @@ class Dissection:
         part.relaxed = self._new("other", node, setting, anywhere if rule is node else invert(anywhere))
         return part
 
-    def _two_level(self, node: syntax.TwoLevel | syntax.Twolc, setting: _Setting) -> Part:
+    def _two_level(self, node: syntax.TwoLevel | syntax.Twolc, setting: _Setting) -> Component:
         value = self.evaluator.value(node, setting.scope)
         machine = value.stages[0] if isinstance(value, Cascade) else None
         assert isinstance(machine, TwoLevelRules)
@@ -314,7 +316,7 @@ def _has_plain_flags(table: ArcTable) -> bool:
     return any(symbol.startswith("@") and FLAG.fullmatch(symbol) for symbol in table.alphabet)
 
 
-def _share_features(stages: Sequence[Part]) -> bool:
+def _share_features(stages: Sequence[Component]) -> bool:
     tables = (stage.table for stage in stages if stage.kind != "twolevel")
     features = [{flag.feature for s in used_symbols(table) if (flag := Flag.parse(s))} for table in tables]
     return len(set().union(*features)) < sum(map(len, features))
