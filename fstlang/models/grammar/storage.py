@@ -1,8 +1,17 @@
-"""Rules and tables as records, and the checks that make stored ones safe to use."""
+"""Rules and tables as records, and the checks that make stored ones safe to use.
+
+Old files must open for ever, so this layout is fixed, whatever becomes of the classes:
+
+    rules     [start, terminals, [[left, parts, probability, [[path, term], ...]], ...], is learned], as zipped JSON
+    part      [category or the number of a terminal, role], or {operator: parts}
+    category  name, or [name, features]
+    features  [[[feature, value], ...], shared as], where a value is an atom, [variable] or features
+    terminal  word, or [kind, text, tags, lemmas, barred tags, barred lemmas]
+    term      [form, name, terms]
+"""
 
 import json
 import zlib
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -23,7 +32,12 @@ def _text(value: object) -> str:
     return stored_texts([value])[0]
 
 
-# JSON writes a named tuple as a list, so features and terms need no encoding of their own.
+def _value_record(value: Value) -> object:
+    if isinstance(value, Bundle):
+        return [[[name, _value_record(inner)] for name, inner in value.pairs], value.shared_as]
+    return value if isinstance(value, str) else [value.name]
+
+
 def _value(stored: Any) -> Value:
     if isinstance(stored, str):
         return _text(stored)
@@ -34,6 +48,10 @@ def _bundle(stored: Any) -> Bundle:
     return Bundle(tuple((_text(name), _value(value)) for name, value in stored[0]), _text(stored[1]))
 
 
+def _term_record(term: Term) -> object:
+    return [term.form, term.name, [*map(_term_record, term.parts)]]
+
+
 def _term(stored: Any) -> Term:
     term = Term(_text(stored[0]), _text(stored[1]), tuple(map(_term, stored[2])))
     is_whole = len(term.parts) == _ARITIES[term.form] if term.form in _ARITIES else term.parts or term.form == "join"
@@ -42,15 +60,16 @@ def _term(stored: Any) -> Term:
 
 
 def _category_record(category: Category) -> object:
-    return category if category.features.pairs else category.name
+    return [category.name, _value_record(category.features)] if category.features.pairs else category.name
 
 
 def _category(stored: Any) -> Category:
     return Category(_text(stored)) if isinstance(stored, str) else Category(_text(stored[0]), _bundle(stored[1]))
 
 
-def _terminals_record(terminals: Iterable[Terminal]) -> list[object]:
-    return [t.text if t.kind == "text" else [t.kind, t.text, *map(sorted, t[2:])] for t in terminals]
+def _terminal_record(terminal: Terminal) -> object:
+    lists = terminal.tags, terminal.lemmas, terminal.barred_tags, terminal.barred_lemmas
+    return terminal.text if terminal.kind == "text" else [terminal.kind, terminal.text, *map(sorted, lists)]
 
 
 def _terminal(stored: Any) -> Terminal:
@@ -73,8 +92,12 @@ def rules_record(rules: RuleSet) -> NDArray[np.uint8]:
         symbol = found.symbol
         return [number_of[symbol] if isinstance(symbol, Terminal) else _category_record(symbol), found.role]
 
-    listed = [[_category_record(r.left), [*map(part, r.right)], r.probability, r.meanings] for r in rules.rules]
-    whole = [_category_record(rules.start), _terminals_record(rules.terminals), listed, rules.is_learned]
+    def rule(found: Rule) -> object:
+        meanings = [[path, _term_record(term)] for path, term in found.meanings]
+        return [_category_record(found.left), [*map(part, found.right)], found.probability, meanings]
+
+    terminals = [*map(_terminal_record, rules.terminals)]
+    whole = [_category_record(rules.start), terminals, [*map(rule, rules.rules)], rules.is_learned]
     return np.frombuffer(zlib.compress(json.dumps(whole, separators=(",", ":")).encode(), 1), np.uint8)
 
 
@@ -101,13 +124,16 @@ def stored_rules(packed: NDArray[np.uint8]) -> RuleSet:
 
 
 def tables_record(tables: Tables) -> Record:
-    arrays = ("rules", "chances", "entries", "entry_chances", "rivals")
     return {
         "categories": [*map(_category_record, tables.categories)],
         "labels": tables.labels,
-        "terminals": _terminals_record(tables.terminals),
+        "terminals": [*map(_terminal_record, tables.terminals)],
         "is_weighted": tables.is_weighted,
-        **{name: getattr(tables, name).ravel() for name in arrays},
+        "rules": tables.rules.ravel(),
+        "chances": tables.chances,
+        "entries": tables.entries.ravel(),
+        "entry_chances": tables.entry_chances,
+        "rivals": tables.rivals.ravel(),
     }
 
 
