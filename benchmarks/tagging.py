@@ -19,11 +19,11 @@ from typing import Any, NamedTuple
 import fstlang
 from benchmarks.measure import FSTLANG, Cost, cost_of, data_folder, print_header, print_row
 from fstlang.base.files import Files
-from fstlang.models.tagger.attributes import short_shape
 from fstlang.models.tagger.corpus import Corpus
 from fstlang.models.tagger.evaluation import compare
-from fstlang.models.tagger.spans import marks_spans
-from fstlang.models.tagger.tagged_files import Layout, read_corpus
+from fstlang.models.tagger.tagged_files import CorpusLayout, read_corpus
+from fstlang.text.attributes import short_shape
+from fstlang.text.spans import marks_spans
 
 RUNS = 3
 
@@ -40,7 +40,7 @@ class Task(NamedTuple):
         return data_folder() / "corpora" / part
 
     def corpus(self, part: str) -> Corpus:
-        return read_corpus([Files().read(self.path(part))], Layout(columns=(self.column,)), ["OTH"])
+        return read_corpus([Files().read(self.path(part))], CorpusLayout(columns=(self.column,)), ["OTH"])
 
 
 POS = Task("ud-ewt/train.conllu.gz", "ud-ewt/test.conllu.gz", "xpos")

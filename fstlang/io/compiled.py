@@ -34,7 +34,7 @@ CHECKSUM = struct.Struct("<I")
 ALIGNMENT = 64
 ARRAY_TYPES = ("|b1", "|u1", "|i1", "<u2", "<i2", "<u4", "<i4", "<u8", "<i8", "<f4", "<f8")
 
-ModelClasses = Callable[[str], type[Model] | None]  # by kind; a compiled file can name no other code
+ModelClasses = Callable[[str, Record], type[Model] | None]  # by kind; a compiled file can name no other code
 
 
 @dataclass
@@ -183,7 +183,7 @@ def _revived(value: Any, arrays: memoryview, classes: ModelClasses, plain: bool 
         return array if plain else np.frombuffer(array.data, array.dtype).reshape(array.shape)
     if value.keys() == {"$model"}:
         kind, name, record = value["$model"]
-        if not (model := classes(kind)):
+        if not (model := classes(kind, record)):
             raise ValueError("it holds an unknown kind of model")
         return model.from_record(stored_texts([name])[0], _revived(record, arrays, classes, model.takes_plain_arrays))
     return {key: _revived(item, arrays, classes, plain) for key, item in value.items()}

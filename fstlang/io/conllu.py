@@ -18,7 +18,7 @@ _EMPTY_ID = re.compile(r"^# sent_id =$", re.MULTILINE)
 _RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 
 
-class Row(NamedTuple):
+class ConlluRow(NamedTuple):
     """One line: a word (id `3`), a multiword token (`3-4`) or an empty node (`3.1`). Cells stand as in the file."""
 
     id: str
@@ -42,18 +42,18 @@ class Row(NamedTuple):
 
 
 @dataclass(slots=True)
-class Sentence:
-    rows: list[Row]
+class ConlluSentence:
+    rows: list[ConlluRow]
     comments: list[str] = field(default_factory=list)  # each without its `#`
     line: int = 0  # of the first row, counted from 0
 
     @property
-    def words(self) -> list[Row]:
+    def words(self) -> list[ConlluRow]:
         """The syntactic words: neither multiword tokens nor empty nodes."""
         return [row for row in self.rows if row.id.isdigit()]
 
     @property
-    def tokens(self) -> list[Row]:
+    def tokens(self) -> list[ConlluRow]:
         """What stands in the text: multiword tokens, and the words outside them."""
         tokens, covered = [], 0
         for row in self.rows:
@@ -75,15 +75,15 @@ class Sentence:
         return self.metadata.get("text") or "".join(row.form + " " * row.space_after for row in self.tokens).rstrip()
 
 
-def read(source: Source) -> Iterator[Sentence]:
+def read(source: Source) -> Iterator[ConlluSentence]:
     """The sentences, in NFC. The first malformed line is an error."""
-    sentence, words = Sentence([]), 0
+    sentence, words = ConlluSentence([]), 0
     for index, line in enumerate([*_composed(source.text).split("\n"), ""]):
         if not line.strip():
             if sentence.rows:
                 _check_references(sentence, words, source)
                 yield sentence
-                sentence, words = Sentence([]), 0
+                sentence, words = ConlluSentence([]), 0
         elif line[0] == "#":
             if sentence.rows:
                 hint = "comments stand before a sentence, and an empty line ends the one before"
@@ -108,17 +108,17 @@ def cell_span(source: Source, line: int, column: int) -> Span:
     return source.span(start, start + len(cells[column]))
 
 
-def _row(line: str, source: Source, index: int) -> Row:
+def _row(line: str, source: Source, index: int) -> ConlluRow:
     cells = [cell.strip(" ") for cell in line.rstrip().split("\t")]
-    if len(cells) != len(Row._fields):
+    if len(cells) != len(ConlluRow._fields):
         hint = "separate the columns by tabs, write _ in an empty one, and start a comment with #"
         message = f"a line of CoNLL-U has 10 columns between tabs, and this one has {len(cells)}"
         raise FstlangError(message, source.line_span(index), hint)
     if "" in cells:
         column = cells.index("")
-        message = f"the column {Row._fields[column].upper()} is empty"
+        message = f"the column {ConlluRow._fields[column].upper()} is empty"
         raise FstlangError(message, cell_span(source, index, column), "write _ where there is no value")
-    return Row._make(cells)
+    return ConlluRow._make(cells)
 
 
 def _check_other_id(found: str, words: int, place: Span) -> None:
@@ -134,19 +134,19 @@ def _check_other_id(found: str, words: int, place: Span) -> None:
     raise FstlangError(f"expected word {words + 1}, found the ID `{shortened(found)}`", place, hint)
 
 
-def _check_references(sentence: Sentence, words: int, source: Source) -> None:
+def _check_references(sentence: ConlluSentence, words: int, source: Source) -> None:
     heads = {EMPTY, *map(str, range(words + 1))}
     for index, row in enumerate(sentence.rows, sentence.line):
         if row.head not in heads:
             message = f"the HEAD `{shortened(row.head)}` is no word of this sentence, which has {words}"
             hint = "a head is a word's ID, 0 for the root, or _; an empty line ends a sentence"
-            raise FstlangError(message, cell_span(source, index, Row._fields.index("head")), hint)
+            raise FstlangError(message, cell_span(source, index, ConlluRow._fields.index("head")), hint)
         if "-" in row.id and int(row.id.partition("-")[2]) > words:
             message = f"the token {row.id} reaches past the sentence, which has {words} words"
             raise FstlangError(message, cell_span(source, index, 0), "its words must follow it")
 
 
-def sentence_of(text: str, forms: Sequence[str]) -> Sentence:
+def sentence_of(text: str, forms: Sequence[str]) -> ConlluSentence:
     """A row for each form. One that the next follows directly in the text has SpaceAfter=No."""
     text, end = _on_one_line(_composed(text)), 0
     forms = forms if "".join(forms).isascii() else [*map(_composed, forms)]
@@ -155,14 +155,14 @@ def sentence_of(text: str, forms: Sequence[str]) -> Sentence:
         if (start := text.find(form, end)) == end and at:
             misc[at - 1] = NO_SPACE
         end = end if start < 0 else start + len(form)
-    blanks = [repeat(EMPTY)] * (len(Row._fields) - 3)
-    return Sentence([*map(Row._make, zip(map(str, count(1)), forms, *blanks, misc, strict=False))])
+    blanks = [repeat(EMPTY)] * (len(ConlluRow._fields) - 3)
+    return ConlluSentence([*map(ConlluRow._make, zip(map(str, count(1)), forms, *blanks, misc, strict=False))])
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+def write(sentences: Iterable[ConlluSentence]) -> Iterator[str]:
     """The text of each sentence, with the empty line that ends it. No text can break out of its cell or comment.
 
-    A sentence without a `text` gets one, and one without a `sent_id` an empty one, which `Numbering` fills in.
+    A sentence without a `text` gets one, and one without a `sent_id` an empty one, which `SentenceNumbering` fills in.
     """
     for sentence in sentences:
         known = sentence.metadata
@@ -172,7 +172,7 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
         yield _composed("\n".join([*lines, *map(_line_of, sentence.rows)])) + "\n\n"
 
 
-class Numbering:
+class SentenceNumbering:
     """Numbers the sentences of one output from 1, after they were written, perhaps by several processes."""
 
     def __init__(self) -> None:
@@ -182,11 +182,11 @@ class Numbering:
         return _EMPTY_ID.sub(lambda found: f"{found[0]} {next(self._numbers)}", written)
 
 
-def _line_of(row: Row) -> str:
+def _line_of(row: ConlluRow) -> str:
     cells = "".join(row)
     if cells.isprintable() and " " not in cells and all(row):
         return "\t".join(row)
-    spaces = (" " if column in _MAY_HOLD_SPACES else "_" for column in Row._fields)
+    spaces = (" " if column in _MAY_HOLD_SPACES else "_" for column in ConlluRow._fields)
     return "\t".join(space.join(cell.split()) or EMPTY for cell, space in zip(row, spaces, strict=True))
 
 

@@ -42,7 +42,7 @@ class Extensions:
 
     declarations: syntax.Declarations = field(default_factory=dict)
     notations: Mapping[str, Notation] = field(default_factory=dict)  # by ending
-    model_classes: compiled.ModelClasses = lambda _kind: None
+    model_classes: compiled.ModelClasses = lambda _kind, _record: None
 
 
 class Loader:

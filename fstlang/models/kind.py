@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
-from fstlang.base.model import Model
+from fstlang.base.model import Model, Record
 from fstlang.io.outputs import FileFormat
 
 if TYPE_CHECKING:
@@ -46,6 +46,10 @@ class Kind(ABC, Generic[M]):
 
     @abstractmethod
     def model_class(self) -> type[M]: ...
+
+    def stored_class(self, record: Record) -> type[M]:
+        """The class that reads a record of a compiled file, for a kind that has several."""
+        return self.model_class()
 
     @abstractmethod
     def read_declaration(self, block: Block, report: Report) -> Node: ...

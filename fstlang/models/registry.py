@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from fstlang.base.diagnostics import FstlangError
-from fstlang.base.model import Model
+from fstlang.base.model import Model, Record
 from fstlang.models.chunker.kind import ChunkerKind
 from fstlang.models.grammar.kind import GrammarKind
 from fstlang.models.kind import Kind
@@ -25,7 +25,7 @@ def kind_of(model: M) -> Kind[M]:
     return KINDS[model.kind]
 
 
-def model_class(kind: str) -> type[Model] | None:
+def model_class(kind: str, record: Record) -> type[Model] | None:
     """What a compiled file may hold. Two classes are stored only as parts: of a transducer, and of the cache."""
     if kind == "twolevel":
         from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
@@ -35,4 +35,4 @@ def model_class(kind: str) -> type[Model] | None:
         from fstlang.workbench.explain.structure import GrammarStructure
 
         return GrammarStructure
-    return KINDS[kind].model_class() if kind in KINDS else None
+    return KINDS[kind].stored_class(record) if kind in KINDS else None

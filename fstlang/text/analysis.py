@@ -1,12 +1,15 @@
 """An analysis as lemmas and tags. Everything that needs either asks here, so that all agree."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from fstlang.base.host import public
 from fstlang.base.symbols import Inventory, is_tag, nfc
 from fstlang.fst.transducer import Transducer
 
+REMEMBERED_WORDS = 200_000
 JOINERS = "+="  # after a tag they begin another word: Apertium's `+`, and the Leipzig rules' `=` before a clitic
 _SPELT_OUT_TAG = re.compile(r"((?<=.)\+[^\W_][^+=#]*|<[^<>\s]+>)")
 _NAME = re.compile(r"\+(\w.*)|<(.+)>|\[(.+)\]|(.*\w)\+|(.*)", re.DOTALL)
@@ -20,7 +23,7 @@ def tag_name(tag: str) -> str:
     return match[match.lastindex]
 
 
-class Part(NamedTuple):
+class Subreading(NamedTuple):
     """One member of a compound, or one of several words written as one."""
 
     boundary: str  # what stands before its lemma: one of the JOINERS, `#` or nothing
@@ -38,7 +41,16 @@ class Analysis(NamedTuple):
     text: str
     lemma: str
     tags: tuple[str, ...]
-    parts: tuple[Part, ...]
+    parts: tuple[Subreading, ...]
+
+
+@public
+class Reading(NamedTuple):
+    """`fox+N+PL` has the tag `+N+PL` and the lemma `fox`. A reading from a list of words has a tag only."""
+
+    tag: str
+    lemma: str = ""
+    analysis: str = ""
 
 
 class TagSet:
@@ -66,20 +78,20 @@ class TagSet:
         lemma = nfc("".join(part.boundary + part.lemma for part in words[0]))
         return Analysis(text, lemma, tuple(tag for word in words for tag in word[-1].tags), tuple(parts))
 
-    def _parts(self, text: str) -> list[Part]:
+    def _parts(self, text: str) -> list[Subreading]:
         runs = self.runs(text)
-        parts = [Part("", runs[0], ())]
+        parts = [Subreading("", runs[0], ())]
         for at in range(1, len(runs), 2):
             boundary, lemma, tags = parts[-1]
             tags, following = (*tags, runs[at]), runs[at + 1]
             # Apertium ends a multiword's lemma after its tags: `take<vblex># out`.
             goes_on = following.startswith("# ") or (at + 2 == len(runs) and following[:1] not in JOINERS)
             if not lemma or not following or goes_on:
-                parts[-1] = Part(boundary, lemma + following, tags)
+                parts[-1] = Subreading(boundary, lemma + following, tags)
             else:
-                parts[-1] = Part(boundary, lemma, tags)
+                parts[-1] = Subreading(boundary, lemma, tags)
                 boundary = following[0] if following[0] in JOINERS + "#" else ""
-                parts.append(Part(boundary, following[len(boundary) :], ()))
+                parts.append(Subreading(boundary, following[len(boundary) :], ()))
         return parts
 
 
@@ -95,3 +107,11 @@ class Morphology:
         found = [(weight, self.tag_set.analysis(text)) for text, weight in self.transducer.parser.weighted(word)]
         found.sort(key=lambda entry: (entry[0], sum(len(part.tags) for part in entry[1].parts)))
         return [analysis for _, analysis in found]
+
+    @cached_property
+    def readings(self) -> Callable[[str], tuple[Reading, ...]]:
+        """The analyses of a word, each with its tags joined into one. They are remembered."""
+        return lru_cache(REMEMBERED_WORDS)(self._readings)
+
+    def _readings(self, word: str) -> tuple[Reading, ...]:
+        return tuple(Reading("".join(tags) or text, lemma, text) for text, lemma, tags, _ in self.analyses(word))

@@ -16,7 +16,7 @@ from fstlang.text.units import Token
 NEIGHBOURS = "\n a"  # these stand for the edge of a line, a letter outside words, and a letter of a word
 
 
-class Pattern:
+class TextSearch:
     """The lower side of a machine. Matches are leftmost longest; none is empty, overlaps or crosses a line end."""
 
     def __init__(self, table: ArcTable, word_letter: re.Pattern[str] | None = None) -> None:
@@ -53,6 +53,6 @@ class Pattern:
 
 
 @lru_cache(16)
-def pattern_of(table: ArcTable) -> Pattern:
+def text_search(table: ArcTable) -> TextSearch:
     """So that one machine is not laid out again for each text."""
-    return Pattern(table)
+    return TextSearch(table)

@@ -46,10 +46,10 @@ def stem(word: str) -> str:
 def search(pattern: "Machine", text: str, *, tokens: bool = False) -> list[Token]:
     """The matches of a machine's lower side. With `tokens`, over each sentence's tokens with spaces between them."""
     from fstlang.fst.machine import Machine
-    from fstlang.text.search import pattern_of
+    from fstlang.text.search import text_search
 
     check_type("the pattern", pattern, Machine, "a machine, as from fstlang.compile('define P = \"cat\"')")
-    found = pattern_of(pattern.table)
+    found = text_search(pattern.table)
     return (
         [match for words in sentences(text) for match in found.in_tokens(words)] if tokens else found.in_letters(text)
     )

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from fstlang.base.host import public
 
+Words = Sequence[str]
+
 
 @public
 class Token(NamedTuple):

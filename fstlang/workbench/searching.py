@@ -18,13 +18,13 @@ from fstlang.language.build import read_and_build
 from fstlang.language.loader import Extensions
 from fstlang.language.parser import parse_fstl
 from fstlang.language.patterns import compile_pattern
-from fstlang.text.search import NEIGHBOURS, Pattern
+from fstlang.text.search import NEIGHBOURS, TextSearch
 
 _ANCHOR_OR_QUOTED = re.compile(r"(\\[AZbB]|[$^])|\\.|\[\^?\]?(?:\\.|[^\]])*\]")
 _FLAGS = re.compile(r"(?:\(\?[a-z]+\))*")
 
 
-def pattern_for(expression: str) -> tuple[Pattern, list[Diagnostic]]:
+def pattern_for(expression: str) -> tuple[TextSearch, list[Diagnostic]]:
     """With the compiler's warnings."""
     source, report = source_of("<expression>", "define Pattern = " + expression), Report()
     definitions = parse_fstl(source, report, {}).definitions
@@ -39,7 +39,7 @@ def pattern_for(expression: str) -> tuple[Pattern, list[Diagnostic]]:
     build = read_and_build(lambda loader: loader.native(source), Extensions(), None, DEFAULT_SETTINGS, Files())
     if not isinstance(machine := build.bundle.model(), Transducer):
         raise FstlangError("this is not an expression", source.name, 'give one such as re"colou?r"')
-    return Pattern(machine.table), list(build.warnings)
+    return TextSearch(machine.table), list(build.warnings)
 
 
 def _anchors_in(regex: str) -> set[str]:
@@ -52,7 +52,7 @@ def _anchors_in(regex: str) -> set[str]:
     return set(_ANCHOR_OR_QUOTED.findall(regex)) - {""}
 
 
-def _between_neighbours(regex: str) -> Pattern:
+def _between_neighbours(regex: str) -> TextSearch:
     body, anchors = _FLAGS.sub("", regex, count=1), _anchors_in(regex)
     flags = regex.removesuffix(body)
     body += "\n" * ("x" in flags)  # to end a comment
@@ -60,7 +60,7 @@ def _between_neighbours(regex: str) -> Pattern:
         concat(start, compile_pattern(f"{flags}{before}({body}){after}", Inventory()), end)
         for (before, start), (after, end) in product(_sides(anchors & {"^", r"\A"}), _sides(anchors & {"$", r"\Z"}))
     ]
-    return Pattern(union(*tables), re.compile(r"\w", re.ASCII if "a" in flags else 0))
+    return TextSearch(union(*tables), re.compile(r"\w", re.ASCII if "a" in flags else 0))
 
 
 def _sides(edge_anchors: set[str]) -> list[tuple[str, ArcTable]]:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import FSTLANG, data, errors_of, run
 
 import fstlang
-from fstlang.text.search import Pattern
+from fstlang.text.search import TextSearch
 from fstlang.text.shipped import default_tokenizer, search, sentences, tokenize
 from fstlang.workbench.searching import pattern_for
 
@@ -164,7 +164,7 @@ def test_accuracy_on_the_treebank():
 
 
 def pattern(expression):
-    return Pattern(fstlang.compile(f"symbols ch\ndefine P = {expression}").table)
+    return TextSearch(fstlang.compile(f"symbols ch\ndefine P = {expression}").table)
 
 
 @pytest.mark.parametrize("regex", ["a+b?", "(ab)*", "a[^a]*c", "a|ab|abc", "b.{2}"])

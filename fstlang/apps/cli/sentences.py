@@ -43,7 +43,7 @@ class SentenceAnswers:
     def run(self, inputs: Sequence[str], encoding: str) -> None:
         """A sentence past a limit gets its error and no parse; the others are still answered."""
         self._answerer()
-        has_failed, finished = False, conllu.Numbering() if self.output_format == "conllu" else str
+        has_failed, finished = False, conllu.SentenceNumbering() if self.output_format == "conllu" else str
         # A worker would not know the terminal's width and colours.
         with ParallelMap(self._answers, in_workers=True, may_share=lambda: not sys.stdout.isatty()) as workers:
             for batch in placed_batches(inputs, encoding):
@@ -163,14 +163,14 @@ class SentenceAnswers:
     def _conllu(self, sentence: str, chart: Chart) -> Iterator[str]:
         if chart.words and (failure := failure_of(chart)):
             rows = conllu.sentence_of(sentence, chart.words).rows
-            yield from conllu.write([conllu.Sentence(rows, [f"no_parse = {failure}".replace("\n", "; ")])])
+            yield from conllu.write([conllu.ConlluSentence(rows, [f"no_parse = {failure}".replace("\n", "; ")])])
         for number, tree in enumerate(self._trees(chart) if chart.words else (), 1):
             words = tree.dependencies()
             rows = [
                 row._replace(lemma=word.lemma, xpos=word.tag, head=str(word.head), deprel=word.relation)
                 for row, word in zip(conllu.sentence_of(sentence, tree.words()).rows, words, strict=True)
             ]
-            yield from conllu.write([conllu.Sentence(rows, [f"parse = {number}"])])
+            yield from conllu.write([conllu.ConlluSentence(rows, [f"parse = {number}"])])
 
     def _svg(self, sentence: str, chart: Chart) -> Iterator[str]:
         if failure := failure_of(chart):

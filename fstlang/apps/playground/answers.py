@@ -153,12 +153,12 @@ def _reply(
 def _results(model: Model, text: str) -> Sequence[Sequence[str]]:
     """For the kinds of model that have no derivation to explain. The first row is the header."""
     from fstlang.models.chunker.chunker import Chunker
+    from fstlang.models.chunker.testing import chunked_line
     from fstlang.models.ngram.model import NgramModel
     from fstlang.models.speller.speller import Speller
     from fstlang.models.tagger.rules.model import RuleTagger
     from fstlang.models.tagger.tables import explanation
     from fstlang.models.tagger.tagger import Tagger, words_of
-    from fstlang.models.tagger.testing import chunked_line
     from fstlang.text.tokenizer import Tokenizer
 
     match model:

@@ -11,14 +11,14 @@ from fstlang.base.arguments import check_type, several
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.host import public
 from fstlang.base.model import Facts, Model, Record, require, stored_texts
-from fstlang.models.chunker.marking import Marker
 from fstlang.models.tagger.batches import batches_by_processes, in_batches
-from fstlang.models.tagger.corpus import Words
-from fstlang.models.tagger.gazetteer import Gazetteer, gazetteers_record, stored_gazetteers
-from fstlang.models.tagger.matching import Layer, Text
-from fstlang.models.tagger.patterns import EDGE, Context, Pattern, stored_contexts, stored_pattern
-from fstlang.models.tagger.spans import Chunk, bracketed, chunks_of, flattened, labels_of
-from fstlang.models.tagger.tagger import NO_TAG, Tagger, composed, stored_tagger, words_of
+from fstlang.models.tagger.tagger import Tagger, composed, stored_tagger, words_of
+from fstlang.text.captures import Marker
+from fstlang.text.matcher import Layer, TokenMatcher
+from fstlang.text.multiwords import Gazetteer, gazetteers_record, stored_gazetteers
+from fstlang.text.spans import NO_TAG, Chunk, bracketed, chunks_of, flattened, labels_of
+from fstlang.text.token_patterns import EDGE, SpanRule, stored_contexts, stored_pattern
+from fstlang.text.units import Words
 
 if TYPE_CHECKING:
     from fstlang.fst.table import ArcTable
@@ -26,19 +26,6 @@ if TYPE_CHECKING:
 NEEDS_TAGS = "give each word with its tag, as word/TAG, or add a setting such as: tagger = Pos"
 
 Sentence = str | Words | Sequence[tuple[str, str]]
-
-
-class ChunkRule(NamedTuple):
-    label: str
-    pattern: Pattern
-    contexts: tuple[Context, ...] = ()
-
-    @property
-    def roles(self) -> list[str]:
-        return [part.text for part in self.pattern.walk() if part.operator == "role"]
-
-    def __str__(self) -> str:
-        return f"{self.label}: {self.pattern}" + (" / " + ", ".join(map(str, self.contexts)) if self.contexts else "")
 
 
 @public
@@ -85,8 +72,8 @@ class Chunker(Model):
     def __init__(
         self,
         name: str,
-        rules: Sequence[ChunkRule],
-        relations: Sequence[ChunkRule],
+        rules: Sequence[SpanRule],
+        relations: Sequence[SpanRule],
         gazetteers: Mapping[str, Gazetteer],
         tagger: Tagger | None,
         entities: Tagger | None,
@@ -157,8 +144,8 @@ class Chunker(Model):
             for sentence, left in zip(sentences, units, strict=True)
         ]
 
-    def _text(self, units: list[list[_Unit]]) -> Text:
-        text = Text([[unit.word for unit in sentence] for sentence in units], self.gazetteers)
+    def _text(self, units: list[list[_Unit]]) -> TokenMatcher:
+        text = TokenMatcher([[unit.word for unit in sentence] for sentence in units], self.gazetteers)
         placed = (
             pair for row, places in zip(units, text.ranges, strict=True) for pair in zip(row, places, strict=True)
         )
@@ -168,7 +155,9 @@ class Chunker(Model):
     def as_table(self) -> ArcTable:
         from fstlang.models.chunker.over_text import machine_of
 
-        return machine_of(self)
+        if self.entities:
+            raise FstlangError(f"{self.name} takes entities from a tagger, so it is no transducer", hint="use `tag`")
+        return machine_of(self.rules, self.gazetteers)
 
     def facts(self) -> Facts:
         return {
@@ -194,7 +183,7 @@ class Chunker(Model):
         gazetteers = stored_gazetteers(record["gazetteers"])
         rules, relations = (
             [
-                ChunkRule(
+                SpanRule(
                     stored_texts([label])[0], stored_pattern(pattern, gazetteers), stored_contexts(where, gazetteers)
                 )
                 for label, pattern, where in record[key]

@@ -9,9 +9,10 @@ from fstlang.base.diagnostics import FstlangError, Report, Span
 from fstlang.language.block_settings import Settings
 from fstlang.language.blocks import body_of
 from fstlang.language.syntax import Block, ModelNode, Name
-from fstlang.models.chunker.chunker import Chunker, ChunkRule
+from fstlang.models.chunker.chunker import Chunker
 from fstlang.models.tagger.sources.checks import check_tests, gazetteers_of, tagger_named
 from fstlang.models.tagger.sources.lines import Uses, read_lines
+from fstlang.text.token_patterns import SpanRule
 
 if TYPE_CHECKING:
     from fstlang.language.compiler import Compiler
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 @dataclass(eq=False)
 class ChunkerNode(ModelNode):
     settings: Settings
-    chunks: list[tuple[ChunkRule, Span]]
-    relations: list[tuple[ChunkRule, Span]]
+    chunks: list[tuple[SpanRule, Span]]
+    relations: list[tuple[SpanRule, Span]]
     uses: Uses
     tagger: Name | None
     entities: Name | None

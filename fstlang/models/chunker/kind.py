@@ -30,16 +30,16 @@ class ChunkerKind(Kind["Chunker"]):
         return read_chunker(block, report)
 
     def test(self, model: Chunker, assertion: Assertion) -> str:
-        from fstlang.models.tagger.testing import fault_in_chunker
+        from fstlang.models.chunker.testing import fault_in_chunker
 
         return fault_in_chunker(assertion, model)
 
     def picture(self, model: Chunker, view: View) -> Dot:
-        from fstlang.models.tagger.drawing import chunker_picture
+        from fstlang.models.chunker.drawing import chunker_picture
 
         return chunker_picture(model)
 
     def explain(self, model: Chunker, text: str) -> Explanation:
-        from fstlang.models.tagger.explaining import explain_chunks
+        from fstlang.models.chunker.explaining import explain_chunks
 
         return explain_chunks(model, text)

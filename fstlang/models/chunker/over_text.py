@@ -5,8 +5,8 @@ While the rules apply, a space follows each word and each chunk, which makes eve
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import Inventory
@@ -17,10 +17,8 @@ from fstlang.fst.atoms import ANYTHING, EMPTY_STRING, NOTHING, none_of, one_of, 
 from fstlang.fst.rules import contexts
 from fstlang.fst.rules.replace import rule as replace
 from fstlang.fst.table import ArcTable
-from fstlang.models.tagger.patterns import WILDCARD, Pattern
-
-if TYPE_CHECKING:
-    from fstlang.models.chunker.chunker import Chunker, ChunkRule
+from fstlang.text.multiwords import Gazetteer
+from fstlang.text.token_patterns import WILDCARD, SpanRule, TokenPattern
 
 SPACE = string(" ")
 LETTER = none_of(" []")
@@ -36,12 +34,10 @@ def _word(form: ArcTable, tag: ArcTable = TAG) -> ArcTable:
     return concat(intersect(form, WORD), string("/"), tag, SPACE)
 
 
-def machine_of(chunker: Chunker) -> ArcTable:
-    if chunker.entities:
-        raise FstlangError(f"{chunker.name} takes entities from a tagger, so it is no transducer", hint="use `tag`")
-    stage = _Stage(chunker)
+def machine_of(rules: Sequence[SpanRule], gazetteers: Mapping[str, Gazetteer]) -> ArcTable:
+    stage = _Stage(gazetteers)
     machine = compose(concat(ANYTHING, cross(EMPTY_STRING, SPACE)), repeat(stage.unit, 1, None))
-    for rule in chunker.rules:
+    for rule in rules:
         machine = compose(machine, stage.transducer(rule))
         stage.deepen()
     return invert(compose(machine, concat(ANYTHING, cross(SPACE, EMPTY_STRING))))
@@ -50,8 +46,8 @@ def machine_of(chunker: Chunker) -> ArcTable:
 class _Stage:
     """What a rule may meet: words, and chunks nested as deep as the rules before it can make them."""
 
-    def __init__(self, chunker: Chunker) -> None:
-        self.gazetteers = chunker.gazetteers
+    def __init__(self, gazetteers: Mapping[str, Gazetteer]) -> None:
+        self.gazetteers = gazetteers
         self.brackets = NOTHING  # what follows a chunk's label
         self.unit = _word(WORD)
 
@@ -63,19 +59,19 @@ class _Stage:
     def _tagged(self, tag: ArcTable) -> ArcTable:
         return union(_word(WORD, tag), concat(string("["), tag, SPACE, self.brackets, SPACE))
 
-    def transducer(self, rule: ChunkRule) -> ArcTable:
+    def transducer(self, rule: SpanRule) -> ArcTable:
         opening, closing = (cross(EMPTY_STRING, _spelt(text)) for text in (f"[{rule.label} ", "]"))
         change = compose(self._language(rule.pattern), concat(opening, ANYTHING, closing, SPACE))
         outside = concat(contexts.THE_EDGE, star(self.unit))
         places = []
-        for left, right in rule.contexts or [(Pattern("sequence"), Pattern("sequence"))]:
+        for left, right in rule.contexts or [(TokenPattern("sequence"), TokenPattern("sequence"))]:
             before = intersect(concat(union(outside, EMPTY_STRING), self._language(left)), outside)
             places.append(
                 replace.RewriteContext(contexts.as_context(before), contexts.as_context(self._language(right)))
             )
         return replace.replace_rule([replace.Replacement(change, tuple(places), match="longest")])
 
-    def _language(self, pattern: Pattern, *, is_one_word: bool = False) -> ArcTable:
+    def _language(self, pattern: TokenPattern, *, is_one_word: bool = False) -> ArcTable:
         is_one_word |= pattern.operator in ("and", "not", "only")
         parts = [self._language(part, is_one_word=is_one_word) for part in pattern.parts]
         match pattern.operator:
@@ -109,7 +105,7 @@ class _Stage:
         return project(compose(entries, tagging), "lower")
 
 
-def _spelling(test: Pattern) -> ArcTable:
+def _spelling(test: TokenPattern) -> ArcTable:
     kind = test.attribute.partition("(")[0]
     if kind == "word":
         return _spelt(test.text)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from fstlang.base.parallel import ParallelMap, parallel_map
-from fstlang.models.tagger.corpus import Words
+from fstlang.text.units import Words
 
 BATCH_WORDS = 10_000
 THREAD_BATCH_WORDS = 2_500

@@ -11,7 +11,7 @@ from fstlang.base.diagnostics import FstlangError, Source, did_you_mean
 from fstlang.base.symbols import nfc
 from fstlang.io.sheets import SheetRow
 from fstlang.models.tagger.corpus import Columns, TaggedSentence
-from fstlang.models.tagger.spans import OUTSIDE, marks_spans
+from fstlang.text.spans import OUTSIDE, marks_spans
 
 WORD_HEADINGS = ("word", "token", "form", "words", "tokens")
 TAG_HEADINGS = ("tag", "label", "pos", "upos", "xpos", "ner", "chunk", "entity", "bio", "iob", "tags", "labels")

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from fstlang.models.tagger.spans import as_bio, marks_spans
+from fstlang.text.spans import as_bio, marks_spans
 
 TAG_COLUMNS = ("upos", "xpos", "feats", "deprel", "misc")  # of CoNLL-U
-
-Words = Sequence[str]
 
 
 class TaggedSentence(NamedTuple):

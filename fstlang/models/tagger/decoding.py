@@ -14,16 +14,18 @@ from fstlang.base.limits import LimitError, too_large
 from fstlang.base.model import Record, require, stored_array
 from fstlang.models.tagger import limits
 from fstlang.models.tagger._viterbi import Decoder
-from fstlang.models.tagger.corpus import Words
+from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import Floats, Integers, Sparse, stored_scores
-from fstlang.models.tagger.tagger import NO_TAG, Profile, Tagger, composed, words_of
+from fstlang.models.tagger.tagger import Tagger, composed, words_of
 from fstlang.models.tagger.trellis import CELL, Trellis
+from fstlang.text.spans import NO_TAG
+from fstlang.text.units import Words
 
 # So wide that only impossible paths are dropped.
 NO_BEAM = 1e300
 
 
-class Contexts(NamedTuple):
+class Trigrams(NamedTuple):
     """What two tags back add: after `a b`, a listed follower has its own score, and any other backs off to `b`."""
 
     numbers: Integers  # [a, b], or -1
@@ -31,12 +33,12 @@ class Contexts(NamedTuple):
     followers: Sparse
 
 
-class Scores(NamedTuple):
+class Potentials(NamedTuple):
     """Natural logarithms. The tag after the last is the edge of the sentence."""
 
     rows: Sparse
     transitions: Floats
-    contexts: Contexts | None = None
+    contexts: Trigrams | None = None
     beam: float = NO_BEAM
     greedy: bool = False
 
@@ -45,17 +47,17 @@ class Scores(NamedTuple):
         return {**self._asdict(), "rows": self.rows.to_record(), "contexts": contexts}
 
     @staticmethod
-    def from_record(record: Record, rows: int, tags: int) -> Scores:
+    def from_record(record: Record, rows: int, tags: int) -> Potentials:
         require(tags, "there are no tags")
         square, contexts = (tags + 1, tags + 1), None
         if stored := record["contexts"]:
             numbers, count = stored_array(stored["numbers"], np.int32, 2), len(stored["backoffs"])
             require(numbers.shape == square and numbers.max() < count, "a context is out of range")
             followers = Sparse.from_record(stored["followers"], count, tags + 1)
-            contexts = Contexts(numbers, stored_scores(stored["backoffs"], (count,)), followers)
+            contexts = Trigrams(numbers, stored_scores(stored["backoffs"], (count,)), followers)
         require(0 <= (beam := float(record["beam"])) <= NO_BEAM, "the beam is out of range")
         transitions = stored_scores(record["transitions"], square)
-        return Scores(
+        return Potentials(
             Sparse.from_record(record["rows"], rows, tags), transitions, contexts, beam, bool(record["greedy"])
         )
 
@@ -73,7 +75,7 @@ class DecodingTagger(Tagger):
 
     is_closed = False  # whether a word has only the tags that its row lists
 
-    def __init__(self, profile: Profile, scores: Scores) -> None:
+    def __init__(self, profile: Profile, scores: Potentials) -> None:
         super().__init__(profile)
         self.scores = scores
         self.states = profile.tags  # what the scores tell apart; several may stand for one tag

@@ -1,4 +1,4 @@
-"""Pictures of taggers and chunkers: states and their arrows, a trellis, patterns, and a confusion matrix."""
+"""Pictures of taggers: states and their transitions, a trellis, and a confusion matrix."""
 
 from __future__ import annotations
 
@@ -11,14 +11,12 @@ import pydot
 
 from fstlang.base import limits as core_limits
 from fstlang.base.diagnostics import FstlangError, printable, shortened
-from fstlang.models.chunker.chunker import Chunker
 from fstlang.models.tagger import limits
 from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
 from fstlang.models.tagger.tables import score_text, trellis_of, why_stuck
 from fstlang.models.tagger.tagger import Tagger, words_of
 from fstlang.models.tagger.trellis import Trellis
 from fstlang.workbench.drawing import pictures
-from fstlang.workbench.labels import arc_text
 
 MOST_EMISSIONS = 6
 MOST_CONFUSED_TAGS = 50
@@ -34,12 +32,12 @@ def tagger_picture(tagger: Tagger, *, sentence: str | None = None) -> pydot.Dot:
     return _states_picture(tagger)
 
 
-def _state(name: str, *lines: str, **look: str) -> pydot.Node:
+def box(name: str, *lines: str, **look: str) -> pydot.Node:
     attributes = {"shape": "box", "style": '"filled,rounded"', "fillcolor": pictures.PAPER, **look}
     return pydot.Node(name, label=pictures.label(*lines), **attributes)  # type: ignore[arg-type]
 
 
-def _arrow(source: str, target: str, text: str, **look: str) -> pydot.Edge:
+def arrow(source: str, target: str, text: str, **look: str) -> pydot.Edge:
     return pydot.Edge(source, target, label=pictures.label(text), **look)  # type: ignore[arg-type]
 
 
@@ -56,11 +54,11 @@ def _states_picture(model: HiddenMarkovModel) -> pydot.Dot:
         emitted = Counter(model.emissions[state] if model.method == "hmm" else {}).most_common()
         lines = [f"{shortened(word) or 'any other'} {p:.3g}" for word, p in emitted[:MOST_EMISSIONS]]
         lines += [f"(and {len(emitted) - MOST_EMISSIONS:,} more)"] * (len(emitted) > MOST_EMISSIONS)
-        picture.add_node(_state(node, state, *[""] * bool(lines), *lines))
+        picture.add_node(box(node, state, *[""] * bool(lines), *lines))
     for before, row in model.transitions.items():
         for state, p in row.items():
             ends = "start" if before == EDGE else node_of[before], "end" if state == EDGE else node_of[state]
-            picture.add_edge(_arrow(*ends, f"{p:.3g}"))
+            picture.add_edge(arrow(*ends, f"{p:.3g}"))
     return picture
 
 
@@ -88,7 +86,7 @@ def trellis_picture(trellis: Trellis) -> pydot.Dot:
             lines = trellis.tags[trellis.cell_tags[cell]], score_text(cells["score"][cell])
             if len(column) > len(set(trellis.cell_tags[column])) and at:
                 lines = f"{trellis.tags[trellis.cell_tags[cells['back'][cell]]]} → {lines[0]}", lines[1]
-            rank.add_node(_state(f"c{cell}", *lines, **look))
+            rank.add_node(box(f"c{cell}", *lines, **look))
             rank.add_edge(pydot.Edge(above, above := f"c{cell}", style="invis"))
             for source in set(shown) & set(range(cells["first"][cell], cells["last"][cell])):
                 is_back = source == cells["back"][cell]
@@ -105,25 +103,6 @@ def trellis_picture(trellis: Trellis) -> pydot.Dot:
     summary = f"best path {score_text(trellis.log_best)}; all paths {score_text(trellis.log_total)}"
     left_out = f"; {hidden:,} weaker cells are not shown" if hidden else ""
     picture.set("label", pictures.label((summary if trellis.stuck is None else why_stuck(trellis)) + left_out))
-    return picture
-
-
-def chunker_picture(chunker: Chunker) -> pydot.Dot:
-    """The transducer of each rule, which reads tests of words and writes brackets."""
-    if sum(len(marker.table.arcs) for marker in chunker.markers) > core_limits.MAX_DRAWN_ARCS:
-        raise core_limits.too_large("arrows", core_limits.MAX_DRAWN_ARCS, "draw a chunker with fewer rules")
-    picture = pictures.new_picture(rankdir="LR", nodesep="0.3", ranksep="0.35")
-    rules = list(enumerate(zip((*chunker.rules, *chunker.relations), chunker.markers, strict=True)))
-    for number, (rule, marker) in reversed(rules):  # Graphviz stacks them upwards
-        title = pictures.label(shortened(str(rule), 100))
-        box, table = pydot.Subgraph(f"cluster_{number}", label=title, labeljust="l", color=pictures.FAINT), marker.table
-        for state in range(table.states):
-            shape = "circle" if math.isinf(table.finals[state]) else "doublecircle"
-            box.add_node(_state(f"r{number}s{state}", f"q{state}", shape=shape, width="0.42", margin="0.03"))
-            for read, written, target, _ in table.leaving(state):
-                text = shortened(arc_text(table, read, written).replace("␣", " "))
-                box.add_edge(_arrow(f"r{number}s{state}", f"r{number}s{target}", text))
-        picture.add_subgraph(box)
     return picture
 
 

@@ -7,13 +7,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from fstlang.base.measures import Overlap, Share
-from fstlang.models.tagger.corpus import Corpus, TaggedSentence
-from fstlang.models.tagger.spans import chunks_of
-from fstlang.models.tagger.tagger import NO_TAG, Tagger
+from fstlang.models.tagger.corpus import TaggedSentence
+from fstlang.text.spans import NO_TAG, chunks_of
 
 
 @dataclass
-class Evaluation:
+class TaggerEvaluation:
     sentences: Share
     words: Share
     unknown_words: Share | None  # None for a model that has no vocabulary
@@ -34,22 +33,9 @@ class Evaluation:
         return [(right, given, n) for (right, given), n in self.confusion.most_common() if right != given][:count]
 
 
-def evaluate_tagger(tagger: Tagger, corpus: Corpus) -> Evaluation:
-    gold = corpus.sentences
-    if tagger.marks_spans or not tagger.profile.lemmatizer.is_informed or not all(s.lemmas for s in gold):
-        return compare(
-            gold, tagger.labels_many([s.words for s in gold]), tagger.vocabulary, as_spans=tagger.marks_spans
-        )
-    readings = tagger.analyse_many([sentence.words for sentence in gold])
-    found = compare(gold, [[reading.tag for reading in row] for row in readings], tagger.vocabulary, as_spans=False)
-    pairs = (pair for s, row in zip(gold, readings, strict=True) for pair in zip(s.lemmas or (), row, strict=True))
-    found.lemmas = share_of(lemma == reading.lemma for lemma, reading in pairs if lemma != "_")
-    return found
-
-
 def compare(
     gold: Sequence[TaggedSentence], given: Sequence[Sequence[str]], known: Collection[str], *, as_spans: bool
-) -> Evaluation:
+) -> TaggerEvaluation:
     confusion: Counter[tuple[str, str]] = Counter()
     mistagged: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     unknown = []
@@ -60,7 +46,7 @@ def compare(
                 mistagged[right, tag][word] += 1
             if word not in known:
                 unknown.append(right == tag)
-    return Evaluation(
+    return TaggerEvaluation(
         share_of(sentence.tags == tags for sentence, tags in zip(gold, given, strict=True)),
         Share(sum(count for (right, tag), count in confusion.items() if right == tag), confusion.total()),
         share_of(unknown) if known else None,

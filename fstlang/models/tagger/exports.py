@@ -11,9 +11,10 @@ from fstlang.base.diagnostics import FstlangError
 from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
 from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, OF_MORPHOLOGY, Template
 from fstlang.models.tagger.linear.model import LinearTagger
-from fstlang.models.tagger.patterns import quoted
 from fstlang.models.tagger.rules.model import RuleTagger
-from fstlang.models.tagger.tagger import NO_TAG, Tagger
+from fstlang.models.tagger.tagger import Tagger
+from fstlang.text.spans import NO_TAG
+from fstlang.text.token_patterns import quoted
 
 CELLS_IN_A_LINE = 4
 RULE_WIDTH = 60
@@ -58,7 +59,7 @@ def _transitions(table: Mapping[str, Mapping[str, float]]) -> list[str]:
 
 def _rules(tagger: RuleTagger) -> list[str]:
     offers, columns = tagger.offers, tagger.profile.columns
-    if tagger.analyser or offers.backoff or any(text.startswith("in(") for text in tagger.gazetteers):
+    if tagger.morphology or offers.backoff or any(text.startswith("in(") for text in tagger.gazetteers):
         raise _not_writable(tagger, "it is built on other definitions")
     rules = (f"{rule!s:{RULE_WIDTH}} // mends {rule.gain}" if rule.gain else str(rule) for rule in tagger.rules)
     return [

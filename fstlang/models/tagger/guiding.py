@@ -3,28 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from fstlang.base.diagnostics import FstlangError
-from fstlang.models.tagger.analyses import Reading
-from fstlang.models.tagger.corpus import Words
-
-if TYPE_CHECKING:
-    from fstlang.models.grammar.grammar import Grammar
-    from fstlang.models.tagger.tagger import Tagger
+from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.parsing.chart import Chart
 from fstlang.models.grammar.parsing.word_classes import fits
+from fstlang.models.tagger.profile import Profile
+from fstlang.text.analysis import Reading
+from fstlang.text.units import Words
 
 NEARLY = 0.25  # an analysis that fits the tag this well, beside the best, stays open
+
+
+class _Guiding(Protocol):
+    name: str
+    tags: tuple[str, ...]
+    profile: Profile
+
+    def analyse(self, sentence: Words) -> list[Reading]: ...
 
 
 class Guide:
     """A word is held to its tag if the grammar has that label, or else to the labels that its analysis allows."""
 
-    def __init__(self, tagger: Tagger, grammar: Grammar) -> None:
+    def __init__(self, tagger: _Guiding, grammar: Grammar) -> None:
         self.tagger, self.grammar = tagger, grammar
         self.labels = set(grammar.tags)
-        shares_analyses = tagger.profile.lemmatizer.analyser and grammar.parser.morphology and grammar.parser.tables
+        shares_analyses = tagger.profile.lemmatizer.morphology and grammar.parser.morphology and grammar.parser.tables
         if self.labels.isdisjoint(tagger.tags) and not shares_analyses:
             hint = "train the tagger on the grammar's own tags, or give both the same morphology"
             raise FstlangError(f"{tagger.name} gives no tag that {grammar.name} knows", hint=hint)

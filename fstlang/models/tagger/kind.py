@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pydot import Dot
 
     from fstlang.base.diagnostics import Report
+    from fstlang.base.model import Record
     from fstlang.language.syntax import Assertion, Block, Node
     from fstlang.models.tagger.tagger import Tagger
     from fstlang.workbench.explain.explanation import Explanation
@@ -26,6 +27,11 @@ class TaggerKind(Kind["Tagger"]):
         from fstlang.models.tagger.tagger import Tagger
 
         return Tagger
+
+    def stored_class(self, record: Record) -> type[Tagger]:
+        from fstlang.models.tagger.methods import METHODS
+
+        return METHODS[record["method"]]
 
     def read_declaration(self, block: Block, report: Report) -> Node:
         from fstlang.models.tagger.sources.compiling import read_tagger
@@ -43,7 +49,7 @@ class TaggerKind(Kind["Tagger"]):
         return tagger_picture(model, sentence=view.sentence)
 
     def explain(self, model: Tagger, text: str) -> Explanation:
-        from fstlang.models.tagger.explaining import explain_tags
+        from fstlang.models.tagger.tables import explain_tags
 
         return explain_tags(model, text)
 

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from fstlang.base.model import Record, stored_texts
-from fstlang.models.tagger.analyses import Analyser, Reading, stored_morphology
+from fstlang.base.model import Record, require, stored_texts
+from fstlang.fst.transducer import Transducer
 from fstlang.models.tagger.corpus import Corpus
-from fstlang.text.analysis import tag_name
+from fstlang.text.analysis import Morphology, Reading, tag_name
 
 # A pairing of a tag with an analysis that is rarer than this among the tag's words is taken for noise.
 LEAST_SHARE = 0.002
@@ -24,7 +24,7 @@ ByTag = dict[str, dict[str, str]]
 class Lemmatizer:
     """The corpus's own lemma comes first; then the analysis that fits the tag best; then a guess from the ending."""
 
-    analyser: Analyser | None = None
+    morphology: Morphology | None = None
     shares: dict[str, dict[str, float]] = field(default_factory=dict)  # of each tag's words, by their analyses' tags
     lemmas: ByTag = field(default_factory=dict)  # by word, wherever the other two would go wrong
     endings: ByTag = field(default_factory=dict)  # of words, and what their lemmas have instead
@@ -33,7 +33,7 @@ class Lemmatizer:
 
     @property
     def is_informed(self) -> bool:
-        return bool(self.analyser) or self.has_seen_lemmas
+        return bool(self.morphology) or self.has_seen_lemmas
 
     def reading(self, word: str, tag: str) -> Reading:
         """The analysis is empty if none fits the tag."""
@@ -45,7 +45,7 @@ class Lemmatizer:
     def fitting(self, word: str, tag: str) -> list[Reading]:
         """The morphology's analyses of the word that go with the tag, the best first."""
         readings = (
-            [reading for reading in self.analyser.readings(word) if self.fit(reading, tag)] if self.analyser else []
+            [reading for reading in self.morphology.readings(word) if self.fit(reading, tag)] if self.morphology else []
         )
         return sorted(readings, key=lambda reading: -self.fit(reading, tag))
 
@@ -54,13 +54,13 @@ class Lemmatizer:
 
     def fit(self, reading: Reading, tag: str) -> float:
         """Without a corpus to tell, the tags `N`, `+N` and `+N+PL` all fit the analysis `fox+N+PL`."""
-        if self.shares or not self.analyser:
+        if self.shares or not self.morphology:
             return self.shares.get(tag, {}).get(reading.tag, 0)
-        offered = self.analyser.parts(reading.tag)
-        return {*(self.analyser.parts(tag) or [tag])} <= {*offered, *map(tag_name, offered)}
+        offered = self.morphology.tag_set.tags_in(reading.tag)
+        return {*(self.morphology.tag_set.tags_in(tag) or [tag])} <= {*offered, *map(tag_name, offered)}
 
     @classmethod
-    def learn(cls, corpus: Corpus, analyser: Analyser | None) -> Lemmatizer:
+    def learn(cls, corpus: Corpus, morphology: Morphology | None) -> Lemmatizer:
         seen: Seen = Counter()
         for words, tags, lemmas in corpus.sentences:
             given = [lemma * (lemma != "_") for lemma in lemmas or [""] * len(words)]
@@ -70,8 +70,8 @@ class Lemmatizer:
         for (word, tag), lemma in commonest.items():
             if word != word.lower():
                 lowering[tag] += 1 if lemma == lemma.lower() else -1
-        shares = _shares(seen, analyser) if analyser else {}
-        learned = cls(analyser, shares, lowered=frozenset(+lowering), has_seen_lemmas=bool(commonest))
+        shares = _shares(seen, morphology) if morphology else {}
+        learned = cls(morphology, shares, lowered=frozenset(+lowering), has_seen_lemmas=bool(commonest))
         pairs = defaultdict(set)
         for (word, tag), lemma in commonest.items():
             pairs[tag].add((learned._cased(word, tag), lemma))
@@ -86,7 +86,7 @@ class Lemmatizer:
             return [[tag, list(row), list(row.values())] for tag, row in table.items()]
 
         return {
-            "morphology": self.analyser and self.analyser.morphology,
+            "morphology": self.morphology and self.morphology.transducer,
             "shares": [[tag, list(shares.items())] for tag, shares in self.shares.items()],
             "lemmas": listed(self.lemmas),
             "endings": listed(self.endings),
@@ -99,8 +99,10 @@ class Lemmatizer:
         def table(name: str) -> ByTag:
             return {tag: dict(zip(keys, stored_texts(texts), strict=True)) for tag, keys, texts in record[name]}
 
+        transducer = record["morphology"]
+        require(isinstance(transducer, Transducer | None), "a morphology is malformed")
         return cls(
-            stored_morphology(record["morphology"]),
+            transducer and Morphology(transducer),
             {tag: {analysed: float(share) for analysed, share in shares} for tag, shares in record["shares"]},
             table("lemmas"),
             table("endings"),
@@ -134,11 +136,11 @@ def _endings(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
     return endings
 
 
-def _shares(seen: Seen, analyser: Analyser) -> dict[str, dict[str, float]]:
+def _shares(seen: Seen, morphology: Morphology) -> dict[str, dict[str, float]]:
     """Which analyses go with which tag, by expectation maximisation. The corpus's lemmas narrow the choice."""
     choices: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for word, tag, lemma in seen:
-        readings = analyser.readings(word)
+        readings = morphology.readings(word)
         if lemma:
             readings = tuple(reading for reading in readings if reading.lemma.lower() == lemma.lower())
         if readings:

@@ -1,4 +1,4 @@
-"""The limits of taggers and chunkers."""
+"""The limits of taggers."""
 
 MAX_TAGS = 4_000
 MAX_CRF_TAGS = 1_000  # training takes time in proportion to their square
@@ -7,10 +7,7 @@ MAX_SHOWN_CELLS = 100_000
 MAX_DRAWN_CELLS = 150
 MAX_TEMPLATES = 500
 MAX_OFFSET = 20
-MAX_AFFIX = 20
 MAX_FEATURE_WEIGHT = 100
 MAX_ITERATIONS = 100_000
 MAX_RULES = 100_000
-MAX_PATTERN_NESTING = 50
-MAX_PATTERN_SIZE = 10_000  # tests, once counted repetitions are written out
 MAX_TRANSDUCER_ENTRIES = 1_000_000

@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fstlang.base.model import Facts, Record, require, stored_texts
-from fstlang.models.tagger.corpus import Corpus, Words
-from fstlang.models.tagger.tagger import NO_TAG, Profile, Tagger, stored_tagger
+from fstlang.models.tagger.corpus import Corpus
+from fstlang.models.tagger.profile import Profile
+from fstlang.models.tagger.tagger import Tagger, stored_tagger
+from fstlang.text.spans import NO_TAG
+from fstlang.text.units import Words
 
 TAGS_BACK = {"unigram": 0, "bigram": 1, "trigram": 2}
 START = ""
@@ -54,12 +57,13 @@ class NgramTagger(Tagger):
     def facts(self) -> Facts:
         return {**super().facts(), "contexts": len(self.table)}
 
-    def _record(self) -> Record:
+    def to_record(self) -> Record:
         table = [[*key, tag] for key, tag in self.table.items()]
-        return {"table": table, "backoff": self.backoff, "default": self.default}
+        return {**self.profile.to_record(), "table": table, "backoff": self.backoff, "default": self.default}
 
     @classmethod
-    def _revived(cls, profile: Profile, record: Record) -> NgramTagger:
+    def from_record(cls, name: str, record: Record) -> NgramTagger:
+        profile = Profile.from_record(name, record)
         table = {entry[:-1]: entry[-1] for entry in map(stored_texts, record["table"])}
         require(record["default"] in profile.tags, "the default tag is unknown")
         return cls(profile, table, stored_tagger(record["backoff"]), record["default"])

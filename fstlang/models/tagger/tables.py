@@ -6,17 +6,20 @@ import math
 
 import numpy as np
 
+from fstlang.base.columns import aligned
 from fstlang.base.diagnostics import FstlangError, shortened
 from fstlang.base.limits import too_large
 from fstlang.models.grammar.parses import probability_text
 from fstlang.models.tagger import limits
-from fstlang.models.tagger.corpus import Words
 from fstlang.models.tagger.decoding import DecodingTagger
 from fstlang.models.tagger.exports import feature_text
 from fstlang.models.tagger.linear.model import LinearTagger
 from fstlang.models.tagger.rules.model import RuleTagger
 from fstlang.models.tagger.tagger import Tagger, composed
 from fstlang.models.tagger.trellis import Trellis
+from fstlang.text.spans import NO_TAG
+from fstlang.text.units import Words
+from fstlang.workbench.explain.explanation import Explanation
 
 Rows = list[list[str]]
 
@@ -107,3 +110,10 @@ def _weight_tables(tagger: LinearTagger, words: Words) -> list[Rows]:
         tables.append([*rows, ["probability", *(f"{posteriors[at, state]:.3f}" for state in rivals)]])
         before = chosen
     return tables
+
+
+def explain_tags(tagger: Tagger, text: str) -> Explanation:
+    pairs = tagger.tag(text)
+    tables = explanation(tagger, [word for word, _ in pairs]) if pairs else []
+    verdict = " ".join(f"{word}/{tag}" for word, tag in pairs) or "there are no words"
+    return Explanation(text, all(tag != NO_TAG for _, tag in pairs), verdict, notes=list(map(aligned, tables)))

@@ -3,28 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean, shortened
 from fstlang.base.files import Files
+from fstlang.base.host import StrPath
 from fstlang.base.symbols import nfc
 from fstlang.io import conllu
 from fstlang.models.tagger.columns import read_columns
 from fstlang.models.tagger.corpus import TAG_COLUMNS, Columns, Corpus, TaggedSentence
-from fstlang.models.tagger.spans import marks_spans
-
-if TYPE_CHECKING:
-    from fstlang.models.tagger.tagger import Tagger
+from fstlang.models.tagger.profile import Profile
+from fstlang.text.spans import marks_spans
 
 FORMATS = ("conllu", "columns", "slashes")
 SAMPLE_LINES = 200
 
 
-class Layout(NamedTuple):
+class CorpusLayout(NamedTuple):
     """What is left empty is told from the file."""
 
     format: str = ""
@@ -54,7 +54,7 @@ def format_of(source: Source) -> str:
 
 
 def read_corpus(
-    sources: Sequence[Source], layout: Layout, ignored: Collection[str] = (), like: Tagger | None = None
+    sources: Sequence[Source], layout: CorpusLayout, ignored: Collection[str] = (), like: Profile | None = None
 ) -> Corpus:
     """Where the layout is silent, the columns are those that the tagger `like` was trained on."""
     sentences: list[TaggedSentence] = []
@@ -66,10 +66,10 @@ def read_corpus(
                 f"{source.name} has no columns to choose from", hint=f"it is read as input_format = {chosen}"
             )
         if chosen == "conllu":
-            columns = conllu_columns(layout.columns or (like.columns if like else ["upos"]))
+            columns = conllu_columns(layout.columns or (like.conllu_columns if like else ["upos"]))
             found = _from_conllu(source, columns)
         elif chosen == "columns":
-            usual = like.profile.file_columns if like else Columns()
+            usual = like.file_columns if like else Columns()
             found = read_columns(source, Columns(layout.columns, layout.word_column), usual)
         else:
             found = list(read_slashes(source))
@@ -82,10 +82,12 @@ def read_corpus(
     return Corpus.of(sentences, columns, ignored)
 
 
-def read_gold(sources: Sequence[Source], layout: Layout, ignored: Collection[str], tagger: Tagger | None) -> Corpus:
+def read_gold(
+    sources: Sequence[Source], layout: CorpusLayout, ignored: Collection[str], tagger: Profile | None
+) -> Corpus:
     """The right answers for a tagger, or without one for a chunker."""
     corpus = read_corpus(sources, layout, ignored, tagger)
-    if tagger is None or tagger.marks_spans:
+    if tagger is None or marks_spans(tagger.tags):
         fits = marks_spans({*corpus.tags, "B-X"} if set(corpus.tags) == {"O"} else corpus.tags)
     else:
         fits = not tagger.tags or not set(tagger.tags).isdisjoint(corpus.tags)
@@ -96,12 +98,20 @@ def read_gold(sources: Sequence[Source], layout: Layout, ignored: Collection[str
     return corpus
 
 
-def read_gold_file(path: Path, tagger: Tagger) -> Corpus:
-    return read_gold([Files().read(path)], Layout(), (), tagger)
+def gold_sentences(
+    given: Iterable[Sequence[tuple[str, str]]] | StrPath | Corpus, tagger: Profile
+) -> list[TaggedSentence]:
+    if isinstance(given, str | PathLike):
+        given = read_gold([Files().read(Path(given))], CorpusLayout(), (), tagger)
+    elif not isinstance(given, Corpus):
+        given = Corpus.of(
+            TaggedSentence([nfc(word) for word, _ in pairs], [tag for _, tag in pairs]) for pairs in given
+        )
+    return given.sentences
 
 
 def conllu_columns(names: Sequence[str]) -> tuple[str, ...]:
-    numbered = {str(conllu.Row._fields.index(name) + 1): name for name in TAG_COLUMNS}
+    numbered = {str(conllu.ConlluRow._fields.index(name) + 1): name for name in TAG_COLUMNS}
     columns = tuple(numbered.get(name, name.lower()) for name in names)
     for name in columns:
         if name not in TAG_COLUMNS:

@@ -4,67 +4,25 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fstlang.base.arguments import check_best, check_type, several
 from fstlang.base.diagnostics import FstlangError
-from fstlang.base.model import Facts, Model, Record, require, stored_texts
+from fstlang.base.host import StrPath
+from fstlang.base.model import Facts, Model, require
 from fstlang.base.symbols import nfc
-from fstlang.models.tagger import limits
-from fstlang.models.tagger.analyses import Reading
 from fstlang.models.tagger.batches import by_processes, by_threads
-from fstlang.models.tagger.corpus import TAG_COLUMNS, Columns, Corpus, TaggedSentence, Words
-from fstlang.models.tagger.lemmas import Lemmatizer
-from fstlang.models.tagger.spans import Chunk, as_bio, chunks_of, marks_spans
-from fstlang.models.tagger.tag_sets import UNIVERSAL_TAGS
+from fstlang.models.tagger.corpus import Corpus
+from fstlang.models.tagger.profile import Profile
+from fstlang.text.analysis import Reading
+from fstlang.text.spans import NO_TAG, Chunk, as_bio, chunks_of, marks_spans
+from fstlang.text.units import Words
 
 if TYPE_CHECKING:
     from fstlang.models.grammar.grammar import Grammar
     from fstlang.models.grammar.parses import Parses
-    from fstlang.models.tagger.evaluation import Evaluation
-
-NO_TAG = "+?"
-
-METHODS = (
-    "rules",
-    "default",
-    "patterns",
-    "brill",
-    "unigram",
-    "bigram",
-    "trigram",
-    "hmm",
-    "markov",
-    "naive_bayes",
-    "maxent",
-    "memm",
-    "crf",
-)
-
-
-def _class_of(method: str) -> type[Tagger]:
-    from fstlang.models.tagger.hmm.model import HiddenMarkovModel
-    from fstlang.models.tagger.linear.model import LinearTagger
-    from fstlang.models.tagger.ngram import NgramTagger
-    from fstlang.models.tagger.rules.model import RuleTagger
-
-    classes = [RuleTagger] * 4 + [NgramTagger] * 3 + [HiddenMarkovModel] * 2 + [LinearTagger] * 4
-    return classes[METHODS.index(method)]
-
-
-@dataclass(frozen=True)
-class Profile:
-    name: str
-    method: str
-    tags: tuple[str, ...]
-    vocabulary: tuple[str, ...] = ()  # the words that it was trained on, or that its source lists
-    columns: tuple[str, ...] = ()  # of CoNLL-U, if it was trained on that
-    lemmatizer: Lemmatizer = field(default_factory=Lemmatizer)
-    file_columns: Columns = field(default_factory=Columns)  # as named, if it was trained on column files
+    from fstlang.models.tagger.evaluation import TaggerEvaluation
 
 
 class Tagger(Model):
@@ -86,13 +44,6 @@ class Tagger(Model):
     def _label(self, sentences: Sequence[Words]) -> list[list[str]]:
         """The words are in NFC. Several threads may call this at once."""
 
-    @abstractmethod
-    def _record(self) -> Record: ...
-
-    @classmethod
-    @abstractmethod
-    def _revived(cls, profile: Profile, record: Record) -> Tagger: ...
-
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         return frozenset(self.profile.vocabulary)
@@ -100,7 +51,7 @@ class Tagger(Model):
     @property
     def columns(self) -> tuple[str, ...]:
         """Where its tags belong in CoNLL-U."""
-        return self.profile.columns or ("upos" if self.tags and UNIVERSAL_TAGS.issuperset(self.tags) else "xpos",)
+        return self.profile.conllu_columns
 
     def label_batch(self, sentences: Sequence[Words]) -> list[list[str]]:
         """The tags of a few sentences, on this thread."""
@@ -138,15 +89,20 @@ class Tagger(Model):
         check_best(best)
         return Parses(listed(Guide(self, grammar).chart(grammar.words(sentence)), best or grammar.default_best))
 
-    def evaluate(self, sentences: Iterable[Sequence[tuple[str, str]]] | str | PathLike[str]) -> Evaluation:
+    def evaluate(self, sentences: Iterable[Sequence[tuple[str, str]]] | StrPath | Corpus) -> TaggerEvaluation:
         """Against sentences of pairs of a word and its right tag, or against a file of tagged text."""
-        from fstlang.models.tagger.evaluation import evaluate_tagger
-        from fstlang.models.tagger.tagged_files import read_gold_file
+        from fstlang.models.tagger.evaluation import compare, share_of
+        from fstlang.models.tagger.tagged_files import gold_sentences
 
-        if isinstance(sentences, str | PathLike):
-            return evaluate_tagger(self, read_gold_file(Path(sentences), self))
-        listed = [TaggedSentence([nfc(word) for word, _ in pairs], [tag for _, tag in pairs]) for pairs in sentences]
-        return evaluate_tagger(self, Corpus.of(listed))
+        gold = gold_sentences(sentences, self.profile)
+        words = [sentence.words for sentence in gold]
+        if self.marks_spans or not self.profile.lemmatizer.is_informed or not all(s.lemmas for s in gold):
+            return compare(gold, self.labels_many(words), self.vocabulary, as_spans=self.marks_spans)
+        readings = self.analyse_many(words)
+        found = compare(gold, [[reading.tag for reading in row] for row in readings], self.vocabulary, as_spans=False)
+        pairs = (pair for s, row in zip(gold, readings, strict=True) for pair in zip(s.lemmas or (), row, strict=True))
+        found.lemmas = share_of(lemma == reading.lemma for lemma, reading in pairs if lemma != "_")
+        return found
 
     def chunks(self, sentence: str | Words) -> list[Chunk]:
         """The spans that a tagger of BIO labels finds."""
@@ -156,38 +112,15 @@ class Tagger(Model):
         return [] if NO_TAG in labels else chunks_of(labels)
 
     def facts(self) -> Facts:
-        analyser = self.profile.lemmatizer.analyser
+        morphology = self.profile.lemmatizer.morphology
         return {
             **super().facts(),
             "method": self.method,
             "tags": len(self.tags),
             "known words": len(self.profile.vocabulary),
             "marks spans": self.marks_spans,
-            "morphology": [analyser.morphology.name] if analyser else [],
+            "morphology": [morphology.transducer.name] if morphology else [],
         }
-
-    def to_record(self) -> Record:
-        return {
-            "method": self.method,
-            "tags": list(self.profile.tags),
-            "vocabulary": list(self.profile.vocabulary),
-            "columns": list(self.profile.columns),
-            "tag columns": list(self.profile.file_columns.tags),
-            "word column": self.profile.file_columns.word or "",
-            "lemmatizer": self.profile.lemmatizer.to_record(),
-            **self._record(),
-        }
-
-    @classmethod
-    def from_record(cls, name: str, record: Record) -> Any:
-        tags, vocabulary, columns = (stored_texts(record[key]) for key in ("tags", "vocabulary", "columns"))
-        require(all(tags) and len(set(tags)) == len(tags) <= limits.MAX_TAGS, "the tags are malformed")
-        require(set(columns) <= set(TAG_COLUMNS), "a column is unknown")
-        [word_column] = stored_texts([record["word column"]])
-        file_columns = Columns(stored_texts(record["tag columns"]), word_column or None)
-        lemmatizer = Lemmatizer.from_record(record["lemmatizer"])
-        profile = Profile(name, record["method"], tags, vocabulary, columns, lemmatizer, file_columns)
-        return _class_of(profile.method)._revived(profile, record)
 
 
 def stored_tagger(value: object) -> Tagger | None:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.base.host import public
-from fstlang.models.tagger.corpus import Words
 from fstlang.models.tagger.sparse import Floats, Integers
+from fstlang.text.units import Words
 
 CELL = np.dtype([*((name, "i4") for name in ("tag", "first", "last", "back")), ("score", "f8"), ("", "f8", 2)])
 

@@ -27,7 +27,7 @@ def gold_paragraphs(source: Source) -> list[list[GoldSentence]]:
     return paragraphs
 
 
-def _stretches(sentence: conllu.Sentence, source: Source) -> Iterator[Stretch]:
+def _stretches(sentence: conllu.ConlluSentence, source: Source) -> Iterator[Stretch]:
     """The syntactic words. Where those of a token do not spell it, as `de el` for `del`, the token itself."""
     text, words, end = sentence.text, sentence.words, 0
     for token in sentence.tokens:

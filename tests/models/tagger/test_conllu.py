@@ -36,7 +36,7 @@ def test_words_tokens_and_text():
     assert [row.form for row in first.words] == ["Vamos", "nos", "a", "el", "mar", "."]
     assert [row.form for row in first.tokens] == ["Vámonos", "al", "mar", "."]
     assert first.metadata == {"newpar": "", "sent_id": "a", "text": "Vámonos al mar."}
-    assert conllu.Sentence(first.rows).text == first.text
+    assert conllu.ConlluSentence(first.rows).text == first.text
     assert (second.text, second.line) == ("#", 15)
 
 
@@ -45,9 +45,9 @@ def test_what_is_read_is_written_back():
 
 
 def test_written_text_stays_in_its_cell():
-    sentence = conllu.Sentence([conllu.Row("1", "a\tb\nc", "")], ["text = a\nb"])
+    sentence = conllu.ConlluSentence([conllu.ConlluRow("1", "a\tb\nc", "")], ["text = a\nb"])
     [back] = read("".join(conllu.write([sentence])))
-    assert (back.rows, back.text) == ([conllu.Row("1", "a b c")], "a b")
+    assert (back.rows, back.text) == ([conllu.ConlluRow("1", "a b c")], "a b")
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ import fstlang
 from fstlang.fst.transducer import Transducer
 from fstlang.models.tagger.exports import write
 from fstlang.models.tagger.hmm.model import HiddenMarkovModel
+from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.tables import score_text
-from fstlang.models.tagger.tagger import Profile
 
 STATES, SYMBOLS = ("A", "B", "C"), ("x", "y", "z")
 

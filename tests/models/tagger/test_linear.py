@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import fstlang
 from fstlang.models.tagger.exports import write
-from fstlang.models.tagger.spans import as_bio
+from fstlang.text.spans import as_bio
 
 TAGS = ("A", "B", "C")
 METHODS = ("hmm", "brill", "unigram", "bigram", "trigram", "naive_bayes", "maxent", "memm", "crf")

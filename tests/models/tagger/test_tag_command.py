@@ -11,7 +11,7 @@ from fstlang.apps.cli.app import fstlang as commands
 from fstlang.base.decoding import source_of
 from fstlang.base.files import Files
 from fstlang.io import conllu
-from fstlang.models.tagger.tagged_files import Layout, read_corpus
+from fstlang.models.tagger.tagged_files import CorpusLayout, read_corpus
 
 EXAMPLES = ROOT / "examples" / "tagging"
 TREEBANK = """\
@@ -50,7 +50,7 @@ def test_a_token_and_its_tag_on_each_line(pos):
 def test_raw_text_becomes_conllu_with_lemmas(pos):
     [sentence] = conllu.read(source_of("out", call("tag", pos, "--format", "conllu", "Cats don't run.")))
     assert [(row.lemma, row.xpos) for row in sentence.words][:3] == [("cat", "NNS"), ("do", "VBP"), ("not", "RB")]
-    assert conllu.Sentence(sentence.rows).text == sentence.text == "Cats don't run."
+    assert conllu.ConlluSentence(sentence.rows).text == sentence.text == "Cats don't run."
 
 
 def test_conllu_input_keeps_its_other_columns(pos):
@@ -146,7 +146,7 @@ def test_the_same_source_gives_the_same_bytes(here, toy_sentences):
 def test_accuracy_on_a_treebank():
     folder = data("corpora", "ud-ewt")
     model = fstlang.compile('tagger T { corpus = "train.conllu.gz"  column = xpos  method = hmm }', folder=folder)
-    gold = read_corpus([Files().read(folder / "dev.conllu.gz")], Layout(columns=("xpos",))).sentences
+    gold = read_corpus([Files().read(folder / "dev.conllu.gz")], CorpusLayout(columns=("xpos",))).sentences
     assert model.evaluate([list(zip(words, tags, strict=True)) for words, tags, _ in gold]).accuracy > 0.93
 
 

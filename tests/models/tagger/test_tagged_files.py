@@ -4,14 +4,16 @@ import pytest
 
 from fstlang.base.decoding import source_of
 from fstlang.base.diagnostics import FstlangError
-from fstlang.models.tagger.tagged_files import Layout, read_corpus
+from fstlang.models.tagger.tagged_files import CorpusLayout, read_corpus
 
 EXPECTED = [(["Zoé", '"', "1/2"], ["NNP", "Q", "CD"]), (["#", ","], ["SYM", ","])]
 TABS = 'Zoé\tNNP\n"\tQ\n1/2\tCD\n\n#\tSYM\n,\t,\n'
 
 
 def read(text, name="x.txt", ignored=(), **layout):
-    return [sentence[:2] for sentence in read_corpus([source_of(name, text)], Layout(**layout), ignored).sentences]
+    return [
+        sentence[:2] for sentence in read_corpus([source_of(name, text)], CorpusLayout(**layout), ignored).sentences
+    ]
 
 
 @pytest.mark.parametrize(
@@ -97,4 +99,4 @@ def test_tags_before_words_are_not_taken_for_words():
 def test_a_treebank_cannot_bring_a_second_tag_set():
     sources = [source_of("a.txt", "cats/NNS"), source_of("b.conllu", "1\tcats\tcat\tNOUN\tNNS\t_\t0\troot\t_\t_\n")]
     with pytest.raises(FstlangError, match=r"such as NOUN, have none in common with those of a\.txt"):
-        read_corpus(sources, Layout())
+        read_corpus(sources, CorpusLayout())

@@ -7,8 +7,8 @@ from support import ROOT, errors_of
 
 import fstlang
 from fstlang.loading.building import build_files
-from fstlang.models.tagger.attributes import shape, short_shape
 from fstlang.models.testing import run_tests
+from fstlang.text.attributes import shape, short_shape
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/tagging/*.fstl")), ids=lambda path: path.stem)

@@ -11,7 +11,7 @@ from fstlang.apps.cli.streams import Block, checked_arguments, emit, json_line, 
 from fstlang.base.diagnostics import printable, render
 from fstlang.base.settings import CompileSettings
 from fstlang.fst.transducer import Transducer
-from fstlang.text.search import Pattern
+from fstlang.text.search import TextSearch
 from fstlang.text.units import Token
 
 CONTEXT = 30
@@ -51,7 +51,7 @@ def search(
       fstlang search tokens --use Url < mail.txt
       fstlang search --tokens -e '"the " [a-z]+ " of"' < essay.txt
     """
-    pattern = _compiled(model) if expression else Pattern(open_as(Transducer, model, use, settings).table)
+    pattern = _compiled(model) if expression else TextSearch(open_as(Transducer, model, use, settings).table)
     if tokens or tokenized or tokenizer or wrapped:
         batches: Iterator[list[Found]] = (
             [(match, text, words[0].start) for text, words in batch for match in pattern.in_tokens(words)]
@@ -69,7 +69,7 @@ def search(
     return None
 
 
-def _compiled(expression: str) -> Pattern:
+def _compiled(expression: str) -> TextSearch:
     from fstlang.workbench.searching import pattern_for
 
     pattern, warnings = pattern_for(checked_arguments([expression])[0])
@@ -77,7 +77,7 @@ def _compiled(expression: str) -> Pattern:
     return pattern
 
 
-def _in_letters(pattern: Pattern, block: Block) -> list[Found]:
+def _in_letters(pattern: TextSearch, block: Block) -> list[Found]:
     offset, matches = block.start, pattern.in_letters(block.text)
     return [(Token(text, offset + start, offset + end), block.text, offset) for text, start, end in matches]
 

@@ -13,7 +13,7 @@ from fstlang.apps.cli.tagging.input import Reader, from_text, stretch_batches
 from fstlang.apps.cli.tagging.output import WRITERS
 from fstlang.base.parallel import ParallelMap
 from fstlang.base.settings import CompileSettings
-from fstlang.io.conllu import Numbering
+from fstlang.io.conllu import SentenceNumbering
 from fstlang.models.chunker.chunker import Chunker
 from fstlang.models.tagger.decoding import DecodingTagger
 from fstlang.models.tagger.tagger import Tagger
@@ -58,7 +58,7 @@ def tag(model: str, use: str | None, settings: CompileSettings, output_format: s
     reader = Reader(input_format, not named_format, tokenizer, given["tag_column"])
     question = next((name for name in ("trellis", "explain", "probabilities") if given[name]), "tags")
     answers = TagAnswers(chosen, reader, output_format, question)
-    finished = Numbering() if output_format == "conllu" else str
+    finished = SentenceNumbering() if output_format == "conllu" else str
     if given["wrapped"]:
         # Where a sentence ends depends on the lines around it, so the text cannot be cut up beforehand.
         for batch in sentence_batches(inputs, encoding, tokenizer=given["tokenizer"], wrapped=True):

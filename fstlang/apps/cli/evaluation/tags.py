@@ -16,7 +16,7 @@ from fstlang.base.files import Files
 from fstlang.base.measures import Overlap
 from fstlang.models.chunker.chunker import Chunker
 from fstlang.models.tagger import tagged_files as tagged
-from fstlang.models.tagger.evaluation import Evaluation, compare, evaluate_tagger
+from fstlang.models.tagger.evaluation import TaggerEvaluation, compare
 from fstlang.models.tagger.tagger import Tagger
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def evaluate_tags(model: Tagger | Chunker, /, **given: Any) -> None:
     if given["tag_column"] and isinstance(model, Tagger):
         raise click.UsageError("--tag-column is for chunkers; the right tags are chosen with --column")
     sources = [Files(given["input_encoding"]).read(path) for path in given["data"]]
-    layout = tagged.Layout(given["input_format"] or "", given["column"], given["word_column"])
+    layout = tagged.CorpusLayout(given["input_format"] or "", given["column"], given["word_column"])
     with showing_progress():
         found = _evaluated(model, sources, layout, given["ignore"], given["tag_column"])
     if given["picture"]:
@@ -60,11 +60,15 @@ def evaluate_tags(model: Tagger | Chunker, /, **given: Any) -> None:
 
 
 def _evaluated(
-    model: Tagger | Chunker, sources: list[Source], layout: tagged.Layout, ignored: list[str], tag_column: str | None
-) -> Evaluation:
-    corpus = tagged.read_gold(sources, layout, ignored, model if isinstance(model, Tagger) else None)
+    model: Tagger | Chunker,
+    sources: list[Source],
+    layout: tagged.CorpusLayout,
+    ignored: list[str],
+    tag_column: str | None,
+) -> TaggerEvaluation:
+    corpus = tagged.read_gold(sources, layout, ignored, model.profile if isinstance(model, Tagger) else None)
     if isinstance(model, Tagger):
-        return evaluate_tagger(model, corpus)
+        return model.evaluate(corpus)
     sentences: list[Any] = [sentence.words for sentence in corpus.sentences]
     if tag_column:
         read = tagged.read_corpus(sources, layout._replace(columns=(tag_column,))).sentences
@@ -78,7 +82,7 @@ def _span_figures(score: Overlap) -> dict[str, float]:
     return {"spans": score.wanted, **overlap_figures(score)}
 
 
-def _show(found: Evaluation, most_errors: int, tags: list[str], output_format: str) -> None:
+def _show(found: TaggerEvaluation, most_errors: int, tags: list[str], output_format: str) -> None:
     figures: dict[str, float] = {"sentences": found.sentences.total, "words": found.words.total}
     figures |= {"accuracy": percent(found.accuracy), "whole sentences": percent(found.sentences.value)}
     if unknown := found.unknown_words:

@@ -12,10 +12,10 @@ from fstlang.apps.cli.tagging.output import WRITERS, Tagged
 from fstlang.base.diagnostics import FstlangError, FstlangWarning, shortened
 from fstlang.base.symbols import nfc
 from fstlang.models.chunker.chunker import Chunked, Chunker
-from fstlang.models.tagger.analyses import Reading
 from fstlang.models.tagger.decoding import DecodingTagger
-from fstlang.models.tagger.spans import chunks_of
-from fstlang.models.tagger.tagger import NO_TAG, Tagger
+from fstlang.models.tagger.tagger import Tagger
+from fstlang.text.analysis import Reading
+from fstlang.text.spans import NO_TAG, chunks_of
 
 _WITH_READINGS = ("text", "json", "conllu")
 

@@ -55,14 +55,14 @@ class Given(NamedTuple):
     text: str
     tokens: list[Token]
     tags: list[str] | None = None
-    treebank: conllu.Sentence | None = None
+    treebank: conllu.ConlluSentence | None = None
 
     @property
     def words(self) -> list[str]:
         return [token.text for token in self.tokens]
 
     @staticmethod
-    def of(words: Sequence[str], tags: list[str], treebank: conllu.Sentence | None = None) -> Given:
+    def of(words: Sequence[str], tags: list[str], treebank: conllu.ConlluSentence | None = None) -> Given:
         tokens, start = [], 0
         for word in words:
             tokens.append(Token(word, start, start + len(word)))

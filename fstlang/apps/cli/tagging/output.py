@@ -12,11 +12,11 @@ from fstlang.apps.cli.tagging.input import Given
 from fstlang.base.diagnostics import printable
 from fstlang.io import conllu
 from fstlang.models.chunker.chunker import Chunked
-from fstlang.models.tagger.analyses import Reading
-from fstlang.models.tagger.spans import Chunk, flattened
+from fstlang.text.analysis import Reading
+from fstlang.text.spans import Chunk, flattened
 
 _BREAKS_A_LINE = re.compile(r"[\t\n\r]")
-_LEMMA, _MISC = map(conllu.Row._fields.index, ("lemma", "misc"))
+_LEMMA, _MISC = map(conllu.ConlluRow._fields.index, ("lemma", "misc"))
 
 
 @dataclass
@@ -97,7 +97,7 @@ def as_conllu(found: Tagged) -> str:
     """What the input had and the model does not give is kept. Labels of spans, and analyses, go into MISC."""
     sentence = found.given.treebank or conllu.sentence_of(found.given.text, found.words)
     words = (at for at, row in enumerate(sentence.rows) if row.is_word)
-    places = [conllu.Row._fields.index(column) for column in found.columns]
+    places = [conllu.ConlluRow._fields.index(column) for column in found.columns]
     for word, at in enumerate(words):
         cells, notes = list(sentence.rows[at]), {"Chunk": found.tags[word]} if found.spans else {}
         if found.readings:
@@ -111,7 +111,7 @@ def as_conllu(found: Tagged) -> str:
             notes["Probability"] = f"{found.probabilities[word]:.6g}"
         if notes or _MISC in places:
             cells[_MISC] = _misc(cells[_MISC], notes, space_after=sentence.rows[at].space_after)
-        sentence.rows[at] = conllu.Row._make(cells)
+        sentence.rows[at] = conllu.ConlluRow._make(cells)
     return "".join(conllu.write([sentence]))
 
 

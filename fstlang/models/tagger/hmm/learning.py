@@ -8,13 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from fstlang.models.tagger.corpus import Corpus, Words
-from fstlang.models.tagger.decoding import NO_BEAM, Contexts, Scores
+from fstlang.models.tagger.corpus import Corpus
+from fstlang.models.tagger.decoding import NO_BEAM, Potentials, Trigrams
 from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
 from fstlang.models.tagger.hmm.unknown_words import ANY_WORD, Guesser, classes_of
-from fstlang.models.tagger.spans import marks_spans, valid_steps
+from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import Floats, Sparse, logarithm
-from fstlang.models.tagger.tagger import Profile
+from fstlang.text.spans import marks_spans, valid_steps
+from fstlang.text.units import Words
 
 RARE = 20  # words seen no more often than this stand in for unseen ones
 CLASS_SMOOTHING = 3.0
@@ -41,7 +42,7 @@ def learn_hmm(
     tags, weights = (np.concatenate(column) for column in zip(*counts, strict=True))
     rows = np.repeat(np.arange(len(counts)), [len(row) for row, _ in counts])
     emissions = Sparse.of(len(counts) + 1, rows, tags, logarithm(weights / np.bincount(tags, weights)[tags]))
-    scores = Scores(emissions, transitions, contexts, BEAM if guesser.classes else NO_BEAM)
+    scores = Potentials(emissions, transitions, contexts, BEAM if guesser.classes else NO_BEAM)
     return HiddenMarkovModel(replace(profile, vocabulary=tuple(lexicon)), scores, guesser, symbols)
 
 
@@ -61,7 +62,7 @@ def random_hmm(profile: Profile, sentences: Sequence[Words], seed: int) -> Hidde
 
 def _steps(
     corpus: Corpus, number_of: Mapping[str, int], order: int, smoothing: float
-) -> tuple[Floats, Contexts | None]:
+) -> tuple[Floats, Trigrams | None]:
     edge, width = len(number_of), len(number_of) + 1
     padded = [edge, edge]
     for sentence in corpus.sentences:
@@ -86,7 +87,7 @@ def _steps(
     numbers = np.full((width, width), -1, np.int32)
     numbers.flat[histories] = np.arange(len(histories))
     followers = Sparse.of(len(histories), context, triples % width, logarithm(trigram))
-    return logarithm(bigram), Contexts(numbers, logarithm(backoffs), followers)
+    return logarithm(bigram), Trigrams(numbers, logarithm(backoffs), followers)
 
 
 def _smoothed_counts(
@@ -97,7 +98,7 @@ def _smoothed_counts(
     usual = {word: tags[next(iter(counts))] for word, counts in lexicon.items()}
     totals = {word: sum(counts.values()) for word, counts in lexicon.items()}
     rare = max(RARE, min(totals.values()))
-    chains = {word: classes_of(word, usual, profile.lemmatizer.analyser) for word in lexicon}
+    chains = {word: classes_of(word, usual, profile.lemmatizer.morphology) for word in lexicon}
     seen: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     members: Counter[str] = Counter()
     wider: dict[str, str] = {}

@@ -14,11 +14,12 @@ import numpy as np
 from fstlang.base.diagnostics import FstlangError, shortened
 from fstlang.base.model import Facts, Record, stored_texts
 from fstlang.base.progress import announce
-from fstlang.models.tagger.corpus import Words
-from fstlang.models.tagger.decoding import DecodingTagger, Scores
+from fstlang.models.tagger.decoding import DecodingTagger, Potentials
 from fstlang.models.tagger.hmm.unknown_words import ANY_WORD, Guesser, classes_of
+from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import Floats, Integers, Sparse, logarithm
-from fstlang.models.tagger.tagger import Profile, composed, many_sentences, words_of
+from fstlang.models.tagger.tagger import composed, many_sentences, words_of
+from fstlang.text.units import Words
 
 if TYPE_CHECKING:
     from fstlang.fst.table import ArcTable
@@ -33,7 +34,7 @@ class HiddenMarkovModel(DecodingTagger):
 
     is_closed = True
 
-    def __init__(self, profile: Profile, scores: Scores, guesser: Guesser, symbols: tuple[str, ...] = ()) -> None:
+    def __init__(self, profile: Profile, scores: Potentials, guesser: Guesser, symbols: tuple[str, ...] = ()) -> None:
         super().__init__(profile, scores)
         self.guesser = guesser
         self.symbols = symbols  # those that its source declares, which its transducer must keep whole
@@ -58,7 +59,7 @@ class HiddenMarkovModel(DecodingTagger):
         guesser = Guesser((ANY_WORD,) * (ANY_WORD in emitted), {})
         rows, tags, probabilities = zip(*cells, strict=True)
         table = Sparse.of(len(emitted) + 1, rows, tags, logarithm(probabilities))
-        return cls(replace(profile, vocabulary=words), Scores(table, logarithm(steps)), guesser, symbols)
+        return cls(replace(profile, vocabulary=words), Potentials(table, logarithm(steps)), guesser, symbols)
 
     @property
     def order(self) -> int:
@@ -77,7 +78,7 @@ class HiddenMarkovModel(DecodingTagger):
         return np.arange(len(rows) + 1, dtype=np.int32), rows
 
     def _unknown_row(self, word: str) -> int:
-        for name in reversed(classes_of(word, self.guesser.usual_tags, self.profile.lemmatizer.analyser)):
+        for name in reversed(classes_of(word, self.guesser.usual_tags, self.profile.lemmatizer.morphology)):
             if name in self._class_rows:
                 return self._class_rows[name]
         return self.scores.rows.size - 1
@@ -104,7 +105,7 @@ class HiddenMarkovModel(DecodingTagger):
         """Summed over all paths from the start, or from the state `after`."""
         return float(10 ** self.log_probability(words_of(sentence), after=after))
 
-    def _with(self, scores: Scores) -> HiddenMarkovModel:
+    def _with(self, scores: Potentials) -> HiddenMarkovModel:
         return HiddenMarkovModel(self.profile, scores, self.guesser, self.symbols)
 
     def reestimate(self, sentences: Iterable[str | Words], iterations: int = 10, trust: float = 0) -> HiddenMarkovModel:
@@ -181,14 +182,15 @@ class HiddenMarkovModel(DecodingTagger):
     def as_table(self) -> ArcTable:
         from fstlang.models.tagger.hmm.machine import machine_of
 
-        return machine_of(self)
+        return machine_of(self.scores, self.emissions, self.symbols)
 
     def facts(self) -> Facts:
         return {**super().facts(), "order": self.order, "classes of unknown words": len(self.guesser.classes)}
 
-    def _record(self) -> Record:
+    def to_record(self) -> Record:
         number_of = {tag: number for number, tag in enumerate(self.tags)}
         return {
+            **self.profile.to_record(),
             "scores": self.scores.to_record(),
             "classes": list(self.guesser.classes),
             "usual": [number_of[tag] for tag in self.guesser.usual_tags.values()],
@@ -196,8 +198,9 @@ class HiddenMarkovModel(DecodingTagger):
         }
 
     @classmethod
-    def _revived(cls, profile: Profile, record: Record) -> HiddenMarkovModel:
+    def from_record(cls, name: str, record: Record) -> HiddenMarkovModel:
+        profile = Profile.from_record(name, record)
         classes = stored_texts(record["classes"])
-        scores = Scores.from_record(record["scores"], len(profile.vocabulary) + len(classes) + 1, len(profile.tags))
+        scores = Potentials.from_record(record["scores"], len(profile.vocabulary) + len(classes) + 1, len(profile.tags))
         usual = {word: profile.tags[tag] for word, tag in zip(profile.vocabulary, record["usual"], strict=False)}
         return cls(profile, scores, Guesser(classes, usual), stored_texts(record["symbols"]))

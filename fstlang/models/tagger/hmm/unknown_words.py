@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fstlang.models.tagger.analyses import Analyser
-from fstlang.models.tagger.attributes import spelling
+from fstlang.text.analysis import Morphology
+from fstlang.text.attributes import spelling
 
 LONGEST_SUFFIX = 5
 ANY_WORD = ""
@@ -16,14 +16,14 @@ class Guesser(NamedTuple):
     usual_tags: dict[str, str]  # of the known words, in the vocabulary's order
 
 
-def classes_of(word: str, usual_tags: Mapping[str, str], analyser: Analyser | None) -> list[str]:
+def classes_of(word: str, usual_tags: Mapping[str, str], morphology: Morphology | None) -> list[str]:
     """Ever narrower classes: any word; its kind of spelling; its analyses, one by one; then its suffixes.
 
     If the word is known in another case, the tag that it usually has there says more than a suffix does.
     """
     kind, lowered = spelling(word), word.lower()
     wide = [ANY_WORD, kind]
-    for tag in sorted({reading.tag for reading in analyser.readings(word)}) if analyser else ():
+    for tag in sorted({reading.tag for reading in morphology.readings(word)}) if morphology else ():
         wide.append(kind := f"{kind} {tag}")
     other = lowered if lowered != word and lowered in usual_tags else word.capitalize()
     if other != word and other in usual_tags:

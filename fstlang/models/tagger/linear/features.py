@@ -17,14 +17,14 @@ import numpy as np
 
 from fstlang.base.model import Record, require, stored_array, stored_texts
 from fstlang.models.tagger import limits
-from fstlang.models.tagger.analyses import REMEMBERED_WORDS, Analyser, Reading
-from fstlang.models.tagger.attributes import attribute_named, trigrams
-from fstlang.models.tagger.corpus import Words
 from fstlang.models.tagger.decoding import sentence_ends
-from fstlang.models.tagger.gazetteer import Gazetteer, gazetteers_record, stored_gazetteers
 from fstlang.models.tagger.linear._features import FeatureIndex
 from fstlang.models.tagger.sparse import Integers
 from fstlang.models.tagger.tagger import Tagger, stored_tagger
+from fstlang.text.analysis import REMEMBERED_WORDS, Morphology, Reading
+from fstlang.text.attributes import attribute_named, trigrams
+from fstlang.text.multiwords import Gazetteer, gazetteers_record, stored_gazetteers
+from fstlang.text.units import Words
 
 PARTS = 3
 NO_VALUE = -1
@@ -34,7 +34,7 @@ _LISTS = ("analysis", "lemma", "trigram")  # a word may have several values of t
 _MEETING_NEW_WORDS = Lock()  # so that two threads do not both work out the same ones
 
 
-class Part(NamedTuple):
+class TemplatePart(NamedTuple):
     attribute: str
     offset: int = 0
 
@@ -42,21 +42,21 @@ class Part(NamedTuple):
         return f"{self.attribute}[{self.offset}]" if self.offset else self.attribute
 
 
-Template = tuple[Part, ...]
+Template = tuple[TemplatePart, ...]
 
 
 @dataclass
-class Sources:
+class AttributeSources:
     """What attributes can be drawn from, besides the word itself."""
 
-    analyser: Analyser | None = None
+    morphology: Morphology | None = None
     gazetteers: dict[str, Gazetteer] = field(default_factory=dict)  # by attribute, as in `in(City)`
     tagger: Tagger | None = None
     cases: dict[str, str] = field(default_factory=dict)  # how words are mostly written inside a sentence
 
     def offers(self, name: str) -> bool:
         if name in OF_MORPHOLOGY or name == "tag":
-            return bool(self.tagger if name == "tag" else self.analyser)
+            return bool(self.tagger if name == "tag" else self.morphology)
         return name in self.gazetteers or name in ("usual_case", "trigram") or attribute_named(name) is not None
 
     def of_words(self, name: str, words: Words) -> Iterable[Any]:
@@ -66,9 +66,9 @@ class Sources:
             return map(self.cases.get, map(str.lower, words), repeat("unknown"))
         if name == "trigram":
             return map(trigrams, words)
-        assert self.analyser
+        assert self.morphology
         part = Reading._fields.index("lemma" if name == "lemma" else "tag")
-        found = (sorted({reading[part] for reading in readings}) for readings in map(self.analyser.readings, words))
+        found = (sorted({reading[part] for reading in readings}) for readings in map(self.morphology.readings, words))
         return map(" ".join, found) if name == "analyses" else found
 
     def of_sentences(self, name: str, sentences: Sequence[Words]) -> Iterable[str | None]:
@@ -83,7 +83,7 @@ class Features:
     def __init__(
         self,
         templates: Sequence[Template],
-        sources: Sources,
+        sources: AttributeSources,
         values: Sequence[Sequence[str]] | None = None,
         listed: Integers | None = None,
     ) -> None:
@@ -104,7 +104,7 @@ class Features:
 
     @classmethod
     def of(
-        cls, templates: Sequence[Template], sources: Sources, features: Iterable[tuple[int, Sequence[str]]]
+        cls, templates: Sequence[Template], sources: AttributeSources, features: Iterable[tuple[int, Sequence[str]]]
     ) -> Features:
         """With just these features, each the number of a template and its values."""
         numbers: dict[str, dict[str, int]] = {name: {BEYOND_THE_EDGE: 0} for name in attributes_of(templates)}
@@ -175,10 +175,14 @@ class Features:
         }
 
     @classmethod
-    def from_record(cls, record: Record, analyser: Analyser | None) -> Features:
+    def from_record(cls, record: Record, morphology: Morphology | None) -> Features:
         cases = dict(zip(*map(stored_texts, record["cases"]), strict=True))
-        sources = Sources(analyser, stored_gazetteers(record["gazetteers"]), stored_tagger(record["tagger"]), cases)
-        templates = [tuple(Part(str(name), int(offset)) for name, offset in parts) for parts in record["templates"]]
+        sources = AttributeSources(
+            morphology, stored_gazetteers(record["gazetteers"]), stored_tagger(record["tagger"]), cases
+        )
+        templates = [
+            tuple(TemplatePart(str(name), int(offset)) for name, offset in parts) for parts in record["templates"]
+        ]
         for template in templates:
             are_sound = all(sources.offers(name) and abs(offset) <= limits.MAX_OFFSET for name, offset in template)
             require(are_sound and 1 <= len(template) <= PARTS, "a feature template is malformed")

@@ -14,13 +14,13 @@ from fstlang.base.progress import announce
 from fstlang.models.tagger.corpus import Corpus
 from fstlang.models.tagger.decoding import sentence_ends
 from fstlang.models.tagger.linear.crfsuite import AFTER, LAST, Job, train
-from fstlang.models.tagger.linear.features import Features, Part, Sources, Template, attributes_of
+from fstlang.models.tagger.linear.features import AttributeSources, Features, Template, TemplatePart, attributes_of
 from fstlang.models.tagger.linear.model import LinearTagger
-from fstlang.models.tagger.spans import OUTSIDE, as_bioes, marks_spans, opens
+from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import Floats, Integers, Sparse
-from fstlang.models.tagger.tagger import Profile
+from fstlang.text.spans import OUTSIDE, as_bioes, marks_spans, opens
 
-BIAS: Template = (Part("bias"),)
+BIAS: Template = (TemplatePart("bias"),)
 BAYES_SMOOTHING = 0.1
 
 
@@ -38,29 +38,32 @@ def default_training(method: str, corpus: Corpus) -> Training:
     return Training(recall=1.25 if are_rare and method == "crf" else 0)
 
 
-def default_templates(method: str, sources: Sources, *, finds_spans: bool) -> list[Template]:
+def default_templates(method: str, sources: AttributeSources, *, finds_spans: bool) -> list[Template]:
     def each(name: str, *offsets: int) -> list[Template]:
-        return [(Part(name, offset),) for offset in offsets]
+        return [(TemplatePart(name, offset),) for offset in offsets]
 
     def pairs(name: str) -> list[Template]:
-        return [(Part(name, -1), Part(name)), (Part(name), Part(name, 1))]
+        return [(TemplatePart(name, -1), TemplatePart(name)), (TemplatePart(name), TemplatePart(name, 1))]
 
     if method == "naive_bayes":  # it counts the same evidence twice if features overlap
         templates = [*each("word", 0), *each("lower", -1, 0, 1), *each("suffix(2)", 0), *each("short_shape", 0)]
     else:
         templates = [*each("word", 0), *each("lower", -2, -1, 0, 1, 2), *pairs("lower")]
-        templates += [(Part(f"{affix}({size})"),) for affix in ("prefix", "suffix") for size in range(1, 5)]
+        templates += [(TemplatePart(f"{affix}({size})"),) for affix in ("prefix", "suffix") for size in range(1, 5)]
         templates += [*each("suffix(5)", 0), *each("suffix(3)", -1, 1), *each("short_shape", -1, 0, 1)]
-        templates += [*each("shape", 0), (Part("usual_case"), Part("spelling"))]
-        templates += [(Part("spelling", -1), Part("spelling"), Part("spelling", 1))]
+        templates += [*each("shape", 0), (TemplatePart("usual_case"), TemplatePart("spelling"))]
+        templates += [(TemplatePart("spelling", -1), TemplatePart("spelling"), TemplatePart("spelling", 1))]
         if finds_spans:
-            templates += [(Part("lower", -1), Part("spelling")), (Part("spelling"), Part("lower", 1))]
-            templates += [(Part("usual_case", offset), Part("spelling", offset)) for offset in (-1, 1)]
-    if sources.analyser:
+            templates += [
+                (TemplatePart("lower", -1), TemplatePart("spelling")),
+                (TemplatePart("spelling"), TemplatePart("lower", 1)),
+            ]
+            templates += [(TemplatePart("usual_case", offset), TemplatePart("spelling", offset)) for offset in (-1, 1)]
+    if sources.morphology:
         templates += each("analyses", 0)
         if method != "naive_bayes":
             templates += [*each("analyses", -1, 1), *each("analysis", -1, 0, 1, 2), *each("lemma", 0)]
-            templates += [(Part("analysis"), Part("spelling"))]
+            templates += [(TemplatePart("analysis"), TemplatePart("spelling"))]
     if sources.tagger:
         templates += [*each("tag", -2, -1, 0, 1, 2), *pairs("tag")]
     return templates + [template for name in sources.gazetteers for template in each(name, -1, 0, 1)]
@@ -76,7 +79,7 @@ def usual_cases(corpus: Corpus) -> dict[str, str]:
 
 
 def learn_linear(
-    profile: Profile, corpus: Corpus, templates: Sequence[Template], sources: Sources, training: Training
+    profile: Profile, corpus: Corpus, templates: Sequence[Template], sources: AttributeSources, training: Training
 ) -> LinearTagger:
     templates = list(dict.fromkeys([BIAS, *templates]))
     if "usual_case" in attributes_of(templates):

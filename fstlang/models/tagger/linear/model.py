@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from fstlang.base.model import Facts, Record
-from fstlang.models.tagger.corpus import Words
-from fstlang.models.tagger.decoding import NO_BEAM, DecodingTagger, Scores
+from fstlang.models.tagger.decoding import NO_BEAM, DecodingTagger, Potentials
 from fstlang.models.tagger.linear.features import Features
-from fstlang.models.tagger.spans import in_bio, marks_spans, valid_steps
+from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import Floats, Integers, Sparse
-from fstlang.models.tagger.tagger import Profile
+from fstlang.text.spans import in_bio, marks_spans, valid_steps
+from fstlang.text.units import Words
 
 # A sentence may end inside a span, at this price, since greedy decoding cannot look ahead.
 UNFINISHED_SPAN = -50
@@ -21,7 +21,7 @@ UNFINISHED_SPAN = -50
 class LinearTagger(DecodingTagger):
     """The scores have a row for each feature."""
 
-    def __init__(self, profile: Profile, scores: Scores, features: Features) -> None:
+    def __init__(self, profile: Profile, scores: Potentials, features: Features) -> None:
         super().__init__(profile, scores)
         self.features = features
 
@@ -36,7 +36,7 @@ class LinearTagger(DecodingTagger):
         else:
             # No path can gain more than this on another in one step, so dropping those further behind is exact.
             beam = float(np.ptp(transitions)) * (2 if profile.method == "memm" else 1) + 1e-9
-        return cls(profile, Scores(weights, transitions, None, beam, greedy), features)
+        return cls(profile, Potentials(weights, transitions, None, beam, greedy), features)
 
     def tag_of(self, state: str) -> str:
         return in_bio(state) if self.marks_spans else state
@@ -53,10 +53,11 @@ class LinearTagger(DecodingTagger):
             "decoding": "greedy" if self.scores.greedy else "viterbi",
         }
 
-    def _record(self) -> Record:
-        return {"scores": self.scores.to_record(), "features": self.features.to_record()}
+    def to_record(self) -> Record:
+        return {**self.profile.to_record(), "scores": self.scores.to_record(), "features": self.features.to_record()}
 
     @classmethod
-    def _revived(cls, profile: Profile, record: Record) -> LinearTagger:
-        features = Features.from_record(record["features"], profile.lemmatizer.analyser)
-        return cls(profile, Scores.from_record(record["scores"], len(features.listed), len(profile.tags)), features)
+    def from_record(cls, name: str, record: Record) -> LinearTagger:
+        profile = Profile.from_record(name, record)
+        features = Features.from_record(record["features"], profile.lemmatizer.morphology)
+        return cls(profile, Potentials.from_record(record["scores"], len(features.listed), len(profile.tags)), features)

@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fstlang.base.progress import announce
-from fstlang.models.tagger.attributes import attribute_named
 from fstlang.models.tagger.corpus import Corpus
-from fstlang.models.tagger.patterns import ANY, EDGE, UNKNOWN, Context, Pattern, chained
+from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.rules._brill import Learner
-from fstlang.models.tagger.rules.model import Offers, Rule, RuleTagger
-from fstlang.models.tagger.tagger import Profile
+from fstlang.models.tagger.rules.model import ReadingSources, RuleTagger, TagRule
+from fstlang.text.attributes import attribute_named
+from fstlang.text.token_patterns import ANY, EDGE, UNKNOWN, TokenContext, TokenPattern, chained
 
 FOLDS = 10
 REACH = 3
@@ -75,14 +75,14 @@ def learn_brill(profile: Profile, corpus: Corpus, default: str | None, most_rule
     for part, template in zip(parts, templates, strict=True):
         part[: len(template)] = [(rows.index((look.attribute, look.unknown)), *look.offsets) for look in template]
     learner = Learner(values, gold, parts, least_gain)
-    rules: list[Rule] = []
+    rules: list[TagRule] = []
     while len(rules) < most_rules and (learned := learner.next_rule()):
         gain, new, (number, old, *found) = learned
         looks = [(look, names[look.attribute][value]) for look, value in zip(templates[number], found, strict=False)]
         rules.append(_rule(names["tag"][old], names["tag"][new], looks)._replace(gain=gain))
         announce(f"rule {len(rules):,} mends {gain:,} errors")
     profile = replace(profile, tags=tuple(dict.fromkeys([*profile.tags, default])), vocabulary=tuple(lexicon))
-    return RuleTagger(profile, Offers(lexicon, default=default), rules)
+    return RuleTagger(profile, ReadingSources(lexicon, default=default), rules)
 
 
 def _first_guesses(corpus: Corpus) -> list[str | None]:
@@ -128,13 +128,13 @@ def _laid_out(
     return values, gold, names
 
 
-def _rule(old: str, new: str, looks: list[tuple[Look, str]]) -> Rule:
-    def test(look: Look, value: str) -> Pattern:
+def _rule(old: str, new: str, looks: list[tuple[Look, str]]) -> TagRule:
+    def test(look: Look, value: str) -> TokenPattern:
         if look.attribute == "tag":
-            return Pattern("tag", value) if value else EDGE
-        return Pattern("attribute", value, attribute=look.attribute)
+            return TokenPattern("tag", value) if value else EDGE
+        return TokenPattern("attribute", value, attribute=look.attribute)
 
-    target = [Pattern("tag", old), *[UNKNOWN] * any(look.unknown for look, _ in looks)]
+    target = [TokenPattern("tag", old), *[UNKNOWN] * any(look.unknown for look, _ in looks)]
     target += [test(look, value) for look, value in looks if look.offsets == (0, 0)]
     sides = []
     for direction in (-1, 1):
@@ -143,9 +143,9 @@ def _rule(old: str, new: str, looks: list[tuple[Look, str]]) -> Rule:
             nearest, furthest = sorted(offset * direction for offset in look.offsets)
             if nearest > 0:
                 outwards += [ANY] * (nearest - reached - 1)
-                outwards += [Pattern("repeat", parts=(ANY,), most=furthest - nearest)] * (furthest > nearest)
+                outwards += [TokenPattern("repeat", parts=(ANY,), most=furthest - nearest)] * (furthest > nearest)
                 outwards.append(test(look, value))
                 reached = furthest
         sides.append(chained("sequence", outwards[::direction]))
-    context = Context(*sides)
-    return Rule("change", chained("and", target), (context,) * (context != Context()), new)
+    context = TokenContext(*sides)
+    return TagRule("change", chained("and", target), (context,) * (context != TokenContext()), new)

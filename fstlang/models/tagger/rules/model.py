@@ -8,21 +8,23 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from fstlang.base.model import Facts, Record, require, stored_texts
-from fstlang.models.tagger.analyses import Reading
 from fstlang.models.tagger.batches import by_processes
-from fstlang.models.tagger.corpus import Words
-from fstlang.models.tagger.gazetteer import Gazetteer, gazetteers_record, stored_gazetteers
-from fstlang.models.tagger.matching import Layer, Text, places_in, union
-from fstlang.models.tagger.patterns import Context, Pattern, stored_contexts, stored_pattern, written_tag
-from fstlang.models.tagger.tagger import NO_TAG, Profile, Tagger, composed, many_sentences, stored_tagger, words_of
+from fstlang.models.tagger.profile import Profile
+from fstlang.models.tagger.tagger import Tagger, composed, many_sentences, stored_tagger, words_of
+from fstlang.text.analysis import Reading
+from fstlang.text.matcher import Layer, TokenMatcher, places_in, union
+from fstlang.text.multiwords import Gazetteer, gazetteers_record, stored_gazetteers
+from fstlang.text.spans import NO_TAG
+from fstlang.text.token_patterns import TokenContext, TokenPattern, stored_contexts, stored_pattern, written_tag
+from fstlang.text.units import Words
 
 ACTIONS = ("select", "remove", "change")
 
 
-class Rule(NamedTuple):
+class TagRule(NamedTuple):
     action: str
-    target: Pattern
-    contexts: tuple[Context, ...] = ()
+    target: TokenPattern
+    contexts: tuple[TokenContext, ...] = ()
     new_tag: str = ""
     name: str = ""
     gain: int = 0  # for a learned rule: the errors that it mended in the corpus, less those that it made
@@ -33,20 +35,20 @@ class Rule(NamedTuple):
         return (f"{self.name}: " if self.name else "") + does + where
 
 
-class Step(NamedTuple):
+class RuleStep(NamedTuple):
     """What one rule did to one word. With no rule, it is the readings that the word was offered."""
 
     word: int
-    rule: Rule | None
+    rule: TagRule | None
     readings: list[Reading]  # those that are left
 
 
 @dataclass
-class Offers:
+class ReadingSources:
     """Where readings come from. The first source that has any for a word gives them all."""
 
     lexicon: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    guesses: Sequence[tuple[Pattern, Sequence[str]]] = ()
+    guesses: Sequence[tuple[TokenPattern, Sequence[str]]] = ()
     backoff: Tagger | None = None
     default: str = NO_TAG
 
@@ -59,8 +61,8 @@ class RuleTagger(Tagger):
     def __init__(
         self,
         profile: Profile,
-        offers: Offers,
-        rules: Sequence[Rule] = (),
+        offers: ReadingSources,
+        rules: Sequence[TagRule] = (),
         gazetteers: Mapping[str, Gazetteer] | None = None,
         *,
         repeats: bool = False,
@@ -68,17 +70,21 @@ class RuleTagger(Tagger):
         super().__init__(profile)
         self.offers, self.rules, self.gazetteers, self.repeats = offers, rules, gazetteers or {}, repeats
         # Where tags are not a morphology's own, it only gives the lemmas.
-        self.analyser = None if profile.lemmatizer.shares or profile.method != "rules" else profile.lemmatizer.analyser
+        self.morphology = (
+            None if profile.lemmatizer.shares or profile.method != "rules" else profile.lemmatizer.morphology
+        )
 
     def _listed(self, word: str) -> Sequence[Reading]:
         lexicon = self.offers.lexicon
-        if word not in lexicon and self.analyser and (readings := self.analyser.readings(word)):
+        if word not in lexicon and self.morphology and (readings := self.morphology.readings(word)):
             return readings
         return [Reading(tag) for tag in lexicon.get(word) or lexicon.get(word.lower(), ())]
 
-    def _offered(self, sentences: Sequence[Words]) -> tuple[Text, list[Sequence[Reading]]]:
+    def _offered(self, sentences: Sequence[Words]) -> tuple[TokenMatcher, list[Sequence[Reading]]]:
         listed = {word: self._listed(word) for word in set(chain.from_iterable(sentences))}
-        text = Text(sentences, self.gazetteers, self.analyser, {word for word, found in listed.items() if found})
+        text = TokenMatcher(
+            sentences, self.gazetteers, self.morphology, {word for word, found in listed.items() if found}
+        )
         offered = [listed.get(word, ()) for word in text.words]
         places = list(chain.from_iterable(text.ranges))
         for test, tags in self.offers.guesses:
@@ -96,7 +102,7 @@ class RuleTagger(Tagger):
             places = [place for place in places if len(offered[place]) > len(text.layers)]
         return text, offered
 
-    def _applied(self, text: Text) -> Iterator[tuple[Rule, int]]:
+    def _applied(self, text: TokenMatcher) -> Iterator[tuple[TagRule, int]]:
         """Each rule that does something, once it has, with the places that it touched."""
         has_narrowed = True
         while has_narrowed:
@@ -121,7 +127,7 @@ class RuleTagger(Tagger):
         return self._readings([composed(words_of(sentence))])[0]
 
     def analyse_many(self, sentences: Any) -> list[list[Reading]]:
-        if not self.analyser:
+        if not self.morphology:
             return super().analyse_many(sentences)
         listed = [composed(words) for words in many_sentences(sentences)]
         return [
@@ -129,11 +135,11 @@ class RuleTagger(Tagger):
             for words, readings in zip(listed, by_processes(self._readings, listed), strict=True)
         ]
 
-    def trace(self, sentence: str | Words) -> list[Step]:
+    def trace(self, sentence: str | Words) -> list[RuleStep]:
         """How the sentence gets its tags, step by step."""
         text, offered = self._offered([composed(words_of(sentence))])
         return [
-            Step(place - 1, rule, readings)
+            RuleStep(place - 1, rule, readings)
             for rule, touched in chain([(None, text.everything)], self._applied(text))
             for place, readings in sorted(_left(text, offered, touched).items())
         ]
@@ -141,8 +147,9 @@ class RuleTagger(Tagger):
     def facts(self) -> Facts:
         return {**super().facts(), "patterns": len(self.offers.guesses), "rules": len(self.rules)}
 
-    def _record(self) -> Record:
+    def to_record(self) -> Record:
         return {
+            **self.profile.to_record(),
             **vars(self.offers),
             "lexicon": [list(self.offers.lexicon[word]) for word in self.profile.vocabulary],
             "guesses": [[test, list(tags)] for test, tags in self.offers.guesses],
@@ -152,7 +159,8 @@ class RuleTagger(Tagger):
         }
 
     @classmethod
-    def _revived(cls, profile: Profile, record: Record) -> RuleTagger:
+    def from_record(cls, name: str, record: Record) -> RuleTagger:
+        profile = Profile.from_record(name, record)
         gazetteers = stored_gazetteers(record["gazetteers"])
         lexicon = dict(zip(profile.vocabulary, map(stored_texts, record["lexicon"]), strict=True))
         guesses = [(stored_pattern(test, gazetteers), stored_texts(tags)) for test, tags in record["guesses"]]
@@ -161,15 +169,15 @@ class RuleTagger(Tagger):
             require(action in ACTIONS and bool(new_tag) == (action == "change"), "a rule is malformed")
             new_tag, name = stored_texts([new_tag, name])
             target, contexts = stored_pattern(target, gazetteers), stored_contexts(contexts, gazetteers)
-            rules.append(Rule(action, target, contexts, new_tag, name, int(gain)))
+            rules.append(TagRule(action, target, contexts, new_tag, name, int(gain)))
         require(all(test.is_test for test in (*(r.target for r in rules), *dict(guesses))), "a test is malformed")
         [default] = stored_texts([record["default"]])
         require(all(chain([default], *lexicon.values(), *dict(guesses).values())), "a tag is empty")
-        offers = Offers(lexicon, guesses, stored_tagger(record["backoff"]), default)
+        offers = ReadingSources(lexicon, guesses, stored_tagger(record["backoff"]), default)
         return cls(profile, offers, rules, gazetteers, repeats=bool(record["repeats"]))
 
 
-def _apply(rule: Rule, text: Text) -> int:
+def _apply(rule: TagRule, text: TokenMatcher) -> int:
     """All words are judged as they were before the rule. Returns those that it touched."""
     hits = [text.passing(rule.target, [layer]) & layer.alive for layer in text.layers]
     if not (where := union(hits) and union(hits) & text.within(rule.contexts)):
@@ -189,7 +197,7 @@ def _apply(rule: Rule, text: Text) -> int:
     return where
 
 
-def _left(text: Text, offered: Sequence[Sequence[Reading]], places: int) -> dict[int, list[Reading]]:
+def _left(text: TokenMatcher, offered: Sequence[Sequence[Reading]], places: int) -> dict[int, list[Reading]]:
     left: dict[int, list[Reading]] = {}
     for number, layer in enumerate(text.layers):
         for tag, bits in layer.tags.items():

@@ -10,11 +10,11 @@ from fstlang.base.symbols import Inventory
 from fstlang.fst.transducer import Transducer
 from fstlang.language.blocks import model_named
 from fstlang.language.syntax import Name
-from fstlang.models.tagger.analyses import Analyser
-from fstlang.models.tagger.gazetteer import Gazetteer
-from fstlang.models.tagger.patterns import fits, written_tag
 from fstlang.models.tagger.sources.lines import Uses
 from fstlang.models.tagger.tagger import Tagger
+from fstlang.text.analysis import Morphology
+from fstlang.text.multiwords import Gazetteer
+from fstlang.text.token_patterns import fits, written_tag
 
 if TYPE_CHECKING:
     from fstlang.language.compiler import Compiler
@@ -34,24 +34,24 @@ def gazetteers_of(uses: Uses, compiler: Compiler) -> dict[str, Gazetteer]:
     return {text: Gazetteer(machine) for text, machine in machines.items()}
 
 
-def check_tests(uses: Uses, tags: Collection[str], analyser: Analyser | None, *, is_open: bool = False) -> None:
+def check_tests(uses: Uses, tags: Collection[str], morphology: Morphology | None, *, is_open: bool = False) -> None:
     """Every tag that is tested must exist. With `is_open`, there may be others, which stand in angle brackets."""
     report = Report()
     for test, span in uses.tests:
-        if test.operator in ("parts", "lemma") and not analyser:
+        if test.operator in ("parts", "lemma") and not morphology:
             hint = "only a tagger with method = rules and a morphology can test its tags and lemmas"
             report.error(f"`{test}` tests an analysis, and there is none here", span, hint)
-        elif test.operator == "parts" and analyser:
-            parts = analyser.parts(test.text)
+        elif test.operator == "parts" and morphology:
+            parts = morphology.tag_set.tags_in(test.text)
             if "".join(parts) != test.text:
-                hint = did_you_mean(test.text, analyser.tags, "see the tags that it declares")
-                report.error(f"{analyser.morphology.name} has no tag {test.text}", span, hint)
+                hint = did_you_mean(test.text, sorted(morphology.tag_set.declared), "see the tags that it declares")
+                report.error(f"{morphology.transducer.name} has no tag {test.text}", span, hint)
         elif test.operator == "tag" and not any(fits(tag, test.text) for tag in tags):
             if is_open and not span.text.startswith("<"):
                 hint = f"write a tag of the input as <{test.text}>, or name a tagger, whose tags can be checked"
                 report.error(f"no earlier rule makes a chunk {test.text}", span, hint)
             elif not is_open:
-                known = [*map(written_tag, tags), *(analyser.tags if analyser else ())]
+                known = [*map(written_tag, tags), *(sorted(morphology.tag_set.declared) if morphology else ())]
                 declaring = f"a new tag is declared with: tags = {span.text}"
                 hint = did_you_mean(span.text, known, "a word stands in quotes;") + f" {declaring}"
                 report.error(f"there is no tag {span.text}", span, hint, "unknown tag")

@@ -14,33 +14,34 @@ from fstlang.language.blocks import files_named, model_named
 from fstlang.language.syntax import Block, ModelNode, Name
 from fstlang.models.tagger import limits
 from fstlang.models.tagger import tagged_files as tagged
-from fstlang.models.tagger.analyses import Analyser
-from fstlang.models.tagger.attributes import ATTRIBUTES
 from fstlang.models.tagger.corpus import Columns, Corpus
 from fstlang.models.tagger.hmm.learning import learn_hmm, random_hmm
 from fstlang.models.tagger.hmm.model import HiddenMarkovModel
 from fstlang.models.tagger.lemmas import Lemmatizer
-from fstlang.models.tagger.linear.features import OF_MORPHOLOGY, Part, Sources
+from fstlang.models.tagger.linear.features import OF_MORPHOLOGY, AttributeSources, TemplatePart
 from fstlang.models.tagger.linear.learning import default_templates, default_training, learn_linear
 from fstlang.models.tagger.ngram import TAGS_BACK, NgramTagger
+from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.rules.brill import learn_brill
-from fstlang.models.tagger.rules.model import Offers, RuleTagger
+from fstlang.models.tagger.rules.model import ReadingSources, RuleTagger
 from fstlang.models.tagger.sources.checks import check_tests, gazetteers_of, tagger_named
-from fstlang.models.tagger.sources.declaration import Declared, read_declaration
+from fstlang.models.tagger.sources.declaration import TaggerDeclaration, read_declaration
 from fstlang.models.tagger.sources.tables import check_tag_count, written_hmm, written_linear
-from fstlang.models.tagger.spans import marks_spans
 from fstlang.models.tagger.tag_sets import PENN_TAGS, UNIVERSAL_TAGS
-from fstlang.models.tagger.tagger import NO_TAG, Profile, Tagger
+from fstlang.models.tagger.tagger import Tagger
+from fstlang.text.analysis import Morphology
+from fstlang.text.attributes import ATTRIBUTES
+from fstlang.text.spans import NO_TAG, marks_spans
 
 if TYPE_CHECKING:
     from fstlang.language.compiler import Compiler
 
-DEFAULT_FEATURES = (Part("default"),)
+DEFAULT_FEATURES = (TemplatePart("default"),)
 
 
 @dataclass(eq=False)
 class TaggerNode(ModelNode):
-    declared: Declared
+    declared: TaggerDeclaration
     names: tuple[Name, ...]
 
     def compile(self, compiler: Compiler, name: str) -> Tagger:
@@ -53,7 +54,7 @@ def read_tagger(block: Block, _report: Report) -> TaggerNode:
 
 
 class _Maker:
-    def __init__(self, declared: Declared, compiler: Compiler, name: str) -> None:
+    def __init__(self, declared: TaggerDeclaration, compiler: Compiler, name: str) -> None:
         self.method, self.settings, self.lines = declared.method, declared.settings, declared.lines
         self.uses, self.models = declared.uses, declared.models
         self.compiler, self.name = compiler, name
@@ -79,9 +80,9 @@ class _Maker:
         return tagger_named(self.models.get(setting), self.compiler)
 
     @cached_property
-    def analyser(self) -> Analyser | None:
+    def morphology(self) -> Morphology | None:
         named = self.models.get("morphology")
-        return Analyser(model_named(self.compiler, named, Transducer)) if named else None
+        return Morphology(model_named(self.compiler, named, Transducer)) if named else None
 
     @cached_property
     def columns(self) -> Columns:
@@ -90,7 +91,7 @@ class _Maker:
     @cached_property
     def corpus(self) -> Corpus:
         settings = self.settings
-        layout = tagged.Layout(settings.choice("input_format", tagged.FORMATS, ""), *self.columns)
+        layout = tagged.CorpusLayout(settings.choice("input_format", tagged.FORMATS, ""), *self.columns)
         announce("reading the corpus")
         sources = list(files_named(self.compiler, settings, "corpus"))
         with placed(settings.place("column")):
@@ -112,9 +113,9 @@ class _Maker:
         if "corpus" not in self.settings:
             with placed(self.settings.place("column")):
                 columns = tagged.conllu_columns(self.columns.tags)
-            return Profile(self.name, self.method, tags, (), columns, Lemmatizer(self.analyser))
+            return Profile(self.name, self.method, tags, (), columns, Lemmatizer(self.morphology))
         corpus = self.corpus
-        lemmatizer = Lemmatizer.learn(corpus, self.analyser)
+        lemmatizer = Lemmatizer.learn(corpus, self.morphology)
         tags = tuple(dict.fromkeys([*corpus.tags, *tags]))
         of_files = Columns() if corpus.columns else self.columns
         return Profile(self.name, self.method, tags, tuple(corpus.frequencies), corpus.columns, lemmatizer, of_files)
@@ -134,7 +135,7 @@ class _Maker:
             lexicon = {word: list(tags) for word, tags in self.corpus.lexicon.items()} | lexicon
             default = default or self.corpus.likeliest_new_tag
         guesses = [(test, [item.text for item in items]) for (test, items), _ in self.lines.get("patterns", [])]
-        offers = Offers(lexicon, guesses, self._tagger("backoff"), default or NO_TAG)
+        offers = ReadingSources(lexicon, guesses, self._tagger("backoff"), default or NO_TAG)
         offered = [*lexicon.values(), *dict(guesses).values(), offers.backoff.tags if offers.backoff else ()]
         tags = tuple(dict.fromkeys([*self.profile.tags, *(t for ts in offered for t in ts), *filter(None, [default])]))
         rules = [rule for rule, _ in self.lines.get("rules", [])]
@@ -145,7 +146,7 @@ class _Maker:
         profile = replace(self.profile, tags=tags, vocabulary=tuple(lexicon))
         gazetteers = gazetteers_of(self.uses, self.compiler)
         tagger = RuleTagger(profile, offers, rules, gazetteers, repeats=self.settings.switch("repeat", False))
-        check_tests(self.uses, tags, tagger.analyser)
+        check_tests(self.uses, tags, tagger.morphology)
         return tagger
 
     def _hmm(self) -> HiddenMarkovModel:
@@ -172,8 +173,8 @@ class _Maker:
         with placed(settings.place("untagged")):
             return model.reestimate(untagged, settings.integer("iterations", 10, 0, limits.MAX_ITERATIONS), trust)
 
-    def _sources(self) -> Sources:
-        sources = Sources(self.analyser, gazetteers_of(self.uses, self.compiler), self._tagger("tagger"))
+    def _sources(self) -> AttributeSources:
+        sources = AttributeSources(self.morphology, gazetteers_of(self.uses, self.compiler), self._tagger("tagger"))
         report = Report()
         for name, span in self.uses.attributes.items():
             if name in (*OF_MORPHOLOGY, "tag") and not sources.offers(name):

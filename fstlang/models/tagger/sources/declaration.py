@@ -8,9 +8,9 @@ from fstlang.base.diagnostics import FstlangError, Report
 from fstlang.language.block_settings import Settings
 from fstlang.language.blocks import body_of
 from fstlang.language.syntax import Block, Name
+from fstlang.models.tagger.methods import METHODS
 from fstlang.models.tagger.sources.lines import Uses, read_lines
 from fstlang.models.tagger.sources.tables import Lines
-from fstlang.models.tagger.tagger import METHODS
 
 _SECTIONS = {
     "lexicon": "entry",
@@ -50,7 +50,7 @@ _ALL = dict.fromkeys(
 
 
 @dataclass
-class Declared:
+class TaggerDeclaration:
     method: str
     settings: Settings
     lines: Lines
@@ -58,7 +58,7 @@ class Declared:
     models: dict[str, Name]  # by the setting that names them
 
 
-def read_declaration(block: Block) -> Declared:
+def read_declaration(block: Block) -> TaggerDeclaration:
     body = body_of(block, 'corpus = "train.conllu"')
     settings = Settings(body, [name for name in _ALL if name not in _SECTIONS], block.span, _SECTIONS)
     method = settings.choice("method", METHODS, _implied_method(settings))
@@ -68,7 +68,7 @@ def read_declaration(block: Block) -> Declared:
     report.raise_errors()
     uses.names.update({f"in({name.name})": name for name in settings.names("gazetteers")})
     models = {setting: name for setting in ("morphology", "backoff", "tagger") if (name := settings.name(setting))}
-    return Declared(method, settings, lines, uses, models)
+    return TaggerDeclaration(method, settings, lines, uses, models)
 
 
 def _implied_method(settings: Settings) -> str:

@@ -14,12 +14,13 @@ from fstlang.base.limits import too_large
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error
 from fstlang.language.literals import unquote
 from fstlang.language.syntax import Name
-from fstlang.models.chunker.chunker import ChunkRule
-from fstlang.models.tagger import limits, patterns
-from fstlang.models.tagger.attributes import attribute_named
-from fstlang.models.tagger.linear.features import PARTS, Part, Template
-from fstlang.models.tagger.patterns import NOTHING, WILDCARD, Context, Pattern, chained, quoted
-from fstlang.models.tagger.rules.model import Rule
+from fstlang.models.tagger import limits
+from fstlang.models.tagger.linear.features import PARTS, Template, TemplatePart
+from fstlang.models.tagger.rules.model import TagRule
+from fstlang.text import token_patterns as patterns
+from fstlang.text.attributes import attribute_named
+from fstlang.text.limits import MAX_AFFIX, MAX_PATTERN_NESTING, MAX_PATTERN_SIZE
+from fstlang.text.token_patterns import NOTHING, WILDCARD, SpanRule, TokenContext, TokenPattern, chained, quoted
 
 FORMS = {
     "entry": 'a line reads: back: VB JJ RB NN; put quotes around punctuation, as in ",": ","',
@@ -37,7 +38,7 @@ _LINE = re.compile(r"(?!//)\S.*(?:\n\s*(?:[|&]|/(?!/)).*)*|//.*")
 _REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 
 
-class Item(NamedTuple):
+class LineItem(NamedTuple):
     text: str
     span: Span
 
@@ -46,8 +47,8 @@ class Item(NamedTuple):
         return self.span.text == sign
 
 
-class Cell(NamedTuple):
-    item: Item
+class LineCell(NamedTuple):
+    item: LineItem
     number: float
     span: Span
 
@@ -56,7 +57,7 @@ class Uses:
     """What the lines of one declaration mention, to be checked or compiled once the rest is known."""
 
     def __init__(self) -> None:
-        self.tests: list[tuple[Pattern, Span]] = []  # of tags, lemmas and whether a word is known
+        self.tests: list[tuple[TokenPattern, Span]] = []  # of tags, lemmas and whether a word is known
         self.attributes: dict[str, Span] = {}
         self.regexes: dict[str, Span] = {}
         self.names: dict[str, Name] = {}  # by their text, as in `in(City)`
@@ -113,8 +114,8 @@ class _Builder:
 
     entry = row = items = cells = contexts = _listed
 
-    def item(self, token: Token) -> Item:
-        return Item(self._text(token), self._span(token))
+    def item(self, token: Token) -> LineItem:
+        return LineItem(self._text(token), self._span(token))
 
     def new_tag(self, token: Token) -> str:
         if WILDCARD in (self.tag_parts if token.type == "PARTS" else self.tag)(token).text:
@@ -123,120 +124,122 @@ class _Builder:
             )
         return self._text(token)
 
-    def cell(self, item: Item, number: Token) -> Cell:
+    def cell(self, item: LineItem, number: Token) -> LineCell:
         above, _, below = number.partition("/")
         if not float(below or 1):
             raise FstlangError("this divides by zero", self._span(number), "check the fraction")
-        return Cell(item, float(above) / float(below or 1), self._span(number))
+        return LineCell(item, float(above) / float(below or 1), self._span(number))
 
-    def guess(self, test: Pattern, tags: tuple[Item, ...]) -> tuple[Pattern, tuple[Item, ...]]:
+    def guess(self, test: TokenPattern, tags: tuple[LineItem, ...]) -> tuple[TokenPattern, tuple[LineItem, ...]]:
         if any(part.operator in ("tag", "parts", "lemma", "only") for part in test.walk()):
             raise FstlangError("a word has no tag yet when it is guessed at", self.line, FORMS["guess"])
         return self._one_word(test, self.line), tags
 
-    def narrowing(self, name: Token | None, action: Token, target: Pattern, contexts: Any) -> Rule:
-        return Rule(str(action), self._one_word(target, self.line), contexts or (), "", str(name or ""))
+    def narrowing(self, name: Token | None, action: Token, target: TokenPattern, contexts: Any) -> TagRule:
+        return TagRule(str(action), self._one_word(target, self.line), contexts or (), "", str(name or ""))
 
-    def change(self, name: Token | None, target: Pattern, new_tag: str, contexts: Any) -> Rule:
-        return Rule("change", self._one_word(target, self.line), contexts or (), new_tag, str(name or ""))
+    def change(self, name: Token | None, target: TokenPattern, new_tag: str, contexts: Any) -> TagRule:
+        return TagRule("change", self._one_word(target, self.line), contexts or (), new_tag, str(name or ""))
 
-    def chunk(self, label: Token, pattern: Pattern, contexts: Any) -> ChunkRule:
+    def chunk(self, label: Token, pattern: TokenPattern, contexts: Any) -> SpanRule:
         if pattern.may_be_empty:
             raise FstlangError(f"{label} could match no words at all", self.line, "change a * to +, or drop a ?")
         if patterns.EDGE in pattern.walk():
             raise FstlangError("the edge cannot be inside a match", self.line.narrowed_to("#"), "write: ... / # _")
-        return ChunkRule(str(label), pattern, contexts or ())
+        return SpanRule(str(label), pattern, contexts or ())
 
-    def context(self, left: Pattern | None, _place: Token, right: Pattern | None) -> Context:
+    def context(self, left: TokenPattern | None, _place: Token, right: TokenPattern | None) -> TokenContext:
         if any(part.operator == "role" for side in (left, right) if side for part in side.walk()):
             raise FstlangError("a role cannot be in the context", self.line.narrowed_to("="), "move it before the /")
-        return Context(left or NOTHING, right or NOTHING)
+        return TokenContext(left or NOTHING, right or NOTHING)
 
-    def _one_word(self, test: Pattern, place: Span) -> Pattern:
+    def _one_word(self, test: TokenPattern, place: Span) -> TokenPattern:
         if not test.is_test:
             raise FstlangError(f"`{test}` must stand for one word", place, "the words around it go after a /")
         return test
 
-    def _checked(self, pattern: Pattern) -> Pattern:
-        if pattern.depth > limits.MAX_PATTERN_NESTING or pattern.size > limits.MAX_PATTERN_SIZE:
-            is_deep = pattern.depth > limits.MAX_PATTERN_NESTING
-            what = ("levels of nesting", limits.MAX_PATTERN_NESTING) if is_deep else ("tests", limits.MAX_PATTERN_SIZE)
+    def _checked(self, pattern: TokenPattern) -> TokenPattern:
+        if pattern.depth > MAX_PATTERN_NESTING or pattern.size > MAX_PATTERN_SIZE:
+            is_deep = pattern.depth > MAX_PATTERN_NESTING
+            what = ("levels of nesting", MAX_PATTERN_NESTING) if is_deep else ("tests", MAX_PATTERN_SIZE)
             message = too_large(*what).diagnostics[0].message
             raise FstlangError(message, self.line, "put long lists of words in a lexicon, and write in(Name)")
         return pattern
 
-    def alternatives(self, *parts: Pattern) -> Pattern:
-        return self._checked(Pattern("or", parts=parts))
+    def alternatives(self, *parts: TokenPattern) -> TokenPattern:
+        return self._checked(TokenPattern("or", parts=parts))
 
-    def concatenation(self, *parts: Pattern) -> Pattern:
-        return self._checked(Pattern("sequence", parts=parts))
+    def concatenation(self, *parts: TokenPattern) -> TokenPattern:
+        return self._checked(TokenPattern("sequence", parts=parts))
 
-    def role(self, name: Token, part: Pattern) -> Pattern:
-        return self._checked(Pattern("role", str(name), (part,)))
+    def role(self, name: Token, part: TokenPattern) -> TokenPattern:
+        return self._checked(TokenPattern("role", str(name), (part,)))
 
-    def repetition(self, part: Pattern, sign: Token) -> Pattern:
+    def repetition(self, part: TokenPattern, sign: Token) -> TokenPattern:
         first, comma, second = (piece.strip() for piece in sign[1:-1].partition(","))
         least, most = _REPEATS.get(sign) or (int(first or 0), int(second) if second else None if comma else int(first))
         if most is not None and most < max(least, 1):
             raise FstlangError(f"{sign} allows nothing", self._span(sign), "put the smaller number first")
-        return self._checked(Pattern("repeat", parts=(part,), least=least, most=most))
+        return self._checked(TokenPattern("repeat", parts=(part,), least=least, most=most))
 
-    def conjunction(self, *parts: Any) -> Pattern:
+    def conjunction(self, *parts: Any) -> TokenPattern:
         tests = tuple(self._one_word(part, self._span(parts[1])) for part in parts[::2])
-        return self._checked(Pattern("and", parts=tests))
+        return self._checked(TokenPattern("and", parts=tests))
 
-    def negation(self, sign: Token, part: Pattern) -> Pattern:
-        return self._checked(Pattern("not", parts=(self._one_word(part, self._span(sign)),)))
+    def negation(self, sign: Token, part: TokenPattern) -> TokenPattern:
+        return self._checked(TokenPattern("not", parts=(self._one_word(part, self._span(sign)),)))
 
-    def only(self, word: Token, part: Pattern) -> Pattern:
-        return self._checked(Pattern("only", parts=(self._one_word(part, self._span(word)),)))
+    def only(self, word: Token, part: TokenPattern) -> TokenPattern:
+        return self._checked(TokenPattern("only", parts=(self._one_word(part, self._span(word)),)))
 
-    def _used(self, test: Pattern, token: Token) -> Pattern:
+    def _used(self, test: TokenPattern, token: Token) -> TokenPattern:
         self.uses.tests.append((test, self._span(token)))
         return test
 
-    def tag(self, token: Token) -> Pattern:
+    def tag(self, token: Token) -> TokenPattern:
         if token == "unknown":
             return self._used(patterns.UNKNOWN, token)
         text = self._text(token)
         if token.type == "ANGLED" and token[1] != '"' and patterns.looks_like_a_regex(text):
             message = "a tag is no regular expression: only * is special, and stands for any text"
             raise FstlangError(message, self._span(token), _without_regex(text))
-        return self._used(Pattern("tag", text if token[1:2] == '"' else text.replace("*", WILDCARD)), token)
+        return self._used(TokenPattern("tag", text if token[1:2] == '"' else text.replace("*", WILDCARD)), token)
 
-    def tag_parts(self, token: Token) -> Pattern:
-        return self._used(Pattern("parts", str(token)), token)
+    def tag_parts(self, token: Token) -> TokenPattern:
+        return self._used(TokenPattern("parts", str(token)), token)
 
-    def word(self, token: Token) -> Pattern:
+    def word(self, token: Token) -> TokenPattern:
         text = self._text(token)
-        return chained("sequence", [Pattern("attribute", word, attribute="word") for word in text.split() or [text]])
+        return chained(
+            "sequence", [TokenPattern("attribute", word, attribute="word") for word in text.split() or [text]]
+        )
 
-    def regex(self, token: Token) -> Pattern:
+    def regex(self, token: Token) -> TokenPattern:
         self.uses.regexes.setdefault(str(token), self._span(token))
-        return Pattern("regex", str(token))
+        return TokenPattern("regex", str(token))
 
-    def sign(self, token: Token) -> Pattern:
+    def sign(self, token: Token) -> TokenPattern:
         return patterns.ANY if token == "." else patterns.EDGE
 
-    def gazetteer(self, _word: Token | None, name: Token) -> Pattern:
+    def gazetteer(self, _word: Token | None, name: Token) -> TokenPattern:
         self.uses.names.setdefault(f"in({name})", Name(self._span(name), str(name)))
-        return Pattern("in", f"in({name})")
+        return TokenPattern("in", f"in({name})")
 
-    def function(self, name: Token, argument: Token) -> Pattern:
+    def function(self, name: Token, argument: Token) -> TokenPattern:
         text, place = self._text(argument), self._span(argument)
         if name not in _FUNCTIONS:
             hint = did_you_mean(name, _FUNCTIONS, f"there are {', '.join(_FUNCTIONS)}")
             raise FstlangError(f"there is no test {name}", self._span(name), hint)
         if name in ("lemma", "has"):
-            return self._used(Pattern("lemma" if name == "lemma" else "parts", text), name)
+            return self._used(TokenPattern("lemma" if name == "lemma" else "parts", text), name)
         if name == "spelling" and text not in _SPELLINGS:
             raise FstlangError(f"there is no spelling {text}", place, f"there are {', '.join(_SPELLINGS)}")
         if name in ("lower", "prefix", "suffix") and text != text.lower():
             raise FstlangError(f"{name} looks at the word in lower case", place, f'write "{text.lower()}"')
         attribute = f"{name}({len(text)})" if name in ("prefix", "suffix") else str(name)
         if not attribute_named(attribute):
-            raise FstlangError(f"an affix is limited to {limits.MAX_AFFIX} letters", place, 'use re"..."')
-        return Pattern("attribute", text, attribute=attribute)
+            raise FstlangError(f"an affix is limited to {MAX_AFFIX} letters", place, 'use re"..."')
+        return TokenPattern("attribute", text, attribute=attribute)
 
     def _range(self, token: Token, least: int, most: int) -> range:
         found = re.fullmatch(r"([-+]?[0-9]{1,9})(?:\.\.([-+]?[0-9]{1,9}))?", token)
@@ -245,17 +248,17 @@ class _Builder:
             raise FstlangError(f"{token} is out of range", self._span(token), hint)
         return range(int(found[1]), int(found[2] or found[1]) + 1)
 
-    def part(self, name: Token, argument: Token | None, offsets: Token | None) -> list[Part]:
+    def part(self, name: Token, argument: Token | None, offsets: Token | None) -> list[TemplatePart]:
         names = [f"{name}({argument})" if argument else str(name)]
         if argument and name == "in":
             self.gazetteer(None, argument)
         elif argument and name in ("prefix", "suffix"):
-            names = [f"{name}({size})" for size in self._range(argument, 1, limits.MAX_AFFIX)]
+            names = [f"{name}({size})" for size in self._range(argument, 1, MAX_AFFIX)]
         self.uses.attributes.update(dict.fromkeys(names, self._span(name)))
         places = self._range(offsets, -limits.MAX_OFFSET, limits.MAX_OFFSET) if offsets else [0]
-        return [Part(attribute, offset) for attribute in names for offset in places]
+        return [TemplatePart(attribute, offset) for attribute in names for offset in places]
 
-    def template(self, *parts: list[Part]) -> list[Template]:
+    def template(self, *parts: list[TemplatePart]) -> list[Template]:
         """Each range stands for every choice from it."""
         if len(parts) > PARTS:
             raise FstlangError(f"a feature joins at most {PARTS} attributes", self.line, "leave one out")
@@ -267,14 +270,16 @@ class _Builder:
     def templates(self, *templates: list[Template]) -> list[Template]:
         return [template for listed in templates for template in listed]
 
-    def condition(self, parts: list[Part], value: Item | None) -> tuple[list[Part], Item | None]:
+    def condition(
+        self, parts: list[TemplatePart], value: LineItem | None
+    ) -> tuple[list[TemplatePart], LineItem | None]:
         if len(parts) > 1 or (value is None) != (parts[0].attribute == "bias"):
             raise FstlangError(
                 "each attribute takes one place and one value, and bias none", self.line, FORMS["weights"]
             )
         return parts, value
 
-    def weights(self, *parts: Any) -> tuple[Template, list[Item | None], tuple[Cell, ...]]:
+    def weights(self, *parts: Any) -> tuple[Template, list[LineItem | None], tuple[LineCell, ...]]:
         *conditions, cells = parts
         [template] = self.template(*(part for part, _ in conditions))
         return template, [value for _, value in conditions], cells

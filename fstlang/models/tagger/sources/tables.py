@@ -13,33 +13,35 @@ from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.models.tagger import limits
 from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
 from fstlang.models.tagger.hmm.unknown_words import ANY_WORD
-from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, Features, Sources, Template
+from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, AttributeSources, Features, Template
 from fstlang.models.tagger.linear.model import LinearTagger
-from fstlang.models.tagger.sources.lines import Cell, Item
+from fstlang.models.tagger.profile import Profile
+from fstlang.models.tagger.sources.lines import LineCell, LineItem
 from fstlang.models.tagger.sparse import Sparse
-from fstlang.models.tagger.tagger import Profile
 
 TOLERANCE = 1.01e-4  # 0.3333 three times will do
 
 Lines = Mapping[str, list[tuple[Any, Span]]]  # by section
-Rows = dict[str, tuple[Span, dict[str, Cell]]]
+Rows = dict[str, tuple[Span, dict[str, LineCell]]]
 
 
-def _state(item: Item) -> str:
+def _state(item: LineItem) -> str:
     return EDGE if item.is_sign("#") else item.text
 
 
-def _word(item: Item) -> str:
+def _word(item: LineItem) -> str:
     return ANY_WORD if item.is_sign("*") else item.text
 
 
-def _add_cells(row: dict[str, Cell], cells: Iterable[Cell], key: Callable[[Item], str], report: Report) -> None:
+def _add_cells(
+    row: dict[str, LineCell], cells: Iterable[LineCell], key: Callable[[LineItem], str], report: Report
+) -> None:
     for cell in cells:
         if row.setdefault(key(cell.item), cell) is not cell:
             report.error(f"{cell.item.span.text} is in this row twice", cell.item.span, "keep one")
 
 
-def _rows(lines: Lines, section: str, key: Callable[[Item], str], report: Report) -> Rows:
+def _rows(lines: Lines, section: str, key: Callable[[LineItem], str], report: Report) -> Rows:
     """A row may go on in another line that starts with the same name."""
     rows: Rows = {}
     for cells, span in lines.get("start", []) if section == "transitions" else []:
@@ -97,10 +99,12 @@ def written_hmm(profile: Profile, lines: Lines, owner: Span, symbols: tuple[str,
     return HiddenMarkovModel.from_tables(replace(profile, tags=states), steps, emitted, symbols)
 
 
-def written_linear(profile: Profile, lines: Lines, sources: Sources, owner: Span, *, greedy: bool) -> LinearTagger:
+def written_linear(
+    profile: Profile, lines: Lines, sources: AttributeSources, owner: Span, *, greedy: bool
+) -> LinearTagger:
     report = Report()
     templates: dict[Template, int] = {}
-    rows: dict[tuple[int, Sequence[str]], dict[str, Cell]] = {}
+    rows: dict[tuple[int, Sequence[str]], dict[str, LineCell]] = {}
     for (template, items, cells), _ in lines["weights"]:
         values = tuple("" if not item else BEYOND_THE_EDGE if item.is_sign("#") else item.text for item in items)
         row = rows.setdefault((templates.setdefault(template, len(templates)), values), {})

@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from itertools import groupby
 
 from fstlang.base.symbols import is_mark
-from fstlang.models.tagger import limits
+from fstlang.text import limits
 
 # Attributes work on many words at once, which is several times quicker than a call for each.
 Attribute = Callable[[Iterable[str]], Iterable[str | None]]

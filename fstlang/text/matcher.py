@@ -14,11 +14,11 @@ from functools import cached_property, reduce
 from operator import and_, or_
 from typing import TypeVar
 
-from fstlang.models.tagger.analyses import Analyser
-from fstlang.models.tagger.attributes import attribute_named
-from fstlang.models.tagger.corpus import Words
-from fstlang.models.tagger.gazetteer import Gazetteer
-from fstlang.models.tagger.patterns import WILDCARD, Context, Pattern, fits
+from fstlang.text.analysis import Morphology
+from fstlang.text.attributes import attribute_named
+from fstlang.text.multiwords import Gazetteer
+from fstlang.text.token_patterns import WILDCARD, TokenContext, TokenPattern, fits
+from fstlang.text.units import Words
 
 Key = TypeVar("Key")
 
@@ -65,17 +65,17 @@ class Layer:
         return Layer(sets, grouped(lemmas), union(sets.values()))
 
 
-class Text:
+class TokenMatcher:
     """An empty word is a chunk, of which only the tag can be tested."""
 
     def __init__(
         self,
         sentences: Sequence[Words],
         gazetteers: Mapping[str, Gazetteer],
-        analyser: Analyser | None = None,
+        morphology: Morphology | None = None,
         known: Collection[str] = (),
     ) -> None:
-        self.gazetteers, self.analyser, self.known = gazetteers, analyser, known
+        self.gazetteers, self.morphology, self.known = gazetteers, morphology, known
         self.words: list[str] = []
         self.ranges = []  # the places of each sentence's words
         for words in sentences:
@@ -86,14 +86,14 @@ class Text:
         self.everything = stops - starts
         self.layers: list[Layer] = []
         self._by_attribute: dict[str, dict[str | None, list[int]]] = {}
-        self._tested: dict[Pattern, int] = {}
+        self._tested: dict[TokenPattern, int] = {}
         self._entries: dict[str, dict[int, int]] = {}
 
     @cached_property
     def _places(self) -> dict[str, list[int]]:
         return grouped((word, place) for place, word in enumerate(self.words) if word)
 
-    def passing(self, test: Pattern, layers: Sequence[Layer]) -> int:
+    def passing(self, test: TokenPattern, layers: Sequence[Layer]) -> int:
         """The words that pass a test. A tag is there if one of the layers has it."""
         match test.operator:
             case "tag" if WILDCARD not in test.text:
@@ -118,12 +118,14 @@ class Text:
             self._tested[test] = bits_at(self._spelt_so(test))
         return self._tested[test]
 
-    def _has(self, tag: str, test: Pattern) -> bool:
+    def _has(self, tag: str, test: TokenPattern) -> bool:
         if test.operator == "tag":
             return fits(tag, test.text)
-        return bool(self.analyser and {*self.analyser.parts(test.text)} <= {*self.analyser.parts(tag)})
+        return bool(
+            self.morphology and {*self.morphology.tag_set.tags_in(test.text)} <= {*self.morphology.tag_set.tags_in(tag)}
+        )
 
-    def _spelt_so(self, test: Pattern) -> Iterable[int]:
+    def _spelt_so(self, test: TokenPattern) -> Iterable[int]:
         if test.operator == "attribute":
             if test.attribute not in self._by_attribute and (attribute := attribute_named(test.attribute)):
                 groups = self._by_attribute[test.attribute] = defaultdict(list)
@@ -135,7 +137,7 @@ class Text:
         )
         return (place for word, places in self._places.items() if holds(word) for place in places)
 
-    def stretches(self, pattern: Pattern) -> dict[int, int]:
+    def stretches(self, pattern: TokenPattern) -> dict[int, int]:
         """For a test, an edge or a gazetteer: where its matches of each length start."""
         if pattern.operator != "in":
             return {1: self.edges if pattern.operator == "edge" else self.passing(pattern, self.layers)}
@@ -145,7 +147,7 @@ class Text:
             self._entries[pattern.text] = {length: bits_at(places) for length, places in found.items()}
         return self._entries[pattern.text]
 
-    def across(self, pattern: Pattern, places: int, *, forwards: bool) -> int:
+    def across(self, pattern: TokenPattern, places: int, *, forwards: bool) -> int:
         if not places:
             return 0
         match pattern.operator:
@@ -160,7 +162,7 @@ class Text:
         stretches = self.stretches(pattern).items()
         return union((places & at) << length if forwards else places >> length & at for length, at in stretches)
 
-    def _repeated(self, pattern: Pattern, places: int, *, forwards: bool) -> int:
+    def _repeated(self, pattern: TokenPattern, places: int, *, forwards: bool) -> int:
         [part] = pattern.parts
         for _ in range(pattern.least):
             places = self.across(part, places, forwards=forwards)
@@ -177,11 +179,11 @@ class Text:
             places |= fresh
         return places
 
-    def bounds(self, context: Context) -> tuple[int, int]:
+    def bounds(self, context: TokenContext) -> tuple[int, int]:
         """The places that have the left side just before them, and those at which the right side starts."""
         left, right = context
         return self.across(left, self.anywhere, forwards=True), self.across(right, self.anywhere, forwards=False)
 
-    def within(self, contexts: Sequence[Context]) -> int:
+    def within(self, contexts: Sequence[TokenContext]) -> int:
         """The single words that stand in one of the contexts; with none, all."""
-        return union(left & right >> 1 for left, right in map(self.bounds, contexts or [Context()]))
+        return union(left & right >> 1 for left, right in map(self.bounds, contexts or [TokenContext()]))

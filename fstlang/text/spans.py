@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fstlang.base.host import public
 
+NO_TAG = "+?"  # for a word that a tagger cannot tag
 OUTSIDE = "O"
 _OPENING, _CLOSING = "BSU", "ELSU"  # of the schemes BIO, BIOES and BILOU
 

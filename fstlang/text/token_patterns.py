@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from fstlang.base.model import require, stored_texts
-from fstlang.models.tagger import limits
-from fstlang.models.tagger.attributes import attribute_named
+from fstlang.text import limits
+from fstlang.text.attributes import attribute_named
 
 BARE_TAG = r"[^\W\d_]\w*(?:-\w+)*\$?"
 TAG_PARTS = r"(?:\+[^\W_]\w*(?:-\w+)*)+"
@@ -21,15 +21,15 @@ _OTHERS = {"edge": 0, "in": 0, "repeat": 1, "role": 1}
 _CHAINS = ("and", "or", "sequence")
 
 
-class Pattern(NamedTuple):
+class TokenPattern(NamedTuple):
     operator: str
     text: str = ""  # the tag, the attribute's value, the role, or the key of a gazetteer
-    parts: tuple[Pattern, ...] = ()
+    parts: tuple[TokenPattern, ...] = ()
     attribute: str = ""
     least: int = 0
     most: int | None = None
 
-    def walk(self) -> Iterator[Pattern]:
+    def walk(self) -> Iterator[TokenPattern]:
         yield self
         for part in self.parts:
             yield from part.walk()
@@ -95,14 +95,14 @@ class Pattern(NamedTuple):
         return {"any": ".", "edge": "#", "unknown": "unknown"}.get(self.operator, self.text)
 
 
-NOTHING = Pattern("sequence")
-ANY = Pattern("any")
-EDGE = Pattern("edge")
-UNKNOWN = Pattern("unknown")
+NOTHING = TokenPattern("sequence")
+ANY = TokenPattern("any")
+EDGE = TokenPattern("edge")
+UNKNOWN = TokenPattern("unknown")
 
 
-def chained(operator: str, parts: list[Pattern]) -> Pattern:
-    return parts[0] if len(parts) == 1 else Pattern(operator, parts=tuple(parts))
+def chained(operator: str, parts: list[TokenPattern]) -> TokenPattern:
+    return parts[0] if len(parts) == 1 else TokenPattern(operator, parts=tuple(parts))
 
 
 def quoted(text: str) -> str:
@@ -135,10 +135,12 @@ def fits(tag: str, wanted: str) -> bool:
     return at >= 0 and tag.endswith(pieces[-1], at)
 
 
-def stored_pattern(value: Any, gazetteers: Collection[str]) -> Pattern:
-    def revived(operator: str, text: str, parts: list[Any], attribute: str, least: int, most: int | None) -> Pattern:
+def stored_pattern(value: Any, gazetteers: Collection[str]) -> TokenPattern:
+    def revived(
+        operator: str, text: str, parts: list[Any], attribute: str, least: int, most: int | None
+    ) -> TokenPattern:
         stored_texts([operator, text, attribute])
-        pattern = Pattern(operator, text, tuple(revived(*part) for part in parts), attribute)
+        pattern = TokenPattern(operator, text, tuple(revived(*part) for part in parts), attribute)
         require(operator in _CHAINS or len(parts) == (_TESTS | _OTHERS)[operator], "a pattern is malformed")
         require(operator != "attribute" or attribute_named(attribute), "a pattern tests an unknown attribute")
         require(operator not in ("in", "regex") or text in gazetteers, "a gazetteer is missing")
@@ -152,14 +154,29 @@ def stored_pattern(value: Any, gazetteers: Collection[str]) -> Pattern:
     return pattern
 
 
-class Context(NamedTuple):
-    left: Pattern = NOTHING
-    right: Pattern = NOTHING
+class TokenContext(NamedTuple):
+    left: TokenPattern = NOTHING
+    right: TokenPattern = NOTHING
 
     def __str__(self) -> str:
         left, right = (f"({side})" if side.operator == "or" else str(side) for side in self)
         return f"{left} _ {right}".strip()
 
 
-def stored_contexts(value: Any, gazetteers: Collection[str]) -> tuple[Context, ...]:
-    return tuple(Context(stored_pattern(left, gazetteers), stored_pattern(right, gazetteers)) for left, right in value)
+class SpanRule(NamedTuple):
+    label: str
+    pattern: TokenPattern
+    contexts: tuple[TokenContext, ...] = ()
+
+    @property
+    def roles(self) -> list[str]:
+        return [part.text for part in self.pattern.walk() if part.operator == "role"]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.pattern}" + (" / " + ", ".join(map(str, self.contexts)) if self.contexts else "")
+
+
+def stored_contexts(value: Any, gazetteers: Collection[str]) -> tuple[TokenContext, ...]:
+    return tuple(
+        TokenContext(stored_pattern(left, gazetteers), stored_pattern(right, gazetteers)) for left, right in value
+    )

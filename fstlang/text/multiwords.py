@@ -9,8 +9,8 @@ from functools import lru_cache
 from fstlang.base.diagnostics import MoreResults, display_width
 from fstlang.base.model import require, stored_texts
 from fstlang.fst.transducer import Transducer
-from fstlang.models.tagger.analyses import REMEMBERED_WORDS
-from fstlang.models.tagger.corpus import Words
+from fstlang.text.analysis import REMEMBERED_WORDS
+from fstlang.text.units import Words
 
 # A machine with a loop could go on matching for ever, from every word.
 LONGEST_ENTRY = 50

@@ -9,9 +9,9 @@ from fstlang.base.symbols import EPSILON
 from fstlang.fst import atoms
 from fstlang.fst.algebra import rational
 from fstlang.fst.table import NOT_FINAL, ArcTable
-from fstlang.models.tagger.matching import Text, places_in
-from fstlang.models.tagger.patterns import Context, Pattern
-from fstlang.models.tagger.spans import Chunk
+from fstlang.text.matcher import TokenMatcher, places_in
+from fstlang.text.spans import Chunk
+from fstlang.text.token_patterns import TokenContext, TokenPattern
 
 OPEN, CLOSE = "[", "]"
 
@@ -20,16 +20,16 @@ Trail = tuple[str, int, "Trail"] | None  # the last bracket, its place, and thos
 
 
 class _Step(NamedTuple):
-    test: Pattern | None
+    test: TokenPattern | None
     bracket: str
     target: int
 
 
 class Marker:
-    def __init__(self, label: str, pattern: Pattern, contexts: Sequence[Context]) -> None:
-        self.pattern, self.contexts = pattern, contexts or [Context()]
-        self._tests: dict[str, Pattern] = {}
-        self.table = table = self._machine(Pattern("role", label, (pattern,)))
+    def __init__(self, label: str, pattern: TokenPattern, contexts: Sequence[TokenContext]) -> None:
+        self.pattern, self.contexts = pattern, contexts or [TokenContext()]
+        self._tests: dict[str, TokenPattern] = {}
+        self.table = table = self._machine(TokenPattern("role", label, (pattern,)))
         self._is_final = (table.finals != NOT_FINAL).tolist()
         # The search takes the last first, so a role holds as many words as it can.
         self._steps = [
@@ -42,7 +42,7 @@ class Marker:
             for state in range(table.states)
         ]
 
-    def _machine(self, pattern: Pattern) -> ArcTable:
+    def _machine(self, pattern: TokenPattern) -> ArcTable:
         if pattern.is_one_word or pattern.operator == "in":
             self._tests[str(pattern)] = pattern
             return atoms.string([str(pattern)])
@@ -56,7 +56,7 @@ class Marker:
                 return rational.concat(atoms.string([], [OPEN + pattern.text]), *parts, atoms.string([], [CLOSE]))
         return rational.concat(*parts)
 
-    def matches(self, text: Text, *, share_last_role: bool = False) -> Iterator[Chunk]:
+    def matches(self, text: TokenMatcher, *, share_last_role: bool = False) -> Iterator[Chunk]:
         """The longest matches from the left, as places in the text. The parts of each are its roles."""
         starts, ends = [], []
         for left, right in map(text.bounds, self.contexts):
@@ -82,7 +82,7 @@ class Marker:
                         free, seen = match.parts[-1].start, [set() for _ in starts]
 
     def _longest(
-        self, start: int, stretches: dict[Pattern, list[tuple[int, set[int]]]], ends: set[int], seen: set[Point]
+        self, start: int, stretches: dict[TokenPattern, list[tuple[int, set[int]]]], ends: set[int], seen: set[Point]
     ) -> Chunk | None:
         furthest, best = start, None
         pending: list[tuple[int, int, Trail]] = [(0, start, None)]

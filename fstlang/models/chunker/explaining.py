@@ -1,19 +1,10 @@
-"""What `explain` says of a sentence, for taggers and chunkers."""
+"""What `explain` says of a sentence's chunks."""
 
 from fstlang.base.columns import aligned
 from fstlang.models.chunker.chunker import Chunker
-from fstlang.models.tagger.spans import flattened
-from fstlang.models.tagger.tables import explanation
-from fstlang.models.tagger.tagger import NO_TAG, Tagger
-from fstlang.models.tagger.testing import chunked_line
+from fstlang.models.chunker.testing import chunked_line
+from fstlang.text.spans import flattened
 from fstlang.workbench.explain.explanation import Explanation
-
-
-def explain_tags(tagger: Tagger, text: str) -> Explanation:
-    pairs = tagger.tag(text)
-    tables = explanation(tagger, [word for word, _ in pairs]) if pairs else []
-    verdict = " ".join(f"{word}/{tag}" for word, tag in pairs) or "there are no words"
-    return Explanation(text, all(tag != NO_TAG for _, tag in pairs), verdict, notes=list(map(aligned, tables)))
 
 
 def explain_chunks(chunker: Chunker, text: str) -> Explanation:
