@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from fstlang.language.builder import DEFINING_KEYWORDS, FLAG_FUNCTIONS, KEYWORDS
-from fstlang.language.operations import FUNCTIONS
+from fstlang.language.operators import FUNCTIONS
 from fstlang.loading.registry import EXTENSIONS
 from fstlang.notations.xerox import commands
 

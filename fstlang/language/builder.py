@@ -16,6 +16,7 @@ from fstlang.language import syntax
 from fstlang.language.entries import read_entries
 from fstlang.language.lark_support import found_at, span_of
 from fstlang.language.literals import class_letters, unquote, weight_of
+from fstlang.language.operators import CALL, COMPLEMENT, COMPOSE, CONCAT, CROSS, INTERSECT, SUBTRACT, UNION
 from fstlang.language.slips import hint_for_line
 from fstlang.language.syntax import Definition, Node, Operation
 
@@ -105,10 +106,10 @@ class Builder:
         self._define(name, "lexicon", syntax.TableFile(self._span(path), self._string(path), named))
 
     def morphotactics(self, name: Token, *lines: Node) -> None:
-        self._define(name, "morphotactics", Operation(self._span(name), "union", lines))
+        self._define(name, "morphotactics", UNION(self._span(name), *lines))
 
     def rules(self, name: Token, *rules: syntax.Replace) -> None:
-        self._define(name, "rules", Operation(self._span(name), "compose", rules))
+        self._define(name, "rules", COMPOSE(self._span(name), *rules))
 
     def twolevel(self, name: Token, *lines: syntax.PairRule | tuple[Node, ...]) -> None:
         pairs = tuple(pair for line in lines if isinstance(line, tuple) for pair in line)
@@ -205,10 +206,10 @@ class Builder:
 
     def context(self, left: Node | None, place: Token, right: Node | None) -> syntax.Context:
         context = syntax.Context(self._span(left or place, right or place), left, right)
-        if isinstance(left, syntax.Call) and left.function.name == "output" and len(left.arguments) == 1:
-            context.left, context.left_side = left.arguments[0], "lower"
-        if isinstance(right, syntax.Call) and right.function.name == "output" and len(right.arguments) == 1:
-            context.right, context.right_side = right.arguments[0], "lower"
+        if isinstance(left, syntax.Call) and left.function.name == "output" and len(left.operands) == 1:
+            context.left, context.left_side = left.operands[0], "lower"
+        if isinstance(right, syntax.Call) and right.function.name == "output" and len(right.operands) == 1:
+            context.right, context.right_side = right.operands[0], "lower"
         return context
 
     def pairs(self, *pairs: Node) -> tuple[Node, ...]:
@@ -248,28 +249,28 @@ class Builder:
     def word(self, word: Token) -> Token:
         return word
 
-    def _operation(self, operator: str, operands: tuple[Node, ...]) -> Node:
+    def _operation(self, operator: syntax.Operator, operands: tuple[Node, ...]) -> Node:
         return Operation(self._span(operands[0], operands[-1]), operator, operands)
 
     def composition(self, *operands: Node) -> Node:
-        return self._operation("compose", operands)
+        return self._operation(COMPOSE, operands)
 
     def alternatives(self, *operands: Node) -> Node:
-        return self._operation("union", operands)
+        return self._operation(UNION, operands)
 
     def concatenation(self, *operands: Node) -> Node:
-        return self._operation("concat", operands)
+        return self._operation(CONCAT, operands)
 
     def cross(self, *operands: Node) -> Node:
-        return self._operation("cross", operands)
+        return self._operation(CROSS, operands)
 
     def filters(self, result: Node, *rest: Any) -> Node:
         for sign, run in groupby(zip(rest[::2], rest[1::2], strict=True), lambda step: str(step[0])):
-            result = self._operation("intersect" if sign == "&" else "subtract", (result, *(node for _, node in run)))
+            result = self._operation(INTERSECT if sign == "&" else SUBTRACT, (result, *(node for _, node in run)))
         return result
 
     def complement(self, sign: Token, operand: Node) -> Node:
-        return Operation(self._span(sign, operand), "complement", (operand,))
+        return COMPLEMENT(self._span(sign, operand), operand)
 
     def repetition(self, operand: Node, sign: Token) -> Node:
         span = self._span(operand, sign)
@@ -309,7 +310,7 @@ class Builder:
 
     def group(self, opening: Token, inner: Node, closing: Token) -> Node:
         # A name or a text keeps its own place; an operation takes in its brackets, so that its parent's place is whole.
-        if isinstance(inner, Operation | syntax.Repeat | syntax.Weighted):
+        if isinstance(inner, Operation | syntax.Repeat | syntax.Weighted) and not isinstance(inner, syntax.Call):
             inner.span = self._span(opening, closing)
         return inner
 
@@ -325,7 +326,7 @@ class Builder:
             if not all(isinstance(argument, Node) for argument in arguments):
                 hint = did_you_mean(callee, FLAG_FUNCTIONS, f"only {', '.join(FLAG_FUNCTIONS)} take a flag")
                 raise FstlangError(f"{callee} does not take a flag's value", span, hint)
-            return syntax.Call(span, self.name(callee), tuple(arguments))
+            return syntax.Call(span, CALL, tuple(arguments), self.name(callee))
         return syntax.Broken(span)
 
 

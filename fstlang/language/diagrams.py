@@ -5,8 +5,9 @@ from fstlang.fst import atoms
 from fstlang.fst.algebra import rational
 from fstlang.fst.table import ArcTable, format_weight
 from fstlang.fst.transducer import Diagram
-from fstlang.language import syntax
-from fstlang.language.syntax import Definition, Node
+from fstlang.language import operators, syntax
+from fstlang.language.operators import COMPOSE, CONCAT, UNION
+from fstlang.language.syntax import Definition, Node, applies
 
 EMPTY = "ε"
 MOST_LETTERS = 4  # a larger class stays one arc
@@ -24,7 +25,7 @@ def diagram_of(definition: Definition) -> Diagram | None:
             rows[number_of[link.source]].append((label_of[upper], label_of[lower], number_of[link.destination], cost))
         finals = {number_of[state]: weight for state, weight in body.finals.items()}
         return Diagram(ArcTable.from_rows(alphabet, rows, finals), tuple(number_of))
-    if isinstance(body, syntax.Operation) and body.operator == "compose" and body.operands:
+    if applies(body, COMPOSE) and body.operands:
         # Of `Words @ Spelling`, a textbook draws the morphotactics, and names the rules.
         first = body.operands[0]
         if (
@@ -36,7 +37,7 @@ def diagram_of(definition: Definition) -> Diagram | None:
             return inner and inner._replace(
                 caption=f"{first.name}, then {', '.join(map(label_text, body.operands[1:]))}"
             )
-    if definition.kind == "morphotactics" or (_is_outlined(body) and _names_a_lexicon(body)):
+    if definition.kind == "morphotactics" or (is_outlined(body) and _names_a_lexicon(body)):
         return Diagram(_Sketch().of(body))
     return None
 
@@ -51,9 +52,9 @@ def _moves(label: Node) -> list[tuple[str, str, float]]:
             map(str.isalnum, label.letters)
         ):
             return [(letter, letter, 0) for letter in label.letters]
-        case syntax.Operation(operator="cross", operands=(syntax.Text() as upper, syntax.Text() as lower)):
+        case syntax.Operation(operator=operators.CROSS, operands=(syntax.Text() as upper, syntax.Text() as lower)):
             return [(_moves(upper)[0][0], _moves(lower)[0][0], 0)]
-        case syntax.Operation(operator="union"):
+        case syntax.Operation(operator=operators.UNION):
             return [move for choice in label.operands for move in _moves(choice)]
         case syntax.Repeat(least=0, most=1):
             return [("", "", 0), *_moves(label.operand)]
@@ -66,10 +67,8 @@ def _names_a_lexicon(node: Node) -> bool:
     return any(used.kind in ("lexicon", "morphotactics") for used in syntax.uses(node))
 
 
-def _is_outlined(node: Node) -> bool:
-    return isinstance(node, syntax.Repeat) or (
-        isinstance(node, syntax.Operation) and node.operator in ("union", "concat")
-    )
+def is_outlined(node: Node) -> bool:
+    return isinstance(node, syntax.Repeat) or applies(node, UNION, CONCAT)
 
 
 class _Sketch:
@@ -78,9 +77,9 @@ class _Sketch:
 
     def of(self, node: Node) -> ArcTable:
         match node:
-            case syntax.Operation(operator="union"):
+            case syntax.Operation(operator=operators.UNION):
                 return rational.union(*map(self.of, node.operands))
-            case syntax.Operation(operator="concat"):
+            case syntax.Operation(operator=operators.CONCAT):
                 return rational.concat(*map(self.of, node.operands))
             case syntax.Repeat():
                 return rational.repeat(self.of(node.operand), node.least, node.most)
@@ -96,16 +95,13 @@ def label_text(node: Node) -> str:
     match node:
         case syntax.Text():
             return node.text.replace(" ", "␣") or EMPTY
-        case syntax.Operation(operator="cross", operands=(syntax.Text() as upper, syntax.Text() as lower)):
+        case syntax.Operation(operator=operators.CROSS, operands=(syntax.Text() as upper, syntax.Text() as lower)):
             return f"{label_text(upper)}:{label_text(lower)}"
-        case syntax.Operation(operator="concat" | "union"):
+        case syntax.Operation(operator=operators.CONCAT | operators.UNION):
             parts = [
-                f"({label_text(part)})"
-                if _is_outlined(part) and isinstance(part, syntax.Operation)
-                else label_text(part)
-                for part in node.operands
+                f"({label_text(part)})" if applies(part, UNION, CONCAT) else label_text(part) for part in node.operands
             ]
-            return (" " if node.operator == "concat" else " | ").join(parts)
+            return (" " if node.operator is CONCAT else " | ").join(parts)
         case syntax.Weighted():
             return f"{label_text(node.operand)}/{format_weight(node.weight)}"
         case syntax.Name():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, placed
@@ -10,7 +11,6 @@ from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.base.symbols import EDGE, Inventory
 from fstlang.fst import atoms
 from fstlang.fst.algebra import rational, relations
-from fstlang.fst.algebra.capitals import capitals
 from fstlang.fst.algebra.cascade import Cascade, Relation, table_of
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.rules import contexts
@@ -20,8 +20,8 @@ from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.memory import Memory
-from fstlang.language.operations import OPERATIONS
-from fstlang.language.syntax import Definition, Node, Parameter
+from fstlang.language.operators import CALL, CONCAT, CROSS, UNION
+from fstlang.language.syntax import Definition, Node, Parameter, applies
 
 _CHAIN_DEPTH = 20  # below this depth a chain of operators is worked out in a loop
 
@@ -96,14 +96,10 @@ class Evaluator:
                 return self.value_of(definition)
             case syntax.Name(target=Parameter() as parameter):
                 return self.value(*scope.arguments[parameter])
-            case syntax.Operation(operator="compose"):
-                return Cascade.of(*(self.value(operand, scope) for operand in node.operands))
-            case syntax.Operation():
-                return self.operation(node.operator, node.operands, scope)
             case syntax.Call(function=syntax.Name(target=Definition() as function)):
-                return self._call(function, node.arguments, scope)
-            case syntax.Call():
-                return self.operation(node.function.name, node.arguments, scope)
+                return self._call(function, node.operands, scope)
+            case syntax.Operation():
+                return self._operation(node, scope)
             case syntax.AnySymbol():
                 return atoms.ANY_SYMBOL
             case syntax.Edge():
@@ -162,32 +158,32 @@ class Evaluator:
             self._strings[symbols] = atoms.string(symbols)
         return self._strings[symbols]
 
-    def operation(self, operator: str, operands: tuple[Node, ...], scope: Scope) -> ArcTable:
-        if operator == "union" and len(operands) > 2:
+    def _operation(self, node: syntax.Operation, scope: Scope) -> Relation:
+        operands = node.operands
+        if node.operator is UNION and len(operands) > 2:
             # Plain strings need no machine each; grammars list thousands of them.
             spelt = [self.spelling(operand) for operand in operands]
             if sum(pair is not None for pair in spelt) > 2:
                 pairs = [pair for pair in spelt if pair]
                 sides = atoms.symbol_strings([upper for upper, _ in pairs] + [lower for _, lower in pairs])
-                others = [self.table(node, scope) for node, pair in zip(operands, spelt, strict=True) if pair is None]
+                others = [self.table(part, scope) for part, pair in zip(operands, spelt, strict=True) if pair is None]
                 return rational.union(atoms.split_word_list(sides, len(pairs)), *others)
-        if operator == "cross" and (pair := self.spelling(syntax.Operation(operands[0].span, operator, operands))):
+        if node.operator is CROSS and (pair := self.spelling(node)):
             return atoms.string(*pair)
-        if operator == "capitals":
-            return capitals(self.table(operands[0], scope), self.inventory)
-        return OPERATIONS[operator](*[self.table(operand, scope) for operand in operands])
+        value, table = partial(self.value, scope=scope), partial(self.table, scope=scope)
+        return node.operator.function(syntax.Arguments(node, value, table, self.inventory))
 
     def spelling(self, node: Node, depth: int = 3) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
         """The aligned sides of an expression that is just one pair of strings."""
         if isinstance(node, syntax.Text | syntax.Symbols):
             symbols = node.symbols if isinstance(node, syntax.Symbols) else tuple(self.inventory.split(node.text))
             return symbols, symbols
-        if not (depth and isinstance(node, syntax.Operation) and node.operator in ("concat", "cross")):
+        if not (depth and applies(node, CONCAT, CROSS)):
             return None
         parts = [part for operand in node.operands if (part := self.spelling(operand, depth - 1))]
         if len(parts) < len(node.operands):
             return None
-        if node.operator == "concat":
+        if node.operator is CONCAT:
             return tuple(s for upper, _ in parts for s in upper), tuple(s for _, lower in parts for s in lower)
         (upper, same_upper), (same_lower, lower) = parts
         if (upper, lower) != (same_upper, same_lower):
@@ -261,7 +257,7 @@ class Evaluator:
         if min(len(olds), len(news)) > 1 or (node.each and len(olds) != len(news)):
             hint = "they are paired in order; to pair every one with every other, write: apply [ab]:[cde]"
             raise FstlangError(f"the two sides have {len(olds)} and {len(news)} members", node.span, hint)
-        return self.operation("cross", (node.old, node.new), scope)
+        return table_of(self._operation(CROSS(node.span, node.old, node.new), scope))
 
     def _members(self, node: Node, scope: Scope, *, each: bool) -> list[ArcTable]:
         """What a side of a rule lists, in order: one machine, unless it is a class or `each` is asked for."""
@@ -273,7 +269,7 @@ class Evaluator:
             )
         if isinstance(inner, syntax.LetterClass) and not inner.negated:
             return [self.string(tuple(self.inventory.split(letter))) for letter in self._letters(inner)]
-        if each and isinstance(inner, syntax.Operation) and inner.operator == "union":
+        if each and applies(inner, UNION):
             return [member for choice in inner.operands for member in self._members(choice, inner_scope, each=each)]
         return [self.table(node, scope)]
 
@@ -281,7 +277,7 @@ class Evaluator:
 def _chain_under(node: Node, scope: Scope) -> list[Node]:
     """What `a - b | c - d` has yet to work out on the way to its value, innermost first. That is no nesting."""
     chain: list[Node] = []
-    while isinstance(node, syntax.Operation) and len(node.operands) > 1 and node.operator != "cross":
+    while isinstance(node, syntax.Operation) and len(node.operands) > 1 and node.operator not in (CROSS, CALL):
         node = node.operands[0]
         if node in scope.values or not isinstance(node, syntax.Operation):
             break
@@ -290,6 +286,6 @@ def _chain_under(node: Node, scope: Scope) -> list[Node]:
 
 
 def _last_part(node: Node | None) -> Node | None:
-    while isinstance(node, syntax.Operation) and node.operator == "concat" and node.operands:
+    while applies(node, CONCAT) and node.operands:
         node = node.operands[-1]
     return node

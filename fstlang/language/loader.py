@@ -80,7 +80,9 @@ class Loader:
             self.report.warn("these rules are applied to the analyses, before the lexicon", str(paths[0]), hint)
         defaults = [require_default(stage) for stage in stages]
         span = defaults[-1].span
-        body = syntax.Operation(span, "compose", tuple(syntax.Name(d.span, d.name, d) for d in defaults))
+        from fstlang.language.operators import COMPOSE
+
+        body = COMPOSE(span, *(syntax.Name(d.span, d.name, d) for d in defaults))
         whole = Definition(span, paths[0].name.partition(".")[0], "define", body)
         scope = {name: definition for stage in stages for name, definition in stage.scope.items()}
         imports = [syntax.Import(span, stage.source.name, None, None, stage) for stage in stages]
@@ -147,7 +149,7 @@ class Loader:
                 with self.report.collecting():
                     text = self.files.read(source.folder / table.path, table.span, table.encoding)
                     definition.body = read_lexicon_table(text, self.report)
-        resolve_names(module, self.report)
+        resolve_names(module, self.report, self.files)
         return module
 
 

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from fstlang.base.diagnostics import Diagnostic
+from fstlang.base.diagnostics import Diagnostic, Source
 from fstlang.base.files import Files, is_unchanged
 from fstlang.base.model import Model
 from fstlang.base.symbols import Inventory
@@ -70,7 +70,9 @@ class Memory:
             if value not in self._prints:
                 self._prints[value] = _hashed(repr((type(value), sorted(value.symbols), value.attach_marks)).encode())
             return self._prints[value]
-        if isinstance(value, tuple) and value and isinstance(value[0], Node):
+        if isinstance(value, Source):
+            return self._digest(value.text)
+        if isinstance(value, tuple) and value and isinstance(value[0], Node | Source):
             return _hashed(*map(self._digest, value))
         if isinstance(value, Model):
             return os.urandom(16)  # one read from a file is taken as it is, so there is nothing to save

@@ -3,9 +3,10 @@
 import re
 from graphlib import CycleError, TopologicalSorter
 
-from fstlang.base.diagnostics import Report, did_you_mean
+from fstlang.base.diagnostics import FstlangError, Report, did_you_mean
+from fstlang.base.files import Files
 from fstlang.language import syntax
-from fstlang.language.operations import FUNCTIONS
+from fstlang.language.operators import FUNCTIONS
 from fstlang.language.slips import hint_for_name
 from fstlang.language.syntax import Broken, Definition, Module, Name, Node, Parameter
 
@@ -21,9 +22,9 @@ def typable(name: str) -> str:
     return name if re.match(r"[^\W\d_]", name) else f"n{name}"
 
 
-def resolve_names(module: Module, report: Report) -> None:
+def resolve_names(module: Module, report: Report, files: Files) -> None:
     """Its imports must be resolved already. A definition with a faulty name gets a Broken body."""
-    resolver = _Resolver(module, report)
+    resolver = _Resolver(module, report, files)
     for definition in module.definitions:
         if not resolver.resolve(definition):
             definition.body = Broken(definition.span)
@@ -55,8 +56,9 @@ def _with_typable_names(scope: dict[str, Definition]) -> dict[str, Definition]:
 
 
 class _Resolver:
-    def __init__(self, module: Module, report: Report) -> None:
+    def __init__(self, module: Module, report: Report, files: Files) -> None:
         self.report = report
+        self.files = files
         self.scope = module.scope
         self.rivals: dict[str, Definition] = {}
         # After an import that failed, an unknown name is probably that file's.
@@ -146,16 +148,16 @@ class _Resolver:
         return hint_for_name(node.span) or did_you_mean(node.name, known, otherwise)
 
     def _resolve_call(self, call: syntax.Call) -> bool:
-        name, given = call.function, len(call.arguments)
+        name, given = call.function, len(call.operands)
         target = self.scope.get(name.name)
         if target and isinstance(target.body, Broken):
             return False
         if target and target.parameters:
             name.target = target
-            least = most = len(target.parameters)
-            form = f"{name.name}({', '.join(parameter.name for parameter in target.parameters)})"
-        elif name.name in FUNCTIONS:
-            least, most, form = FUNCTIONS[name.name]
+            names = [parameter.name for parameter in target.parameters]
+            signature = syntax.Signature(len(names), len(names), f"{name.name}({', '.join(names)})")
+        elif (operator := FUNCTIONS.get(name.name)) and operator.signature:
+            call.operator, signature = operator, operator.signature
         else:
             if target:
                 self.report.error(
@@ -175,12 +177,19 @@ class _Resolver:
                     name, did_you_mean(name.name, functions, f"the built-in functions are {', '.join(FUNCTIONS)}")
                 )
             return False
-        if not least <= given <= most:
-            self.report.error(
-                f"{name.name} does not take {given} argument{'s' * (given != 1)}", call.span, f"call it as {form}"
-            )
+        hint = f"call it as {signature.form}"
+        if not signature.least <= given <= signature.most:
+            self.report.error(f"{name.name} does not take {given} argument{'' if given == 1 else 's'}", call.span, hint)
             return False
-        return not (target and name.target) or self._is_unambiguous(name, target)
+        with self.report.collecting():
+            for at, text in ((at, call.operands[at]) for at in signature.texts if at < given):
+                if not isinstance(text, syntax.Text):
+                    raise FstlangError(f"{name.name} takes quoted text here", text.span, hint)
+                text.is_plain = True
+                if at in signature.files:
+                    call.files += (self.files.read(text.span.source.folder / text.text, text.span),)
+            return not (target and name.target) or self._is_unambiguous(name, target)
+        return False
 
     def _report_unknown(self, node: Name, hint: str) -> None:
         if self.is_complete:

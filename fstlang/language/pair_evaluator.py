@@ -19,7 +19,8 @@ from fstlang.fst.rules.twolevel.places import RuleEnvironment
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.language import syntax
 from fstlang.language.evaluator import Evaluator, Scope
-from fstlang.language.syntax import Node
+from fstlang.language.operators import CROSS, UNION
+from fstlang.language.syntax import Node, applies
 
 
 def compile_two_level(node: syntax.TwoLevel | syntax.Twolc, plain: Evaluator) -> TwoLevelRules:
@@ -87,9 +88,9 @@ def place_of(rule: syntax.PairRule, evaluator: Evaluator) -> RuleEnvironment:
 
 
 def _listed_pairs(node: Node, plain: Evaluator) -> list[Pair]:
-    if isinstance(node, syntax.Operation) and node.operator == "union":
+    if applies(node, UNION):
         return [pair for choice in node.operands for pair in _listed_pairs(choice, plain)]
-    if isinstance(node, syntax.Operation) and node.operator == "cross":
+    if applies(node, CROSS):
         node = syntax.Change(node.span, node.operands[0], node.operands[1])  # two classes pair in order
     table = plain.table(node)
     with placed(node.span):
@@ -113,7 +114,7 @@ class _PairEvaluator(Evaluator):
         return None
 
     def _evaluate(self, node: Node, scope: Scope) -> Relation:
-        if isinstance(node, syntax.Operation) and node.operator == "cross":
+        if applies(node, CROSS):
             return self._fitting_pairs(node, _plain_scope(scope, self))
         if isinstance(node, syntax.Pattern | syntax.LetterClass):
             having_a_change = rational.concat_unoptimized(atoms.ANYTHING, self.any_change, atoms.ANYTHING)

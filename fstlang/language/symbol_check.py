@@ -38,7 +38,7 @@ class SymbolCheck:
     def run(self) -> None:
         for root in (*self.module.definitions, *self.module.tests):
             for node in root.walk():
-                if isinstance(node, syntax.Text):
+                if isinstance(node, syntax.Text) and not node.is_plain:
                     self._check(node.text, node.span)
                     self._check_visible(node.text, node.span)
                 elif isinstance(node, syntax.LetterClass) and "-" not in node.span.text:

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeGuard
 
 from fstlang.base.diagnostics import Report, Source, Span
 from fstlang.base.symbols import Flag, Inventory
 
 if TYPE_CHECKING:
     from fstlang.base.model import Model
+    from fstlang.fst.algebra.cascade import Relation
     from fstlang.fst.rules.replace.rule import EmptyMatch, Match
-    from fstlang.fst.table import Side
+    from fstlang.fst.table import ArcTable, Side
     from fstlang.language.compiler import Compiler
 
 
@@ -48,6 +49,7 @@ class Text(Node):
     """Text that is yet to be split into symbols."""
 
     text: str
+    is_plain: bool = False  # an argument that a built-in function takes as text, not as a machine
 
 
 @dataclass(eq=False)
@@ -89,20 +91,83 @@ class Name(Node):
     target: Definition | Parameter | None = None
 
 
-@dataclass(eq=False)
-class Call(Node):
-    """A call of a user's function, or, while `function.target` is None, of a built-in one."""
+class Signature(NamedTuple):
+    """How a function is called."""
 
-    function: Name
-    arguments: tuple[Node, ...]
+    least: int
+    most: int
+    form: str = ""  # for hints and hovers
+    texts: tuple[int, ...] = ()  # the positions of arguments that are quoted text, not machines
+    files: tuple[int, ...] = ()  # those of the texts that name a file
+
+
+class Arguments(NamedTuple):
+    """What an operator's function is given. Operands are compiled only when it asks."""
+
+    operation: Operation
+    value: Callable[[Node], Relation]
+    table: Callable[[Node], ArcTable]
+    inventory: Inventory
+
+
+Role = Literal[
+    "choice", "sequence", "pair", "cascade", "preference", "intersection", "difference", "inverse", "projection",
+    "casing", "weave", "wrapper", "opaque",
+]  # fmt: skip
+FILTERS: tuple[Role, ...] = ("intersection", "difference")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Operator:
+    """All that is known of one operator. See `language.operators`, and `notations.xerox.operators` for the rest."""
+
+    name: str
+    function: Callable[[Arguments], Relation]
+    # How `explain`, `check` and pictures take it apart. An intersection or a difference filters its first operand,
+    # a wrapper changes it in some other way, and nothing looks inside an opaque operator.
+    role: Role = "opaque"
+    signature: Signature | None = None  # if it is a built-in function
+    side: Side = "upper"  # that a preference compares, or a projection keeps
+    drops_because: str = ""  # why a string of the first operand may yield nothing, if `check` is to list those
+    # What it does with the plain flags of the Xerox calculus. "any": it does the same whether or not they are live.
+    flags: Literal["as symbols", "any", "obeys", "makes live", "makes plain"] = "as symbols"
+    # Which of its operands' pairs with two different sides are in the result; or whether it makes new ones.
+    changes: Literal["all", "some", "none", "new"] = "some"
+    names_symbols: bool = False  # its later operands only name symbols of the first
+
+    def __repr__(self) -> str:
+        return self.name
+
+    @property
+    def keeps_analyses(self) -> bool:
+        """Whether the result's upper side is, on the whole, taken from the first operand's."""
+        is_upper = self.role == "projection" and self.side == "upper"
+        return is_upper or self.role in ("cascade", "casing", *FILTERS) or self.flags in ("obeys", "makes live")
+
+    def __call__(self, span: Span, *operands: Node) -> Operation:
+        return Operation(span, self, operands)
+
+    def parts(self, node: Node) -> tuple[Node, ...]:
+        """The operands of a node that applies this operator; any other node is its own one part."""
+        return node.operands if applies(node, self) else (node,)
 
 
 @dataclass(eq=False)
 class Operation(Node):
-    """One of `language.operations.OPERATIONS`, or "compose"."""
-
-    operator: str
+    operator: Operator
     operands: tuple[Node, ...]
+
+
+def applies(node: Node | None, *operators: Operator) -> TypeGuard[Operation]:
+    return isinstance(node, Operation) and node.operator in operators
+
+
+@dataclass(eq=False)
+class Call(Operation):
+    """`function(operands)`. The operator is that of a built-in function, or else `operators.CALL`."""
+
+    function: Name
+    files: tuple[Source, ...] = ()  # those that its arguments name
 
 
 @dataclass(eq=False)

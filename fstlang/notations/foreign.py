@@ -6,17 +6,13 @@ from collections.abc import Mapping
 from fstlang.base.diagnostics import Report, Span, did_you_mean
 from fstlang.base.symbols import Flag, is_mark
 from fstlang.language import syntax
-from fstlang.language.syntax import Definition, Node, Operation
+from fstlang.language.syntax import Definition, Node
 
 _PERCENT_ESCAPE = re.compile("%(.)", re.DOTALL)
 
 
 def unescaped(text: str) -> str:
     return _PERCENT_ESCAPE.sub(r"\1", text) if "%" in text else text
-
-
-def apply(operator: str, span: Span, *operands: Node) -> Node:
-    return Operation(span, operator, operands)
 
 
 def empty(span: Span) -> Node:

@@ -79,11 +79,9 @@ class WordSampler:
                 return ""
             case syntax.Network():
                 return "".join(self._spell(link, steered=link is lead) for link in self._route(node, lead))
-            case syntax.Operation(operator="concat"):
+            case syntax.Operation() if node.operator.role == "sequence":
                 return "".join(self._spell(part, steered=part is lead) for part in parts)
-            case syntax.Operation(operator="union" | "prefer") | syntax.Call(function=syntax.Name(name="prefer")) if (
-                parts
-            ):
+            case syntax.Operation() if parts and node.operator.role in ("choice", "preference"):
                 return self._spell(lead or self.random.choice(parts), steered=steered)
             case syntax.Repeat():
                 copies = max(node.least, bool(lead), self.random.randrange(2) if node.most != 0 else 0)
@@ -135,20 +133,6 @@ def _commonness(link: syntax.Link) -> float:
     return float(len(link.label.uppers) ** 0.5) if isinstance(link.label, syntax.Entries) and link.label.uppers else 1
 
 
-_KEEP_THE_FIRST = (
-    "compose",
-    "intersect",
-    "subtract",
-    "aligned_intersect",
-    "aligned_subtract",
-    "compose_past_flags",
-    "live_flags",
-    "eliminate_flags",
-    "capitals",
-    "upper",
-)
-
-
 def _parts(node: Node) -> list[Node]:
     """What a node's analyses are put together from. Any other node is sampled as a machine."""
     match node:
@@ -162,11 +146,8 @@ def _parts(node: Node) -> list[Node]:
             return list(node.links)
         case syntax.Repeat() | syntax.Weighted():
             return [node.operand]
-        case (
-            syntax.Operation(operator=name, operands=operands)
-            | syntax.Call(function=syntax.Name(name=name, target=None), arguments=operands)
-        ):
-            if name in ("concat", "union", "prefer"):
-                return list(operands)
-            return list(operands[: name in _KEEP_THE_FIRST])
+        case syntax.Operation() if node.operator.role in ("sequence", "choice", "preference"):
+            return list(node.operands)
+        case syntax.Operation() if node.operator.keeps_analyses:
+            return list(node.operands[:1])
     return []

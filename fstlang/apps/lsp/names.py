@@ -14,7 +14,7 @@ from fstlang.editing import colouring as notations
 from fstlang.editing.colouring import CLASS, FOMA_WORD, IDENTIFIER, LEXD_WORD, TWOLC_WORD
 from fstlang.editing.outline import RULE, SYMBOL, Declared, Link, Outline
 from fstlang.language.builder import FLAG_FUNCTIONS
-from fstlang.language.operations import FUNCTIONS
+from fstlang.language.operators import FUNCTIONS
 from fstlang.loading.models import shipped_names
 
 # One line, in pieces. `name` can name something, `text` can hold symbols, and a comment holds nothing.

@@ -26,7 +26,7 @@ from fstlang.base.symbols import nfc
 from fstlang.base.workers import Interrupted, WorkerFailed
 from fstlang.editing.colouring import notation_of
 from fstlang.editing.outline import RULE, SYMBOL, Declared
-from fstlang.language.operations import FUNCTIONS
+from fstlang.language.operators import FUNCTIONS
 
 SECONDS_FOR_SAMPLES = 4.0
 MOST_MARKS = 1000  # in one file
@@ -134,8 +134,8 @@ class Editor:
             lines = range(target.whole.line_index, target.whole.line + target.whole.text.rstrip().count("\n"))
             if target.whole != target.place and target.kind != "category":
                 question = HoverTarget(Path(target.place.source.name), target.kind, nfc(target.name), lines)
-        elif cursor.outline.is_native and cursor.word.text in FUNCTIONS:
-            parts.append(hovers.fenced([FUNCTIONS[cursor.word.text].form]))
+        elif cursor.outline.is_native and (operator := FUNCTIONS.get(cursor.word.text)) and operator.signature:
+            parts.append(hovers.fenced([operator.signature.form]))
         if question:
             parts += map(hovers.markdown, await self._samples(cursor.path, question))
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(parts))) if parts else None

@@ -16,11 +16,12 @@ from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean
 from fstlang.language import syntax
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
 from fstlang.language.syntax import Definition, Module, Node
-from fstlang.notations.foreign import apply, check_flags, long_symbols
+from fstlang.notations.foreign import check_flags, long_symbols
 from fstlang.notations.lexc.entries import Plain, plain_lines, sides_of, unusual_entry, weight_in
 from fstlang.notations.lexc.spelling import Spelling
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import Environment
+from fstlang.notations.xerox.operators import LIVE_FLAGS
 from fstlang.notations.xerox.regex import read_regex
 from fstlang.notations.xerox.script_files import ScriptFiles
 
@@ -40,7 +41,7 @@ def read_lexc_files(paths: Sequence[Path], loader: Loader) -> Module:
     network = LexcReader(environment).read(sources)
     environment.check_bare_words()
     check_flags(environment.symbols, loader.report)
-    body = apply("live_flags", network.span, network) if environment.flags else network
+    body = LIVE_FLAGS(network.span, network) if environment.flags else network
     root = Definition(network.span, ROOT, "lexicon", body)
     return Module(sources[0], definitions=[root], symbols=long_symbols(environment.symbols), scope={ROOT: root})
 

@@ -15,8 +15,9 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.base.symbols import GAP, Separated
 from fstlang.language import syntax
+from fstlang.language.operators import CONCAT, CROSS, LOWER, UNION, UPPER
 from fstlang.language.syntax import Definition, Module, Node
-from fstlang.notations.foreign import apply, empty, long_symbols, name_of
+from fstlang.notations.foreign import empty, long_symbols, name_of
 from fstlang.notations.lexd.filters import Filter
 from fstlang.notations.lexd.parser import MAIN, Grammar, Item, parse_lexd
 from fstlang.notations.lexd.segments import Segment
@@ -160,9 +161,7 @@ class _Expander:
                     ] = None
             choices = [node for line in lines if (node := self._line(line))]
             span = self.grammar.places[name]
-            self.made[name, wanted] = Definition(
-                span, name.partition(" ")[0], "morphotactics", apply("union", span, *choices)
-            )
+            self.made[name, wanted] = Definition(span, name.partition(" ")[0], "morphotactics", UNION(span, *choices))
             if not choices:
                 self.empty.add(self.made[name, wanted])
         return self.made[name, wanted]
@@ -179,10 +178,10 @@ class _Expander:
         parts = {at: _repeated(name_of(definition, line[at].span), line[at]) for at, definition in free.items()}
         span = line[0].span.to(line[-1].span)
         if not tied:
-            return apply("concat", span, *parts.values())
+            return CONCAT(span, *parts.values())
         middle = self._tied(line, tied, parts, span)
         before, after = [parts[at] for at in range(tied[0])], [parts[at] for at in range(tied[-1] + 1, len(line))]
-        return middle and apply("concat", span, *before, middle, *after)
+        return middle and CONCAT(span, *before, middle, *after)
 
     def _free(self, item: Item) -> Definition:
         if item.names[0] in self.grammar.patterns:
@@ -241,10 +240,8 @@ class _Expander:
             if len(pieces) == 1 and isinstance(pieces[0], tuple):
                 plain.append(pieces[0])
             else:
-                mixed.append(
-                    apply("concat", span, *(_entries([p], span) if isinstance(p, tuple) else p for p in pieces))
-                )
-        return apply("union", span, _entries(plain, span), *mixed) if plain or mixed else None
+                mixed.append(CONCAT(span, *(_entries([p], span) if isinstance(p, tuple) else p for p in pieces)))
+        return UNION(span, _entries(plain, span), *mixed) if plain or mixed else None
 
     def _constant(self, item: Item) -> Row | None:
         """The one string that an item always gives, if it is so simple."""
@@ -278,9 +275,9 @@ def _collated(above: Segment, below: Segment, span: Span) -> Segment:
     weight = above.weight + below.weight
     if not (above.regex or below.regex):
         return Segment(above.upper, below.lower, frozenset(), weight)
-    upper = apply("upper", span, above.regex) if above.regex else syntax.Symbols(span, above.upper)
-    lower = apply("lower", span, below.regex) if below.regex else syntax.Symbols(span, below.lower)
-    return Segment((), (), frozenset(), weight, apply("cross", span, upper, lower))
+    upper = UPPER(span, above.regex) if above.regex else syntax.Symbols(span, above.upper)
+    lower = LOWER(span, below.regex) if below.regex else syntax.Symbols(span, below.lower)
+    return Segment((), (), frozenset(), weight, CROSS(span, upper, lower))
 
 
 def _entries(rows: list[Row], span: Span) -> Node:
@@ -291,4 +288,4 @@ def _entries(rows: list[Row], span: Span) -> Node:
         span, uppers, lowers, weights if any(weights) else [], [line for line, _ in plain], Separated()
     )
     patterns = [syntax.Weighted(span, segment.regex, segment.weight) for _, segment in rows if segment.regex]
-    return apply("union", span, entries, *patterns) if patterns else entries
+    return UNION(span, entries, *patterns) if patterns else entries

@@ -9,8 +9,8 @@ from fstlang.base.diagnostics import FstlangError, Report, Span, placed
 from fstlang.base.symbols import is_mark
 from fstlang.language import syntax
 from fstlang.language.literals import NUMBER, letters_between, weight_of
+from fstlang.language.operators import CONCAT, CROSS, UNION
 from fstlang.language.syntax import Node
-from fstlang.notations.foreign import apply
 from fstlang.notations.lexd.filters import filters_in
 
 TAG_LIST = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
@@ -141,7 +141,7 @@ class _Regex:
                 choices[-1].append(_paired(upper, self._run() if self._takes(":") else upper, self.place))
                 if self._takes(":"):
                     raise self._fault("between two | or brackets there is one colon at most")
-        return apply("union", self.place, *(apply("concat", self.place, *choice) for choice in choices))
+        return UNION(self.place, *(CONCAT(self.place, *choice) for choice in choices))
 
     def _run(self) -> list[list[str]]:
         """The symbols and classes on one side of a colon, each as its choices."""
@@ -174,9 +174,9 @@ def _paired(upper: list[list[str]], lower: list[list[str]], place: Span) -> Node
     """The two runs aligned from the left. A run without a colon maps each choice to itself."""
 
     def one_of(symbols: list[str]) -> Node:
-        return apply("union", place, *(syntax.Symbols(place, (symbol,) if symbol else ()) for symbol in symbols))
+        return UNION(place, *(syntax.Symbols(place, (symbol,) if symbol else ()) for symbol in symbols))
 
     if upper is lower:
-        return apply("concat", place, *map(one_of, upper))
+        return CONCAT(place, *map(one_of, upper))
     pairs = zip_longest(upper, lower, fillvalue=[""])
-    return apply("concat", place, *(apply("cross", place, one_of(above), one_of(below)) for above, below in pairs))
+    return CONCAT(place, *(CROSS(place, one_of(above), one_of(below)) for above, below in pairs))

@@ -12,9 +12,10 @@ from lark import Token, UnexpectedInput
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.language import syntax
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
+from fstlang.language.operators import CONCAT, UNION
 from fstlang.language.syntax import Node
-from fstlang.notations.foreign import apply, empty
-from fstlang.notations.xerox import operators
+from fstlang.notations.foreign import empty
+from fstlang.notations.xerox import signs
 
 _SIDES = re.compile(r"((?:%.|[^%:])*):(.*)", re.DOTALL)
 
@@ -155,21 +156,21 @@ class _Builder:
         for sign, written in zip(rest[::2], rest[1::2], strict=True):
             operand = written or self._missing(sign)
             span = self._span(result, operand)
-            if sign == "|" and isinstance(result, syntax.Operation) and result.operator == "union":
-                result = apply("union", span, *result.operands, operand)
+            if sign == "|":
+                result = UNION(span, *UNION.parts(result), operand)
             else:
-                result = operators.joined(span, str(sign), result, [operand])
+                result = signs.joined(span, str(sign), result, [operand])
         return result
 
     def concatenation(self, *operands: Node) -> Node:
-        return apply("concat", self._span(operands[0], operands[-1]), *operands)
+        return CONCAT(self._span(operands[0], operands[-1]), *operands)
 
     def prefix(self, sign: Token, operand: Node) -> Node:
         span = self._span(sign, operand)
-        return operators.prefixed(span, sign, operand, Atom(span, "?", "?", True))
+        return signs.prefixed(span, sign, operand, Atom(span, "?", "?", True))
 
     def suffix(self, operand: Node, sign: Token) -> Node:
-        return operators.suffixed(self._span(operand, sign), operand, sign)
+        return signs.suffixed(self._span(operand, sign), operand, sign)
 
     def brackets(self, opening: Token, inner: Node | None, closing: Token) -> Node:
         return inner or empty(self._span(opening, closing))

@@ -13,8 +13,9 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.base.symbols import Flag
 from fstlang.language import syntax
-from fstlang.language.syntax import Definition, Module, Node
-from fstlang.notations.foreign import apply, empty, long_symbols, name_of, unescaped
+from fstlang.language.operators import CONCAT, UNION
+from fstlang.language.syntax import Definition, Module, Node, applies
+from fstlang.notations.foreign import empty, long_symbols, name_of, unescaped
 from fstlang.notations.twolc.parser import Atom, Block, Grammar, Rule, parse_twolc
 
 if TYPE_CHECKING:
@@ -233,9 +234,9 @@ class _Reader:
     def _centres(self, rule: Rule, binding: Binding) -> list[Node]:
         centre = self._bound(rule.node.centre, binding)  # which makes its pairs feasible
         if rule.has_regex_centre:
-            return [apply("concat", centre.span, centre)]
+            return [CONCAT(centre.span, centre)]
         written = rule.node.centre
-        parts = written.operands if isinstance(written, syntax.Operation) and written.operator == "union" else [written]
+        parts = UNION.parts(written)
         centres: list[Node] = []
         for part in parts:
             sides = _sides(part, binding) if isinstance(part, Atom) else ("", "")
@@ -250,7 +251,7 @@ class _Reader:
         return centres
 
     def _pair_sets(self, centre: Node, place: Span) -> list[syntax.PairSet]:
-        if isinstance(centre, syntax.Operation) and centre.operator == "union":
+        if applies(centre, UNION):
             return [part for operand in centre.operands for part in self._pair_sets(operand, place)]
         if isinstance(centre, syntax.Name) and isinstance(centre.target, Definition):
             return self._pair_sets(centre.target.body, place)
@@ -291,7 +292,7 @@ class _Reader:
         if upper == lower and upper in self.definitions:
             return name_of(self.definitions[upper], span)
         if upper == lower == "?":
-            return apply("union", span, syntax.AnySymbol(span), syntax.Edge(span))
+            return UNION(span, syntax.AnySymbol(span), syntax.Edge(span))
         if upper in EDGES[:2] or (upper, lower) == ("?", ".#."):
             return syntax.Edge(span)
         if upper == lower == "0":
@@ -304,4 +305,4 @@ class _Reader:
             self.open_pairs.append((node, upper, lower))
         else:
             node.pairs = [self._allow(upper, lower, span)]
-        return apply("union", span, node, syntax.Edge(span)) if upper == "#" or self._has_edge(upper, lower) else node
+        return UNION(span, node, syntax.Edge(span)) if upper == "#" or self._has_edge(upper, lower) else node

@@ -2,32 +2,32 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 
 from fstlang.base.diagnostics import Span
+from fstlang.language.operators import INVERT, LOWER, REVERSE, UPPER
 from fstlang.language.syntax import Node
-from fstlang.notations.foreign import apply
+from fstlang.notations.xerox import operators
 from fstlang.notations.xerox.dialects import Dialect
-from fstlang.notations.xerox.operators import suffixed
+from fstlang.notations.xerox.signs import suffixed
 
 # Those that change the top of the stack.
 ON_TOP: dict[str, Callable[[Span, Node], Node]] = {
-    "invert net": partial(apply, "invert"),
-    "reverse net": partial(apply, "reverse"),
-    "upper-side net": partial(apply, "upper"),
-    "lower-side net": partial(apply, "lower"),
+    "invert net": INVERT,
+    "reverse net": REVERSE,
+    "upper-side net": UPPER,
+    "lower-side net": LOWER,
     "zero-plus net": lambda span, node: suffixed(span, node, "*"),
     "one-plus net": lambda span, node: suffixed(span, node, "+"),
     "optional net": lambda span, node: suffixed(span, node, "^<2"),
-    "label net": partial(apply, "labels"),
-    "letter machine": partial(apply, "letter_machine"),
-    "substring net": partial(apply, "substrings"),
-    "ambiguous upper": partial(apply, "ambiguous_domain"),
-    "extract ambiguous": partial(apply, "ambiguous_part"),
-    "extract unambiguous": partial(apply, "unambiguous_part"),
-    "close sigma": partial(apply, "close"),
-    "eliminate flags": partial(apply, "eliminate_flags"),
-    "twosided flag-diacritics": partial(apply, "two_sided_flags"),
+    "label net": operators.LABELS,
+    "letter machine": operators.LETTER_MACHINE,
+    "substring net": operators.SUBSTRINGS,
+    "ambiguous upper": operators.AMBIGUOUS_DOMAIN,
+    "extract ambiguous": operators.AMBIGUOUS_PART,
+    "extract unambiguous": operators.UNAMBIGUOUS_PART,
+    "close sigma": operators.CLOSE,
+    "eliminate flags": operators.ELIMINATE_FLAGS,
+    "twosided flag-diacritics": operators.TWO_SIDED_FLAGS,
 }
 # Those that join the stack from the top down, each with its operator.
 FOLDS = {

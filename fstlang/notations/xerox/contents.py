@@ -7,14 +7,9 @@ from typing import NamedTuple
 from fstlang.base.symbols import RESERVED, Flag, Inventory
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
+from fstlang.language.operators import CALL, CROSS
 from fstlang.language.syntax import Definition, Node
-from fstlang.notations.foreign import apply
-
-_PROJECTIONS = ("upper", "lower", "complement")
-_KEEP_EVERY_PAIR = ("union", "concat", "invert", "reverse")
-_COMPOSITIONS = ("compose", "compose_past_flags", "cross", "prefer", "prefer_by_lower")  # HFST composes for these
-_SUBSTITUTIONS = ("substitute_label", "substitute_label_unharmonized")
-_NAME_SYMBOLS = ("excluding", "relabel", "eliminate_flags", *_SUBSTITUTIONS)  # in all but their first operand
+from fstlang.notations.xerox.operators import EXCLUDING, RELABEL
 
 
 class Changes(IntEnum):
@@ -58,14 +53,15 @@ class Survey:
         contents = self.of(node)
         if not (contents.is_open and (others := flags - contents.flags)):
             return node
-        return apply("excluding", node.span, node, syntax.Symbols(node.span, tuple(sorted(others))))
+        return EXCLUDING(node.span, node, syntax.Symbols(node.span, tuple(sorted(others))))
 
     def keep_flags_from_any(self, root: Node, *, in_compositions: bool) -> None:
         """HFST does not widen one operand's `?` to the flags of the others, except where it composes them."""
         for node in list(root.walk()):
-            if not isinstance(node, syntax.Operation) or node.operator in _NAME_SYMBOLS:
+            if not isinstance(node, syntax.Operation) or node.operator is CALL or node.operator.names_symbols:
                 continue
-            if (in_compositions or node.operator not in _COMPOSITIONS) and (flags := self.of(node).flags):
+            is_composed = node.operator.role in ("cascade", "pair", "preference")
+            if (in_compositions or not is_composed) and (flags := self.of(node).flags):
                 node.operands = tuple(self.without_flags_as_any(operand, flags) for operand in node.operands)
 
 
@@ -107,18 +103,13 @@ def _contents(node: Node, parts: list[Contents]) -> Contents:
             return Contents(whole.flags, False, True, Changes.SURELY)
         case syntax.Restriction():
             return Contents(whole.flags, False, True)
-        case syntax.Operation(operator="cross", operands=(syntax.Symbols() as upper, syntax.Symbols() as lower)):
-            return whole._replace(changes=Changes.NEVER if upper.symbols == lower.symbols else Changes.SURELY)
-        case syntax.Operation(operator="relabel", operands=(_, syntax.Edge(), *_)):
+        case syntax.Operation(operands=(syntax.Symbols() as up, syntax.Symbols() as down)) if node.operator is CROSS:
+            return whole._replace(changes=Changes.NEVER if up.symbols == down.symbols else Changes.SURELY)
+        case syntax.Operation(operands=(_, syntax.Edge(), *_)) if node.operator is RELABEL:
             return whole._replace(has_edge=False)
-        case syntax.Operation(operator="aligned_subtract"):
+        case syntax.Operation() if node.operator.role == "difference":
             return whole._replace(has_edge=parts[0].has_edge, changes=min(parts[0].changes, Changes.MAYBE))
-        case syntax.Operation(operator=operator) if operator in ("cross", *_SUBSTITUTIONS):
-            return whole._replace(changes=Changes.MAYBE)
-        case syntax.Operation(operator=operator) if operator in _PROJECTIONS:
-            return whole._replace(changes=Changes.NEVER)
-        case syntax.Operation(operator=operator) if operator in _KEEP_EVERY_PAIR:
-            return whole
-        case syntax.Operation() | syntax.Call():
-            return whole._replace(changes=min(whole.changes, Changes.MAYBE))
+        case syntax.Operation() if node.operator.changes != "all":
+            left = {"some": min(whole.changes, Changes.MAYBE), "none": Changes.NEVER, "new": Changes.MAYBE}
+            return whole._replace(changes=left[node.operator.changes])
     return whole

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fstlang.base.diagnostics import Report, Span, did_you_mean
 from fstlang.base.symbols import Flag
-from fstlang.language.syntax import AnySymbol, Definition, Edge, Node, Operation, Parameter, Symbols
-from fstlang.notations.foreign import apply
-from fstlang.notations.xerox import operators
+from fstlang.language.operators import COMPOSE, CONCAT, UNION
+from fstlang.language.syntax import AnySymbol, Definition, Edge, Node, Parameter, Symbols
+from fstlang.notations.xerox import signs
 from fstlang.notations.xerox.contents import Changes, Survey
 from fstlang.notations.xerox.dialects import Dialect
+from fstlang.notations.xerox.operators import ACCEPTOR, COMPOSE_FLAGS_APART, RELABEL
 
 if TYPE_CHECKING:
     from fstlang.notations.xerox.rules import Mapping
@@ -62,9 +63,10 @@ class Environment:
 
     def language(self, node: Node, role: str) -> Node:
         """An operand that must be a set of strings. Of a transducer foma takes one side, and HFST refuses it."""
-        changes = Changes.NEVER if _is_a_string(node) else self.survey.of(node).changes
+        is_a_string = all(isinstance(part, Symbols) for part in CONCAT.parts(node))  # most are, and need no survey
+        changes = Changes.NEVER if is_a_string else self.survey.of(node).changes
         if changes and self.is_hfst:
-            return apply("acceptor", node.span, node)
+            return ACCEPTOR(node.span, node)
         if changes is Changes.SURELY:
             message = f"{role} must be a set of strings, so only one side of this transducer counts"
             self.report.warn(message, node.span, "name that side with .u or .l", "transducer for strings")
@@ -73,20 +75,18 @@ class Environment:
     def any_beside(self, operand: Node) -> Node:
         """`?` in the few operations in which HFST lets it match the operand's flags."""
         span, flags = operand.span, sorted(self.survey.of(operand).flags) if self.is_hfst and self.flags else []
-        return (
-            apply("union", span, AnySymbol(span), *(Symbols(span, (f,)) for f in flags)) if flags else AnySymbol(span)
-        )
+        return UNION(span, AnySymbol(span), *(Symbols(span, (f,)) for f in flags)) if flags else AnySymbol(span)
 
     def joined(self, span: Span, sign: str, first: Node, rest: list[Node]) -> Node:
         """As `operators.joined`, under the variables that say what flags do in a composition."""
-        if sign in operators.CROSS:
+        if sign in signs.CROSS_PRODUCT:
             first, *rest = (self.language(operand, "each side of a pair") for operand in (first, *rest))
         if sign == ".o." and self.is_hfst and self.variables.get("harmonize-flags") == "ON":
             for second in rest:
                 both_have_flags = self.survey.of(first).flags and self.survey.of(second).flags
-                first = apply("compose_flags_apart" if both_have_flags else "compose", span, first, second)
+                first = (COMPOSE_FLAGS_APART if both_have_flags else COMPOSE)(span, first, second)
             return first
-        return operators.joined(span, sign, first, rest, flag_is_epsilon=self.variables.get("flag-is-epsilon") == "ON")
+        return signs.joined(span, sign, first, rest, flag_is_epsilon=self.variables.get("flag-is-epsilon") == "ON")
 
     def finished(self, node: Node) -> Node:
         """Call this on each whole expression."""
@@ -101,7 +101,7 @@ class Environment:
         span = result.span
         message = ".#. stands outside the context of a rule here, so it is a symbol like any other"
         self.report.warn(message, span, "remove it, or move it into a context")
-        return apply("relabel", span, result, Edge(span), Symbols(span, (".#.",)))
+        return RELABEL(span, result, Edge(span), Symbols(span, (".#.",)))
 
     def check_bare_words(self) -> None:
         for word, span in self.bare_words.items():
@@ -124,9 +124,3 @@ class Environment:
                 hint = did_you_mean(word, self.definitions, cutoff=0.85) if len(word) > 3 else ""
             if hint:
                 self.report.warn(f"{word} is not defined here, so it is one symbol", span, hint, "undefined name")
-
-
-def _is_a_string(node: Node) -> bool:
-    """Most operands are, and need no survey."""
-    parts = node.operands if isinstance(node, Operation) and node.operator == "concat" else (node,)
-    return all(isinstance(part, Symbols) for part in parts)

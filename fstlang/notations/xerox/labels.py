@@ -5,10 +5,11 @@ import re
 from fstlang.base.diagnostics import FstlangError, Span
 from fstlang.language import syntax
 from fstlang.language.syntax import Node
-from fstlang.notations.foreign import apply, empty, unescaped
-from fstlang.notations.xerox import operators
+from fstlang.notations.foreign import empty, unescaped
+from fstlang.notations.xerox import signs
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import DIFFERENCE, Environment
+from fstlang.notations.xerox.operators import ALIGNED_SUBTRACT
 
 _WORD = re.compile(r'(?:"[^"]*"|%.|\S)+')
 _PAIR = re.compile(r'("[^"]*"|(?:%.|[^%:])+):(.+)')
@@ -45,8 +46,8 @@ def label(written: str, line: Span, environment: Environment) -> Node:
     if not (pair := _PAIR.fullmatch(written)):
         return syntax.AnySymbol(line) if written == "?" else _spelt(written, line, environment)
     upper, lower = (syntax.AnySymbol(line) if s == "?" else _spelt(s, line, environment) for s in pair.groups())
-    pairs = operators.crossed(line, upper, lower)
-    return apply("aligned_subtract", line, pairs, upper) if written == "?:?" else pairs
+    pairs = signs.crossed(line, upper, lower)
+    return ALIGNED_SUBTRACT(line, pairs, upper) if written == "?:?" else pairs
 
 
 def _spelt(written: str, line: Span, environment: Environment) -> Node:

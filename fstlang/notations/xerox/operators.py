@@ -1,97 +1,75 @@
-"""What each Xerox operator means, in terms of the syntax tree's own."""
+"""The operators that only the Xerox calculus has. It compares transducers alignment by alignment."""
 
-from fstlang.base.diagnostics import FstlangError, Span
-from fstlang.language import syntax
-from fstlang.language.syntax import Node
-from fstlang.notations.foreign import any_number, apply
+from collections.abc import Callable
+from functools import partial
 
-CROSS = (".x.", "×")
-
-_SUFFIXES = {
-    **dict.fromkeys([".1", ".u", "₁"], "upper"),
-    **dict.fromkeys([".2", ".l", "₂"], "lower"),
-    **dict.fromkeys([".i", "⁻¹"], "invert"),
-    ".r": "reverse",
-    ".f": "eliminate_flags",
-}
-_FLAT = {
-    **dict.fromkeys(["|", "∪", "∨"], "union"),
-    **dict.fromkeys(["&", "∩", "∧"], "aligned_intersect"),
-    **dict.fromkeys([".o.", "∘"], "compose"),
-    ".P.": "prefer",
-}
-_BINARY = {
-    **dict.fromkeys(["<>", "∥"], "shuffle"),
-    ".p.": "prefer_by_lower",
-    "/": "ignore",
-    "./.": "ignore_inside",
-    "\\\\\\": "left_quotient",
-    "///": "right_quotient",
-    "/\\/": "interleaving_quotient",
-}
+from fstlang.fst.algebra import aligned, ambiguity, boolean, calculus, rational, relations
+from fstlang.fst.rules.merge import merged
+from fstlang.fst.table import ArcTable
+from fstlang.language.operators import folding, on_tables
+from fstlang.language.syntax import Operator, Role, Signature
 
 
-def language(node: Node, side: str = "upper") -> Node:
-    """Where a set of strings is wanted, foma takes one side of a transducer."""
-    return node if isinstance(node, syntax.Symbols | syntax.AnySymbol | syntax.Edge) else apply(side, node.span, node)
+def _operator(name: str, function: Callable[..., ArcTable], role: Role = "opaque", arity: int = 0) -> Operator:
+    return Operator(name, on_tables(function), role, Signature(arity, arity) if arity else None)
 
 
-def crossed(span: Span, upper: Node, lower: Node) -> Node:
-    return apply("cross", span, language(upper), language(lower))
+ALIGNED_INTERSECT = Operator("aligned_intersect", folding(aligned.aligned_intersection), "intersection")
+ALIGNED_SUBTRACT = _operator(
+    "aligned_subtract", lambda kept, gone: aligned.aligned_difference(kept, rational.unweighted(gone)), "difference"
+)
+PREFER_BY_LOWER = Operator(".p.", on_tables(partial(boolean.prefer, side="lower")), "preference", side="lower")
+CONTAINING_ONCE = _operator("$.", calculus.containing_once)
+ACCEPTOR = _operator("acceptor", lambda table: relations.require_acceptor(table, "this operand"), "wrapper")
+UNWEIGHTED_IF_ACCEPTOR = _operator("unweighted", lambda a: rational.unweighted(a) if a.is_acceptor else a)
+UNKNOWN_AS_EDGE = _operator("unknown_as_edge", calculus.with_unknown_as_edge)
+MERGE = _operator("merge", merged)
+SUBSTRINGS = _operator("substrings", calculus.substrings)
+SYMBOLS = _operator("symbols", calculus.symbols_of)
+LABELS = _operator("labels", calculus.labels_of)
 
+EXCLUDING = Operator("excluding", on_tables(calculus.excluding), "wrapper", names_symbols=True)
+RELABEL = Operator("relabel", on_tables(calculus.relabelled), "wrapper", names_symbols=True)
+SUBSTITUTE_UNHARMONIZED = _operator("substitute_unharmonized", calculus.substituted_unharmonized, "wrapper")
+_label_operator = partial(Operator, changes="new", names_symbols=True)
+SUBSTITUTE_LABEL = _label_operator("substitute_label", on_tables(calculus.with_label_replaced))
+SUBSTITUTE_LABEL_UNHARMONIZED = _label_operator("unharmonized", on_tables(calculus.with_label_replaced_unharmonized))
 
-def suffixed(span: Span, operand: Node, sign: str) -> Node:
-    if sign in _SUFFIXES:
-        return apply(_SUFFIXES[sign], span, operand)
-    if sign in "*+":
-        return syntax.Repeat(span, operand, int(sign == "+"), None)
-    counts = [int(count) for count in sign.strip("^<>{}").split(",")]
-    if sign[1] == ">":
-        return syntax.Repeat(span, operand, counts[0] + 1, None)
-    least, most = (0, counts[0] - 1) if sign[1] == "<" else (counts[0], counts[-1])
-    if most < least:
-        raise FstlangError(f"{sign} allows no number of repetitions", span, "put the smaller number first")
-    return syntax.Repeat(span, operand, least, most)
+LIVE_FLAGS = Operator("live_flags", on_tables(calculus.with_live_flags), flags="makes live")
+PLAIN_FLAGS = Operator("plain_flags", on_tables(calculus.with_plain_flags), flags="makes plain")
+ELIMINATE_FLAGS = Operator("eliminate_flags", on_tables(calculus.without_flags), "intersection", flags="obeys")
+ELIMINATE_FLAG = Operator("eliminate_flag", ELIMINATE_FLAGS.function, "wrapper", flags="obeys", names_symbols=True)
+TWO_SIDED_FLAGS = Operator("two_sided_flags", on_tables(calculus.with_two_sided_flags), "wrapper", flags="any")
+COMPOSE_PAST_FLAGS = Operator("compose_past_flags", on_tables(calculus.compose_past_flags), "cascade", flags="obeys")
+COMPOSE_FLAGS_APART = _operator("compose_flags_apart", calculus.compose_flags_apart)
 
-
-def prefixed(span: Span, sign: str, operand: Node, anything: Node) -> Node:
-    """`anything` is what `?` stands for."""
-    whatever = any_number(anything)
-    if sign in ("~", "¬", "\\"):
-        return apply("aligned_subtract", span, anything if sign == "\\" else whatever, language(operand))
-    containing = apply("concat", span, whatever, operand, whatever)
-    if sign == "$":
-        return containing
-    once = apply("containing_once", span, operand, whatever)
-    return once if sign == "$." else apply("union", span, once, apply("aligned_subtract", span, whatever, containing))
-
-
-def joined(span: Span, sign: str, first: Node, rest: list[Node], *, flag_is_epsilon: bool = False) -> Node:
-    """A run of one infix operator, which groups to the left."""
-    compose = "compose_past_flags" if flag_is_epsilon else "compose"
-    if sign in _FLAT:
-        return apply(compose if _FLAT[sign] == "compose" else _FLAT[sign], span, first, *rest)
-    if sign == "-":
-        return apply("aligned_subtract", span, first, apply("union", span, *rest))
-    for second in rest:
-        if sign in _BINARY:
-            first = apply(_BINARY[sign], span, first, second)
-        elif sign == ".O.":
-            first = apply("prefer", span, apply(compose, span, first, second), first)
-        elif sign == ".-u.":
-            first = apply("compose", span, apply("complement", span, language(second)), first)
-        elif sign == ".-l.":
-            first = apply("compose", span, first, apply("complement", span, language(second, "lower")))
-        elif sign == "→":
-            first = apply("union", span, apply("complement", span, language(first)), second)
-        elif sign == "↔":
-            neither = apply("complement", span, language(apply("union", span, first, second)))
-            first = apply("union", span, neither, apply("aligned_intersect", span, first, second))
-        elif sign in CROSS:
-            first = crossed(span, first, second)
-        else:
-            whatever = any_number(syntax.AnySymbol(span))
-            early, late = (second, first) if sign in "<≺" else (first, second)
-            out_of_order = apply("concat", span, whatever, language(early), whatever, language(late), whatever)
-            first = apply("complement", span, out_of_order)
-    return first
+# Each of these is named by its sign.
+INFIXES = (
+    _operator("<>", calculus.shuffle),
+    _operator("∥", calculus.shuffle),
+    _operator("./.", calculus.ignoring_inside),
+    _operator("\\\\\\", calculus.left_quotient),
+    _operator("///", calculus.right_quotient),
+    _operator("/\\/", calculus.interleaving_quotient),
+    PREFER_BY_LOWER,
+)
+_FUNCTIONS = (  # those built into foma
+    _operator("_eq", calculus.with_equal_parts, "wrapper", arity=3),
+    LETTER_MACHINE := _operator("_lm", calculus.letter_machine, "wrapper", arity=1),
+    _operator("_allfinal", calculus.all_final, arity=1),
+    CLOSE := _operator("_close", calculus.closed, "wrapper", arity=1),
+    _operator("_closeu", partial(calculus.closed, copying=True), arity=1),
+    _operator("_notid", ambiguity.changed_domain, arity=1),
+    AMBIGUOUS_DOMAIN := _operator("_ambdom", ambiguity.ambiguous_domain, arity=1),
+    AMBIGUOUS_PART := _operator("_ambpart", ambiguity.ambiguous_part, arity=1),
+    UNAMBIGUOUS_PART := _operator("_unambpart", ambiguity.unambiguous_part, arity=1),
+    _operator("_isunambiguous", ambiguity.if_unambiguous, arity=1),
+    _operator("_isidentity", ambiguity.if_identity, arity=1),
+    _operator("_isfunctional", ambiguity.if_functional, arity=1),
+    _operator("_addloop", calculus.with_loops_at, arity=2),
+    _operator("_addfinalloop", partial(calculus.with_loops_at, final=True), arity=2),
+    _operator("_addnonfinalloop", partial(calculus.with_loops_at, final=False), arity=2),
+    _operator("_flatten", calculus.flattened, arity=2),
+    SUBSTITUTE := _operator("_sublabel", calculus.substituted, "wrapper", arity=3),
+)
+FUNCTIONS = {operator.name: operator for operator in _FUNCTIONS}

@@ -16,9 +16,10 @@ from fstlang.base.symbols import ANY_UNKNOWN, SAME_UNKNOWN
 from fstlang.language import syntax
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
 from fstlang.language.literals import weight_of
-from fstlang.language.syntax import Definition, Node, Parameter
-from fstlang.notations.foreign import apply, empty, name_of, unescaped
-from fstlang.notations.xerox import operators, rules, tokens
+from fstlang.language.operators import CALL, COMPOSE, CONCAT, CROSS, LOWER, UNION
+from fstlang.language.syntax import Definition, Node, Parameter, applies
+from fstlang.notations.foreign import empty, name_of, unescaped
+from fstlang.notations.xerox import operators, rules, signs, tokens
 from fstlang.notations.xerox.contents import followed
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import DIFFERENCE, Environment, Function
@@ -28,27 +29,7 @@ _MOST_CALL_DEPTH = 50
 _LONE_ANY = re.compile(r"\?(?![*+])")
 _BRACED_TO_BRACKETED = re.compile(r"\{[^}]+\}\s*:\s*\[")
 _HALF_AN_OPERATOR = re.compile(r"\. ?([oOxPp0])(?!\w)|(?<!\w)([oOxPp0]) ?\.")
-_BUILT_INS = {
-    "_eq": ("equal_parts", 3),
-    "_lm": ("letter_machine", 1),
-    "_allfinal": ("all_final", 1),
-    "_close": ("close", 1),
-    "_closeu": ("close_changes", 1),
-    "_notid": ("changed_domain", 1),
-    "_ambdom": ("ambiguous_domain", 1),
-    "_ambpart": ("ambiguous_part", 1),
-    "_unambpart": ("unambiguous_part", 1),
-    "_isunambiguous": ("if_unambiguous", 1),
-    "_isidentity": ("if_identity", 1),
-    "_isfunctional": ("if_functional", 1),
-    "_addloop": ("loops", 2),
-    "_addfinalloop": ("final_loops", 2),
-    "_addnonfinalloop": ("nonfinal_loops", 2),
-    "_leftrewr": ("", 2),  # a rule, not an operation
-    "_flatten": ("flatten", 2),
-    "_sublabel": ("substitute", 3),
-}
-
+_LEFT_REWRITE = "_leftrewr"  # a built-in function that makes a rule
 
 _Functions = dict[Function, Definition | None]  # those that one expression calls; None while it is being read
 
@@ -190,7 +171,7 @@ class _Builder:
         return syntax.Edge(span)
 
     def empty_set(self, token: Token) -> Node:
-        return apply("union", self._span(token))
+        return UNION(self._span(token))
 
     def file(self, token: Token) -> Node:
         kind, name, _ = self._span(token).text[1:].split('"')
@@ -199,7 +180,7 @@ class _Builder:
         return self.environment.read_file(kind or "bin", name, self._span(token))
 
     def brackets(self, opening: Token, inner: Node | None, closing: Token) -> Node:
-        if isinstance(inner, syntax.Operation | syntax.Replace):
+        if isinstance(inner, syntax.Operation | syntax.Replace) and not isinstance(inner, syntax.Call):
             inner.span = self._span(opening, closing)
         return inner or empty(self._span(opening, closing))
 
@@ -211,46 +192,48 @@ class _Builder:
         span, arguments = self._span(name, rest[-1]), tuple(part for part in rest if isinstance(part, Node))
         if function := self.environment.functions.get((str(name), len(arguments))):
             definition = read_function(function, self.environment, self.functions)
-            return syntax.Call(span, name_of(definition, self._span(name)), arguments)
-        if name.type == "BUILT_IN" and name not in _BUILT_INS:
-            raise FstlangError(f"foma's function {name} is not supported", span, f"these are: {', '.join(_BUILT_INS)}")
-        if name not in _BUILT_INS or _BUILT_INS[name][1] != len(arguments):
-            raise FstlangError(f"{name} does not take {len(arguments)} arguments", span, "compare its definition")
-        if name == "_leftrewr":
+            return syntax.Call(span, CALL, arguments, name_of(definition, self._span(name)))
+        if name == _LEFT_REWRITE and len(arguments) == 2:
             return rules.after_beginning(span, *arguments)
-        return apply(_BUILT_INS[name][0], span, *arguments)
+        if name.type == "BUILT_IN" and name not in (supported := [*operators.FUNCTIONS, _LEFT_REWRITE]):
+            raise FstlangError(f"foma's function {name} is not supported", span, f"these are: {', '.join(supported)}")
+        if not (
+            (operator := operators.FUNCTIONS.get(name))
+            and operator.signature
+            and operator.signature.most == len(arguments)
+        ):
+            raise FstlangError(f"{name} does not take {len(arguments)} arguments", span, "compare its definition")
+        return operator(span, *arguments)
 
     def substitution(
         self, tick: Token, _opening: Token, subject: Node, old: Node, new: Node | None, closing: Token
     ) -> Node:
         span = self._span(tick, closing)
-        choices = (
-            new.operands if isinstance(new, syntax.Operation) and new.operator == "concat" else filter(None, [new])
-        )
+        choices = CONCAT.parts(new) if new else ()
         labels = [syntax.Symbols(n.span, (n.name,)) if isinstance(n, syntax.Name) else n for n in (old, *choices)]
         if all(isinstance(label, syntax.Symbols) and len(label.symbols) <= 1 for label in labels):
-            return apply("relabel", span, subject, *labels)
+            return operators.RELABEL(span, subject, *labels)
         if not all(map(_is_label, labels)):
             raise FstlangError("` replaces one symbol or pair by others", span, "write `[Network, old, new]")
-        operator = "substitute" if isinstance(labels[0], syntax.Symbols) else "substitute_label"
-        return apply(operator, span, subject, labels[0], apply("union", span, *labels[1:]))
+        operator = operators.SUBSTITUTE if isinstance(labels[0], syntax.Symbols) else operators.SUBSTITUTE_LABEL
+        return operator(span, subject, labels[0], UNION(span, *labels[1:]))
 
     def cross(self, upper: Node, lower: Node) -> Node:
         span, environment = self._span(upper, lower), self.environment
         if self._is_bare_negation(upper) and isinstance(upper, syntax.Operation):
             message = "HFST takes the whole pair after this \\, and foma only its upper side"
             environment.report.warn(message, span, "write [\\a]:b for any other symbol paired with b", DIFFERENCE)
-            return apply("aligned_subtract", span, syntax.AnySymbol(span), self.cross(upper.operands[-1], lower))
+            return operators.ALIGNED_SUBTRACT(span, syntax.AnySymbol(span), self.cross(upper.operands[-1], lower))
         if environment.is_hfst and _BRACED_TO_BRACKETED.match(span.source.text, span.start, span.end):
             message = "HFST 3.16 swaps the sides of this pair; here they stay as they are written"
             environment.report.warn(message, span, "to suit HFST too, put the left side in [ ]", DIFFERENCE)
         if isinstance(upper, syntax.Symbols) and isinstance(lower, syntax.Symbols):
-            return operators.crossed(span, upper, lower)
+            return signs.crossed(span, upper, lower)
         return environment.joined(span, ".x.", upper, [lower])
 
     def _is_bare_negation(self, node: Node) -> bool:
         """In HFST, `\\` binds less tightly than `:` and `::`."""
-        is_difference = isinstance(node, syntax.Operation) and node.operator == "aligned_subtract"
+        is_difference = applies(node, operators.ALIGNED_SUBTRACT)
         return self.environment.is_hfst and is_difference and node.span.source.text[node.span.start] == "\\"
 
     def suffix(self, operand: Node, sign: Token) -> Node:
@@ -261,29 +244,29 @@ class _Builder:
             return operand
         if sign.startswith("::"):
             return syntax.Weighted(span, operand, weight_of(sign[2:], span))
-        return operators.suffixed(span, operand, sign)
+        return signs.suffixed(span, operand, sign)
 
     def prefix(self, sign: Token, operand: Node) -> Node:
         span, environment = self._span(sign, operand), self.environment
         if sign.startswith("$::"):
             return rules.counting(span, environment.language(operand, "what is counted"), weight_of(sign[3:], span))
         if environment.is_hfst and sign == "\\":
-            return apply("aligned_subtract", span, syntax.AnySymbol(span), operand)
+            return operators.ALIGNED_SUBTRACT(span, syntax.AnySymbol(span), operand)
         anything = environment.any_beside(operand) if sign == "$" else syntax.AnySymbol(span)
         if environment.dialect is not Dialect.FOMA and sign == "$":  # HFST makes this operand the context of a rule
-            operand = apply("unweighted_if_acceptor", operand.span, operand)
+            operand = operators.UNWEIGHTED_IF_ACCEPTOR(operand.span, operand)
         elif not sign.startswith("$"):
             operand = environment.language(operand, "what is negated")
-        return operators.prefixed(span, sign, operand, anything)
+        return signs.prefixed(span, sign, operand, anything)
 
     def concatenation(self, *operands: Node) -> Node:
         if self.environment.rules:
             self._check_for_lost_composition(operands)
-        return apply("concat", self._span(operands[0], operands[-1]), *operands)
+        return CONCAT(self._span(operands[0], operands[-1]), *operands)
 
     def _check_for_lost_composition(self, operands: tuple[Node, ...]) -> None:
         def is_rule(node: Node) -> bool:
-            while isinstance(node := followed(node), syntax.Operation) and node.operator == "compose":
+            while applies(node := followed(node), COMPOSE):
                 node = node.operands[-1]
             return node in self.environment.rules
 
@@ -310,10 +293,10 @@ class _Builder:
     def _merged(self, span: Span, sign: str, first: Node, rest: list[Node]) -> Node:
         if not self.environment.lists:
             raise FstlangError("a merge needs a list to fill", span, "declare the slots first, as in: list C k t b ;")
-        classes = apply("union", span, *self.environment.lists.values())
+        classes = UNION(span, *self.environment.lists.values())
         for second in rest:
             template, filler = (second, first) if sign == ".m>." else (first, second)
-            first = apply("merge", span, template, filler, classes)
+            first = operators.MERGE(span, template, filler, classes)
         return first
 
     def dotted(self, opening: Token, inner: Node | None, closing: Token) -> Node:
@@ -329,7 +312,7 @@ class _Builder:
 
     def context(self, left: Node | None, place: Token, right: Node | None) -> syntax.Context:
         left, right = (
-            side and operators.language(self.environment.language(side, "a context"), "lower") for side in (left, right)
+            side and signs.language(self.environment.language(side, "a context"), LOWER) for side in (left, right)
         )
         span, edges = self._span(left or place, right or place), self.environment.free_edges
         while edges and edges[-1].source is span.source and span.start <= edges[-1].start < span.end:
@@ -352,5 +335,5 @@ class _Builder:
 
 def _is_label(node: Node) -> bool:
     """One symbol, or one pair of them."""
-    sides = node.operands if isinstance(node, syntax.Operation) and node.operator == "cross" else (node,)
+    sides = CROSS.parts(node)
     return all(isinstance(s, syntax.AnySymbol) or (isinstance(s, syntax.Symbols) and len(s.symbols) < 2) for s in sides)

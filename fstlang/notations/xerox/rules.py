@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError, Span
 from fstlang.language import syntax
-from fstlang.language.syntax import Node
-from fstlang.notations.foreign import any_number, apply, empty
+from fstlang.language.operators import COMPOSE, CONCAT, INVERT, LOWER, UNION
+from fstlang.language.syntax import Node, applies
+from fstlang.notations.foreign import any_number, empty
+from fstlang.notations.xerox import operators
 from fstlang.notations.xerox.contents import followed
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import DIFFERENCE, Environment
-from fstlang.notations.xerox.operators import crossed, language, prefixed
+from fstlang.notations.xerox.signs import crossed, language, prefixed
 
 if TYPE_CHECKING:
     from fstlang.fst.rules.replace.rule import Match
@@ -106,12 +108,12 @@ def _side(node: Node, environment: Environment) -> Node:
     if environment.is_hfst and environment.has_edge(node):
         message = "HFST passes over .#. in what a rule changes, so this rule applies anywhere in the word"
         environment.report.warn(message, node.span, "move it into the context, as in: a -> b || .#. _", DIFFERENCE)
-        node = apply("relabel", node.span, node, syntax.Edge(node.span), empty(node.span))
+        node = operators.RELABEL(node.span, node, syntax.Edge(node.span), empty(node.span))
     return environment.language(node, "each side of a rule")
 
 
 def _first_symbol(node: Node) -> str | None:
-    while isinstance(node, syntax.Operation) and node.operator == "concat":
+    while applies(node, CONCAT):
         node = node.operands[0]
     return node.symbols[0] if isinstance(node, syntax.Symbols) and node.symbols else None
 
@@ -164,8 +166,8 @@ def _replace(span: Span, mappings: list[Mapping], environment: Environment) -> N
     changes_edge = any(environment.has_edge(change) for r in whole.rewrites for change in r.changes)
     rule = _over_spelt_edges(whole) if changes_edge else whole
     if any(_may_be_nothing(mapping.left if turned else mapping.right) for mapping in mappings):
-        rule = apply("relabel", span, rule, syntax.Symbols(span, (_FORBIDDEN,)))
-    return apply("invert", span, rule) if turned else rule
+        rule = operators.RELABEL(span, rule, syntax.Symbols(span, (_FORBIDDEN,)))
+    return INVERT(span, rule) if turned else rule
 
 
 def _rewrite(mapping: Mapping, arrow: str, turned: bool, dialect: Dialect) -> syntax.Rewrite:
@@ -174,12 +176,12 @@ def _rewrite(mapping: Mapping, arrow: str, turned: bool, dialect: Dialect) -> sy
     matches_empty_once = isinstance(old, Dotted) or dialect is Dialect.HFST
     old, new = old.inner if isinstance(old, Dotted) else old, new.inner if isinstance(new, Dotted) else new
     if new and _may_be_nothing(new):
-        new = apply("union", span, new, syntax.Symbols(span, (_FORBIDDEN,)))
+        new = UNION(span, new, syntax.Symbols(span, (_FORBIDDEN,)))
     if mapping.markup:
-        before, after = (crossed(span, empty(span), language(side, "lower")) for side in mapping.markup)
-        change = apply("concat", span, before, language(old), after)
+        before, after = (crossed(span, empty(span), language(side, LOWER)) for side in mapping.markup)
+        change: Node = CONCAT(span, before, language(old), after)
     else:
-        change = crossed(span, old, language(new, "lower")) if new else apply("invert", span, old) if turned else old
+        change = crossed(span, old, language(new, LOWER)) if new else INVERT(span, old) if turned else old
     sides: dict[str, tuple[Side, ...]] = {"<-": ("lower",), "<->": ("upper", "lower")}
     obligatory = () if mapping.arrow.startswith("(") else sides.get(arrow, ("upper",))
     contexts = mapping.contexts
@@ -193,8 +195,8 @@ def _rewrite(mapping: Mapping, arrow: str, turned: bool, dialect: Dialect) -> sy
 def _may_be_nothing(replacement: Node | None) -> bool:
     """`a -> ~[?*]` forbids a. Since its change alone holds no a, such a rule writes a symbol that is then forbidden."""
     node = replacement and followed(replacement)
-    return isinstance(node, syntax.Operation) and (
-        node.operator in ("aligned_subtract", "aligned_intersect") or (node.operator == "union" and not node.operands)
+    return applies(node, operators.ALIGNED_SUBTRACT, operators.ALIGNED_INTERSECT) or (
+        applies(node, UNION) and not node.operands
     )
 
 
@@ -204,7 +206,7 @@ def _over_spelt_edges(rule: syntax.Replace) -> Node:
     symbol = syntax.Symbols(span, (_SPELT_EDGE,))
 
     def spelt(node: Node) -> Node:
-        return apply("excluding", span, apply("relabel", span, node, syntax.Edge(span), symbol), symbol)
+        return operators.EXCLUDING(span, operators.RELABEL(span, node, syntax.Edge(span), symbol), symbol)
 
     for rewrite in rule.rewrites:
         rewrite.changes = tuple(map(spelt, rewrite.changes))
@@ -212,14 +214,14 @@ def _over_spelt_edges(rule: syntax.Replace) -> Node:
             replace(c, left=c.left and spelt(c.left), right=c.right and spelt(c.right)) for c in rewrite.contexts
         )
     edge = crossed(span, empty(span), symbol)
-    word = apply("concat", span, edge, spelt(any_number(syntax.AnySymbol(span))), edge)
-    return apply("relabel", span, apply("compose", span, word, rule), symbol, empty(span))
+    word = CONCAT(span, edge, spelt(any_number(syntax.AnySymbol(span))), edge)
+    return operators.RELABEL(span, COMPOSE(span, word, rule), symbol, empty(span))
 
 
 def restriction(span: Span, centre: Node, contexts: list[syntax.Context], environment: Environment) -> Node:
     def widened(side: Node | None) -> Node | None:
         """In these contexts, unlike those of a replace rule, HFST's `?` also matches the edge."""
-        return side and apply("unknown_as_edge", side.span, side) if environment.is_hfst else side
+        return side and operators.UNKNOWN_AS_EDGE(side.span, side) if environment.is_hfst else side
 
     places = tuple(replace(c, left=widened(c.left), right=widened(c.right)) for c in contexts)
     return syntax.Restriction(span, language(environment.language(centre, "what is restricted")), places)
@@ -227,13 +229,13 @@ def restriction(span: Span, centre: Node, contexts: list[syntax.Context], enviro
 
 def after_beginning(span: Span, beginning: Node, change: Node) -> Node:
     """foma's `_leftrewr(L, a:b)`, which is `a -> b || .#. L _`."""
-    context = syntax.Context(span, apply("concat", span, syntax.Edge(span), language(beginning)), None)
+    context = syntax.Context(span, CONCAT(span, syntax.Edge(span), language(beginning)), None)
     return syntax.Replace(span, "", (syntax.Rewrite(span, (change,), (context,)),))
 
 
 def counting(span: Span, counted: Node, weight: float) -> Node:
     """HFST's `$::weight A`: the strings that contain A, with the weight for each place where one begins."""
-    strings = apply("unweighted_if_acceptor", span, language(counted))
+    strings = operators.UNWEIGHTED_IF_ACCEPTOR(span, language(counted))
     charge = syntax.Weighted(span, empty(span), weight)
     rule = syntax.Replace(span, "", (syntax.Rewrite(span, (charge,), (syntax.Context(span, None, strings),)),))
-    return apply("compose", span, prefixed(span, "$", strings, syntax.AnySymbol(span)), rule)
+    return COMPOSE(span, prefixed(span, "$", strings, syntax.AnySymbol(span)), rule)

@@ -10,10 +10,11 @@ from fstlang.base import limits
 from fstlang.base.decoding import GZIP_MAGIC
 from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean
 from fstlang.language import syntax
+from fstlang.language.operators import CONCAT, LOWER, UNION, UPPER
 from fstlang.language.syntax import Definition, Module, Node
-from fstlang.notations.foreign import apply, check_flags, long_symbols, name_of
+from fstlang.notations.foreign import check_flags, long_symbols, name_of
 from fstlang.notations.machines import foma_binary
-from fstlang.notations.xerox import labels, operators
+from fstlang.notations.xerox import labels, operators, signs
 from fstlang.notations.xerox.commands import COMMANDS, FOLDS, IGNORED, ON_TOP, TAKE_TWO, command_of
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import Environment, Function
@@ -44,7 +45,7 @@ def read_regex_file(paths: Sequence[Path], loader: Loader) -> Module:
     if others:
         message = f"this file holds {len(expressions)} expressions; as in hfst-lookup, each gives its own results"
         loader.report.warn(message, others[0].span, "join them with | to say so, or with .o. to apply them in turn")
-    script.stack.append(apply("union", first.span, *expressions) if others else first)
+    script.stack.append(UNION(first.span, *expressions) if others else first)
     return script.module()
 
 
@@ -100,7 +101,7 @@ class Script:
         check_flags(environment.symbols, self.report)
 
         def exported(name: str, span: Span, node: Node) -> Definition:
-            return Definition(span, name, "define", apply("live_flags", span, node) if environment.flags else node)
+            return Definition(span, name, "define", operators.LIVE_FLAGS(span, node) if environment.flags else node)
 
         definitions = [exported(name, d.span, name_of(d)) for name, d in environment.definitions.items()]
         if result := self.stack[-1] if self.stack else self.files.last_saved:
@@ -164,17 +165,15 @@ class Script:
         while self.stack and command not in TAKE_TWO:
             rest.append(self.stack.pop())
         sign = FOLDS[command]
-        self._push(
-            line, self.environment.joined(line, sign, first, rest) if sign else apply("concat", line, first, *rest)
-        )
+        self._push(line, self.environment.joined(line, sign, first, rest) if sign else CONCAT(line, first, *rest))
 
     def _negate(self, _argument: str, line: Span) -> None:
-        strings = self.environment.language(apply("concat", line, self._pop(line)), "what is negated")
-        self._push(line, operators.prefixed(line, "~", strings, self.environment.any_beside(strings)))
+        strings = self.environment.language(CONCAT(line, self._pop(line)), "what is negated")
+        self._push(line, signs.prefixed(line, "~", strings, self.environment.any_beside(strings)))
 
     def _sigma(self, _argument: str, line: Span) -> None:
-        symbols = apply("symbols", line, self._pop(line))
-        self._push(line, apply("close", line, symbols) if self.environment.is_hfst else symbols)
+        symbols = operators.SYMBOLS(line, self._pop(line))
+        self._push(line, operators.CLOSE(line, symbols) if self.environment.is_hfst else symbols)
 
     def _system(self, _argument: str, line: Span) -> None:
         raise FstlangError(
@@ -229,32 +228,32 @@ class Script:
         self.environment.variables[variable] = value
 
     def _eliminate_flag(self, feature: str, line: Span) -> None:
-        self._push(line, apply("eliminate_flags", line, self._pop(line), syntax.Symbols(line, (feature,))))
+        self._push(line, operators.ELIMINATE_FLAG(line, self._pop(line), syntax.Symbols(line, (feature,))))
 
     def _substitute_symbol(self, argument: str, line: Span) -> None:
         news, old = labels.substitution(argument, line, self.dialect)
         symbols = (labels.symbol(written, line, self.environment) for written in (old, *news))
-        self._push(line, apply("relabel", line, self._pop(line), *symbols))
+        self._push(line, operators.RELABEL(line, self._pop(line), *symbols))
 
     def _substitute_label(self, argument: str, line: Span) -> None:
         news, old = labels.substitution(argument, line, self.dialect)
-        new = apply("union", line, *(labels.label(written, line, self.environment) for written in news))
-        operator = "substitute_label_unharmonized" if self.environment.is_hfst else "substitute_label"
-        self._push(line, apply(operator, line, self._pop(line), labels.label(old, line, self.environment), new))
+        new = UNION(line, *(labels.label(written, line, self.environment) for written in news))
+        operator = operators.SUBSTITUTE_LABEL_UNHARMONIZED if self.environment.is_hfst else operators.SUBSTITUTE_LABEL
+        self._push(line, operator(line, self._pop(line), labels.label(old, line, self.environment), new))
 
     def _substitute_defined(self, argument: str, line: Span) -> None:
         news, written = labels.substitution(argument, line, self.dialect)
         new, is_any = self._defined(" ".join(news), line), written == "?" and self.dialect is not Dialect.FOMA
         old = syntax.AnySymbol(line) if is_any else labels.symbol(written, line, self.environment)
-        operator = "substitute_unharmonized" if self.environment.is_hfst else "substitute"
-        self._push(line, apply("substitute_label" if is_any else operator, line, self._pop(line), old, new))
+        operator = operators.SUBSTITUTE_UNHARMONIZED if self.environment.is_hfst else operators.SUBSTITUTE
+        self._push(line, (operators.SUBSTITUTE_LABEL if is_any else operator)(line, self._pop(line), old, new))
 
     def _list(self, argument: str, line: Span) -> None:
         name, *members = labels.words(argument) or [""]
         if not members:
             raise FstlangError("this list has no members", line, "write it as in: list C k t b ;")
         slot, *choices = (labels.label(written, line, self.environment) for written in (name, *members))
-        self.environment.lists[name] = operators.crossed(line, slot, apply("union", line, *choices))
+        self.environment.lists[name] = signs.crossed(line, slot, UNION(line, *choices))
 
     def _unlist(self, name: str, _line: Span) -> None:
         self.environment.lists.pop(name, None)
@@ -306,8 +305,10 @@ class Script:
         """A list of words that is printed to a file may be read back."""
         kind, name = _kind_and_file(argument)
         if self.stack and ">" in argument and kind in ("words", "upper-words", "lower-words"):
-            words = operators.language(self.stack[-1], "lower" if kind == "lower-words" else "upper")
-            self.files.save(name, [(kind, apply("letter_machine", line, apply("eliminate_flags", line, words)))], line)
+            words = signs.language(self.stack[-1], LOWER if kind == "lower-words" else UPPER)
+            self.files.save(
+                name, [(kind, operators.LETTER_MACHINE(line, operators.ELIMINATE_FLAGS(line, words)))], line
+            )
 
 
 def _kind_and_file(argument: str) -> tuple[str, str]:

@@ -12,11 +12,12 @@ from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
-from fstlang.notations.foreign import apply, name_of
+from fstlang.notations.foreign import name_of
 from fstlang.notations.machines import att, foma_binary, prolog
 from fstlang.notations.xerox import tokens, word_lists
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import Environment
+from fstlang.notations.xerox.operators import PLAIN_FLAGS
 from fstlang.notations.xerox.regex import read_regex
 
 if TYPE_CHECKING:
@@ -129,4 +130,4 @@ class ScriptFiles:
     def finished(self, table: ArcTable, place: Span) -> Node:
         for symbol in table.alphabet:
             self.environment.note_symbol(symbol.lstrip("\0"), place)
-        return apply("plain_flags", place, syntax.Finished(place, Transducer(table)))
+        return PLAIN_FLAGS(place, syntax.Finished(place, Transducer(table)))

@@ -75,21 +75,12 @@ def dropped_stems(build: Build) -> Iterator[Diagnostic]:
     for node in (
         node for definition in needed_by([build.chosen]) if not definition.parameters for node in definition.nodes
     ):
-        if (
-            isinstance(node, syntax.Call)
-            and not node.function.target
-            and node.function.name in ("infix", "interdigitate")
-        ):
+        if isinstance(node, syntax.Operation) and (hint := node.operator.drops_because):
             kept = strings_of(table(node), "upper")
-            if node.function.name == "interdigitate":
-                kept = right_quotient(kept, optional(strings_of(table(node.arguments[1]), "upper")))
-            lost = aligned_difference(strings_of(table(node.arguments[0]), "upper"), kept)
+            if node.operator.role == "weave":
+                kept = right_quotient(kept, optional(strings_of(table(node.operands[1]), "upper")))
+            lost = aligned_difference(strings_of(table(node.operands[0]), "upper"), kept)
             if dropped := [path.upper for path in islice(paths_of(lost), 5)]:
-                hint = (
-                    "it has no beginning that matches"
-                    if node.function.name == "infix"
-                    else "no pattern has so many slots"
-                )
                 yield Diagnostic(
                     f"{', '.join(map(text_of, dropped))} yields no word here",
                     node.span,

@@ -25,9 +25,10 @@ from fstlang.fst.algebra.relations import compose
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
 from fstlang.fst.transducer import Diagram, Transducer
 from fstlang.language import syntax
-from fstlang.language.diagrams import EMPTY, diagram_of, label_text
+from fstlang.language.diagrams import EMPTY, diagram_of, is_outlined, label_text
 from fstlang.language.evaluator import Evaluator
-from fstlang.language.syntax import Definition, Node
+from fstlang.language.operators import CONCAT
+from fstlang.language.syntax import Definition, Node, applies
 from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.machines import LEGIBLE_STATES, Labels, all_arcs, is_drawable, machine_picture
 from fstlang.workbench.drawing.trace import StateArc, likeliest_first
@@ -134,17 +135,17 @@ def lexicon_diagram_of(definition: Definition, evaluator: Evaluator) -> LexiconD
         match node:
             case syntax.Name(target=Definition() as definition):
                 node = definition.body
-            case syntax.Operation(operator="compose" | "compose_past_flags", operands=(node, *rest)):
+            case syntax.Operation(operator=syntax.Operator(role="cascade"), operands=(node, *rest)):
                 later = [*rest, *later]
-            case syntax.Operation(operator="live_flags", operands=(node,)):
+            case syntax.Operation(operator=syntax.Operator(flags="makes live"), operands=(node,)):
                 has_plain_flags = True
-            case syntax.Call(function=syntax.Name(name="capitals", target=None), arguments=(node,)):
+            case syntax.Operation(operator=syntax.Operator(role="casing"), operands=(node,)):
                 pass
             case _:
                 break
     lists_entries = isinstance(node, syntax.Network) and definition.kind == "lexicon"
     # Named parts in a row that rules then apply to are morphotactics, though a foma script cannot say so.
-    is_row = isinstance(node, syntax.Operation) and node.operator == "concat" and bool(later and syntax.uses(node))
+    is_row = applies(node, CONCAT) and bool(later and syntax.uses(node))
     kind = "morphotactics" if is_row else definition.kind
     if isinstance(node, syntax.Network):
         diagram, parts = _of_network(node)
@@ -167,9 +168,7 @@ def _parts_by_label(body: Node) -> dict[str, list[Node]]:
         if (node := pending.pop()) in seen:
             continue
         seen.add(node)
-        if isinstance(node, syntax.Repeat) or (
-            isinstance(node, syntax.Operation) and node.operator in ("union", "concat")
-        ):
+        if is_outlined(node):
             pending += node.children()
             continue
         found.setdefault(label_text(node), []).append(node)

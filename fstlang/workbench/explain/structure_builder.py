@@ -21,25 +21,18 @@ from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.relations import invert
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
-from fstlang.fst.table import ArcTable, Side
+from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.build import Build
 from fstlang.language.evaluator import Scope
+from fstlang.language.operators import CALL
 from fstlang.language.pair_evaluator import centre_pairs
 from fstlang.language.syntax import Definition, Node
 from fstlang.workbench.explain.strings import compact
 from fstlang.workbench.explain.structure import Component, ComponentKind, GrammarStructure, PairRuleInfo
 
-_PREFERENCES: dict[str, Side] = {"prefer": "upper", "prefer_by_lower": "lower"}
-_CASCADES = ("compose", "compose_past_flags")
-_FILTERS = {"subtract": False, "aligned_subtract": False, "intersect": True, "aligned_intersect": True}  # do they keep?
-_WRAPPERS = (
-    *("eliminate_flags", "two_sided_flags", "infix", "reduplicate", "relabel", "substitute"),
-    *("letter_machine", "equal_parts", "close", "ignore", "acceptor", "excluding", "substitute_unharmonized"),
-)
-# It makes no difference whether flags come alive before these or after them.
-_BLIND_TO_FLAGS = ("", "union", "concat", "invert", "upper", "lower", "compose_past_flags", "two_sided_flags")
+_NO_OPERATOR = replace(CALL, flags="any")  # stands in for the operator of a node that has none
 MOST_DEPTH = 60
 MOST_COPIES = 20
 
@@ -135,17 +128,16 @@ class StructureBuilder:
                     node, scope = setting.scope.arguments[parameter]
                     setting = setting._replace(scope=scope)
                 case syntax.Call(function=syntax.Name(target=Definition() as function)):
-                    arguments = zip(function.parameters, node.arguments, strict=True)
+                    arguments = zip(function.parameters, node.operands, strict=True)
                     scope = Scope({parameter: (argument, setting.scope) for parameter, argument in arguments})
                     node, setting = function.body, setting._replace(scope=scope)
-                case _ if operator == "live_flags":
+                case _ if operator.flags == "makes live":
                     node, setting = operands[0], setting._replace(wakes_flags=True)
-                case _ if setting.wakes_flags and (operator, len(operands)) in (
-                    ("plain_flags", 1),
-                    ("eliminate_flags", 2),
+                case _ if setting.wakes_flags and (
+                    operator.flags == "makes plain" or (operator.flags, operator.role) == ("obeys", "wrapper")
                 ):
                     node = operands[0]
-                case _ if len(operands) == 1 and operator in ("union", "concat", "prefer", *_CASCADES):
+                case _ if len(operands) == 1 and operator.role in ("choice", "sequence", "preference", "cascade"):
                     node = operands[0]
                 case _:
                     return node, setting
@@ -160,17 +152,18 @@ class StructureBuilder:
             uppers, lowers = (_texts(side) for side in (node.uppers, node.lowers or node.uppers))
             lines = np.array(node.lines, np.int32) + 1
             return self._new("entries", node, setting, uppers=uppers, lowers=lowers, lines=lines)
-        if isinstance(node, syntax.Replace) or (operator == "invert" and isinstance(operands[0], syntax.Replace)):
+        if isinstance(node, syntax.Replace) or (operator.role == "inverse" and isinstance(operands[0], syntax.Replace)):
             return self._rule(node, setting)
         if self.evaluator.spelling(node):
             return self._strings([node], node, setting)
         table = self.evaluator.table(node, setting.scope)
         is_bare_pattern = table.is_open and not any(isinstance(p, syntax.Name | syntax.Replace) for p in node.walk())
-        if self.depth >= MOST_DEPTH or (is_bare_pattern and operator not in (*_CASCADES, *_FILTERS, "capitals")):
+        has_stages = operator.role in ("cascade", "casing") or (operator.role in syntax.FILTERS and len(operands) > 1)
+        if self.depth >= MOST_DEPTH or (is_bare_pattern and not has_stages):
             return self._new("other", node, setting)
-        if operator in ("eliminate_flags", "compose_past_flags") and not _has_plain_flags(table):
+        if operator.flags == "obeys" and not _has_plain_flags(table):
             setting = setting._replace(wakes_flags=True)
-        if setting.wakes_flags and operator not in (*_BLIND_TO_FLAGS, "eliminate_flags") and _has_plain_flags(table):
+        if setting.wakes_flags and operator.flags not in ("any", "obeys") and _has_plain_flags(table):
             inner = self._part(node, setting._replace(wakes_flags=False))
             return self._new("plain_flags", node, setting, None, [inner])
         if network := self._network(node, setting):
@@ -186,31 +179,29 @@ class StructureBuilder:
         def of_operands(kind: ComponentKind, count: int = len(operands), **details: Any) -> Component:
             return self._new(kind, node, setting, None, [self._part(o, setting) for o in operands[:count]], **details)
 
-        match operator:
-            case "compose" | "compose_past_flags" if operator == "compose" or setting.wakes_flags:
+        match operator.role:
+            case "cascade" if operator.flags != "obeys" or setting.wakes_flags:
                 stages = [stage for operand in operands for stage in self._stages(operand, setting)]
-                if operator == "compose" or not _share_features(stages):
+                if operator.flags != "obeys" or not _share_features(stages):
                     return self._new("cascade", node, setting, None, stages)
-            case "capitals":
+            case "casing":
                 inner = self._part(operands[0], setting)
-                casing = self._new("casing", node, setting._replace(name=operator), self._casing(inner.table))
+                casing = self._new("casing", node, setting._replace(name=operator.name), self._casing(inner.table))
                 return self._new("cascade", node, setting, None, [inner, casing])
-            case "invert":
+            case "inverse":
                 return of_operands("inverse")
-            case "upper" | "lower":
-                return of_operands("projection", side=operator)
-            case "interdigitate":
+            case "projection" | "preference":
+                return of_operands(operator.role, side=operator.side)
+            case "weave":
                 return of_operands("weave", 2)
-            case "eliminate_flags" if len(operands) == 1:
+            case "intersection" if len(operands) == 1:
                 return of_operands("filter", keeps=True)
-            case _ if operator in _PREFERENCES:
-                return of_operands("preference", side=_PREFERENCES[operator])
-            case _ if operator in _FILTERS:
-                part = of_operands("filter", keeps=_FILTERS[operator], text=text)
-                if _FILTERS[operator]:
+            case "intersection" | "difference":
+                part = of_operands("filter", keeps=operator.role == "intersection", text=text)
+                if operator.role == "intersection":
                     part.children.sort(key=lambda child: (child.is_rule, -child.size))
                 return part
-            case _ if operator in _WRAPPERS:
+            case "wrapper":
                 return of_operands("wrapper", 1, text=text)
         return self._new("other", node, setting)
 
@@ -227,7 +218,7 @@ class StructureBuilder:
         node, setting = self._followed(node, setting)
         operator, operands = _operation(node)
         value = self.evaluator.value(node, setting.scope)
-        if operator == "compose" and isinstance(value, Cascade) and value.is_all_rules:
+        if operator.role == "cascade" and isinstance(value, Cascade) and value.is_all_rules:
             return [stage for operand in operands for stage in self._stages(operand, setting)]
         part = self._part(node, setting)
         if node not in self.named and part.kind not in ("rule", "twolevel") and not isinstance(node, syntax.Name):
@@ -238,13 +229,13 @@ class StructureBuilder:
         self, node: Node, setting: _Setting
     ) -> tuple[list[float | None], list[tuple[int, Component, int]]] | None:
         operator, operands = _operation(node)
-        if operator == "union":
+        if operator.role == "choice":
             spelt = [o for o in operands if self.evaluator.spelling(o) and o.span.source is node.span.source]
             listed = [self._strings(spelt, node, setting)] if spelt else []
             is_listed = set(spelt)
             others = [self._part(operand, setting) for operand in operands if operand not in is_listed]
             return [None, 0], [(0, part, 1) for part in (*listed, *others)]
-        if operator == "concat":
+        if operator.role == "sequence":
             return [*[None] * len(operands), 0], [(at, self._part(o, setting), at + 1) for at, o in enumerate(operands)]
         if isinstance(node, syntax.Weighted):
             return [None, node.weight], [(0, self._part(node.operand, setting), 1)]
@@ -306,10 +297,8 @@ class StructureBuilder:
         return self._new("twolevel", node, setting, machine, rules=rules)
 
 
-def _operation(node: Node) -> tuple[str, tuple[Node, ...]]:
-    if isinstance(node, syntax.Call) and node.function.target is None:
-        return node.function.name, node.arguments
-    return (node.operator, node.operands) if isinstance(node, syntax.Operation) else ("", ())
+def _operation(node: Node) -> tuple[syntax.Operator, tuple[Node, ...]]:
+    return (node.operator, node.operands) if isinstance(node, syntax.Operation) else (_NO_OPERATOR, ())
 
 
 def _has_plain_flags(table: ArcTable) -> bool:

@@ -1,0 +1,88 @@
+"""The operators and built-in functions of .fstl. To add a function, add its record to `FUNCTIONS`."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import NoReturn
+
+from fstlang.fst.algebra import boolean, directions, rational, relations
+from fstlang.fst.algebra.capitals import capitals
+from fstlang.fst.algebra.cascade import Cascade
+from fstlang.fst.rules import nonconcatenative
+from fstlang.fst.table import ArcTable
+from fstlang.language.syntax import Arguments, Operator, Signature
+
+
+def on_tables(function: Callable[..., ArcTable]) -> Callable[[Arguments], ArcTable]:
+    """For an operator that needs only the machines of its operands."""
+    return lambda given: function(*map(given.table, given.operation.operands))
+
+
+def folding(function: Callable[[ArcTable, ArcTable], ArcTable]) -> Callable[[Arguments], ArcTable]:
+    return on_tables(lambda *tables: reduce(function, tables))
+
+
+def _unresolved(_given: Arguments) -> NoReturn:
+    raise AssertionError("the evaluator calls a grammar's own functions")
+
+
+CALL = Operator("call", _unresolved)
+UNION = Operator("union", on_tables(rational.union), "choice", flags="any", changes="all")
+CONCAT = Operator("concat", on_tables(rational.concat), "sequence", flags="any", changes="all")
+CROSS = Operator("cross", on_tables(relations.cross), "pair", changes="new")
+COMPOSE = Operator("compose", lambda given: Cascade.of(*map(given.value, given.operation.operands)), "cascade")
+INTERSECT = Operator("intersect", folding(boolean.intersect), "intersection")
+SUBTRACT = Operator(
+    "subtract", on_tables(lambda kept, *removed: boolean.difference(kept, rational.union(*removed))), "difference"
+)
+COMPLEMENT = Operator("complement", on_tables(boolean.complement), changes="none")
+INVERT = Operator(
+    "invert", on_tables(relations.invert), "inverse", Signature(1, 1, "invert(a)"), flags="any", changes="all"
+)
+REVERSE = Operator("reverse", on_tables(relations.reverse), "opaque", Signature(1, 1, "reverse(a)"), changes="all")
+UPPER, LOWER = (
+    Operator(
+        side,
+        on_tables(partial(relations.project, side=side)),
+        "projection",
+        Signature(1, 1, f"{side}(a)"),
+        side=side,
+        flags="any",
+        changes="none",
+    )
+    for side in ("upper", "lower")
+)
+PREFER = Operator("prefer", folding(boolean.prefer), "preference", Signature(2, 100, "prefer(first, fallback)"))
+IGNORE = Operator("ignore", on_tables(rational.ignoring), "wrapper", Signature(2, 2, "ignore(a, skipped)"))
+
+FUNCTIONS = {
+    operator.name: operator
+    for operator in (
+        *(INVERT, REVERSE, UPPER, LOWER, PREFER, IGNORE),
+        Operator(
+            "infix",
+            on_tables(nonconcatenative.infix),
+            "wrapper",
+            Signature(3, 3, "infix(stems, affix, after)"),
+            drops_because="it has no beginning that matches",
+        ),
+        Operator(
+            "interdigitate",
+            on_tables(nonconcatenative.interdigitate),
+            "weave",
+            Signature(2, 3, "interdigitate(roots, patterns), or with a slot symbol as a third"),
+            drops_because="no pattern has so many slots",
+        ),
+        Operator(
+            "reduplicate",
+            on_tables(partial(directions.in_each_direction, nonconcatenative.reduplicate)),
+            "wrapper",
+            Signature(1, 2, "reduplicate(words), or reduplicate(words, between)"),
+        ),
+        Operator(
+            "capitals",
+            lambda given: capitals(given.table(given.operation.operands[0]), given.inventory),
+            "casing",
+            Signature(1, 1, "capitals(a)"),
+        ),
+    )
+}
