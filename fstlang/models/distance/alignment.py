@@ -32,7 +32,7 @@ _LETTERS = Inventory()
 
 
 @dataclass(frozen=True)
-class Costs:
+class EditCosts:
     insert: float = 1
     delete: float = 1
     substitute: float = 1
@@ -44,7 +44,7 @@ class Costs:
                 raise ValueError(f"the cost to {name} must be from 0 to {MAX_WEIGHT:g}")
 
 
-class Step(NamedTuple):
+class EditStep(NamedTuple):
     operation: Operation
     source: tuple[str, ...]
     target: tuple[str, ...]
@@ -55,7 +55,7 @@ class Step(NamedTuple):
 class Alignment:
     source: Sequence[str]
     target: Sequence[str]
-    costs: Costs
+    costs: EditCosts
     table: NDArray[np.float64]  # the distance from the first i of the source to the first j of the target
 
     @property
@@ -65,32 +65,32 @@ class Alignment:
     def _last_steps(self, i: int, j: int) -> Iterator[tuple[Operation, int, int]]:
         """The ways into a cell that are as cheap as any."""
         source, target, costs = self.source, self.target, self.costs
-        ways: list[tuple[Operation, int, int, float]] = []
+        moves: list[tuple[Operation, int, int, float]] = []
         if i and j:
             same = source[i - 1] == target[j - 1]
-            ways.append(("keep", 1, 1, 0) if same else ("substitute", 1, 1, costs.substitute))
+            moves.append(("keep", 1, 1, 0) if same else ("substitute", 1, 1, costs.substitute))
             if min(i, j) > 1 and not same and (source[i - 2], source[i - 1]) == (target[j - 1], target[j - 2]):
-                ways.append(("transpose", 2, 2, inf if costs.transpose is None else costs.transpose))
-        ways += [("delete", 1, 0, costs.delete), ("insert", 0, 1, costs.insert)]
-        for operation, up, left, cost in ways:
+                moves.append(("transpose", 2, 2, inf if costs.transpose is None else costs.transpose))
+        moves += [("delete", 1, 0, costs.delete), ("insert", 0, 1, costs.insert)]
+        for operation, up, left, cost in moves:
             if up <= i and left <= j and isclose(self.table[i - up, j - left] + cost, self.table[i, j], rel_tol=1e-12):
                 yield operation, up, left
 
-    def all_steps(self) -> Iterator[list[Step]]:
+    def all_steps(self) -> Iterator[list[EditStep]]:
         """Every cheapest alignment, lazily; there may be exponentially many."""
-        steps: list[Step] = []
-        waiting: list[tuple[int, int, int, list[Step]]] = [(len(self.source), len(self.target), 0, [])]
+        steps: list[EditStep] = []
+        waiting: list[tuple[int, int, int, list[EditStep]]] = [(len(self.source), len(self.target), 0, [])]
         while waiting:
             i, j, depth, step = waiting.pop()
             steps[depth:] = step
             if not i and not j:
                 yield steps[::-1]
             for operation, up, left in reversed(list(self._last_steps(i, j))):
-                taken = Step(operation, tuple(self.source[i - up : i]), tuple(self.target[j - left : j]))
+                taken = EditStep(operation, tuple(self.source[i - up : i]), tuple(self.target[j - left : j]))
                 waiting.append((i - up, j - left, len(steps), [taken]))
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[EditStep]:
         return next(self.all_steps())
 
 
@@ -99,7 +99,7 @@ def letters_of(text: str | Sequence[str]) -> Sequence[str]:
     return _LETTERS.split(nfc(text)) if isinstance(text, str) else text
 
 
-def _rows(source: Sequence[str], target: Sequence[str], costs: Costs, kept: int) -> NDArray[np.float64]:
+def _rows(source: Sequence[str], target: Sequence[str], costs: EditCosts, kept: int) -> NDArray[np.float64]:
     codes: dict[str, int] = {}
     first, second = (array("i", [codes.setdefault(letter, len(codes)) for letter in side]) for side in (source, target))
     table = np.empty((kept, len(target) + 1))
@@ -116,18 +116,18 @@ def distance(source: str | Sequence[str], target: str | Sequence[str], **costs: 
     source, target = letters_of(source), letters_of(target)
     if len(source) * len(target) > MAX_CELLS:
         raise too_large("cells", MAX_CELLS, "compare shorter pieces")
-    return float(_rows(source, target, Costs(**costs), 3)[len(source) % 3, -1])  # type: ignore[arg-type]
+    return float(_rows(source, target, EditCosts(**costs), 3)[len(source) % 3, -1])  # type: ignore[arg-type]
 
 
 def align(source: str | Sequence[str], target: str | Sequence[str], **costs: float | None) -> Alignment:
     """As `distance`, with the whole `table` and the `steps` of a cheapest alignment."""
-    source, target, chosen = letters_of(source), letters_of(target), Costs(**costs)  # type: ignore[arg-type]
+    source, target, chosen = letters_of(source), letters_of(target), EditCosts(**costs)  # type: ignore[arg-type]
     if (len(source) + 1) * (len(target) + 1) > MAX_TABLE_CELLS:
         raise too_large("cells in a table", MAX_TABLE_CELLS, "ask for the distance alone")
     return Alignment(source, target, chosen, _rows(source, target, chosen, len(source) + 1))
 
 
-def edit_table(costs: Costs, letters: Iterable[str], most: int | None) -> ArcTable:
+def edit_table(costs: EditCosts, letters: Iterable[str], most: int | None) -> ArcTable:
     """Maps any string to those within `most` edits, at their cost. Only `letters` can be swapped."""
     edits = [
         rational.weighted(relations.cross(atoms.EMPTY_STRING, atoms.ANY_SYMBOL), costs.insert),

@@ -13,14 +13,14 @@ from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.blocks import settings_of
 from fstlang.language.compiler import Compiler
-from fstlang.models.distance.alignment import Costs, edit_table
+from fstlang.models.distance.alignment import EditCosts, edit_table
 
 MOST_COUNTED_EDITS = 100
 
 
 @dataclass(eq=False)
 class EditsNode(syntax.ModelNode):
-    costs: Costs
+    costs: EditCosts
     letters: syntax.Name | None
     most: int | None
 
@@ -36,7 +36,9 @@ class EditsNode(syntax.ModelNode):
 def read_edits(block: syntax.Block, _report: Report) -> EditsNode:
     operations = ("insert", "delete", "substitute", "transpose")
     settings = settings_of(block, (*operations, "letters", "most_edits"), "substitute = 2  most_edits = 2")
-    costs = Costs(**{name: settings.number(name, 1, 0, limits.MAX_WEIGHT) for name in operations if name in settings})
+    costs = EditCosts(
+        **{name: settings.number(name, 1, 0, limits.MAX_WEIGHT) for name in operations if name in settings}
+    )
     if "transpose" in settings and "letters" not in settings:
         message = "a machine can swap only letters that it knows"
         raise FstlangError(message, settings.place("transpose"), "name a class or a lexicon: letters = Words")

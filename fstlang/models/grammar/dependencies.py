@@ -13,11 +13,11 @@ from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.rules.features import paths_in
 from fstlang.models.grammar.rules.ruleset import HEAD
-from fstlang.models.grammar.rules.terms import ABSENT, Term, reduced
+from fstlang.models.grammar.rules.terms import ABSENT, Term, beta_reduce
 from fstlang.models.grammar.trees import Tree
 
 if TYPE_CHECKING:
-    from fstlang.models.grammar.parsing.matching import Fit, Matcher
+    from fstlang.models.grammar.parsing.matching import RuleMatch, RuleMatcher
 
 Meaning = dict[str, Term]  # by path of features
 
@@ -35,11 +35,11 @@ class Dependency(NamedTuple):
     relation: str
 
 
-def _roles(fit: Fit) -> list[str]:
-    return [fit.items[state - 1].role for state in fit.states]
+def _roles(match: RuleMatch) -> list[str]:
+    return [match.items[state - 1].role for state in match.states]
 
 
-def dependencies_of(tree: Tree, matcher: Matcher) -> list[Dependency]:
+def dependencies_of(tree: Tree, matcher: RuleMatcher) -> list[Dependency]:
     if not matcher.rules.has_heads:
         raise FstlangError("this grammar marks no heads", hint="mark them as in S -> nsubj:NP head:VP")
     found: list[Dependency] = []
@@ -49,12 +49,12 @@ def dependencies_of(tree: Tree, matcher: Matcher) -> list[Dependency]:
         return position
 
     def phrase(node: Tree, heads: list[int | None], _start: int, _end: int) -> int | None:
-        if not (fit := next(iter(matcher.fits_of(node)), None)):
+        if not (match := next(iter(matcher.matches_of(node)), None)):
             hint = "if the grammar comes from a compiled file, compile it again"
             raise FstlangError(f"no rule of the grammar builds this {node.label}", hint=hint)
         present = []
-        for child, state, at in zip(node.children, fit.states, heads, strict=True):
-            item = fit.items[state - 1]
+        for child, state, at in zip(node.children, match.states, heads, strict=True):
+            item = match.items[state - 1]
             if at is not None:
                 present.append((at, item.role))
                 if isinstance(child, str):
@@ -77,10 +77,10 @@ class _Missing(Exception):
     """A rule uses the meaning of a child that has none."""
 
 
-def _slot(node: Tree, fit: Fit, children: tuple[Meaning, ...], slot: str) -> Term:
+def _slot(node: Tree, match: RuleMatch, children: tuple[Meaning, ...], slot: str) -> Term:
     number, _, path = slot.partition(".")
     values = []
-    for child, state, meaning in zip(node.children, fit.states, children, strict=True):
+    for child, state, meaning in zip(node.children, match.states, children, strict=True):
         if str(state) == number:
             features = paths_in(child.features) if isinstance(child, Tree) else ()
             atoms = [Term("name", value) for at, value in features if ".".join(at) == path and isinstance(value, str)]
@@ -90,34 +90,34 @@ def _slot(node: Tree, fit: Fit, children: tuple[Meaning, ...], slot: str) -> Ter
     return Term("&", "", tuple(values)) if len(values) > 1 else values[0] if values else ABSENT
 
 
-def _composed(node: Tree, fit: Fit, children: tuple[Meaning, ...]) -> Meaning:
-    if not fit.rule.meanings:
-        roles = _roles(fit)
+def _composed(node: Tree, match: RuleMatch, children: tuple[Meaning, ...]) -> Meaning:
+    if not match.rule.meanings:
+        roles = _roles(match)
         passed = children[roles.index(HEAD)] if HEAD in roles else children[0] if len(children) == 1 else {}
         return {"": passed[""]} if "" in passed else {} if children else {"": ABSENT}
     try:
-        return {path: reduced(term, partial(_slot, node, fit, children)) for path, term in fit.rule.meanings}
+        return {path: beta_reduce(term, partial(_slot, node, match, children)) for path, term in match.rule.meanings}
     except _Missing:
         return {}
 
 
-def meanings_of(tree: Tree, matcher: Matcher) -> list[str]:
+def meanings_of(tree: Tree, matcher: RuleMatcher) -> list[str]:
     if not matcher.rules.has_meanings:
         raise FstlangError("this grammar gives no meanings", hint="add them as in S -> NP VP { $VP($NP) }")
 
     def phrase(node: Tree, below: list[list[Meaning]], _start: int, _end: int) -> list[Meaning]:
         found: dict[tuple[tuple[str, Term], ...], Meaning] = {}
-        for fit in matcher.fits_of(node):
+        for match in matcher.matches_of(node):
             choices = [
-                [{"": Term("name", lemma)} for lemma in matcher.lemma_of(child, fit.items[state - 1].symbol)[0]]
+                [{"": Term("name", lemma)} for lemma in matcher.lemma_of(child, match.items[state - 1].symbol)[0]]
                 if isinstance(child, str)
                 else meanings
-                for child, state, meanings in zip(node.children, fit.states, below, strict=True)
+                for child, state, meanings in zip(node.children, match.states, below, strict=True)
             ]
             if len(found) + prod(map(len, choices)) > limits.MAX_MEANINGS:
                 raise too_large("meanings for one tree", limits.MAX_MEANINGS, "split the sentence")
             for children in product(*choices):
-                meaning = _composed(node, fit, children)
+                meaning = _composed(node, match, children)
                 found[tuple(meaning.items())] = meaning
         return list(found.values())
 

@@ -17,9 +17,9 @@ from fstlang.models.grammar.graphs import forest_graph
 from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
 from fstlang.models.grammar.parsing.chart import Chart
 from fstlang.models.grammar.parsing.failure import failure_of
-from fstlang.models.grammar.rules.networks import Network
-from fstlang.models.grammar.rules.notation import part_text, symbol_text
-from fstlang.models.grammar.rules.ruleset import Rule, Terminal
+from fstlang.models.grammar.rules.networks import TransitionNetwork
+from fstlang.models.grammar.rules.printing import part_text, symbol_text
+from fstlang.models.grammar.rules.ruleset import GrammarRule, Terminal
 from fstlang.models.grammar.trees import Tree
 from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.machines import MOST_LABELS
@@ -86,12 +86,12 @@ def _forest_picture(chart: Chart) -> pydot.Dot:
     # Part of a long rule, or a way, is drawn only where there is a choice of ways.
     hidden = {node for node in graph if graph.nodes[node]["kind"] == "part" and graph.out_degree(node) == 1}
 
-    def children_of(way: object) -> Iterator[object]:
-        for child in graph.nodes[way]["children"]:
+    def children_of(hyperedge: object) -> Iterator[object]:
+        for child in graph.nodes[hyperedge]["children"]:
             yield from children_of(*graph.successors(child)) if child in hidden else [child]
 
     for node, data in graph.nodes(data=True):
-        ways = list(graph.successors(node))
+        hyperedges = list(graph.successors(node))
         if data["kind"] == "way" or node in hidden:
             continue
         style = {"shape": "plain", "fontcolor": pictures.ACCENT} if data["kind"] == "word" else {"shape": "box"}
@@ -99,29 +99,31 @@ def _forest_picture(chart: Chart) -> pydot.Dot:
             style |= {
                 "style": '"rounded,filled"',
                 "height": "0.25",
-                "fillcolor": pictures.HIGHLIGHT if len(ways) > 1 else pictures.PAPER,
+                "fillcolor": pictures.HIGHLIGHT if len(hyperedges) > 1 else pictures.PAPER,
             }
-        stretch = (
+        span = (
             ""
             if data["kind"] == "word"
             else f" {data['start'] + 1}–{data['end']}"
             if data["start"] < data["end"]
             else " ε"
         )
-        picture.add_node(pydot.Node(name_of[node], label=pictures.label((data["label"] or "…") + stretch), **style))  # type: ignore[arg-type]
-        for way in ways:
-            if len(ways) > 1:
-                picture.add_node(pydot.Node(name_of[way], shape="point", width="0.08"))
-                picture.add_edge(pydot.Edge(name_of[node], name_of[way], dir="none", style="dashed"))
-            for child in children_of(way):
-                picture.add_edge(pydot.Edge(name_of[way if len(ways) > 1 else node], name_of[child], dir="none"))
+        picture.add_node(pydot.Node(name_of[node], label=pictures.label((data["label"] or "…") + span), **style))  # type: ignore[arg-type]
+        for hyperedge in hyperedges:
+            if len(hyperedges) > 1:
+                picture.add_node(pydot.Node(name_of[hyperedge], shape="point", width="0.08"))
+                picture.add_edge(pydot.Edge(name_of[node], name_of[hyperedge], dir="none", style="dashed"))
+            for child in children_of(hyperedge):
+                picture.add_edge(
+                    pydot.Edge(name_of[hyperedge if len(hyperedges) > 1 else node], name_of[child], dir="none")
+                )
     return picture
 
 
-def _network(rules: list[Rule]) -> ArcTable:
+def _network(rules: list[GrammarRule]) -> ArcTable:
     """The smallest automaton over the rules' items as they are written. A probability is one more item."""
     rows: list[list[tuple[str, int]]] = [[], []]
-    for network in map(Network, rules):
+    for network in map(TransitionNetwork, rules):
         first, rule = len(rows), network.rule
         rows[0].append(("", first))
         for state in range(len(network.arcs)):
@@ -134,7 +136,7 @@ def _network(rules: list[Rule]) -> ArcTable:
 
 
 def _network_picture(grammar: Grammar) -> pydot.Dot:
-    groups: dict[str, list[Rule]] = defaultdict(list)
+    groups: dict[str, list[GrammarRule]] = defaultdict(list)
     for rule in grammar.rules.rules:
         groups[symbol_text(rule.left)].append(rule)
     terminals = {part_text(i) for rule in grammar.rules.rules for i in rule.items if isinstance(i.symbol, Terminal)}

@@ -25,7 +25,7 @@ def _brackets(tree: Tree, positions: list[int]) -> Counter[tuple[str, int, int]]
 
 
 @dataclass
-class Scores:
+class Parseval:
     sentences: int = 0
     unparsed: int = 0
     exact: int = 0

@@ -6,8 +6,8 @@ from itertools import islice
 
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.parses import Parse, count_text, probability_text
-from fstlang.models.grammar.parsing.matching import Matcher
-from fstlang.models.grammar.rules.notation import rule_text
+from fstlang.models.grammar.parsing.matching import RuleMatcher
+from fstlang.models.grammar.rules.printing import rule_text
 from fstlang.models.grammar.trees import Tree
 from fstlang.workbench.explain.explanation import Derivation, DerivationStep, Explanation
 
@@ -25,22 +25,22 @@ def explain_sentence(grammar: Grammar, text: str) -> Explanation:
 
 
 def _title(tree: Parse) -> str:
-    chance = tree.log_probability
-    return tree.brackets() + ("" if chance is None else f" with probability {probability_text(chance)}")
+    logarithm = tree.log_probability
+    return tree.brackets() + ("" if logarithm is None else f" with probability {probability_text(logarithm)}")
 
 
-def _steps(tree: Tree, matcher: Matcher) -> list[DerivationStep]:
+def _steps(tree: Tree, matcher: RuleMatcher) -> list[DerivationStep]:
     steps = []
     for node in (node for node in tree.walk() if isinstance(node, Tree)):
-        for fit in matcher.fits_of(node)[:1]:
-            span, words = fit.rule.span, (" ".join(node.words()),)
-            leaves = zip(node.children, fit.states, strict=True)
+        for match in matcher.matches_of(node)[:1]:
+            span, words = match.rule.span, (" ".join(node.words()),)
+            leaves = zip(node.children, match.states, strict=True)
             analyses = [
-                matcher.lemma_of(word, fit.items[state - 1].symbol)[1]
+                matcher.lemma_of(word, match.items[state - 1].symbol)[1]
                 for word, state in leaves
                 if isinstance(word, str)
             ]
             place = f"{span.source.name}:{span.line}" if span else ""
-            rule = rule_text(fit.rule._replace(meanings=()))
+            rule = rule_text(match.rule._replace(meanings=()))
             steps.append(DerivationStep("entry", rule, place, (" ".join(analyses),) if any(analyses) else words, words))
     return steps

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from numpy import format_float_positional
 
 from fstlang.base.diagnostics import FstlangError, FstlangWarning, Report
+from fstlang.models.grammar.cnf import NormalForm
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
-from fstlang.models.grammar.rules.cnf import NormalForm
 from fstlang.models.grammar.rules.features import GAP, NAME, paths_in
-from fstlang.models.grammar.rules.notation import quoted, rule_text
+from fstlang.models.grammar.rules.printing import quoted, rule_text
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal, with_items
 
 NLTK_NAME = re.compile(r"[\w/][\w/^<>-]*")
@@ -90,7 +90,7 @@ def _for_nltk(grammar: Grammar, *, with_probabilities: bool) -> bytes:
 
     lines = [f"%start {written(rules.start)}"]
     for rule in rules.rules:
-        probability = [f"[{format_float_positional(rule.chance, trim='0')}]"] * with_probabilities
+        probability = [f"[{format_float_positional(rule.weight, trim='0')}]"] * with_probabilities
         lines.append(" ".join([written(rule.left), "->", *(written(item.symbol) for item in rule.items), *probability]))
     return "\n".join([*lines, ""]).encode()
 

@@ -16,10 +16,10 @@ from fstlang.models.grammar import limits
 from fstlang.models.grammar.parsing.binarize import binarize
 from fstlang.models.grammar.parsing.grounding import ByLength
 from fstlang.models.grammar.parsing.parser import Parser
-from fstlang.models.grammar.parsing.tables import NONE, ROOT, Tables
+from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 from fstlang.models.grammar.parsing.word_classes import WordClasses
 from fstlang.models.grammar.rules.ruleset import Terminal
-from fstlang.models.grammar.yields import Pattern, Patterns
+from fstlang.models.grammar.yields import Yield, Yields
 
 ATTEMPTS = 1_000
 DEEP_ATTEMPTS = 10
@@ -30,9 +30,9 @@ UNBOUNDED_LENGTH = 12
 ENOUGH_RULES = 500
 
 
-def _speakable(tables: Tables) -> Tables:
+def _speakable(tables: ParseTables) -> ParseTables:
     is_spelt = np.array([terminal.kind != "unknown" for terminal in tables.terminals], np.bool_)
-    return tables.keeping(slice(None), is_spelt[tables.entries[:, 0]]).trimmed()
+    return tables.keeping(slice(None), is_spelt[tables.lexicon[:, 0]]).trimmed()
 
 
 def _members(classes: WordClasses, terminal: Terminal, candidates: Iterable[str]) -> Iterator[str]:
@@ -46,7 +46,7 @@ def _members(classes: WordClasses, terminal: Terminal, candidates: Iterable[str]
             return
 
 
-class _Words:
+class _TerminalWords:
     """The words of a terminal, the morphology's best first, listed as far as they are wanted."""
 
     def __init__(self, terminal: Terminal, classes: WordClasses | None) -> None:
@@ -60,10 +60,10 @@ class _Words:
         return index < len(self.found)
 
 
-def _spelt(patterns: Iterator[list[_Words]]) -> Iterator[str]:
+def _spelt(patterns: Iterator[list[_TerminalWords]]) -> Iterator[str]:
     """Diagonally, so that a pattern with endlessly many spellings does not hold up the next."""
     order = count()
-    queue: list[tuple[int, int, list[_Words], tuple[int, ...], int]] = []
+    queue: list[tuple[int, int, list[_TerminalWords], tuple[int, ...], int]] = []
     for rank in count():
         pattern = next(patterns, None)
         if pattern is None and not queue:
@@ -79,7 +79,7 @@ def _spelt(patterns: Iterator[list[_Words]]) -> Iterator[str]:
                     heappush(queue, (rank + 1, next(order), pattern, further, at))
 
 
-def _growing_tables(parser: Parser, longest: int) -> Iterator[tuple[Tables, float]]:
+def _growing_tables(parser: Parser, longest: int) -> Iterator[tuple[ParseTables, float]]:
     """Tables, each with the length up to which it is right. The last is right for all."""
     while (tables := parser.tables or binarize(parser.rules, partial(ByLength, longest=longest))).is_cut:
         yield _speakable(tables), longest
@@ -89,10 +89,10 @@ def _growing_tables(parser: Parser, longest: int) -> Iterator[tuple[Tables, floa
     yield _speakable(tables), float("inf")
 
 
-def _patterns(parser: Parser) -> Iterator[tuple[Tables, Iterator[Pattern]]]:
+def _patterns(parser: Parser) -> Iterator[tuple[ParseTables, Iterator[Yield]]]:
     done = -1
     for tables, longest in _growing_tables(parser, 1):
-        patterns = Patterns(tables)
+        patterns = Yields(tables)
         for length in patterns.lengths():
             if length > min(longest, limits.MAX_SENTENCE_WORDS):
                 if length > limits.MAX_SENTENCE_WORDS:
@@ -107,7 +107,7 @@ def _patterns(parser: Parser) -> Iterator[tuple[Tables, Iterator[Pattern]]]:
 
 def shortest_first(parser: Parser) -> Iterator[str]:
     """Each sentence once. An entry of the morphology counts as one word, even with a space in it."""
-    words_of = cache(lambda terminal: _Words(terminal, parser.vocabulary.words))
+    words_of = cache(lambda terminal: _TerminalWords(terminal, parser.vocabulary.words))
     seen: set[str] = set()
     for tables, patterns in _patterns(parser):
         for sentence in _spelt([words_of(tables.terminals[number]) for number in pattern] for pattern in patterns):
@@ -119,24 +119,26 @@ def shortest_first(parser: Parser) -> Iterator[str]:
 class _Sampler:
     """Each choice is weighed by the chance that what it leaves to be done comes to an end."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: ParseTables) -> None:
         self.too_deep = 0  # attempts that went on and on without words
         symbols = len(tables.labels)
-        words = np.full((len(tables.entries), 3), NONE, np.int32)
-        words[:, 0] = tables.entries[:, 1]
+        words = np.full((len(tables.lexicon), 3), NONE, np.int32)
+        words[:, 0] = tables.lexicon[:, 1]
         rows = np.concatenate([tables.rules, words])
         parents, lefts, rights = rows.T
-        chances = np.concatenate([tables.chances, tables.entry_chances * (1 if tables.is_weighted else BREVITY)])
+        probabilities = np.concatenate(
+            [tables.probabilities, tables.lexical_probabilities * (1 if tables.is_weighted else BREVITY)]
+        )
         if not tables.is_weighted:
-            chances /= np.bincount(parents, minlength=symbols)[parents]
+            probabilities /= np.bincount(parents, minlength=symbols)[parents]
         totals = np.append(np.zeros(symbols), 1)
         for rounds in count():
-            weights = chances * totals[lefts] * totals[rights]
+            weights = probabilities * totals[lefts] * totals[rights]
             known = np.count_nonzero(totals)
             totals[:-1] = np.minimum(np.bincount(parents, weights, symbols), 1e6)
             if rounds > SETTLING_ROUNDS and np.count_nonzero(totals) == known:
                 break
-        terminals = [NONE] * len(tables.rules) + tables.entries[:, 0].tolist()
+        terminals = [NONE] * len(tables.rules) + tables.lexicon[:, 0].tolist()
         self.options: list[list[tuple[int, int, int]]] = [[] for _ in range(symbols)]
         self.sums: list[list[float]] = [[] for _ in range(symbols)]
         for (parent, left, right), terminal, weight in zip(rows.tolist(), terminals, weights.tolist(), strict=True):
@@ -144,7 +146,7 @@ class _Sampler:
                 self.options[parent].append((left, right, terminal))
                 self.sums[parent].append(weight + sum(self.sums[parent][-1:]))
 
-    def pattern(self, chance: random.Random) -> list[int] | None:
+    def pattern(self, rng: random.Random) -> list[int] | None:
         """None if it grew too long."""
         pattern: list[int] = []
         pending = [ROOT]
@@ -154,7 +156,7 @@ class _Sampler:
             symbol = pending.pop()
             if not self.options[symbol] or len(pattern) > limits.MAX_SENTENCE_WORDS:
                 break
-            ((left, right, terminal),) = chance.choices(self.options[symbol], cum_weights=self.sums[symbol])
+            ((left, right, terminal),) = rng.choices(self.options[symbol], cum_weights=self.sums[symbol])
             pending += [child for child in (right, left) if child != NONE]
             pattern += [terminal] * (terminal != NONE)
         else:
@@ -169,12 +171,12 @@ def at_random(parser: Parser, seed: int | None) -> Iterator[str]:
             break
     if not len(tables.rules):
         return
-    chance, sampler, classes = random.Random(seed), _Sampler(tables), parser.vocabulary.words
+    rng, sampler, classes = random.Random(seed), _Sampler(tables), parser.vocabulary.words
 
     @cache
     def draws(terminal: Terminal) -> Iterator[str]:
         assert classes
-        pairs = random_pairs(classes.words_in(terminal), chance.getrandbits(64))
+        pairs = random_pairs(classes.words_in(terminal), rng.getrandbits(64))
         return _members(classes, terminal, (pair.lower for pair in pairs))
 
     misses = 0
@@ -183,7 +185,7 @@ def at_random(parser: Parser, seed: int | None) -> Iterator[str]:
         if sampler.too_deep >= DEEP_ATTEMPTS:
             hint = "make the rules that loop without a word less likely, or list sentences shortest first"
             raise too_large("nodes in a random tree", limits.MAX_TREE_NODES // 10, hint)
-        if (pattern := sampler.pattern(chance)) is not None:
+        if (pattern := sampler.pattern(rng)) is not None:
             terminals = [tables.terminals[number] for number in pattern]
             words = [t.text if t.kind == "text" else next(draws(t), "") for t in terminals]
             if all(words) and len(" ".join(words).split()) <= limits.MAX_SENTENCE_WORDS:

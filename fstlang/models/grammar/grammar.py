@@ -28,10 +28,10 @@ from fstlang.models.grammar.sentence_words import words_of
 if TYPE_CHECKING:
     import networkx as nx
 
+    from fstlang.models.grammar.cnf import NormalForm
     from fstlang.models.grammar.parsing.failure import Failure
-    from fstlang.models.grammar.parsing.traces import Step, Strategy
-    from fstlang.models.grammar.rules.checks import Useless
-    from fstlang.models.grammar.rules.cnf import NormalForm
+    from fstlang.models.grammar.parsing.traces import ParserStep, Strategy
+    from fstlang.models.grammar.rules.checks import UselessNonterminal
 
 Sentence = str | Sequence[str]
 
@@ -58,7 +58,7 @@ class Grammar(Model):
     @property
     def default_best(self) -> int | None:
         """A grammar that guesses at unknown words gives nearly any tree some chance, so only its best is listed."""
-        return 1 if self.parser.vocabulary.shapes else None
+        return 1 if self.parser.vocabulary.signatures else None
 
     @property
     def tags(self) -> list[str]:
@@ -119,7 +119,7 @@ class Grammar(Model):
 
         return failure_of(self.chart(sentence, tags=tags))
 
-    def trace(self, sentence: Sentence, strategy: Strategy = "top-down") -> Iterator[Step]:
+    def trace(self, sentence: Sentence, strategy: Strategy = "top-down") -> Iterator[ParserStep]:
         from fstlang.models.grammar.parsing.traces import trace
 
         return trace(self.chart(sentence), strategy)
@@ -144,13 +144,13 @@ class Grammar(Model):
 
         return rule_graph(self.rules)
 
-    def useless_nonterminals(self) -> list[Useless]:
+    def useless_nonterminals(self) -> list[UselessNonterminal]:
         from fstlang.models.grammar.rules.checks import useless_nonterminals
 
         return useless_nonterminals(self.rules)
 
     def normal_form(self) -> NormalForm:
-        from fstlang.models.grammar.rules.cnf import normal_form
+        from fstlang.models.grammar.cnf import normal_form
 
         if self.parser.tables is None:
             message = f"the features of {self.name} have too many values to write out as plain rules"
@@ -186,7 +186,7 @@ class Grammar(Model):
             "heads": rules.has_heads,
             "meanings": rules.has_meanings,
             "Chomsky normal form": not any(rules_not_in_normal_form(rules)),
-            "compiled rules": len(tables.rules) + len(tables.entries) if tables else "made for each sentence",
+            "compiled rules": len(tables.rules) + len(tables.lexicon) if tables else "made for each sentence",
         }
 
     def __repr__(self) -> str:

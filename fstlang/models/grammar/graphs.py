@@ -11,9 +11,9 @@ import networkx as nx
 
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.parsing.ranking import ALL
+from fstlang.models.grammar.parsing.k_best import ALL
 from fstlang.models.grammar.parsing.tables import NONE, ROOT
-from fstlang.models.grammar.rules.notation import features_text, rule_text, symbol_text
+from fstlang.models.grammar.rules.printing import features_text, rule_text, symbol_text
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet
 
 if TYPE_CHECKING:
@@ -84,30 +84,30 @@ def forest_graph(chart: Chart, most_nodes: float = inf) -> nx.DiGraph[object]:
         return node
 
     if chart.accepted:
-        tops = kernel.ways(kernel.find(ROOT, 0, len(chart.words)), 0, len(chart.words), ALL)
+        tops = kernel.hyperedges(kernel.find(ROOT, 0, len(chart.words)), 0, len(chart.words), ALL)
         roots = [node_of(item, 0, len(chart.words)) for _, _, _, item, _ in tops]
     graph.add_nodes_from(roots, root=True)
     _set_lists(graph.graph, roots=roots)
     if most_nodes > limits.MAX_FOREST_EDGES:
         _check_size(chart, [part[:3] for part in pending])
-    ways = 0
+    hyperedges = 0
     while pending and len(graph) <= most_nodes:
         item, start, end, node = pending.pop()
-        for _, rule, split, left, right in kernel.ways(item, start, end, ALL):
-            way = f"way {(ways := ways + 1)}", start, end
+        for _, rule, split, left, right in kernel.hyperedges(item, start, end, ALL):
+            hyperedge = f"way {(hyperedges := hyperedges + 1)}", start, end
             children = [node_of(*child) for child in ((left, start, split), (right, split, end)) if child[0] != NONE]
             if rule == NONE:
-                seed = chart.seeds[start, end]
-                chance, children = seed.chances[kernel.symbol(item)], [(f'"{seed.text}"', start, end)]
-                graph.add_node(children[0], kind="word", label=seed.text, start=start, end=end)
+                lexical = chart.lexical_items[start, end]
+                probability, children = lexical.probabilities[kernel.symbol(item)], [(f'"{lexical.text}"', start, end)]
+                graph.add_node(children[0], kind="word", label=lexical.text, start=start, end=end)
             else:
-                chance = float(tables.chances[rule])
-            graph.add_node(way, kind="way", label="", start=start, end=end)
+                probability = float(tables.probabilities[rule])
+            graph.add_node(hyperedge, kind="way", label="", start=start, end=end)
             if tables.is_weighted:
-                graph.nodes[way]["probability"] = float(chance)
-            _set_lists(graph.nodes[way], children=children)
-            graph.add_edge(node, way)
-            graph.add_edges_from((way, child, {"position": at}) for at, child in enumerate(children))
+                graph.nodes[hyperedge]["probability"] = float(probability)
+            _set_lists(graph.nodes[hyperedge], children=children)
+            graph.add_edge(node, hyperedge)
+            graph.add_edges_from((hyperedge, child, {"position": at}) for at, child in enumerate(children))
     return graph
 
 
@@ -116,7 +116,7 @@ def _check_size(chart: Chart, pending: list[tuple[int, int, int]]) -> None:
     seen, edges = set(pending), 0
     while pending:
         _, start, end = part = pending.pop()
-        for _, _, split, left, right in chart.kernel.ways(*part, ALL):
+        for _, _, split, left, right in chart.kernel.hyperedges(*part, ALL):
             if (edges := edges + 3) > limits.MAX_FOREST_EDGES:
                 raise too_large("edges in a forest", limits.MAX_FOREST_EDGES, "ask for the best trees instead")
             for child in ((left, start, split), (right, split, end)):

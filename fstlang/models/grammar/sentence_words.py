@@ -33,12 +33,12 @@ def _pieces(chunk: str, vocabulary: Vocabulary, *, is_last: bool) -> list[str]:
     if chunk.isalpha():
         return [chunk]
     # A grammar that guesses at unknown words would take any scraps, so it is not asked.
-    if not vocabulary.shapes and (pieces := _known_pieces(chunk, vocabulary)):
+    if not vocabulary.signatures and (pieces := _known_pieces(chunk, vocabulary)):
         return pieces
     from fstlang.text.shipped import tokenize
 
     pieces = [token.text for token in tokenize(chunk)]
-    if is_last or pieces[-1:] != ["."] or not re.fullmatch(r"\w+\.", chunk) or not vocabulary.shapes:
+    if is_last or pieces[-1:] != ["."] or not re.fullmatch(r"\w+\.", chunk) or not vocabulary.signatures:
         return pieces or [chunk]
     return [chunk]  # an abbreviation, as the sentence goes on
 

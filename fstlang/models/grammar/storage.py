@@ -20,9 +20,9 @@ from numpy.typing import NDArray
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.limits import MAX_SOURCE_BYTES
 from fstlang.base.model import Record, require, stored_array, stored_texts
-from fstlang.models.grammar.parsing.tables import NONE, ROOT, Tables
-from fstlang.models.grammar.rules.features import Bundle, Value, Variable
-from fstlang.models.grammar.rules.ruleset import Category, Group, Item, Part, Rule, RuleSet, Terminal
+from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
+from fstlang.models.grammar.rules.features import FeatureStructure, FeatureVariable, Value
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleGroup, RuleItem, RulePart, RuleSet, Terminal
 from fstlang.models.grammar.rules.terms import BINDERS, Term
 
 _ARITIES = {"name": 0, "slot": 0, "-": 1, **dict.fromkeys(BINDERS, 1)}
@@ -33,7 +33,7 @@ def _text(value: object) -> str:
 
 
 def _value_record(value: Value) -> object:
-    if isinstance(value, Bundle):
+    if isinstance(value, FeatureStructure):
         return [[[name, _value_record(inner)] for name, inner in value.pairs], value.shared_as]
     return value if isinstance(value, str) else [value.name]
 
@@ -41,11 +41,11 @@ def _value_record(value: Value) -> object:
 def _value(stored: Any) -> Value:
     if isinstance(stored, str):
         return _text(stored)
-    return Variable(_text(stored[0])) if len(stored) == 1 else _bundle(stored)
+    return FeatureVariable(_text(stored[0])) if len(stored) == 1 else _bundle(stored)
 
 
-def _bundle(stored: Any) -> Bundle:
-    return Bundle(tuple((_text(name), _value(value)) for name, value in stored[0]), _text(stored[1]))
+def _bundle(stored: Any) -> FeatureStructure:
+    return FeatureStructure(tuple((_text(name), _value(value)) for name, value in stored[0]), _text(stored[1]))
 
 
 def _term_record(term: Term) -> object:
@@ -86,13 +86,13 @@ def rules_record(rules: RuleSet) -> NDArray[np.uint8]:
     """One packed array, which costs nothing to load until it is wanted."""
     number_of = {terminal: number for number, terminal in enumerate(rules.terminals)}
 
-    def part(found: Part) -> object:
-        if isinstance(found, Group):
+    def part(found: RulePart) -> object:
+        if isinstance(found, RuleGroup):
             return {found.operator: [*map(part, found.parts)]}
         symbol = found.symbol
         return [number_of[symbol] if isinstance(symbol, Terminal) else _category_record(symbol), found.role]
 
-    def rule(found: Rule) -> object:
+    def rule(found: GrammarRule) -> object:
         meanings = [[path, _term_record(term)] for path, term in found.meanings]
         return [_category_record(found.left), [*map(part, found.right)], found.probability, meanings]
 
@@ -102,17 +102,17 @@ def rules_record(rules: RuleSet) -> NDArray[np.uint8]:
 
 
 def stored_rules(packed: NDArray[np.uint8]) -> RuleSet:
-    def part(stored: Any) -> Part:
+    def part(stored: Any) -> RulePart:
         if isinstance(stored, dict):
             ((operator, parts),) = stored.items()
             require(operator == " " or (operator in ("|", "?", "*", "+") and parts), "a rule is malformed")
-            return Group(operator, tuple(map(part, parts)))
-        return Item(terminals[stored[0]] if isinstance(stored[0], int) else _category(stored[0]), _text(stored[1]))
+            return RuleGroup(operator, tuple(map(part, parts)))
+        return RuleItem(terminals[stored[0]] if isinstance(stored[0], int) else _category(stored[0]), _text(stored[1]))
 
-    def rule(left: Any, right: Any, probability: Any, meanings: Any) -> Rule:
+    def rule(left: Any, right: Any, probability: Any, meanings: Any) -> GrammarRule:
         require(probability is None or 0 <= probability <= 1e100, "a probability is out of range")
         terms = tuple((_text(path), _term(term)) for path, term in meanings)
-        return Rule(_category(left), tuple(map(part, right)), probability, terms)
+        return GrammarRule(_category(left), tuple(map(part, right)), probability, terms)
 
     try:
         start, listed, rules, is_learned = json.loads(zlib.decompressobj().decompress(packed.data, MAX_SOURCE_BYTES))
@@ -123,28 +123,28 @@ def stored_rules(packed: NDArray[np.uint8]) -> RuleSet:
         raise FstlangError(message, hint="compile it again from its sources") from None
 
 
-def tables_record(tables: Tables) -> Record:
+def tables_record(tables: ParseTables) -> Record:
     return {
         "categories": [*map(_category_record, tables.categories)],
         "labels": tables.labels,
         "terminals": [*map(_terminal_record, tables.terminals)],
         "is_weighted": tables.is_weighted,
         "rules": tables.rules.ravel(),
-        "chances": tables.chances,
-        "entries": tables.entries.ravel(),
-        "entry_chances": tables.entry_chances,
-        "rivals": tables.rivals.ravel(),
+        "chances": tables.probabilities,
+        "entries": tables.lexicon.ravel(),
+        "entry_chances": tables.lexical_probabilities,
+        "rivals": tables.overlaps.ravel(),
     }
 
 
-def stored_tables(record: Record) -> Tables:
+def stored_tables(record: Record) -> ParseTables:
     def rows(name: str, *bounds: tuple[int, int]) -> NDArray[np.int32]:
         found = stored_array(record[name], np.int32).reshape(-1, len(bounds))
         least, most = zip(*bounds, strict=True)
         require(((found >= least) & (found < most)).all(), "a symbol is out of range")
         return found
 
-    def chances(name: str, wanted: int) -> NDArray[np.float64]:
+    def probabilities(name: str, wanted: int) -> NDArray[np.float64]:
         found = stored_array(record[name], np.float64)
         require(len(found) == wanted and ((found >= 0) & (found <= 1e100)).all(), "a probability is out of range")
         return found
@@ -153,19 +153,19 @@ def stored_tables(record: Record) -> Tables:
     terminals = [*map(_terminal, record["terminals"])]
     symbols, words = len(labels), (0, len(terminals))
     require(len(categories) == symbols > 0 and not labels[ROOT], "the symbols do not add up")
-    rules, entries = rows("rules", (0, symbols), (NONE, symbols), (NONE, symbols)), rows("entries", words, (1, symbols))
+    rules, lexicon = rows("rules", (0, symbols), (NONE, symbols), (NONE, symbols)), rows("entries", words, (1, symbols))
     require((rules[:, 1:] != ROOT).all() and (rules[rules[:, 1] == NONE, 2] == NONE).all(), "a rule is malformed")
     for _, left, right in rules[rules[:, 0] == ROOT].tolist():
         require(left != NONE and labels[left] and right == NONE, "the start is malformed")
-    require((np.diff(entries[:, 0]) >= 0).all(), "the words are out of order")
-    return Tables(
+    require((np.diff(lexicon[:, 0]) >= 0).all(), "the words are out of order")
+    return ParseTables(
         categories,
         labels,
         rules,
-        chances("chances", len(rules)),
+        probabilities("chances", len(rules)),
         terminals,
-        entries,
-        chances("entry_chances", len(entries)),
+        lexicon,
+        probabilities("entry_chances", len(lexicon)),
         rows("rivals", words, words),
         bool(record["is_weighted"]),
     )

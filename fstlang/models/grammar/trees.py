@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from fstlang.base.host import public
 from fstlang.models.grammar.figures import tree_art, tree_figure
-from fstlang.models.grammar.rules.features import NO_FEATURES, Bundle
-from fstlang.models.grammar.rules.notation import features_text, value_text
+from fstlang.models.grammar.rules.features import NO_FEATURES, FeatureStructure
+from fstlang.models.grammar.rules.printing import features_text, value_text
 
 Result = TypeVar("Result")
 
@@ -28,7 +28,7 @@ class Tree:
     __slots__ = ("children", "features", "label")
     shows_features = False
 
-    def __init__(self, label: str, children: Sequence[Tree | str], features: Bundle = NO_FEATURES) -> None:
+    def __init__(self, label: str, children: Sequence[Tree | str], features: FeatureStructure = NO_FEATURES) -> None:
         self.label = label
         self.children = tuple(children)
         self.features = features

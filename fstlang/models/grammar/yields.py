@@ -10,16 +10,16 @@ from itertools import count
 import numpy as np
 
 from fstlang.models.grammar.limits import MAX_SENTENCE_WORDS
-from fstlang.models.grammar.parsing.tables import NONE, ROOT, Tables
+from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 
-Pattern = tuple[int, ...]
+Yield = tuple[int, ...]
 
 
 class _Stream:
     """The patterns of one symbol and length, in sorted order, so that merging streams finds the repeats."""
 
     def __init__(self) -> None:
-        self.found: list[Pattern] = []
+        self.found: list[Yield] = []
         self.work: Iterator[tuple[_Stream, int]] | None = None  # yields what it needs of a stream before it goes on
 
     def has(self, index: int) -> bool:
@@ -35,8 +35,8 @@ class _Stream:
         return index < len(self.found)
 
 
-class Patterns:
-    def __init__(self, tables: Tables) -> None:
+class Yields:
+    def __init__(self, tables: ParseTables) -> None:
         """The tables must be trimmed."""
         self._pairs = tables.rules[tables.rules[:, 2] != NONE]
         self._steps = np.array([step[:2] for step in tables.unary_steps], np.int32).reshape(-1, 2)
@@ -49,7 +49,7 @@ class Patterns:
             self._pairs_of[parent].append(children)
         for parent, child in self._steps.tolist():
             self._below[parent].append(child)
-        for number, symbol in tables.entries.tolist():
+        for number, symbol in tables.lexicon.tolist():
             terminal = tables.terminals[number]
             self._entries[terminal.text.count(" ") + 1 if terminal.kind == "text" else 1][symbol].append(number)
         self._longest_entry = max(self._entries, default=0)
@@ -79,7 +79,7 @@ class Patterns:
             if reach[ROOT] or (length > MAX_SENTENCE_WORDS and reach.any()):
                 yield length
 
-    def of_length(self, length: int) -> Iterator[Pattern]:
+    def of_length(self, length: int) -> Iterator[Yield]:
         """`lengths` must have come this far."""
         if not length:
             yield ()
@@ -108,7 +108,7 @@ class Patterns:
             if self._reaches[split][left] and self._reaches[length - split][right]
         ]
         words = sorted({terminal for parent in symbols for terminal in self._entries[length].get(parent, ())})
-        queue: list[tuple[Pattern, int, int, int]] = [((terminal,), NONE, 0, 0) for terminal in words]
+        queue: list[tuple[Yield, int, int, int]] = [((terminal,), NONE, 0, 0) for terminal in words]
         untried = [(join, 0, 0) for join in range(len(joins))]
         while True:
             for join, first, second in untried:
@@ -121,8 +121,8 @@ class Patterns:
                     heappush(queue, (left.found[first] + right.found[second], join, first, second))
             if not queue:
                 return
-            pattern, join, first, second = heappop(queue)
+            terminals, join, first, second = heappop(queue)
             untried = [] if join == NONE else [(join, first, second + 1)]
-            if not stream.found or pattern != stream.found[-1]:
-                stream.found.append(pattern)
+            if not stream.found or terminals != stream.found[-1]:
+                stream.found.append(terminals)
                 yield stream, 0  # a pause, in which whoever waits for this pattern takes it

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-class Scorer:
+class BackoffScorer:
     start: int
     spaces_in_words: list[str]
     def __init__(self, trie: object, log_probabilities: NDArray[np.float32], backoffs: NDArray[np.float32]) -> None: ...

@@ -21,15 +21,15 @@ cdef enum:
     START = 1
     END = 2
     BETWEEN_SIGNALS = 0xFFFFF
-    MOST_SHORTCUTS = 8000000
+    MOST_HASHED = 8000000
 
-cdef struct Entry:
+cdef struct WordSlot:
     uint32_t hash
     int word  # 0 for an empty place
     uint32_t start  # in `letters`
     uint32_t length
 
-cdef struct Shortcut:
+cdef struct NgramSlot:
     int context  # 0 for an empty place
     int word
     float log_probability
@@ -46,7 +46,7 @@ cdef inline uint64_t with_letter(uint64_t hash, Py_UCS4 letter) noexcept nogil:
 
 
 @cython.final
-cdef class Scorer:
+cdef class BackoffScorer:
     cdef object arrays  # keeps the memory below alive
     cdef const int* words
     cdef const int* children
@@ -55,12 +55,12 @@ cdef class Scorer:
     cdef const float* backoffs
     cdef int contexts
     cdef readonly int start
-    cdef vector[Entry] entries
+    cdef vector[WordSlot] entries
     cdef vector[Py_UCS4] letters
     cdef readonly vector[Py_UCS4] spaces_in_words  # such as U+00A0; they separate no words
     # A hash table of the n-grams is faster than the tree, but is worth building only once much text has come.
-    cdef vector[Shortcut] shortcuts
-    cdef Py_ssize_t until_shortcuts
+    cdef vector[NgramSlot] hashed
+    cdef Py_ssize_t until_hashing
 
     def __init__(self, trie, log_probabilities, backoffs):
         self.arrays = trie.words, trie.children, trie.suffixes, log_probabilities, backoffs
@@ -71,25 +71,25 @@ cdef class Scorer:
         self.backoffs = <const float*>data_of(backoffs)
         self.contexts = len(backoffs)
         self.start = 1 + START if 1 + START < self.contexts else 0
-        self.until_shortcuts = len(log_probabilities)
+        self.until_hashing = len(log_probabilities)
         self.index(trie.vocabulary)
 
-    cdef int add_shortcuts(self) except -1:
+    cdef int hash_ngrams(self) except -1:
         cdef int context, node, nodes = self.children[self.contexts]
         cdef size_t place
-        self.shortcuts.resize(2 * <size_t>nodes)
+        self.hashed.resize(2 * <size_t>nodes)
         for context in range(1, self.contexts):
             for node in range(self.children[context], self.children[context + 1]):
                 place = self.place_of(context, self.words[node])
-                while self.shortcuts[place].context:
-                    place = place + 1 if place + 1 < self.shortcuts.size() else 0
-                self.shortcuts[place] = Shortcut(
+                while self.hashed[place].context:
+                    place = place + 1 if place + 1 < self.hashed.size() else 0
+                self.hashed[place] = NgramSlot(
                     context, self.words[node], self.log_probabilities[node], self.state_of(node)
                 )
         return 0
 
     cdef inline size_t place_of(self, int context, int word) noexcept nogil:
-        return (pair_key(context, word) * 0x9E3779B97F4A7C15ULL >> 32) * self.shortcuts.size() >> 32
+        return (pair_key(context, word) * 0x9E3779B97F4A7C15ULL >> 32) * self.hashed.size() >> 32
 
     cdef inline int state_of(self, int node) noexcept nogil:
         return node if node < self.contexts else self.suffixes[node]
@@ -112,7 +112,7 @@ cdef class Scorer:
             place = <uint32_t>mix(hash) & (size - 1)
             while self.entries[place].word:
                 place = (place + 1) & (size - 1)
-            self.entries[place] = Entry(<uint32_t>mix(hash), word, self.letters.size() - len(text), len(text))
+            self.entries[place] = WordSlot(<uint32_t>mix(hash), word, self.letters.size() - len(text), len(text))
         return 0
 
     cdef inline bint is_in_words(self, Py_UCS4 space) noexcept nogil:
@@ -124,7 +124,7 @@ cdef class Scorer:
 
     cdef inline int word_at(self, int kind, void* data, Py_ssize_t start, size_t length, uint32_t hash) noexcept nogil:
         cdef size_t mask = self.entries.size() - 1, place = hash & mask, at
-        cdef const Entry* entry = &self.entries[place]
+        cdef const WordSlot* entry = &self.entries[place]
         while entry.word:
             if entry.hash == hash and entry.length == length:
                 at = 0
@@ -156,21 +156,21 @@ cdef class Scorer:
             state = self.suffixes[state]
         return Scored(total + self.log_probabilities[node], self.state_of(node), node)
 
-    cdef inline Scored score_by_shortcuts(self, int state, int word, int last_word) noexcept nogil:
+    cdef inline Scored score_by_hash(self, int state, int word, int last_word) noexcept nogil:
         """As `score`, but it does not say which n-gram was found."""
         cdef double total = 0
         cdef size_t place
-        cdef const Shortcut* found
-        prefetch(&self.shortcuts[self.place_of(1 + last_word, word)])
+        cdef const NgramSlot* found
+        prefetch(&self.hashed[self.place_of(1 + last_word, word)])
         while state:
             prefetch(self.backoffs + state)
             prefetch(self.suffixes + state)
             place = self.place_of(state, word)
-            while self.shortcuts[place].context:
-                found = &self.shortcuts[place]
+            while self.hashed[place].context:
+                found = &self.hashed[place]
                 if found.context == state and found.word == word:
                     return Scored(total + found.log_probability, found.state, 0)
-                place = place + 1 if place + 1 < self.shortcuts.size() else 0
+                place = place + 1 if place + 1 < self.hashed.size() else 0
             total += self.backoffs[state]
             state = self.suffixes[state]
         return Scored(total + self.log_probabilities[1 + word], self.state_of(1 + word), 0)
@@ -205,11 +205,11 @@ cdef class Scorer:
         cdef uint64_t hash = 0
         cdef Py_UCS4 letter
         cdef vector[int] line
-        if self.until_shortcuts > 0:
-            self.until_shortcuts -= length
-            if self.until_shortcuts <= 0 and self.children[self.contexts] <= MOST_SHORTCUTS:
-                self.add_shortcuts()
-        cdef bint has_shortcuts = self.shortcuts.size()  # read while no other thread can be adding them
+        if self.until_hashing > 0:
+            self.until_hashing -= length
+            if self.until_hashing <= 0 and self.children[self.contexts] <= MOST_HASHED:
+                self.hash_ngrams()
+        cdef bint is_hashed = self.hashed.size()  # read while no other thread can be adding them
         line.reserve(64)
         results.reserve(3)
         with nogil:
@@ -221,14 +221,14 @@ cdef class Scorer:
                 if place > start:
                     line.push_back(self.word_at(kind, data, start, place - start, <uint32_t>mix(hash)))
                 if letter == "\n":
-                    self.score_line(&line, has_shortcuts, results)
+                    self.score_line(&line, is_hashed, results)
                     line.clear()
                 if (start ^ (place + 1)) > BETWEEN_SIGNALS:
                     heed_interrupts()
                 start, hash = place + 1, 0
         return 0
 
-    cdef inline int score_line(self, vector[int]* line, bint has_shortcuts, vector[double]* results) except -1 nogil:
+    cdef inline int score_line(self, vector[int]* line, bint is_hashed, vector[double]* results) except -1 nogil:
         """A sentence's own <s> and </s> are passed over; anywhere else they are unknown words."""
         cdef size_t first = 0, last = line.size(), index, unknown = 0
         cdef Scored scored = Scored(0, self.start, 0)
@@ -242,8 +242,8 @@ cdef class Scorer:
             last_word = word
             word = END if index == last else line[0][index] if line[0][index] > END else UNKNOWN
             unknown += word == UNKNOWN
-            if has_shortcuts:
-                scored = self.score_by_shortcuts(scored.state, word, last_word)
+            if is_hashed:
+                scored = self.score_by_hash(scored.state, word, last_word)
             else:
                 scored = self.score(scored.state, word)
             total += scored.log_probability

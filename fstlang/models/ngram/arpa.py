@@ -49,7 +49,7 @@ def write(model: NgramModel) -> bytes:
     return b"".join([*parts, b"\n\\end\\\n"])
 
 
-class _Reader:
+class _ArpaReader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.lines = (
@@ -130,7 +130,7 @@ class _Reader:
 
 
 def read(source: Source, name: str) -> NgramModel:
-    reader = _Reader(source)
+    reader = _ArpaReader(source)
     sizes = reader.read()
     if not sizes[0]:
         raise FstlangError("this model has no words", source.name, "its 1-grams are its vocabulary")

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from fstlang.base.diagnostics import Source
 from fstlang.io import conllu
-from fstlang.models.ngram.own_words import OwnWords
+from fstlang.models.ngram.vocabulary_tokenizer import VocabularyTokenizer
 from fstlang.text.shipped import default_tokenizer
 from fstlang.text.tokenizer import Tokenizer, tokens_in
 
@@ -17,7 +17,7 @@ def is_treebank(source: Source) -> bool:
 
 
 def sentences_in(
-    source: Source, *, tokenized: bool, tokenizer: Tokenizer | OwnWords | None = None, wrapped: bool = False
+    source: Source, *, tokenized: bool, tokenizer: Tokenizer | VocabularyTokenizer | None = None, wrapped: bool = False
 ) -> Iterator[list[str]]:
     """A file named *.conllu gives its syntactic words."""
     if is_treebank(source):

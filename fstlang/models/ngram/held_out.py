@@ -8,9 +8,9 @@ from fstlang.base.diagnostics import FstlangError
 from fstlang.models.ngram.counts import Counts, numbered_sentences
 from fstlang.models.ngram.trie import START, UNKNOWN
 
-MOST_ROUNDS = 200
-SETTLED = 1e-6
-LEAST_SHARE = 1e-6  # so that a small held-out text cannot rule out what it happens to lack
+EM_ITERATIONS = 200
+CONVERGED = 1e-6
+LEAST_LAMBDA = 1e-6  # so that a small held-out text cannot rule out what it happens to lack
 
 
 def fitted_weights(
@@ -34,18 +34,18 @@ def fitted_weights(
         frequencies.append(np.where(nodes >= 0, values[nodes] / np.maximum(totals[contexts], 1), 0)[predicted])
         contexts = np.where(depths > 1, np.roll(nodes, 1), -1)
     # Each order takes a share of what the higher ones leave.
-    shares = np.full(trie.order, 0.5)
-    for _ in range(MOST_ROUNDS):
+    lambdas = np.full(trie.order, 0.5)
+    for _ in range(EM_ITERATIONS):
         mixed = [np.full(predicted.sum(), 1 / (len(trie.vocabulary) - 2 + is_open))]
-        for share, frequency, has in zip(shares, frequencies, applies, strict=True):
+        for share, frequency, has in zip(lambdas, frequencies, applies, strict=True):
             mixed.append(share * frequency + (1 - share * has) * mixed[-1])
-        before, reaching = shares.copy(), np.ones(len(mixed[0]))
+        before, reaching = lambdas.copy(), np.ones(len(mixed[0]))
         for at in reversed(range(trie.order)):
             taken = reaching * before[at] * frequencies[at] / mixed[at + 1]
             if offered := reaching @ applies[at]:
-                shares[at] = np.clip(taken.sum() / offered, LEAST_SHARE, 1 - LEAST_SHARE)
+                lambdas[at] = np.clip(taken.sum() / offered, LEAST_LAMBDA, 1 - LEAST_LAMBDA)
             reaching -= taken
-        if np.abs(shares - before).max() < SETTLED:
+        if np.abs(lambdas - before).max() < CONVERGED:
             break
-    left = np.cumprod([1, *(1 - shares[::-1])])
-    return tuple((left * [*shares[::-1], 1]).tolist())
+    left = np.cumprod([1, *(1 - lambdas[::-1])])
+    return tuple((left * [*lambdas[::-1], 1]).tolist())

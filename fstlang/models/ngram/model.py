@@ -21,10 +21,10 @@ from fstlang.base.arguments import check_best, several
 from fstlang.base.diagnostics import FstlangError, MoreResults
 from fstlang.base.model import Facts, Model, Record, require, stored_array, stored_texts
 from fstlang.models.ngram import limits
-from fstlang.models.ngram._backoff import Scorer
+from fstlang.models.ngram._backoff import BackoffScorer
 from fstlang.models.ngram.counts import Counts
-from fstlang.models.ngram.own_words import OwnWords
 from fstlang.models.ngram.trie import END, MARKERS, START, UNKNOWN, Trie, normal_form, without_edges
+from fstlang.models.ngram.vocabulary_tokenizer import VocabularyTokenizer
 from fstlang.text.shipped import default_tokenizer
 from fstlang.text.tokenizer import Tokenizer
 
@@ -44,7 +44,7 @@ class WordScore(NamedTuple):
     is_known: bool
 
 
-class Evaluation(NamedTuple):
+class NgramEvaluation(NamedTuple):
     sentences: int = 0
     tokens: int = 0
     unknown: int = 0
@@ -100,9 +100,9 @@ class NgramModel(Model):
         return self.own_tokenizer or default_tokenizer()
 
     @cached_property
-    def splitter(self) -> Tokenizer | OwnWords:
+    def splitter(self) -> Tokenizer | VocabularyTokenizer:
         if self.is_split_elsewhere:
-            return OwnWords(self.tokenizer, self.trie.number_of, self.folds_case)
+            return VocabularyTokenizer(self.tokenizer, self.trie.number_of, self.folds_case)
         return self.tokenizer
 
     def _tokens(self, line: str) -> list[str]:
@@ -111,7 +111,7 @@ class NgramModel(Model):
         return re.findall(rf"(?:\S|[{spaces}])+", line) if spaces else line.split()
 
     @cached_property
-    def _sentence_scorer(self) -> Scorer:
+    def _sentence_scorer(self) -> BackoffScorer:
         if (
             self.log_probabilities[1 + END] == -inf
             and not np.isfinite(self.log_probabilities[self.trie.words == END]).any()
@@ -127,8 +127,8 @@ class NgramModel(Model):
         return Counts(self.trie, self.count_values, self.folds_case, self.unlisted)
 
     @cached_property
-    def scorer(self) -> Scorer:
-        return Scorer(self.trie, self.log_probabilities, self.backoffs)
+    def scorer(self) -> BackoffScorer:
+        return BackoffScorer(self.trie, self.log_probabilities, self.backoffs)
 
     def number(self, word: str) -> int:
         return self.trie.number_of.get(normal_form(word, self.folds_case), UNKNOWN)
@@ -207,14 +207,14 @@ class NgramModel(Model):
                 scores.append(WordScore(word, score, bisect_right(self.trie.bounds, node) - 1, number != UNKNOWN))
         return scores
 
-    def evaluate(self, texts: Iterable[Text], *, tokenized: bool = False) -> Evaluation:
+    def evaluate(self, texts: Iterable[Text], *, tokenized: bool = False) -> NgramEvaluation:
         """Empty texts are passed over."""
         totals = np.zeros(4)
         for batch in self._batches(texts, tokenized):
             rows = self.score_lines("".join(batch))
             rows = rows[rows[:, 1] > 0]
             totals += [len(rows), *rows.sum(axis=0)]
-        return Evaluation(int(totals[0]), int(totals[2]), int(totals[3]), float(totals[1]))
+        return NgramEvaluation(int(totals[0]), int(totals[2]), int(totals[3]), float(totals[1]))
 
     def perplexity(self, texts: Iterable[Text], *, tokenized: bool = False) -> float:
         return self.evaluate(texts, tokenized=tokenized).perplexity
@@ -257,14 +257,14 @@ class NgramModel(Model):
 
     def samples(self, seed: int | None = None, beginning: Text = ()) -> Iterator[list[str]]:
         """Endless random sentences, each word drawn by its probability. <unk> is never drawn."""
-        chance = random.Random(seed)
+        rng = random.Random(seed)
         while True:
             words, state = list(self._sentences(beginning, False)[-1]), self._state_at_end(beginning, False)
             for _ in range(limits.MAX_SAMPLED_WORDS):
                 steps = np.cumsum(self._choices(state))
                 if not steps[-1]:
                     raise FstlangError(f"the model has only unknown words after `{' '.join(words[-10:])}`")
-                if (word := int(np.searchsorted(steps, chance.random() * steps[-1], "right"))) == END:
+                if (word := int(np.searchsorted(steps, rng.random() * steps[-1], "right"))) == END:
                     break
                 words.append(self.vocabulary[word])
                 state = self.scorer.step(state, word)[1]

@@ -150,7 +150,7 @@ METHODS: dict[str, Callable[[Level], Estimate]] = {
     "interpolation": _interpolation,
 }
 # These know nothing of shorter contexts: all unseen words are alike to them.
-_FLAT = {"add_k", "good_turing", "witten_bell"}
+_WITHOUT_BACKOFF = {"add_k", "good_turing", "witten_bell"}
 
 
 def estimate(counts: Counts, smoothing: Smoothing) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -160,7 +160,7 @@ def estimate(counts: Counts, smoothing: Smoothing) -> tuple[NDArray[np.float32],
     probabilities, opens = np.array([1 / (len(trie.vocabulary) - 2 + smoothing.is_open)]), np.zeros(1, np.bool_)
     for length in range(1, trie.order + 1):
         level = Level(counts, length, smoothing, probabilities, opens)
-        if smoothing.method in _FLAT:
+        if smoothing.method in _WITHOUT_BACKOFF:
             level.counts *= level.is_longest
         (probabilities, factors), opens = METHODS[smoothing.method](level), level.opens
         with np.errstate(divide="ignore"):

@@ -19,7 +19,7 @@ cdef struct Adjustment:
     int intended
     float cost
 
-cdef struct Change:
+cdef struct SubstringCost:
     # Several letters at once, as f for ph.
     float cost
     int typed_length
@@ -27,14 +27,14 @@ cdef struct Change:
     int intended[3]
     bint only_at_start
 
-cdef cppclass Costs:
+cdef cppclass ChannelCosts:
     # Rows have a column for each intended letter. Place i lies before the typed letter i.
     int length
     int letters
     vector[int] typed
     vector[float] mistyped  # for typing letter i in place of another, or of NOTHING
     vector[float] omitted  # for leaving a letter out at place i
-    vector[Change] changes  # cheapest first within a place
+    vector[SubstringCost] changes  # cheapest first within a place
     vector[int] first_change  # by place, and one more
     vector[float] cheapest  # of all edits at a place
 
@@ -45,9 +45,9 @@ cdef class Channel:
     cdef vector[uint64_t] adjustment_keys
     cdef vector[Adjustment] adjustments
     cdef vector[uint64_t] change_keys
-    cdef vector[Change] changes
+    cdef vector[SubstringCost] changes
 
     cdef void fill_row(self, float* row, int typed, int left, int right) noexcept nogil
-    cdef int add_changes(self, Costs* costs, int place) except -1 nogil
-    cdef int lay_out(self, Costs* costs) except -1 nogil
-    cdef double summed_cost(self, Costs* costs, const int* intended, int length, double negligible) except? -1 nogil
+    cdef int add_changes(self, ChannelCosts* costs, int place) except -1 nogil
+    cdef int lay_out(self, ChannelCosts* costs) except -1 nogil
+    cdef double forward_cost(self, ChannelCosts* costs, const int* intended, int length, double negligible) except? -1 nogil

@@ -29,7 +29,7 @@ cdef inline size_t first_with(vector[uint64_t]* keys, uint64_t key) noexcept nog
     return lower_bound(keys.begin(), keys.end(), key) - keys.begin()
 
 
-cdef bint is_cheaper(const Change& first, const Change& second) noexcept nogil:
+cdef bint is_cheaper(const SubstringCost& first, const SubstringCost& second) noexcept nogil:
     return first.cost < second.cost
 
 
@@ -43,7 +43,7 @@ cdef class Channel:
         """The tables are described in fstlang/models/speller/channel.py."""
         cdef const int* row = <const int*>data_of(tables.edits)
         cdef const float* costs = <const float*>data_of(tables.edit_costs)
-        cdef Change change
+        cdef SubstringCost change
         cdef Py_ssize_t index
         self.letters, self.defaults = letters, tables.defaults.tolist()
         for index in range(len(tables.edits)):
@@ -70,12 +70,12 @@ cdef class Channel:
                 row[self.adjustments[index].intended] += self.adjustments[index].cost
                 index += 1
 
-    cdef int add_changes(self, Costs* costs, int place) except -1 nogil:
+    cdef int add_changes(self, ChannelCosts* costs, int place) except -1 nogil:
         cdef const int* typed = costs.typed.data() + place
         cdef int length, left = costs.length - place
         cdef size_t index, first = costs.changes.size()
         cdef uint64_t key
-        cdef Change swap, change
+        cdef SubstringCost swap, change
         swap.cost = INFINITY
         if left >= 2 and typed[0] != typed[1]:
             swap.cost = max(self.defaults[<int>TRANSPOSE][position(place, place + 2, costs.length)], LEAST_COST)
@@ -97,7 +97,7 @@ cdef class Channel:
         costs.first_change.push_back(costs.changes.size())
         return 0
 
-    cdef int lay_out(self, Costs* costs) except -1 nogil:
+    cdef int lay_out(self, ChannelCosts* costs) except -1 nogil:
         """Fill in all the rest from `costs.typed`."""
         cdef int length = costs.typed.size(), letters = self.letters, place, letter, left, where
         cdef const int* typed = costs.typed.data()
@@ -130,42 +130,42 @@ cdef class Channel:
             costs.cheapest.push_back(least)
         return 0
 
-    cdef double summed_cost(self, Costs* costs, const int* intended, int length,
+    cdef double forward_cost(self, ChannelCosts* costs, const int* intended, int length,
                             double negligible) except? -1 nogil:
         """Of all the ways from the intended word to the typed one together: the forward algorithm."""
         cdef int width = length + 1, place, done, index, same
-        cdef vector[double] chances
-        cdef double chance
+        cdef vector[double] probabilities
+        cdef double probability
         cdef double* cell
-        cdef const Change* change
+        cdef const SubstringCost* change
         cdef const float* mistyped
-        chances.resize((costs.length + 1) * width)
-        chances[0] = 1
+        probabilities.resize((costs.length + 1) * width)
+        probabilities[0] = 1
         for place in range(costs.length + 1):
             mistyped = &costs.mistyped[place * costs.letters]
             for done in range(width):
-                cell = &chances[place * width + done]
-                chance = cell[0]
-                if chance <= negligible:
+                cell = &probabilities[place * width + done]
+                probability = cell[0]
+                if probability <= negligible:
                     continue
                 if done < length:
-                    cell[1] += chance * expf(-costs.omitted[place * costs.letters + intended[done]])
+                    cell[1] += probability * expf(-costs.omitted[place * costs.letters + intended[done]])
                 if place < costs.length:
-                    cell[width] += chance * expf(-mistyped[<int>NOTHING])
+                    cell[width] += probability * expf(-mistyped[<int>NOTHING])
                     if done < length:
                         same = intended[done] == costs.typed[place]
-                        cell[width + 1] += chance if same else chance * expf(-mistyped[intended[done]])
+                        cell[width + 1] += probability if same else probability * expf(-mistyped[intended[done]])
                 for index in range(costs.first_change[place], costs.first_change[place + 1]):
                     change, same = &costs.changes[index], 0
                     while same < min(change.length, length - done) and change.intended[same] == intended[done + same]:
                         same += 1
                     if same == change.length:
-                        cell[change.typed_length * width + same] += chance * expf(-change.cost)
-        return max(-log(chances.back()), 0.0)
+                        cell[change.typed_length * width + same] += probability * expf(-change.cost)
+        return max(-log(probabilities.back()), 0.0)
 
     def cost(self, typed, intended):
-        cdef Costs costs
+        cdef ChannelCosts costs
         cdef vector[int] letters = intended
         costs.typed = typed
         self.lay_out(&costs)
-        return self.summed_cost(&costs, letters.data(), letters.size(), 0)
+        return self.forward_cost(&costs, letters.data(), letters.size(), 0)

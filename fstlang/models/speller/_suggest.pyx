@@ -13,8 +13,8 @@ from libcpp.vector cimport vector
 from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport mix
 from fstlang.fst._table cimport view_of
-from fstlang.models.speller._channel cimport NOTHING, Change, Channel, Costs
-from fstlang.models.speller._word_graph cimport Graph, Link, Outlook, bit_of, build_graph, look_ahead
+from fstlang.models.speller._channel cimport NOTHING, SubstringCost, Channel, ChannelCosts
+from fstlang.models.speller._word_graph cimport WordGraph, WordArc, Lookahead, bit_of, build_graph, look_ahead
 
 cdef enum:
     BUCKETS = 256
@@ -23,130 +23,130 @@ cdef enum:
 cdef float BUCKETS_PER_UNIT = 4
 cdef double NEGLIGIBLE = 1e-5  # beside the best alignment
 
-cdef struct Path:
+cdef struct Hypothesis:
     float cost  # the prior's and the edits' together
     float edit_cost
     int state
     int place
     int edits
-    int trail
+    int backpointers
     uint32_t next  # the letters that its state can read
     uint64_t spelling  # a hash of the letters so far
 
-cdef struct Waiting:
-    Path path
+cdef struct Queued:
+    Hypothesis path
     float least  # a lower bound on where it can end
-    int link  # taken, but not yet in the trail; -1 for none
+    int arc  # taken, but not yet in the trail; -1 for none
     int next  # in its bucket
     bint must_edit
 
-cdef struct Step:
-    int link
+cdef struct Backpointer:
+    int arc
     int previous
 
 
-cdef cppclass Search:
-    Costs costs
-    const Link* links
+cdef cppclass SuggestionSearch:
+    ChannelCosts costs
+    const WordArc* arcs
     const int* offsets
     const float* finals
     const float* label_costs
     int most_edits
     size_t wanted
     float slack, beam, bound
-    vector[Outlook] outlooks
-    vector[Waiting] waiting
+    vector[Lookahead] lookaheads
+    vector[Queued] waiting
     int buckets[256]
     int bucket
-    vector[Step] trail
-    vector[Path] found
+    vector[Backpointer] backpointers
+    vector[Hypothesis] found
     vector[float] ranking
     uint64_t remembered[1024]
     float remembered_costs[1024]
 
 
-cdef inline int enqueue(Search* search, const Path* path, float least, int link, bint must_edit) except -1 nogil:
+cdef inline int enqueue(SuggestionSearch* search, const Hypothesis* path, float least, int arc, bint must_edit) except -1 nogil:
     cdef int bucket = max(<int>min(least * BUCKETS_PER_UNIT, <float>(BUCKETS - 1)), search.bucket)
-    cdef Waiting entry
+    cdef Queued entry
     if least < search.bound:
-        entry.path, entry.least, entry.link = path[0], least, link
+        entry.path, entry.least, entry.arc = path[0], least, arc
         entry.next, entry.must_edit = search.buckets[bucket], must_edit
         search.waiting.push_back(entry)
         search.buckets[bucket] = search.waiting.size() - 1
     return 0
 
 
-cdef inline int offer(Search* search, const Path* path, int index, int place, float edit_cost,
+cdef inline int offer(SuggestionSearch* search, const Hypothesis* path, int index, int place, float edit_cost,
                       bint is_edit) except -1 nogil:
     """Queue the path with one more link, unless a look at the rest of the typed word rules it out."""
-    cdef const Link* link = &search.links[index]
-    cdef const Outlook* outlook = &search.outlooks[place]
+    cdef const WordArc* arc = &search.arcs[index]
+    cdef const Lookahead* lookahead = &search.lookaheads[place]
     cdef int edits = path.edits + is_edit, spare = search.most_edits - edits
     cdef float cost, ahead = 0
-    cdef Path longer
-    if not link.next & outlook.letter:
-        if spare == 0 or spare == 1 and not link.next & outlook.after_last_edit:
+    cdef Hypothesis longer
+    if not arc.next & lookahead.letter:
+        if spare == 0 or spare == 1 and not arc.next & lookahead.after_last_edit:
             return 0
-        ahead = outlook.edit_here
-    elif not outlook.before & bit_of(link.letter) or outlook.rest & ~link.later:
+        ahead = lookahead.edit_here
+    elif not lookahead.before & bit_of(arc.letter) or lookahead.rest & ~arc.later:
         if spare == 0:
             return 0
-        ahead = outlook.edit_later
-    cost = path.cost + link.cost + edit_cost + search.label_costs[link.label]
+        ahead = lookahead.edit_later
+    cost = path.cost + arc.cost + edit_cost + search.label_costs[arc.label]
     if cost + ahead >= search.bound:
         return 0
     longer.cost, longer.edit_cost, longer.edits = cost, path.edit_cost + edit_cost, edits
-    longer.state, longer.next, longer.place = link.target, link.next, place
-    longer.trail, longer.spelling = path.trail, mix(path.spelling + link.letter)
+    longer.state, longer.next, longer.place = arc.target, arc.next, place
+    longer.backpointers, longer.spelling = path.backpointers, mix(path.spelling + arc.letter)
     return enqueue(search, &longer, cost + ahead, index, False)
 
 
-cdef inline int skip(Search* search, const Path* path, int letters, float cost) except -1 nogil:
-    cdef Path longer = path[0]
-    cdef const Outlook* outlook = &search.outlooks[path.place + letters]
+cdef inline int skip(SuggestionSearch* search, const Hypothesis* path, int letters, float cost) except -1 nogil:
+    cdef Hypothesis longer = path[0]
+    cdef const Lookahead* lookahead = &search.lookaheads[path.place + letters]
     longer.cost += cost
     longer.edit_cost += cost
     longer.place += letters
     longer.edits += 1
-    if outlook.before and path.next & outlook.letter:
+    if lookahead.before and path.next & lookahead.letter:
         return enqueue(search, &longer, longer.cost, -1, False)
     if longer.edits < search.most_edits:
-        return enqueue(search, &longer, longer.cost + outlook.edit_later, -1, False)
+        return enqueue(search, &longer, longer.cost + lookahead.edit_later, -1, False)
     return 0
 
 
-cdef int follow_change(Search* search, const Path* path, const Change* change, int done) except -1 nogil:
+cdef int follow_change(SuggestionSearch* search, const Hypothesis* path, const SubstringCost* change, int done) except -1 nogil:
     cdef int index
-    cdef const Link* link
-    cdef Path longer
+    cdef const WordArc* arc
+    cdef Hypothesis longer
     for index in range(search.offsets[path.state], search.offsets[path.state + 1]):
-        link = &search.links[index]
-        if link.letter != change.intended[done]:
+        arc = &search.arcs[index]
+        if arc.letter != change.intended[done]:
             continue
         if done + 1 == change.length:
             offer(search, path, index, path.place + change.typed_length, change.cost, True)
-        elif link.next & bit_of(change.intended[done + 1]):
-            search.trail.push_back(Step(index, path.trail))
+        elif arc.next & bit_of(change.intended[done + 1]):
+            search.backpointers.push_back(Backpointer(index, path.backpointers))
             longer = path[0]
-            longer.cost += link.cost + search.label_costs[link.label]
-            longer.state, longer.trail = link.target, search.trail.size() - 1
-            longer.spelling = mix(path.spelling + link.letter)
+            longer.cost += arc.cost + search.label_costs[arc.label]
+            longer.state, longer.backpointers = arc.target, search.backpointers.size() - 1
+            longer.spelling = mix(path.spelling + arc.letter)
             follow_change(search, &longer, change, done + 1)
     return 0
 
 
-cdef inline int edit(Search* search, const Path* path) except -1 nogil:
+cdef inline int edit(SuggestionSearch* search, const Hypothesis* path) except -1 nogil:
     cdef int place = path.place, index, letter
     cdef const float* omitted = &search.costs.omitted[place * search.costs.letters]
     cdef const float* mistyped = &search.costs.mistyped[place * search.costs.letters]
     cdef bint has_letter = place < search.costs.length
     cdef bint is_last = path.edits + 1 == search.most_edits
-    cdef uint32_t possible = path.next & search.outlooks[place].after_last_edit if is_last else path.next
-    cdef const Change* change
+    cdef uint32_t possible = path.next & search.lookaheads[place].after_last_edit if is_last else path.next
+    cdef const SubstringCost* change
     if has_letter:
         skip(search, path, 1, mistyped[<int>NOTHING])
     for index in range(search.offsets[path.state], search.offsets[path.state + 1]):
-        letter = search.links[index].letter
+        letter = search.arcs[index].letter
         if possible & bit_of(letter):
             offer(search, path, index, place, omitted[letter], True)
             if has_letter:
@@ -162,7 +162,7 @@ cdef inline int edit(Search* search, const Path* path) except -1 nogil:
     return 0
 
 
-cdef int record(Search* search, Path path) except -1 nogil:
+cdef int record(SuggestionSearch* search, Hypothesis path) except -1 nogil:
     cdef size_t index = 0
     path.cost += search.finals[path.state]
     if path.cost >= search.bound:
@@ -183,33 +183,33 @@ cdef int record(Search* search, Path path) except -1 nogil:
     return 0
 
 
-cdef inline int advance(Search* search, Path* path, int link) except -1 nogil:
+cdef inline int advance(SuggestionSearch* search, Hypothesis* path, int arc) except -1 nogil:
     # Two alignments often meet again. A small table that forgets is enough to stop most of the repeated work.
     cdef uint64_t key = mix(path.spelling ^ (<uint64_t>path.state << 24 | path.place << 8 | path.edits))
     cdef int index, spare = search.most_edits - path.edits
-    cdef const Outlook* outlook = &search.outlooks[path.place]
+    cdef const Lookahead* lookahead = &search.lookaheads[path.place]
     if search.remembered[key % REMEMBERED] == key and search.remembered_costs[key % REMEMBERED] <= path.cost:
         return 0
     search.remembered[key % REMEMBERED], search.remembered_costs[key % REMEMBERED] = key, path.cost
-    if link >= 0:
-        search.trail.push_back(Step(link, path.trail))
-        path.trail = search.trail.size() - 1
-    if spare > 1 or spare == 1 and path.next & outlook.after_last_edit:
-        enqueue(search, path, path.cost + outlook.edit_here, -1, True)
+    if arc >= 0:
+        search.backpointers.push_back(Backpointer(arc, path.backpointers))
+        path.backpointers = search.backpointers.size() - 1
+    if spare > 1 or spare == 1 and path.next & lookahead.after_last_edit:
+        enqueue(search, path, path.cost + lookahead.edit_here, -1, True)
     if path.place == search.costs.length:
         return record(search, path[0])
-    if not path.next & outlook.letter:
+    if not path.next & lookahead.letter:
         return 0
     for index in range(search.offsets[path.state], search.offsets[path.state + 1]):
-        if search.links[index].letter == search.costs.typed[path.place]:
+        if search.arcs[index].letter == search.costs.typed[path.place]:
             offer(search, path, index, path.place + 1, 0, False)
     return 0
 
 
-cdef int run(Search* search, size_t most_steps) except -1 nogil:
+cdef int run(SuggestionSearch* search, size_t most_steps) except -1 nogil:
     """Returns whether it ended within that many steps."""
-    cdef Waiting taken
-    cdef Path start
+    cdef Queued taken
+    cdef Hypothesis start
     cdef size_t spent = 0
     cdef int index
     for index in range(BUCKETS):
@@ -217,7 +217,7 @@ cdef int run(Search* search, size_t most_steps) except -1 nogil:
     for index in range(REMEMBERED):
         search.remembered[index] = 0
     start.cost = start.edit_cost = start.state = start.place = start.edits = search.bucket = 0
-    start.trail, start.next, start.spelling = -1, <uint32_t>-1, 1
+    start.backpointers, start.next, start.spelling = -1, <uint32_t>-1, 1
     search.waiting.clear()
     enqueue(search, &start, 0, -1, False)
     while search.bucket < BUCKETS and search.bucket < search.bound * BUCKETS_PER_UNIT:
@@ -231,9 +231,9 @@ cdef int run(Search* search, size_t most_steps) except -1 nogil:
         if taken.must_edit:
             edit(search, &taken.path)
         else:
-            advance(search, &taken.path, taken.link)
+            advance(search, &taken.path, taken.arc)
         spend(&spent, 1 + search.found.size() + search.offsets[taken.path.state + 1] - search.offsets[taken.path.state])
-        if search.waiting.size() + search.trail.size() > most_steps:
+        if search.waiting.size() + search.backpointers.size() > most_steps:
             return False
     return True
 
@@ -241,7 +241,7 @@ cdef int run(Search* search, size_t most_steps) except -1 nogil:
 @cython.final
 cdef class Suggester:
     cdef object tables  # keeps the graphs' memory alive
-    cdef Graph words, backwards
+    cdef WordGraph words, backwards
     cdef Channel channel
     cdef vector[float] free_labels, capital_labels
 
@@ -259,21 +259,21 @@ cdef class Suggester:
         It holds each word within `near` edits whose best alignment is within `slack` of the `wanted` best and within
         `beam` of the best; and each within `far` edits that is within `slack` of the best.
         """
-        cdef Search search
+        cdef SuggestionSearch search
         cdef int step
         cdef bint is_whole
         cdef float bound
-        cdef Path found
+        cdef Hypothesis found
         cdef double negligible
         cdef vector[int] labels, letters
         search.costs.typed = typed
-        search.links, search.offsets, search.finals = self.words.links.data(), self.words.offsets, self.words.finals
+        search.arcs, search.offsets, search.finals = self.words.arcs.data(), self.words.offsets, self.words.finals
         search.label_costs = self.free_labels.data() if has_capital else self.capital_labels.data()
         search.wanted, search.most_edits, search.slack, search.beam = wanted, near, slack, beam
         search.bound = INFINITY
         with nogil:
             self.channel.lay_out(&search.costs)
-            look_ahead(&self.backwards, &search.costs, &search.outlooks)
+            look_ahead(&self.backwards, &search.costs, &search.lookaheads)
             search.waiting.reserve(2048)
             is_whole = run(&search, most_steps)
             bound = search.bound
@@ -287,16 +287,16 @@ cdef class Suggester:
             if found.cost <= (bound if found.edits <= near else search.bound):
                 labels.clear()
                 letters.clear()
-                step = found.trail
+                step = found.backpointers
                 while step >= 0:
-                    labels.push_back(search.links[search.trail[step].link].label)
-                    letters.push_back(search.links[search.trail[step].link].letter)
-                    step = search.trail[step].previous
+                    labels.push_back(search.arcs[search.backpointers[step].arc].label)
+                    letters.push_back(search.arcs[search.backpointers[step].arc].letter)
+                    step = search.backpointers[step].previous
                 reverse(labels.begin(), labels.end())
                 reverse(letters.begin(), letters.end())
                 channel = 0.0
                 if letters != search.costs.typed:
                     negligible = exp(-found.edit_cost) * NEGLIGIBLE
-                    channel = self.channel.summed_cost(&search.costs, letters.data(), letters.size(), negligible)
+                    channel = self.channel.forward_cost(&search.costs, letters.data(), letters.size(), negligible)
                 results.append((labels, channel, found.cost - found.edit_cost))
         return results, is_whole

@@ -5,12 +5,12 @@ from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
 from fstlang.fst._table cimport Arc, Incoming, View, find_incoming, is_final
-from fstlang.models.speller._channel cimport Change, Costs
+from fstlang.models.speller._channel cimport SubstringCost, ChannelCosts
 
 cdef enum:
     END_BIT = 1
 
-cdef struct Link:
+cdef struct WordArc:
     int letter  # with its case folded
     int label
     int target
@@ -18,12 +18,12 @@ cdef struct Link:
     uint32_t next  # the letters that can come first after it
     uint32_t later  # and those that can come at all
 
-cdef cppclass Graph:
-    vector[Link] links
+cdef cppclass WordGraph:
+    vector[WordArc] arcs
     const int* offsets
     const float* finals
 
-cdef struct Outlook:
+cdef struct Lookahead:
     # From one place of the typed word.
     uint32_t letter  # the typed one, or END_BIT
     uint32_t rest  # all typed from here on
@@ -37,7 +37,7 @@ cdef inline uint32_t bit_of(int letter) noexcept nogil:
     return <uint32_t>2 << letter % 31
 
 
-cdef inline int build_graph(Graph* graph, View view, vector[int] letters) except -1:
+cdef inline int build_graph(WordGraph* graph, View view, vector[int] letters) except -1:
     cdef vector[uint32_t] next, later
     cdef vector[int] changed
     cdef Incoming incoming
@@ -59,56 +59,56 @@ cdef inline int build_graph(Graph* graph, View view, vector[int] letters) except
                 later[source] |= later[state]
                 changed.push_back(source)
     graph.offsets, graph.finals = view.offsets, view.finals
-    graph.links.reserve(view.offsets[view.states])
+    graph.arcs.reserve(view.offsets[view.states])
     for index in range(view.offsets[view.states]):
         arc = view.arcs[index]
-        graph.links.push_back(
-            Link(letters[arc.upper], arc.upper, arc.target, arc.weight, next[arc.target], later[arc.target])
+        graph.arcs.push_back(
+            WordArc(letters[arc.upper], arc.upper, arc.target, arc.weight, next[arc.target], later[arc.target])
         )
     return 0
 
 
-cdef inline const Link* link_after(const Graph* graph, const Link* last, int letter) noexcept nogil:
+cdef inline const WordArc* arc_after(const WordGraph* graph, const WordArc* last, int letter) noexcept nogil:
     cdef int index
     if last == NULL or not last.next & bit_of(letter):
         return NULL
     for index in range(graph.offsets[last.target], graph.offsets[last.target + 1]):
-        if graph.links[index].letter == letter:
-            return &graph.links[index]
+        if graph.arcs[index].letter == letter:
+            return &graph.arcs[index]
     return NULL
 
 
-cdef inline int look_ahead(const Graph* backwards, Costs* costs, vector[Outlook]* outlooks) except -1 nogil:
+cdef inline int look_ahead(const WordGraph* backwards, ChannelCosts* costs, vector[Lookahead]* lookaheads) except -1 nogil:
     """`backwards` is deterministic, and accepts at least every word read from its end."""
     cdef int length = costs.length, place, index, done, end
-    cdef Link entrance = Link(0, 0, 0, 0, <uint32_t>-1, 0)
-    cdef vector[const Link*] reached  # by reading the typed word backwards to each place
-    cdef const Link* link
-    cdef const Change* change
-    cdef Outlook* here
+    cdef WordArc entrance = WordArc(0, 0, 0, 0, <uint32_t>-1, 0)
+    cdef vector[const WordArc*] reached  # by reading the typed word backwards to each place
+    cdef const WordArc* arc
+    cdef const SubstringCost* change
+    cdef Lookahead* here
     reached.resize(length + 1)
-    outlooks.resize(length + 1)
+    lookaheads.resize(length + 1)
     for place in range(length, -1, -1):
-        here = &outlooks[0][place]
+        here = &lookaheads[0][place]
         here.edit_here = here.edit_later = costs.cheapest[place]
         here.letter = here.rest = END_BIT
-        link = &entrance
+        arc = &entrance
         if place < length:
             here.letter = bit_of(costs.typed[place])
             here.rest = here.letter | here[1].rest
             here.edit_later = min(here.edit_here, here[1].edit_later)
             here.after_last_edit = here[1].before & ~END_BIT | here[1].letter if here[1].before else 0
-            link = link_after(backwards, reached[place + 1], costs.typed[place])
-        reached[place] = link
-        here.before = link.next if link else 0
+            arc = arc_after(backwards, reached[place + 1], costs.typed[place])
+        reached[place] = arc
+        here.before = arc.next if arc else 0
         here.after_last_edit |= here.before & ~END_BIT
         for index in range(costs.first_change[place], costs.first_change[place + 1]):
             change = &costs.changes[index]
             end = place + change.typed_length
-            link, done = reached[end], change.length
-            while link and done:
+            arc, done = reached[end], change.length
+            while arc and done:
                 done -= 1
-                link = link_after(backwards, link, change.intended[done])
-            if link:
-                here.after_last_edit |= bit_of(change.intended[0]) if change.length else outlooks[0][end].letter
+                arc = arc_after(backwards, arc, change.intended[done])
+            if arc:
+                here.after_last_edit |= bit_of(change.intended[0]) if change.length else lookaheads[0][end].letter
     return 0

@@ -14,7 +14,7 @@ from fstlang.base.symbols import Inventory, nfc
 from fstlang.models.distance.alignment import letters_of
 from fstlang.models.speller._channel import Channel
 from fstlang.models.speller.candidates import folded, inventory_for
-from fstlang.models.speller.errors import ANY, EDGE, LONGEST_CHANGE, NEVER, OPERATIONS, ErrorModel
+from fstlang.models.speller.error_model import ANY, EDGE, LONGEST_CHANGE, NEVER, OPERATIONS, ErrorModel
 
 OTHER = 2  # the number of every letter that neither the words nor the error model has
 FIRST_LETTER = 3

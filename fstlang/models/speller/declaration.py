@@ -20,7 +20,7 @@ from fstlang.models.ngram.trie import MARKERS
 from fstlang.models.speller import limits
 from fstlang.models.speller.candidates import folded
 from fstlang.models.speller.channel import ChannelTables
-from fstlang.models.speller.errors import USUAL_ERROR_RATE, Change, ErrorModel, default_errors, given_errors
+from fstlang.models.speller.error_model import USUAL_ERROR_RATE, ErrorModel, SubstringEdit, default_errors, given_errors
 from fstlang.models.speller.learning import Mistake, learned_errors
 from fstlang.models.speller.mistake_table import read_edits, read_misspellings
 from fstlang.models.speller.priors import backwards, with_priors
@@ -45,19 +45,19 @@ class SpellerNode(syntax.ModelNode):
         most_edits = self.settings.integer("most_edits", DEFAULT_MOST_EDITS, 1, limits.MAX_EDITS)
         language_model = model_named(compiler, self.language_model, NgramModel) if self.language_model else None
         tokenizer = model_named(compiler, self.tokenizer, Tokenizer) if self.tokenizer else None
-        chances = self._frequencies(compiler)
-        if language_model and not chances and language_model.count_values is not None:
+        probabilities = self._frequencies(compiler)
+        if language_model and not probabilities and language_model.count_values is not None:
             counts = {word: count for word, count in language_model.counts.items(1) if word not in MARKERS}
             total = language_model.counts.tokens
-            chances = {word: count / total for word, count in counts.items()}
-        if not chances and "frequencies" not in self.settings:  # an ARPA file has no counts
+            probabilities = {word: count / total for word, count in counts.items()}
+        if not probabilities and "frequencies" not in self.settings:  # an ARPA file has no counts
             self.settings.require("words", WORDS_EXAMPLE)
         with placed(self.settings.place("words")):
             announce(f"spelling out the words of {name}")
             surface = (
                 surface_letters(as_read_from(compiler.evaluator.table(self.words), "upper")) if self.words else None
             )
-            priors = with_priors(surface, chances)
+            priors = with_priors(surface, probabilities)
         letters = set(map(folded, used_symbols(priors)))
         errors = ChannelTables.of(self._errors(compiler, letters), letters)
         return Speller(name, priors, backwards(priors), surface, errors, most_edits, language_model, tokenizer)
@@ -75,10 +75,10 @@ class SpellerNode(syntax.ModelNode):
     def _errors(self, compiler: Compiler, letters: Collection[str]) -> ErrorModel:
         settings = self.settings
         if "edits" in settings:
-            chances: dict[Change, float] = {}
+            probabilities: dict[SubstringEdit, float] = {}
             for source in files_named(compiler, settings, "edits"):
-                chances |= read_edits(source)
-            return given_errors(chances)
+                probabilities |= read_edits(source)
+            return given_errors(probabilities)
         rate = settings.number("error_rate", USUAL_ERROR_RATE, 1e-9, 1)
         if "mistakes" not in settings:
             return default_errors(letters).at_rate(rate)

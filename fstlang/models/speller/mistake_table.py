@@ -10,7 +10,7 @@ from fstlang.io.tables import Schema, Table, read_table
 from fstlang.models.distance.alignment import letters_of
 from fstlang.models.ngram.count_table import COUNT_HEADING, counts_in
 from fstlang.models.speller.candidates import folded
-from fstlang.models.speller.errors import LONGEST_CHANGE, Change
+from fstlang.models.speller.error_model import LONGEST_CHANGE, SubstringEdit
 from fstlang.models.speller.limits import MAX_WORD_LETTERS
 
 MISTAKES = Schema(
@@ -71,16 +71,16 @@ def read_misspellings(source: Source) -> list[Misspelling]:
     return found
 
 
-def read_edits(source: Source) -> dict[Change, float]:
+def read_edits(source: Source) -> dict[SubstringEdit, float]:
     """An empty cell or ∅ is no letter, and # the start of the word. `c|ct` may stand for the first two cells."""
     table, report = read_table(source, EDITS).without_title(), Report()
     rows = [
         (*typed.split("|"), meant) if typed.count("|") == 1 and not number else (typed, meant, number)
         for typed, meant, number in zip(*_columns(table, report), strict=True)
     ]
-    chances: dict[Change, float] = {}
+    probabilities: dict[SubstringEdit, float] = {}
     listed = counts_in(table, [number for _, _, number in rows], report)
-    for row, chance in enumerate(listed[: len(listed) - table.ends_in_total(listed)]):
+    for row, probability in enumerate(listed[: len(listed) - table.ends_in_total(listed)]):
         (*sides, number), place = rows[row], table.body.place(row)
         typed, intended = (folded(side.removeprefix("#").replace("∅", "")) for side in sides)
         with report.collecting("malformed row"):
@@ -88,10 +88,10 @@ def read_edits(source: Source) -> dict[Change, float]:
                 raise FstlangError("this row does not have three cells", place, EDITS.hint)
             if typed == intended or max(len(letters_of(typed)), len(letters_of(intended))) > LONGEST_CHANGE:
                 raise FstlangError(f"an edit changes up to {LONGEST_CHANGE} letters into others", place, EDITS.hint)
-            if chance > 1:
+            if probability > 1:
                 raise FstlangError(f"{number} is more than 1", place.narrowed_to(number), EDITS.hint)
-            if (change := Change(typed, intended, any(side.startswith("#") for side in sides))) in chances:
+            if (change := SubstringEdit(typed, intended, any(side.startswith("#") for side in sides))) in probabilities:
                 raise FstlangError("this edit is listed twice", place, "keep one")
-            chances[change] = chance
+            probabilities[change] = probability
     report.raise_errors()
-    return chances
+    return probabilities

@@ -24,17 +24,17 @@ MANY_WORDS, USUAL_LENGTH = 1e6, 8  # what a morphology with more words is taken 
 UNLISTED = 0.5  # of the rarest listed word's probability
 
 
-def with_priors(surface: ArcTable | None, chances: Mapping[str, float]) -> ArcTable:
+def with_priors(surface: ArcTable | None, probabilities: Mapping[str, float]) -> ArcTable:
     """A listed word has its own probability, if the morphology accepts it. Its other words are all rarer than those.
 
     The weights are pushed to the front, as the search needs them.
     """
     parts = []
-    if chances:
-        listed = chances if surface is None else _accepted(chances, surface)
+    if probabilities:
+        listed = probabilities if surface is None else _accepted(probabilities, surface)
         if not listed:
             raise FstlangError("none of the counted words is among `words`", hint="they may be of another language")
-        costs = [-log(chance) for chance in listed.values()]
+        costs = [-log(probability) for probability in listed.values()]
         letters = inventory_for(surface.alphabet if surface else ()).split_all(list(listed))
         parts.append(minimize(split_word_list(letters, len(listed), costs)))
     if surface is not None:
@@ -43,12 +43,12 @@ def with_priors(surface: ArcTable | None, chances: Mapping[str, float]) -> ArcTa
         if spelt.is_empty:
             raise FstlangError("`words` holds no word that can be spelt out", hint="name a lexicon or a morphology")
         lightest = distances_to_final(spelt)[0][0] / MILLIONTHS
-        if chances:
-            parts.append(rational.weighted(spelt, -log(min(chances.values()) * UNLISTED) - lightest))
+        if probabilities:
+            parts.append(rational.weighted(spelt, -log(min(probabilities.values()) * UNLISTED) - lightest))
         else:
             by_length = spelt.with_arcs(weight=spelt.weights + LETTER_COST * (spelt.side("upper") != EPSILON))
             parts.append(rational.weighted(by_length, _log_mass(spelt) - lightest))
-    return _pushed(trim(remove_epsilons(rational.union_unoptimized(parts))))
+    return _push_weights(trim(remove_epsilons(rational.union_unoptimized(parts))))
 
 
 def _log_mass(words: ArcTable) -> float:
@@ -71,18 +71,18 @@ def backwards(priors: ArcTable) -> ArcTable:
     return mirrored if mirrored.is_deterministic else rational.star(one_of(plain.alphabet))
 
 
-def _accepted(chances: Mapping[str, float], surface: ArcTable) -> dict[str, float]:
+def _accepted(probabilities: Mapping[str, float], surface: ArcTable) -> dict[str, float]:
     """Lists seldom keep capitals, so each word takes the case in which the morphology has it."""
     lookup, accepted = Lookup(surface, "upper"), defaultdict[str, float](float)
-    for word, chance in chances.items():
+    for word, probability in probabilities.items():
         for form in (word, word.lower(), word.capitalize(), word.upper()):
             if lookup.texts(form, 1):
-                accepted[form] += chance
+                accepted[form] += probability
                 break
     return accepted
 
 
-def _pushed(table: ArcTable) -> ArcTable:
+def _push_weights(table: ArcTable) -> ArcTable:
     """No arc leads to the start state, so its arcs can carry what every word must pay."""
     ahead = distances_to_final(table)[0] / MILLIONTHS
     ahead[0] = 0

@@ -24,7 +24,7 @@ from fstlang.models.speller import limits
 from fstlang.models.speller._suggest import Suggester
 from fstlang.models.speller.candidates import Candidate, Correction, corrected, folded, in_case_of, is_spelt
 from fstlang.models.speller.channel import ChannelTables
-from fstlang.models.speller.in_text import Proofreader
+from fstlang.models.speller.proofreading import Proofreader
 from fstlang.text.shipped import default_tokenizer
 from fstlang.text.tokenizer import Tokenizer
 from fstlang.text.units import Token

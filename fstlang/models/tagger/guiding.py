@@ -8,12 +8,12 @@ from typing import Protocol
 from fstlang.base.diagnostics import FstlangError
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.parsing.chart import Chart
-from fstlang.models.grammar.parsing.word_classes import fits
+from fstlang.models.grammar.parsing.word_classes import is_in_class
 from fstlang.models.tagger.profile import Profile
 from fstlang.text.analysis import Reading
 from fstlang.text.units import Words
 
-NEARLY = 0.25  # an analysis that fits the tag this well, beside the best, stays open
+NEARLY = 0.25  # an analysis that is_in_class the tag this well, beside the best, stays open
 
 
 class _Guiding(Protocol):
@@ -51,5 +51,5 @@ class Guide:
         shares = {r.analysis: lemmatizer.fit(r, reading.tag) for r in lemmatizer.fitting(word, reading.tag)}
         fitting = {reading.analysis, *(text for text, fit in shares.items() if fit >= NEARLY * max(shares.values()))}
         chosen = [analysis for analysis in vocabulary.words.analyses(word) if analysis.text in fitting]
-        terminals = [t for t in vocabulary.known_as(word) if t.kind == "text" or any(fits(a, t) for a in chosen)]
+        terminals = [t for t in vocabulary.known_as(word) if t.kind == "text" or any(is_in_class(a, t) for a in chosen)]
         return {tables.labels[symbol] for symbol in tables.symbols_of(terminals)} & self.labels or None

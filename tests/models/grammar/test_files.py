@@ -10,7 +10,7 @@ from support import data, need_module
 
 import fstlang
 from fstlang.base.diagnostics import Source
-from fstlang.models.grammar.evaluation import Scores
+from fstlang.models.grammar.evaluation import Parseval
 from fstlang.models.grammar.exports import as_pcfg
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.sources.treebanks import read_trees
@@ -124,7 +124,7 @@ def test_scores():
     gold, guess = trees_in("""
         (ROOT (S (NP (N a) (N b)) (VP (V c) (PRT (R d)) (NP (N e))) (. .)))
         (ROOT (S (NP (N a)) (VP (V b) (V c) (ADVP (R d)) (NP (N e) (. .)))))""")
-    scores = Scores()
+    scores = Parseval()
     scores.add(gold, guess)
     assert (scores.brackets.precision, scores.brackets.recall, scores.tags.value) == (0.6, 0.6, 0.8)
     scores.add(gold, None)

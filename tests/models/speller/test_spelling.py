@@ -12,7 +12,7 @@ import fstlang
 from fstlang.base.decoding import source_of
 from fstlang.models.distance.alignment import distance
 from fstlang.models.speller.channel import ChannelTables
-from fstlang.models.speller.errors import EDGE, OPERATIONS, Change, Edit, ErrorModel
+from fstlang.models.speller.error_model import EDGE, OPERATIONS, Edit, ErrorModel, SubstringEdit
 from fstlang.models.speller.mistake_table import read_misspellings
 from fstlang.models.speller.priors import backwards, with_priors
 from fstlang.models.speller.speller import BEAM, SLACK, Speller
@@ -30,11 +30,11 @@ ERRORS = ErrorModel(
         Edit("b", "c", "a", "a"): -1.3,
     },
     {
-        Change("a", "bc"): 3.3,
-        Change("", "ab"): 4.4,
-        Change("cab", ""): 2.9,
-        Change("ba", "ab"): 2.1,
-        Change("c", "aa", True): 2.6,
+        SubstringEdit("a", "bc"): 3.3,
+        SubstringEdit("", "ab"): 4.4,
+        SubstringEdit("cab", ""): 2.9,
+        SubstringEdit("ba", "ab"): 2.1,
+        SubstringEdit("c", "aa", True): 2.6,
     },
 )
 
@@ -53,7 +53,7 @@ def first_steps(typed, at, intended):
         return written, meant, cost + sum(ERRORS.adjustments.get(edit, 0) for edit in fitting)
 
     steps = [(c.typed, c.intended, cost) for c, cost in ERRORS.changes.items() if at == 0 or not c.only_at_start]
-    if len(set(rest[:2])) == 2 and Change(rest[:2], rest[1::-1]) not in ERRORS.changes:
+    if len(set(rest[:2])) == 2 and SubstringEdit(rest[:2], rest[1::-1]) not in ERRORS.changes:
         steps.append((rest[:2], rest[1::-1], default("transpose", 2)))
     steps += [
         single(*pair) for pair in {(rest[:1], ""), ("", intended[:1]), (rest[:1], intended[:1])} if pair[0] != pair[1]

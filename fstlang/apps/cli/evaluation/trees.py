@@ -43,7 +43,7 @@ def evaluate_trees(
 ) -> None:
     """DATA is a treebank in Penn's brackets. Prints labelled precision, recall and F1, counted as evalb does."""
     from fstlang.base.parallel import parallel_map
-    from fstlang.models.grammar.evaluation import Scores
+    from fstlang.models.grammar.evaluation import Parseval
     from fstlang.models.grammar.sources.treebanks import read_trees
     from fstlang.models.grammar.trees import Tree
 
@@ -56,7 +56,7 @@ def evaluate_trees(
         tags = [tag if tag in known else None for _, tag in gold.tagged_words()] if gold_tags else None
         return next(grammar.chart(gold.words(), tags=tags).trees(), None)
 
-    scores = Scores()
+    scores = Parseval()
     with showing_progress():
         for gold, found in zip(chosen, parallel_map(guess, chosen), strict=True):
             scores.add(gold, found)

@@ -17,25 +17,25 @@ from fstlang.base._guards cimport heed_interrupts
 
 cdef extern from *:
     """
-    struct Way {
+    struct Hyperedge {
         double cost;
         int rule, split, left, right;
-        bool operator<(const Way& other) const {
+        bool operator<(const Hyperedge& other) const {
             if (cost != other.cost) return cost < other.cost;
             return rule != other.rule ? rule < other.rule : split < other.split;
         }
     };
-    static inline Way make_way(double cost, int rule, int split, int left, int right) {
-        return Way{cost, rule, split, left, right};
+    static inline Hyperedge make_edge(double cost, int rule, int split, int left, int right) {
+        return Hyperedge{cost, rule, split, left, right};
     }
     """
-    ctypedef struct Way:
+    ctypedef struct Hyperedge:
         double cost
         int rule
         int split
         int left
         int right
-    Way make_way(double cost, int rule, int split, int left, int right) noexcept nogil
+    Hyperedge make_edge(double cost, int rule, int split, int left, int right) noexcept nogil
 
 cdef enum:
     NONE = -1
@@ -44,33 +44,33 @@ cdef enum:
     MOST_ROUNDS = 2000000
     MANY_ITEMS = 1 << 20
 
-cdef struct Step:
+cdef struct WeightedSymbol:
     int symbol
     double cost
 
-cdef struct Frame:
+cdef struct CountFrame:
     int item
     int start
     int end
-    size_t first_way
-    size_t next_way
+    size_t first_edge
+    size_t next_edge
 
-ctypedef vector[uint32_t] Number  # lowest digit first
+ctypedef vector[uint32_t] BigInteger  # lowest digit first
 
 
-cdef inline Step step(int symbol, double cost) noexcept nogil:
-    cdef Step made
+cdef inline WeightedSymbol step(int symbol, double cost) noexcept nogil:
+    cdef WeightedSymbol made
     made.symbol, made.cost = symbol, cost
     return made
 
 
-cdef inline double together(double first, double second) noexcept nogil:
+cdef inline double log_add(double first, double second) noexcept nogil:
     if second < first:
         first, second = second, first
     return first - log1p(exp(first - second)) if second - first < NEGLIGIBLE else first
 
 
-cdef int add_product(Number* total, Number* first, Number* second) except -1 nogil:
+cdef int add_product(BigInteger* total, BigInteger* first, BigInteger* second) except -1 nogil:
     cdef size_t low, high
     cdef uint64_t carry
     total.resize(max(total.size(), first.size() + second.size()) + 1)
@@ -95,15 +95,15 @@ cdef class RuleIndex:
     """
 
     cdef int symbols, columns
-    cdef bint adds
+    cdef bint is_inside
     cdef vector[int] lefts, rights, ranks
     cdef vector[double] costs
     cdef vector[vector[int]] of_parent
-    cdef vector[vector[Step]] above  # unary rules, and binary ones whose other child is empty
-    cdef vector[Step] empties
+    cdef vector[vector[WeightedSymbol]] above  # unary rules, and binary ones whose other child is empty
+    cdef vector[WeightedSymbol] empties
     cdef vector[int] column_of  # right children are numbered apart, which keeps the rows of a chart short
     cdef vector[int] first_pair, pair_column, first_parent
-    cdef vector[Step] parents
+    cdef vector[WeightedSymbol] parents
 
     def __init__(self, parents, lefts, rights, costs, by_children, empty_costs, ranks=None):
         cdef const int* parent = <const int*>data_of(parents)
@@ -113,8 +113,8 @@ cdef class RuleIndex:
         cdef const double* cost = <const double*>data_of(costs)
         cdef const double* empty = <const double*>data_of(empty_costs)
         cdef int rule, index, symbol, previous = NONE, rules = len(parents)
-        self.symbols, self.adds = len(empty_costs), ranks is not None
-        if self.adds:
+        self.symbols, self.is_inside = len(empty_costs), ranks is not None
+        if self.is_inside:
             self.ranks = ranks
         self.lefts.assign(left, left + rules)
         self.rights.assign(right, right + rules)
@@ -155,8 +155,8 @@ cdef inline size_t cell_of(int start, int end) noexcept nogil:
     return <size_t>end * (end + 1) // 2 - start if start < end else 0
 
 
-cdef class Cells:
-    """The chart of one sentence. `seeds` are (start, end, symbols, costs); `check` is called often and may raise."""
+cdef class CkyChart:
+    """The chart of one sentence. `lexical_items` are (start, end, symbols, costs); `check` is called often and may raise."""
 
     cdef RuleIndex rules
     cdef object check
@@ -164,25 +164,25 @@ cdef class Cells:
     cdef vector[int] symbols
     cdef vector[double] costs
     cdef vector[size_t] first_item
-    cdef vector[vector[Step]] seeds
+    cdef vector[vector[WeightedSymbol]] lexical_items
     cdef vector[char] sides  # for each position and symbol: 1 if such an item starts there, 2 if one ends there
     cdef size_t work
     # The cell being filled.
-    cdef vector[double] value, unspread, pair_cost, rows
+    cdef vector[double] value, pending, pair_cost, rows
     cdef vector[int] found, lefts
     cdef vector[char] is_left
     cdef priority_queue[pair[double, int]] queue
 
-    def __init__(self, RuleIndex rules, int words, seeds, check):
+    def __init__(self, RuleIndex rules, int words, lexical_items, check):
         cdef const int* symbols
         cdef const double* costs
         cdef int index
         self.rules, self.words, self.check = rules, words, check
-        self.seeds.resize(cell_of(0, words) + 1)
-        for start, end, given_symbols, given_costs in seeds:
+        self.lexical_items.resize(cell_of(0, words) + 1)
+        for start, end, given_symbols, given_costs in lexical_items:
             symbols, costs = <const int*>data_of(given_symbols), <const double*>data_of(given_costs)
             for index in range(len(given_symbols)):
-                self.seeds[cell_of(start, end)].push_back(step(symbols[index], costs[index]))
+                self.lexical_items[cell_of(start, end)].push_back(step(symbols[index], costs[index]))
         with nogil:
             self.fill()
 
@@ -198,9 +198,9 @@ cdef class Cells:
     cdef int fill(self) except -1 nogil:
         cdef int start, end, column
         cdef size_t index, item
-        cdef Step seed
+        cdef WeightedSymbol lexical
         self.value.assign(self.rules.symbols, INFINITY)
-        self.unspread.assign(self.rules.symbols, INFINITY)
+        self.pending.assign(self.rules.symbols, INFINITY)
         self.is_left.assign(self.rules.symbols, 0)
         self.pair_cost.assign(self.rules.pair_column.size(), INFINITY)
         self.sides.assign(<size_t>(self.words + 1) * self.rules.symbols, 0)
@@ -214,11 +214,11 @@ cdef class Cells:
             # Row k holds the cell (k, end) in full, for looking up right children.
             self.rows.assign(<size_t>end * self.rules.columns, INFINITY)
             for start in range(end - 1, -1, -1):
-                for seed in self.seeds[cell_of(start, end)]:
-                    self.offer(seed.symbol, seed.cost)
+                for lexical in self.lexical_items[cell_of(start, end)]:
+                    self.offer(lexical.symbol, lexical.cost)
                 self.pair_up(start, end)
                 self.apply_pairs()
-                self.spread()
+                self.close_unary()
                 self.store(start, end)
                 for item in range(self.first_item[cell_of(start, end)], self.symbols.size()):
                     column = self.rules.column_of[self.symbols[item]]
@@ -229,7 +229,7 @@ cdef class Cells:
     cdef inline int offer(self, int symbol, double cost) except -1 nogil:
         if self.value[symbol] == INFINITY:
             self.found.push_back(symbol)
-        self.value[symbol] = together(self.value[symbol], cost) if self.rules.adds else min(self.value[symbol], cost)
+        self.value[symbol] = log_add(self.value[symbol], cost) if self.rules.is_inside else min(self.value[symbol], cost)
         return 0
 
     cdef int pair_up(self, int start, int end) except -1 nogil:
@@ -254,18 +254,18 @@ cdef class Cells:
                 if not self.is_left[symbol]:
                     self.is_left[symbol] = 1
                     self.lefts.push_back(symbol)
-                if self.rules.adds:
+                if self.rules.is_inside:
                     for index in range(first, last):
                         if row[column[index]] < INFINITY:
-                            pair_cost[index] = together(pair_cost[index], left + row[column[index]])
+                            pair_cost[index] = log_add(pair_cost[index], left + row[column[index]])
                 else:
                     for index in range(first, last):
                         cost = left + row[column[index]]
                         pair_cost[index] = cost if cost < pair_cost[index] else pair_cost[index]
-        return self.spend(work * (8 if self.rules.adds else 1))
+        return self.spend(work * (8 if self.rules.is_inside else 1))
 
     cdef int apply_pairs(self) except -1 nogil:
-        cdef const Step* parents = self.rules.parents.data()
+        cdef const WeightedSymbol* parents = self.rules.parents.data()
         cdef int symbol, index, rule
         for symbol in self.lefts:
             self.is_left[symbol] = 0
@@ -281,16 +281,16 @@ cdef class Cells:
     cdef inline int enqueue(self, int symbol, double cost, size_t rounds) except -1 nogil:
         if not self.rules.above[symbol].size():
             return 0
-        if not self.rules.adds:
-            self.unspread[symbol] = cost
+        if not self.rules.is_inside:
+            self.pending[symbol] = cost
             self.queue.push(pair[double, int](-cost, symbol))
             return 0
-        if self.unspread[symbol] == INFINITY:
+        if self.pending[symbol] == INFINITY:
             self.queue.push(pair[double, int](-(<double>self.rules.ranks[symbol] * MOST_ROUNDS + rounds), symbol))
-        self.unspread[symbol] = together(self.unspread[symbol], cost)
+        self.pending[symbol] = log_add(self.pending[symbol], cost)
         return 0
 
-    cdef int spread(self) except -1 nogil:
+    cdef int close_unary(self) except -1 nogil:
         """Close the cell under unary steps: cheapest first, or, in adding up, until what goes round is negligible."""
         cdef size_t index, rounds = 0
         cdef int symbol, parent
@@ -300,17 +300,17 @@ cdef class Cells:
         while not self.queue.empty():
             symbol = self.queue.top().second
             self.queue.pop()
-            cost, self.unspread[symbol] = self.unspread[symbol], INFINITY
+            cost, self.pending[symbol] = self.pending[symbol], INFINITY
             if cost == INFINITY:
                 continue
             rounds += 1
-            if self.rules.adds and rounds == MOST_ROUNDS:
+            if self.rules.is_inside and rounds == MOST_ROUNDS:
                 with gil:
                     raise ArithmeticError("a sum does not settle")
             self.spend(8 * self.rules.above[symbol].size())
             for index in range(self.rules.above[symbol].size()):
                 parent, total = self.rules.above[symbol][index].symbol, cost + self.rules.above[symbol][index].cost
-                if total < self.value[parent] + (NEGLIGIBLE if self.rules.adds else 0):
+                if total < self.value[parent] + (NEGLIGIBLE if self.rules.is_inside else 0):
                     self.offer(parent, total)
                     self.enqueue(parent, total, rounds)
         return 0
@@ -363,28 +363,28 @@ cdef class Cells:
         cdef int* place = lower_bound(self.symbols.data() + self.first_item[cell], last, symbol)
         return place - self.symbols.data() if place != last and place[0] == symbol else NONE
 
-    cdef int add_ways(self, int item, int start, int end, vector[Way]* ways) except -1 nogil:
+    cdef int add_hyperedges(self, int item, int start, int end, vector[Hyperedge]* edges) except -1 nogil:
         cdef int symbol = self.symbols[item], rule, left, right, split, first, second
         cdef const char* at_start = self.sides.data() + <size_t>start * self.rules.symbols
         cdef const char* at_end = self.sides.data() + <size_t>end * self.rules.symbols
         cdef const char* between
         cdef size_t index, work = self.rules.of_parent[symbol].size()
         cdef double cost
-        for index in range(self.seeds[cell_of(start, end)].size()):
-            if self.seeds[cell_of(start, end)][index].symbol == symbol:
-                ways.push_back(make_way(self.seeds[cell_of(start, end)][index].cost, NONE, end, NONE, NONE))
+        for index in range(self.lexical_items[cell_of(start, end)].size()):
+            if self.lexical_items[cell_of(start, end)][index].symbol == symbol:
+                edges.push_back(make_edge(self.lexical_items[cell_of(start, end)][index].cost, NONE, end, NONE, NONE))
         for index in range(self.rules.of_parent[symbol].size()):
             rule = self.rules.of_parent[symbol][index]
             left, right, cost = self.rules.lefts[rule], self.rules.rights[rule], self.rules.costs[rule]
             if left == NONE:
                 if start == end:
-                    ways.push_back(make_way(cost, rule, end, NONE, NONE))
+                    edges.push_back(make_edge(cost, rule, end, NONE, NONE))
             elif not at_start[left] & 1:
                 continue
             elif right == NONE:
                 first = self.item_at(left, start, end)
                 if first != NONE:
-                    ways.push_back(make_way(cost + self.costs[first], rule, end, first, NONE))
+                    edges.push_back(make_edge(cost + self.costs[first], rule, end, first, NONE))
             elif at_end[right] & 2:
                 work += 16 * (end - start)
                 for split in range(start, end + 1):
@@ -393,8 +393,8 @@ cdef class Cells:
                         first = self.item_at(left, start, split)
                         second = NONE if first == NONE else self.item_at(right, split, end)
                         if second != NONE:
-                            ways.push_back(
-                                make_way(cost + self.costs[first] + self.costs[second], rule, split, first, second)
+                            edges.push_back(
+                                make_edge(cost + self.costs[first] + self.costs[second], rule, split, first, second)
                             )
         return self.spend(work)
 
@@ -408,19 +408,19 @@ cdef class Cells:
         cdef size_t cell = cell_of(start, end), item
         return [self.symbols[item] for item in range(self.first_item[cell], self.first_item[cell + 1])]
 
-    def ways(self, int item, int start, int end, size_t most):
+    def hyperedges(self, int item, int start, int end, size_t most):
         """The `most` cheapest ways to build an item: (cost, rule, split, left item, right item). A word's rule is -1."""
-        cdef vector[Way] ways
+        cdef vector[Hyperedge] edges
         with nogil:
-            self.add_ways(item, start, end, &ways)
-            most = min(most, ways.size())
-            partial_sort(ways.begin(), ways.begin() + most, ways.end())
-            ways.resize(most)
-        return [(way.cost, way.rule, way.split, way.left, way.right) for way in ways]
+            self.add_hyperedges(item, start, end, &edges)
+            most = min(most, edges.size())
+            partial_sort(edges.begin(), edges.begin() + most, edges.end())
+            edges.resize(most)
+        return [(edge.cost, edge.rule, edge.split, edge.left, edge.right) for edge in edges]
 
     def count(self, int item, size_t most_bytes):
         """The number of trees of an item that spans the sentence; -1 if they are infinitely many."""
-        cdef Number total
+        cdef BigInteger total
         with nogil:
             self.count_into(item, most_bytes, &total)
         count = 0
@@ -429,15 +429,15 @@ cdef class Cells:
             total.pop_back()
         return count or -1
 
-    cdef int count_into(self, int root, size_t most_bytes, Number* result) except -1 nogil:
+    cdef int count_into(self, int root, size_t most_bytes, BigInteger* result) except -1 nogil:
         """Depth first. Every item has a tree, so meeting one that is still open means trees without end."""
         cdef vector[int] slot = vector[int](self.symbols.size() + 1, 0)  # by item plus one: 0 unseen, -1 open
-        cdef vector[Number] numbers = vector[Number](2, Number(1, 1))
-        cdef vector[Frame] frames
-        cdef vector[Way] ways
-        cdef Frame frame
-        cdef Frame* top
-        cdef Way way
+        cdef vector[BigInteger] numbers = vector[BigInteger](2, BigInteger(1, 1))
+        cdef vector[CountFrame] frames
+        cdef vector[Hyperedge] edges
+        cdef CountFrame frame
+        cdef CountFrame* top
+        cdef Hyperedge edge
         cdef size_t index
         slot[0] = 1  # a missing child counts once
         frame.item, frame.start, frame.end = root, 0, self.words
@@ -446,30 +446,30 @@ cdef class Cells:
                 if slot[frame.item + 1] < 0:
                     return 0
                 slot[frame.item + 1] = -1
-                frame.first_way = frame.next_way = ways.size()
-                self.add_ways(frame.item, frame.start, frame.end, &ways)
+                frame.first_edge = frame.next_edge = edges.size()
+                self.add_hyperedges(frame.item, frame.start, frame.end, &edges)
                 frames.push_back(frame)
                 frame.item = NONE
             top = &frames[frames.size() - 1]
-            if top.next_way < ways.size():
-                way = ways[top.next_way]
-                if slot[way.left + 1] <= 0:
-                    frame.item, frame.start, frame.end = way.left, top.start, way.split
-                elif slot[way.right + 1] <= 0:
-                    frame.item, frame.start, frame.end = way.right, way.split, top.end
+            if top.next_edge < edges.size():
+                edge = edges[top.next_edge]
+                if slot[edge.left + 1] <= 0:
+                    frame.item, frame.start, frame.end = edge.left, top.start, edge.split
+                elif slot[edge.right + 1] <= 0:
+                    frame.item, frame.start, frame.end = edge.right, edge.split, top.end
                 else:
-                    top.next_way += 1
+                    top.next_edge += 1
                 continue
             result.clear()
-            for index in range(top.first_way, ways.size()):
-                add_product(result, &numbers[slot[ways[index].left + 1]], &numbers[slot[ways[index].right + 1]])
-            self.spend((ways.size() - top.first_way) * result.size() * result.size())
+            for index in range(top.first_edge, edges.size()):
+                add_product(result, &numbers[slot[edges[index].left + 1]], &numbers[slot[edges[index].right + 1]])
+            self.spend((edges.size() - top.first_edge) * result.size() * result.size())
             if result.size() * 4 > most_bytes:
                 with gil:
                     raise OverflowError("a count is too long")
             slot[top.item + 1] = numbers.size()
             numbers.push_back(result[0])
-            ways.resize(top.first_way)
+            edges.resize(top.first_edge)
             frames.pop_back()
             if frames.empty():
                 return 0

@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from fstlang.models.grammar.parsing.disambiguation import disambiguate
 from fstlang.models.grammar.parsing.grounding import Automaton, ByLength, Grounding, Numbering, Symbol
-from fstlang.models.grammar.parsing.tables import NONE, ROOT, Tables
-from fstlang.models.grammar.parsing.unambiguous import unambiguous
-from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, bind
-from fstlang.models.grammar.rules.ruleset import Category, Item, Rule, RuleSet, Terminal
+from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
+from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, unify
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet, Terminal
 
-HELPER = Category("")
+INTERMEDIATE = Category("")
 
 
-def binarize(written: RuleSet, ground: Callable[[Sequence[Rule]], Grounding] | None = None) -> Tables:
+def binarize(written: RuleSet, ground: Callable[[Sequence[GrammarRule]], Grounding] | None = None) -> ParseTables:
     """`ground` multiplies the features out. By default that is done for all sentences, or `Unbounded` raised."""
     grammar = written.with_gaps_closed()
     featured = {category.name for category in grammar.featured}
-    builder = _Builder(grammar.is_weighted)
+    builder = _Binarizer(grammar.is_weighted)
     plain, others = [], []
     for name, rules in grammar.by_name.items():
         if not ground and name not in featured and all(_is_plain(rule, featured) for rule in rules):
@@ -29,50 +29,50 @@ def binarize(written: RuleSet, ground: Callable[[Sequence[Rule]], Grounding] | N
             others += rules
     grounding = ground(others) if ground else ByLength(others, plain)
     for name, starts in grounding.starts.items():
-        builder.add_automaton(unambiguous(grounding, starts, name, is_weighted=grammar.is_weighted))
+        builder.add_automaton(disambiguate(grounding, starts, name, is_weighted=grammar.is_weighted))
     for category in grounding.categories[grammar.start.name]:
-        if not isinstance(bind(NO_FEATURES, grammar.start.features, category.features, ()), Clash):
+        if not isinstance(unify(NO_FEATURES, grammar.start.features, category.features, ()), Clash):
             builder.add(ROOT, [category], 1.0)
     return builder.finish(grammar, is_cut=grounding.is_cut)
 
 
-def _is_plain(rule: Rule, featured: set[str]) -> bool:
-    if len(rule.right) == 1 and isinstance(rule.right[0], Item) and isinstance(rule.right[0].symbol, Terminal):
+def _is_plain(rule: GrammarRule, featured: set[str]) -> bool:
+    if len(rule.right) == 1 and isinstance(rule.right[0], RuleItem) and isinstance(rule.right[0].symbol, Terminal):
         return True
     return all(
-        isinstance(part, Item)
+        isinstance(part, RuleItem)
         and (part.symbol.kind == "text" if isinstance(part.symbol, Terminal) else part.symbol.name not in featured)
         for part in rule.right
     )
 
 
-class _Builder:
+class _Binarizer:
     def __init__(self, is_weighted: bool) -> None:
         self.is_weighted = is_weighted
         # A helper is known by the two symbols that it joins, the terminal that it wraps, or a state.
         self.symbol: Numbering[Symbol | tuple[int, int] | tuple[Automaton, int] | None] = Numbering()
         self.terminal: Numbering[Terminal] = Numbering()
         self.rules: dict[tuple[int, int, int], float] = {}
-        self.entries: dict[tuple[int, int], float] = {}
-        self.rivals: set[tuple[int, int]] = set()
+        self.lexicon: dict[tuple[int, int], float] = {}
+        self.overlaps: set[tuple[int, int]] = set()
         self.symbol(None)
 
     def child(self, symbol: Symbol | int) -> int:
         if isinstance(symbol, int):
             return symbol
         if isinstance(symbol, Terminal):
-            self.entries[self.terminal(symbol), self.symbol(symbol)] = 1.0
+            self.lexicon[self.terminal(symbol), self.symbol(symbol)] = 1.0
         return self.symbol(symbol)
 
-    def add(self, parent: int, children: Sequence[Symbol | int], chance: float) -> None:
+    def add(self, parent: int, children: Sequence[Symbol | int], probability: float) -> None:
         if len(children) == 1 and isinstance(children[0], Terminal):
             entry = self.terminal(children[0]), parent
-            self.entries[entry] = self.entries.get(entry, 0) + chance
+            self.lexicon[entry] = self.lexicon.get(entry, 0) + probability
         else:
             left, right, *_ = *map(self.child, children), NONE, NONE
-            self.rules[parent, left, right] = self.rules.get((parent, left, right), 0) + chance
+            self.rules[parent, left, right] = self.rules.get((parent, left, right), 0) + probability
 
-    def add_plain(self, rule: Rule) -> None:
+    def add_plain(self, rule: GrammarRule) -> None:
         """Rules that begin alike share their helpers, whatever they build."""
         parent = self.symbol(rule.left)
         children: list[Symbol | int] = [item.symbol for item in rule.items]
@@ -83,7 +83,7 @@ class _Builder:
                 prefix = self.symbol(pair)
                 self.rules[prefix, *pair] = 1.0
             children = [prefix, children[-1]]
-        self.add(parent, children, rule.chance)
+        self.add(parent, children, rule.weight)
 
     def add_automaton(self, automaton: Automaton) -> None:
         """A state becomes the helper for all that leads to it, unless a single first child can stand for that."""
@@ -91,9 +91,9 @@ class _Builder:
         for arcs in automaton.arcs:
             for _, target, _ in arcs:
                 entering[target] += 1
-        stand_ins = {to: (symbol, chance) for symbol, to, chance in automaton.arcs[0] if entering[to] == 1}
-        for category, chance in automaton.finals[0].items():
-            self.add(self.symbol(category), [], chance)
+        stand_ins = {to: (symbol, probability) for symbol, to, probability in automaton.arcs[0] if entering[to] == 1}
+        for category, probability in automaton.finals[0].items():
+            self.add(self.symbol(category), [], probability)
         for state, arcs in enumerate(automaton.arcs):
             if not arcs:
                 continue
@@ -103,36 +103,36 @@ class _Builder:
                 before, factor = [stand_ins[state][0]], stand_ins[state][1]
             elif state:
                 before = [self.symbol((automaton, state))]
-            for symbol, target, chance in arcs:
+            for symbol, target, probability in arcs:
                 for category, last in automaton.finals[target].items():
-                    self.add(self.symbol(category), [*before, symbol], factor * chance * last)
+                    self.add(self.symbol(category), [*before, symbol], factor * probability * last)
                 if automaton.arcs[target] and target not in stand_ins:
-                    self.add(self.symbol((automaton, target)), [*before, symbol], factor * chance)
+                    self.add(self.symbol((automaton, target)), [*before, symbol], factor * probability)
             inside = (symbol for symbol, target, _ in arcs if state or automaton.arcs[target])
-            self._note_rivals([symbol for symbol in inside if isinstance(symbol, Terminal)])
+            self._note_overlaps([symbol for symbol in inside if isinstance(symbol, Terminal)])
 
-    def _note_rivals(self, choices: list[Terminal]) -> None:
+    def _note_overlaps(self, choices: list[Terminal]) -> None:
         """One word may match two terminals at the same place of a longer rule, and would then be read twice."""
         for first in (choice for choice in choices if choice.kind == "word"):
-            self.rivals.update((self.terminal(first), self.terminal(other)) for other in choices if other != first)
+            self.overlaps.update((self.terminal(first), self.terminal(other)) for other in choices if other != first)
 
-    def finish(self, grammar: RuleSet, *, is_cut: bool) -> Tables:
-        def chances(found: Sequence[float]) -> NDArray[np.float64]:
+    def finish(self, grammar: RuleSet, *, is_cut: bool) -> ParseTables:
+        def probabilities(found: Sequence[float]) -> NDArray[np.float64]:
             return np.array(found, np.float64) if self.is_weighted else np.ones(len(found))
 
         for terminal in grammar.terminals:
             self.terminal(terminal)
-        categories = [key if isinstance(key, Category) else HELPER for key in self.symbol.keys]
-        entries = sorted(self.entries)
-        return Tables(
+        categories = [key if isinstance(key, Category) else INTERMEDIATE for key in self.symbol.keys]
+        lexicon = sorted(self.lexicon)
+        return ParseTables(
             categories,
             [category.name and grammar.label_of(category.name) for category in categories],
             np.array(list(self.rules), np.int32).reshape(-1, 3),
-            chances(list(self.rules.values())),
+            probabilities(list(self.rules.values())),
             self.terminal.keys,
-            np.array(entries, np.int32).reshape(-1, 2),
-            chances([self.entries[entry] for entry in entries]),
-            np.array(sorted(self.rivals), np.int32).reshape(-1, 2),
+            np.array(lexicon, np.int32).reshape(-1, 2),
+            probabilities([self.lexicon[entry] for entry in lexicon]),
+            np.array(sorted(self.overlaps), np.int32).reshape(-1, 2),
             self.is_weighted,
             is_cut,
         )

@@ -15,10 +15,10 @@ from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.figures import chart_art, chart_figure
 from fstlang.models.grammar.parses import Parse
-from fstlang.models.grammar.parsing._cky import Cells
-from fstlang.models.grammar.parsing.equations import endless_sum
-from fstlang.models.grammar.parsing.ranking import Ranking
-from fstlang.models.grammar.parsing.tables import NONE, ROOT, Tables, surprisals
+from fstlang.models.grammar.parsing._cky import CkyChart
+from fstlang.models.grammar.parsing.k_best import KBest
+from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables, surprisals
+from fstlang.models.grammar.rules.equations import divergent_sum
 from fstlang.models.grammar.trees import Tree
 
 if TYPE_CHECKING:
@@ -27,24 +27,26 @@ if TYPE_CHECKING:
     from fstlang.models.grammar.parsing.parser import Parser
 
 
-class Seed(NamedTuple):
+class LexicalItem(NamedTuple):
     """What a word may be."""
 
     text: str
-    chances: dict[int, float]
+    probabilities: dict[int, float]
     symbols: NDArray[np.int32]
     costs: NDArray[np.float64]
 
     @staticmethod
-    def of(text: str, chances: dict[int, float], tables: Tables) -> Seed:
-        symbols = np.fromiter(chances, np.int32)
-        return Seed(text, chances, symbols, tables.costs(symbols, np.fromiter(chances.values(), float)))
+    def of(text: str, probabilities: dict[int, float], tables: ParseTables) -> LexicalItem:
+        symbols = np.fromiter(probabilities, np.int32)
+        return LexicalItem(
+            text, probabilities, symbols, tables.costs(symbols, np.fromiter(probabilities.values(), float))
+        )
 
-    def log_chance(self, symbol: int) -> float:
-        return log10(self.chances[symbol]) if self.chances[symbol] else -inf
+    def log_probability(self, symbol: int) -> float:
+        return log10(self.probabilities[symbol]) if self.probabilities[symbol] else -inf
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     """The words from `start` up to `end`, counted from 0, and what they make."""
 
     start: int
@@ -64,13 +66,13 @@ class Chart:
     def __init__(
         self,
         parser: Parser,
-        tables: Tables,
+        tables: ParseTables,
         words: Sequence[str],
-        seeds: Mapping[tuple[int, int], Seed],
+        lexical_items: Mapping[tuple[int, int], LexicalItem],
     ) -> None:
-        self.parser, self.tables, self.words, self.seeds = parser, tables, list(words), seeds
-        costs = ((*stretch, seed.symbols, seed.costs) for stretch, seed in seeds.items())
-        self.kernel = Cells(tables.best_index, len(words), costs, _check)
+        self.parser, self.tables, self.words, self.lexical_items = parser, tables, list(words), lexical_items
+        costs = ((*span, lexical.symbols, lexical.costs) for span, lexical in lexical_items.items())
+        self.kernel = CkyChart(tables.viterbi_index, len(words), costs, _check)
         self.root = self.kernel.find(ROOT, 0, len(words))
 
     @property
@@ -93,33 +95,36 @@ class Chart:
             raise FstlangError("this grammar has no probabilities", hint='give each rule one, as in S -> "a" [0.6]')
         if not self.accepted:
             return -inf
-        costs = ((*at, s.symbols, surprisals(np.fromiter(s.chances.values(), float))) for at, s in self.seeds.items())
+        costs = (
+            (*at, s.symbols, surprisals(np.fromiter(s.probabilities.values(), float)))
+            for at, s in self.lexical_items.items()
+        )
         try:
-            sums = Cells(self.tables.sum_index, len(self.words), costs, _check)
+            sums = CkyChart(self.tables.inside_index, len(self.words), costs, _check)
         except ArithmeticError:
-            raise endless_sum() from None
+            raise divergent_sum() from None
         return -sums.cost(sums.find(ROOT, 0, len(self.words))) / log(10)
 
     def trees(self) -> Iterator[Parse]:
         """Lazily, and perhaps without end: the most probable first, or without probabilities the smallest."""
         if self.accepted:
-            for derivation in Ranking(self).derivations(self.root, 0, len(self.words)):
+            for derivation in KBest(self).derivations(self.root, 0, len(self.words)):
                 (tree,) = derivation.parts
                 assert isinstance(tree, Tree)
-                yield Parse(tree, derivation.log_chance if self.tables.is_weighted else None, self.parser)
+                yield Parse(tree, derivation.log_probability if self.tables.is_weighted else None, self.parser)
 
-    def __getitem__(self, stretch: tuple[int, int]) -> list[str]:
-        start, end = stretch
+    def __getitem__(self, span: tuple[int, int]) -> list[str]:
+        start, end = span
         if not 0 <= start <= end <= len(self.words):
             raise IndexError(f"there is no stretch {start} to {end} in {len(self.words)} words")
         return sorted({self.tables.labels[symbol] for symbol in self.kernel.cell(start, end)} - {""})
 
     def cells(self) -> dict[tuple[int, int], list[str]]:
         """Those that hold something and span a word or more."""
-        stretches = ((start, end) for start in range(len(self.words)) for end in range(start + 1, len(self.words) + 1))
-        return {stretch: labels for stretch in stretches if (labels := self[stretch])}
+        spans = ((start, end) for start in range(len(self.words)) for end in range(start + 1, len(self.words) + 1))
+        return {span: labels for span in spans if (labels := self[span])}
 
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[Fragment]:
         """The sentence cut into the fewest constituents. A word that makes none is a piece without labels."""
         fewest = [(0, 0)]
         for end in range(1, len(self.words) + 1):
@@ -129,7 +134,7 @@ class Chart:
         pieces, end = [], len(self.words)
         while end:
             start = fewest[end][1]
-            pieces.append(Piece(start, end, self[start, end]))
+            pieces.append(Fragment(start, end, self[start, end]))
             end = start
         return pieces[::-1]
 

@@ -7,11 +7,20 @@ from typing import Any, NamedTuple
 
 from fstlang.base.diagnostics import did_you_mean, shortened
 from fstlang.base.host import public
-from fstlang.models.grammar.parsing.chart import Chart, Piece
-from fstlang.models.grammar.parsing.matching import Child, Fit, Matcher
+from fstlang.models.grammar.parsing.chart import Chart, Fragment
+from fstlang.models.grammar.parsing.matching import Child, RuleMatch, RuleMatcher
 from fstlang.models.grammar.parsing.parser import Parser
-from fstlang.models.grammar.rules.features import GAP, NAME, Bundle, Clash, Path, Variable, paths_in, variables_in
-from fstlang.models.grammar.rules.notation import bare_rule_text, features_text, symbol_text, value_text
+from fstlang.models.grammar.rules.features import (
+    GAP,
+    NAME,
+    Clash,
+    FeatureStructure,
+    FeatureVariable,
+    Path,
+    paths_in,
+    variables_in,
+)
+from fstlang.models.grammar.rules.printing import bare_rule_text, features_text, symbol_text, value_text
 from fstlang.models.grammar.rules.ruleset import Category
 from fstlang.models.grammar.trees import Tree
 
@@ -61,7 +70,7 @@ class Failure:
     words: list[str]
     unknown_words: list[UnknownWord]
     disagreement: Disagreement | None
-    pieces: list[Piece]
+    pieces: list[Fragment]
     whole: list[str] = field(default_factory=list)  # what all the words make, if anything
     start: str = ""  # and then what they should make
 
@@ -91,7 +100,7 @@ def failure_of(chart: Chart) -> Failure | None:
     vocabulary = chart.parser.vocabulary
     unknown: list[UnknownWord] = []
     for at in vocabulary.unmatched(chart.words):
-        if (at, at + 1) not in chart.seeds:
+        if (at, at + 1) not in chart.lexical_items:
             word = chart.words[at]
             analyses = [analysis.text for analysis in vocabulary.words.analyses(word)] if vocabulary.words else []
             unknown.append(UnknownWord(at, word, analyses, "" if unknown else did_you_mean(word, vocabulary.listed)))
@@ -109,7 +118,7 @@ def _whole(chart: Chart, start: Category) -> list[str]:
     for symbol in chart.kernel.cell(0, len(chart.words)):
         label, features = chart.tables.labels[symbol], chart.tables.categories[symbol].features
         gap = features.get(GAP)
-        missing = gap.get(NAME) if isinstance(gap, Bundle) else None
+        missing = gap.get(NAME) if isinstance(gap, FeatureStructure) else None
         if label == start.name:
             texts.add(label + features_text(features))
         elif label:
@@ -138,17 +147,17 @@ def _blames(parser: Parser, words: list[str], dropped: Collection[str]) -> Itera
         yield from _blames_in(tree, parser.matcher, dropped)
 
 
-def _blames_in(tree: Tree, matcher: Matcher, dropped: Collection[str]) -> list[_Blame]:
+def _blames_in(tree: Tree, matcher: RuleMatcher, dropped: Collection[str]) -> list[_Blame]:
     blames = []
 
     def phrase(node: Tree, children: list[Child], start: int, end: int) -> Child:
-        fits = list(matcher.fits(node.label, children))
-        built = list(dict.fromkeys(fit.outcome for fit in fits if isinstance(fit.outcome, Category)))
-        for fit in [] if built else fits:
-            assert isinstance(fit.outcome, Clash)
-            alike = [f.outcome for f in fits if f.rule is fit.rule and f.states == fit.states]
-            found = _described(node, fit, [c for c in alike if isinstance(c, Clash) and c.path == fit.outcome.path])
-            is_cause = bool(fit.outcome.path) and fit.outcome.path[0] in dropped
+        matches = list(matcher.matches(node.label, children))
+        built = list(dict.fromkeys(match.outcome for match in matches if isinstance(match.outcome, Category)))
+        for match in [] if built else matches:
+            assert isinstance(match.outcome, Clash)
+            alike = [f.outcome for f in matches if f.rule is match.rule and f.states == match.states]
+            found = _described(node, match, [c for c in alike if isinstance(c, Clash) and c.path == match.outcome.path])
+            is_cause = bool(match.outcome.path) and match.outcome.path[0] in dropped
             blames.append(_Blame((is_cause, found.other_phrase is not None, end - start), found))
         return built
 
@@ -156,30 +165,30 @@ def _blames_in(tree: Tree, matcher: Matcher, dropped: Collection[str]) -> list[_
     return blames
 
 
-def _described(node: Tree, fit: Fit, clashes: list[Clash]) -> Disagreement:
+def _described(node: Tree, match: RuleMatch, clashes: list[Clash]) -> Disagreement:
     """The clashes are at one place of one rule, and differ in how the phrases are read."""
 
     def text_of(child: Tree | str) -> str:
         return child if isinstance(child, str) else " ".join(child.words())
 
-    def pattern_of(state: int) -> Bundle:
-        symbol = fit.items[state - 1].symbol
-        return symbol.features if isinstance(symbol, Category) else Bundle()
+    def pattern_of(state: int) -> FeatureStructure:
+        symbol = match.items[state - 1].symbol
+        return symbol.features if isinstance(symbol, Category) else FeatureStructure()
 
     def path_text(path: Path) -> str:
         return ".".join(filter(None, path)).replace(GAP, "gap")
 
-    *earlier, last = fit.states
+    *earlier, last = match.states
     place = clashes[0].path
     on_the_way = ((value, path) for path, value in paths_in(pattern_of(last)) if path == place[: len(path)])
-    below = {value.name: place[len(path) :] for value, path in on_the_way if isinstance(value, Variable)}
+    below = {value.name: place[len(path) :] for value, path in on_the_way if isinstance(value, FeatureVariable)}
     sources = [at for at, state in enumerate(earlier) if below.keys() & variables_in(pattern_of(state))]
     there = (pair for at in sources for pair in paths_in(pattern_of(earlier[at])))
     other_place = next(
-        (path + below[v.name] for path, v in there if isinstance(v, Variable) and v.name in below), place
+        (path + below[v.name] for path, v in there if isinstance(v, FeatureVariable) and v.name in below), place
     )
     return Disagreement(
-        bare_rule_text(fit.rule),
+        bare_rule_text(match.rule),
         path_text(place),
         text_of(node.children[len(earlier)]),
         " or ".join(sorted({value_text(clash.found) for clash in clashes})),

@@ -13,19 +13,19 @@ from typing import Generic, TypeVar
 from fstlang.base import interrupts
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.rules.features import NO_FEATURES, Bundle, Clash, depth_of, paths_in
-from fstlang.models.grammar.rules.networks import Network
-from fstlang.models.grammar.rules.ruleset import Category, Rule, Terminal
+from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, FeatureStructure, depth_of, paths_in
+from fstlang.models.grammar.rules.networks import TransitionNetwork
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, Terminal
 
 Key = TypeVar("Key", bound=Hashable)
 Symbol = Category | Terminal
 Arc = tuple[Symbol, int, float]
 
 
-def _nested_bundles(symbol: Symbol) -> int:
+def _nested_structures(symbol: Symbol) -> int:
     """At least 1. Each is unified by itself, so a category that holds a whole tree is as costly as many."""
     values = paths_in(symbol.features) if isinstance(symbol, Category) else ()
-    return sum(isinstance(value, Bundle) for _, value in values) or 1
+    return sum(isinstance(value, FeatureStructure) for _, value in values) or 1
 
 
 class Unbounded(Exception):
@@ -64,11 +64,11 @@ class Grounding(Automaton):
         self.starts: dict[str, dict[int, float]] = defaultdict(dict)
         self.categories: dict[str, dict[Category, int]] = defaultdict(dict)  # each with its fewest words
         self.is_cut = False
-        self._places: Numbering[tuple[Network, int, Bundle]] = Numbering()
+        self._places: Numbering[tuple[TransitionNetwork, int, FeatureStructure]] = Numbering()
         self._steps = 0
-        self._steps_for = cache(_nested_bundles)
+        self._steps_for = cache(_nested_structures)
 
-    def _place(self, network: Network, state: int, bindings: Bundle) -> int:
+    def _place(self, network: TransitionNetwork, state: int, bindings: FeatureStructure) -> int:
         place = self._places((network, state, bindings))
         if place == len(self.arcs):
             self.add_state()
@@ -76,9 +76,9 @@ class Grounding(Automaton):
                 self.finals[place][category] = network.finals[state]
         return place
 
-    def _start(self, rule: Rule) -> int:
-        place = self._place(Network(rule), 0, NO_FEATURES)
-        self.starts[rule.left.name][place] = rule.chance
+    def _start(self, rule: GrammarRule) -> int:
+        place = self._place(TransitionNetwork(rule), 0, NO_FEATURES)
+        self.starts[rule.left.name][place] = rule.weight
         return place
 
     def _add_arc(self, place: int, target: int, symbol: Symbol) -> int | None:
@@ -107,7 +107,7 @@ class ByLength(Grounding):
 
     def __init__(
         self,
-        rules: Sequence[Rule],
+        rules: Sequence[GrammarRule],
         given: Iterable[Category] = (),
         spell: Callable[[Terminal], Iterable[Terminal]] = lambda terminal: [terminal],
         longest: int | None = None,
@@ -171,7 +171,9 @@ class ByLength(Grounding):
 class BySpan(Grounding):
     """Only what some stretch of one sentence makes. Each of `words` is a start, an end, a text and what it matches."""
 
-    def __init__(self, rules: Sequence[Rule], words: Iterable[tuple[int, int, str, Iterable[Terminal]]], length: int):
+    def __init__(
+        self, rules: Sequence[GrammarRule], words: Iterable[tuple[int, int, str, Iterable[Terminal]]], length: int
+    ):
         super().__init__()
         # Both are keyed by a position and a terminal or a name. A task is a place or a category, with its stretch.
         found: dict[tuple[int, Terminal | str], list[tuple[Symbol, int]]] = defaultdict(list)

@@ -6,42 +6,44 @@ from functools import cache
 from typing import NamedTuple
 
 from fstlang.models.grammar.parsing.vocabulary import Vocabulary
-from fstlang.models.grammar.parsing.word_classes import fits
-from fstlang.models.grammar.rules.features import NO_FEATURES, Bundle, Clash
-from fstlang.models.grammar.rules.networks import Network
-from fstlang.models.grammar.rules.ruleset import Category, Item, Rule, RuleSet, Terminal
+from fstlang.models.grammar.parsing.word_classes import is_in_class
+from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, FeatureStructure
+from fstlang.models.grammar.rules.networks import TransitionNetwork
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet, Terminal
 from fstlang.models.grammar.trees import Tree
 
 Child = str | Sequence[Category]  # a word, or what a constituent may be
 
 
-class Fit(NamedTuple):
-    rule: Rule
-    items: list[Item]
+class RuleMatch(NamedTuple):
+    rule: GrammarRule
+    items: list[RuleItem]
     states: tuple[int, ...]  # for each child that was read, the number of its item, from 1
     outcome: Category | Clash  # a clash is with the last of those children
 
 
-class Matcher:
+class RuleMatcher:
     def __init__(self, rules: RuleSet, vocabulary: Vocabulary) -> None:
         self.rules = rules.with_gaps_closed()
         self.vocabulary = vocabulary
-        self._network = cache(Network)
-        self._candidates: dict[tuple[str, Terminal | None], list[Rule]] = defaultdict(list)
+        self._network = cache(TransitionNetwork)
+        self._candidates: dict[tuple[str, Terminal | None], list[GrammarRule]] = defaultdict(list)
         for rule in self.rules.rules:
-            first = rule.right[0].symbol if rule.right and isinstance(rule.right[0], Item) else None
+            first = rule.right[0].symbol if rule.right and isinstance(rule.right[0], RuleItem) else None
             self._candidates[rule.left.name, first if isinstance(first, Terminal) else None].append(rule)
 
-    def fits(self, name: str, children: Sequence[Child]) -> Iterator[Fit]:
+    def matches(self, name: str, children: Sequence[Child]) -> Iterator[RuleMatch]:
         """The rules that have the shape of these children, with what their features make of them."""
         matched = [self.vocabulary.terminals_of(child) if isinstance(child, str) else () for child in children]
         for first in [*(matched[0] if matched else ()), None]:
             for rule in self._candidates.get((name, first), ()):
                 yield from self._walk(self._network(rule), children, matched)
 
-    def _walk(self, network: Network, children: Sequence[Child], matched: list[tuple[Terminal, ...]]) -> Iterator[Fit]:
+    def _walk(
+        self, network: TransitionNetwork, children: Sequence[Child], matched: list[tuple[Terminal, ...]]
+    ) -> Iterator[RuleMatch]:
         # After a clash a walk goes on, since only a rule that fits to the end is to blame.
-        walks: dict[tuple[int, Bundle | Clash], tuple[int, ...]] = {(0, NO_FEATURES): ()}
+        walks: dict[tuple[int, FeatureStructure | Clash], tuple[int, ...]] = {(0, NO_FEATURES): ()}
         for child, terminals in zip(children, matched, strict=True):
             previous, walks = walks, {}
             for (state, bindings), states in previous.items():
@@ -58,18 +60,22 @@ class Matcher:
             if state in network.finals:
                 outcome = bindings if isinstance(bindings, Clash) else network.result(bindings)
                 if outcome:
-                    yield Fit(network.rule, network.items, states, outcome)
+                    yield RuleMatch(network.rule, network.items, states, outcome)
 
-    def fits_of(self, tree: Tree) -> list[Fit]:
+    def matches_of(self, tree: Tree) -> list[RuleMatch]:
         children = [c if isinstance(c, str) else [Category(c.label, c.features)] for c in tree.children]
-        return [fit for fit in self.fits(tree.label, children) if fit.outcome == Category(tree.label, tree.features)]
+        return [
+            match
+            for match in self.matches(tree.label, children)
+            if match.outcome == Category(tree.label, tree.features)
+        ]
 
     def lemma_of(self, word: str, wanted: Category | Terminal) -> tuple[list[str], str]:
         """The lemmas that a word has as this terminal, and its first such analysis if a morphology gives one."""
         assert isinstance(wanted, Terminal)
         if wanted.kind != "word" or not self.vocabulary.words:
             return [wanted.text if wanted.kind == "text" else word], ""
-        fitting = [analysis for analysis in self.vocabulary.words.analyses(word) if fits(analysis, wanted)]
+        fitting = [analysis for analysis in self.vocabulary.words.analyses(word) if is_in_class(analysis, wanted)]
         # Of teacher+N and teach+ER+N, the analysis with fewer tags holds the word's own lemma.
         fewest = min(len(analysis.tags) for analysis in fitting)
         plain = [analysis for analysis in fitting if len(analysis.tags) == fewest]

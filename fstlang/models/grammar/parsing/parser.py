@@ -13,12 +13,12 @@ from fstlang.base.limits import LimitError
 from fstlang.fst.transducer import Transducer
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.parsing.binarize import binarize
-from fstlang.models.grammar.parsing.chart import Chart, Seed
+from fstlang.models.grammar.parsing.chart import Chart, LexicalItem
 from fstlang.models.grammar.parsing.grounding import ByLength, BySpan, Unbounded
-from fstlang.models.grammar.parsing.matching import Matcher
-from fstlang.models.grammar.parsing.tables import Tables
+from fstlang.models.grammar.parsing.matching import RuleMatcher
+from fstlang.models.grammar.parsing.tables import ParseTables
 from fstlang.models.grammar.parsing.vocabulary import Match, Vocabulary
-from fstlang.models.grammar.rules.ruleset import Category, Item, RuleSet, Terminal
+from fstlang.models.grammar.rules.ruleset import Category, RuleItem, RuleSet, Terminal
 
 Tags = Sequence[str | Collection[str] | None]  # for each word: its tag, the tags that it may have, or no opinion
 
@@ -32,12 +32,14 @@ def check_length(words: int) -> None:
 class Parser:
     """Without `tables`, the grammar's features have too many values to list, and each sentence gets its own."""
 
-    def __init__(self, get_rules: Callable[[], RuleSet], tables: Tables | None, morphology: Transducer | None) -> None:
+    def __init__(
+        self, get_rules: Callable[[], RuleSet], tables: ParseTables | None, morphology: Transducer | None
+    ) -> None:
         self._get_rules = get_rules  # parsing seldom needs them, and reading them takes time
         self.tables = tables
         self.is_bounded = tables is not None
         self.morphology = morphology
-        self._seed = lru_cache(1 << 14)(self._new_seed)
+        self._lexical_item = lru_cache(1 << 14)(self._new_lexical_item)
         self.without = lru_cache(64)(self._without)
 
     @staticmethod
@@ -65,30 +67,32 @@ class Parser:
         return Vocabulary((self.tables or self.rules).terminals, self.morphology)
 
     @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher(self.rules, self.vocabulary)
+    def matcher(self) -> RuleMatcher:
+        return RuleMatcher(self.rules, self.vocabulary)
 
-    def _new_seed(self, text: str, terminals: tuple[Terminal, ...]) -> Seed:
+    def _new_lexical_item(self, text: str, terminals: tuple[Terminal, ...]) -> LexicalItem:
         assert self.tables
-        return Seed.of(text, self.tables.symbols_of(terminals), self.tables)
+        return LexicalItem.of(text, self.tables.symbols_of(terminals), self.tables)
 
     def chart(self, words: Sequence[str], tags: Tags | None = None) -> Chart:
         check_length(len(words))
         matches = list(self.vocabulary.matches(words))
         tables = self.tables
-        if tables and not any(tables.are_rivals(terminals) for *_, terminals in matches):
-            seeds = {(start, end): self._seed(text, terminals) for start, end, text, terminals in matches}
+        if tables and not any(tables.overlap(terminals) for *_, terminals in matches):
+            lexical_items = {
+                (start, end): self._lexical_item(text, terminals) for start, end, text, terminals in matches
+            }
         else:
             tables = self._tables_for(matches, len(words))
-            seeds = {
-                (start, end): Seed.of(text, tables.symbols_of([Terminal("text", text)]), tables)
+            lexical_items = {
+                (start, end): LexicalItem.of(text, tables.symbols_of([Terminal("text", text)]), tables)
                 for start, end, text, _ in matches
             }
         if tags is not None:
-            seeds = self._guided(tables, words, seeds, tags)
-        return Chart(self, tables, words, seeds)
+            lexical_items = self._guided(tables, words, lexical_items, tags)
+        return Chart(self, tables, words, lexical_items)
 
-    def _tables_for(self, matches: list[Match], length: int) -> Tables:
+    def _tables_for(self, matches: list[Match], length: int) -> ParseTables:
         """Those of the grammar whose only terminals are the words of one sentence."""
         spellings: dict[Terminal, dict[Terminal, None]] = defaultdict(dict)
         for _, _, text, terminals in matches:
@@ -97,7 +101,9 @@ class Parser:
         usable = tuple(
             rule
             for rule in self.rules.rules
-            if all(p.symbol in spellings for p in rule.right if isinstance(p, Item) and isinstance(p.symbol, Terminal))
+            if all(
+                p.symbol in spellings for p in rule.right if isinstance(p, RuleItem) and isinstance(p.symbol, Terminal)
+            )
         )
         rules = replace(self.rules, rules=usable)
         if self.is_bounded:
@@ -106,8 +112,8 @@ class Parser:
         return binarize(rules, partial(BySpan, words=matches, length=length))
 
     def _guided(
-        self, tables: Tables, words: Sequence[str], seeds: dict[tuple[int, int], Seed], tags: Tags
-    ) -> dict[tuple[int, int], Seed]:
+        self, tables: ParseTables, words: Sequence[str], lexical_items: dict[tuple[int, int], LexicalItem], tags: Tags
+    ) -> dict[tuple[int, int], LexicalItem]:
         """A word is only what its tags allow. If the grammar lacks it under a tag, it is that tag's rarest word."""
         if isinstance(tags, str) or len(tags) != len(words):
             raise ValueError(f"expected one tag, set of tags or None for each of the {len(words)} words")
@@ -115,14 +121,14 @@ class Parser:
         for at, given in enumerate(tags):
             if given is None:
                 continue
-            own = seeds[at, at + 1].chances if (at, at + 1) in seeds else {}
+            own = lexical_items[at, at + 1].probabilities if (at, at + 1) in lexical_items else {}
             # A word that stands among other children of a rule has no tag, so none can contradict it.
-            chances = {symbol: chance for symbol, chance in own.items() if not tables.labels[symbol]}
+            probabilities = {symbol: probability for symbol, probability in own.items() if not tables.labels[symbol]}
             for tag in [given] if isinstance(given, str) else sorted(given):
                 if tag not in known and (self.tables or tag not in self.rules.by_name):
                     hint = did_you_mean(tag, known, "a tag is a label that stands right above words")
                     raise FstlangError(f"the grammar has no tag {tag}", hint=hint)
-                listed = {symbol: chance for symbol, chance in own.items() if tables.labels[symbol] == tag}
-                chances |= listed or tables.tag_symbols.get(tag, {})
-            seeds[at, at + 1] = Seed.of(words[at], chances, tables)
-        return seeds
+                listed = {symbol: probability for symbol, probability in own.items() if tables.labels[symbol] == tag}
+                probabilities |= listed or tables.tag_symbols.get(tag, {})
+            lexical_items[at, at + 1] = LexicalItem.of(words[at], probabilities, tables)
+        return lexical_items

@@ -2,11 +2,11 @@
 
 from collections.abc import Container
 
-ANY_SHAPE = "any"
+ANY_SIGNATURE = "any"
 LONGEST_ENDING = 3
 
 
-def shapes_of(word: str, listed: Container[str], *, is_first: bool) -> list[str]:
+def signatures_of(word: str, listed: Container[str], *, is_first: bool) -> list[str]:
     """Ever finer descriptions of a word, such as: any; lower; lower -g; lower -ng; lower -ing."""
     if not any(c.isalpha() for c in word):
         case = "number" if any(c.isdigit() for c in word) else "symbol"
@@ -23,4 +23,6 @@ def shapes_of(word: str, listed: Container[str], *, is_first: bool) -> list[str]
     }
     outline = " ".join([case, *(mark for mark, holds in marks.items() if holds)])
     endings = (word[-size:].lower() for size in range(1, min(LONGEST_ENDING, len(word) - 2) + 1))
-    return list(dict.fromkeys([ANY_SHAPE, case, outline, *(f"{outline} -{end}" for end in endings if end.isalpha())]))
+    return list(
+        dict.fromkeys([ANY_SIGNATURE, case, outline, *(f"{outline} -{end}" for end in endings if end.isalpha())])
+    )

@@ -12,33 +12,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.models.grammar.parsing._cky import RuleIndex
-from fstlang.models.grammar.parsing.equations import Production, components, least_costs, total_probabilities
+from fstlang.models.grammar.rules.equations import Production, components, least_costs, partition_function
 from fstlang.models.grammar.rules.ruleset import Category, Terminal
 
 ROOT = 0  # the helper above each category that may be a whole sentence
 NONE = -1
 LEAST_COST = 1e-8  # keeps the best tree out of cycles of probability 1
-LEAST_CHANCE = 1e-300
+LEAST_PROBABILITY = 1e-300
 
 
 @dataclass(frozen=True, eq=False)
-class Tables:
+class ParseTables:
     categories: list[Category]  # a helper's has no name
     labels: list[str]  # empty for the symbols that trees leave out
     rules: NDArray[np.int32]  # rows of parent, left child, right child
-    chances: NDArray[np.float64]
+    probabilities: NDArray[np.float64]
     terminals: list[Terminal]
-    entries: NDArray[np.int32]  # sorted rows of a terminal and a symbol that may be that word
-    entry_chances: NDArray[np.float64]
-    rivals: NDArray[np.int32]  # pairs of terminals for which these tables are wrong if one word matches both
+    lexicon: NDArray[np.int32]  # sorted rows of a terminal and a symbol that may be that word
+    lexical_probabilities: NDArray[np.float64]
+    overlaps: NDArray[np.int32]  # pairs of terminals for which these tables are wrong if one word matches both
     is_weighted: bool
     is_cut: bool = False  # whether longer sentences would need further categories
 
     @cached_property
     def productions(self) -> list[Production]:
         return [
-            (parent, [child for child in children if child != NONE], chance)
-            for (parent, *children), chance in zip(self.rules.tolist(), self.chances.tolist(), strict=True)
+            (parent, [child for child in children if child != NONE], probability)
+            for (parent, *children), probability in zip(self.rules.tolist(), self.probabilities.tolist(), strict=True)
         ]
 
     @cached_property
@@ -53,30 +53,30 @@ class Tables:
     def _is_shown(self) -> NDArray[np.bool_]:
         return np.array([bool(label) for label in self.labels])
 
-    def costs(self, symbols: NDArray[np.int32], chances: NDArray[np.float64]) -> NDArray[np.float64]:
+    def costs(self, symbols: NDArray[np.int32], probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
         """What orders trees: improbability, or else size."""
-        costs = surprisals(chances) if self.is_weighted else self._is_shown[symbols].astype(np.float64)
+        costs = surprisals(probabilities) if self.is_weighted else self._is_shown[symbols].astype(np.float64)
         return np.maximum(costs, LEAST_COST)
 
     @cached_property
     def empty_costs(self) -> list[float]:
         if not self.has_empty_rules:
             return [inf] * len(self.labels)
-        costs = self.costs(self.rules[:, 0], self.chances).tolist()
+        costs = self.costs(self.rules[:, 0], self.probabilities).tolist()
         return least_costs(len(self.labels), [(*p[:2], cost) for p, cost in zip(self.productions, costs, strict=True)])
 
     @cached_property
-    def empty_chances(self) -> list[float]:
-        return total_probabilities(len(self.labels), self.productions if self.has_empty_rules else [])
+    def empty_probabilities(self) -> list[float]:
+        return partition_function(len(self.labels), self.productions if self.has_empty_rules else [])
 
     @cached_property
     def unary_steps(self) -> list[tuple[int, int, int, float]]:
         """Each parent, a child that may have all its words, the sibling that is then empty, and the rule's chance."""
         steps = []
-        for parent, children, chance in self.productions:
+        for parent, children, probability in self.productions:
             for child, sibling in zip(children, [NONE] if len(children) == 1 else children[::-1], strict=True):
                 if sibling == NONE or self.empty_costs[sibling] < inf:
-                    steps.append((parent, child, sibling, chance))
+                    steps.append((parent, child, sibling, probability))
         return steps
 
     @cached_property
@@ -91,49 +91,53 @@ class Tables:
         )
 
     @cached_property
-    def best_index(self) -> RuleIndex:
-        return self._index(self.costs(self.rules[:, 0], self.chances), self.empty_costs, None)
+    def viterbi_index(self) -> RuleIndex:
+        return self._index(self.costs(self.rules[:, 0], self.probabilities), self.empty_costs, None)
 
     @cached_property
-    def sum_index(self) -> RuleIndex:
+    def inside_index(self) -> RuleIndex:
         rank_of = {symbol: rank for rank, members in enumerate(self.unary_components) for symbol in members}
-        empty = np.where(np.isinf(self.empty_costs), inf, surprisals(np.array(self.empty_chances)))
-        return self._index(surprisals(self.chances), empty, [rank_of[symbol] for symbol in range(len(self.labels))])
+        empty = np.where(np.isinf(self.empty_costs), inf, surprisals(np.array(self.empty_probabilities)))
+        return self._index(
+            surprisals(self.probabilities), empty, [rank_of[symbol] for symbol in range(len(self.labels))]
+        )
 
     @cached_property
-    def log_chances(self) -> list[float]:
+    def log_probabilities(self) -> list[float]:
         with np.errstate(divide="ignore"):
-            return np.log10(self.chances).tolist()  # type: ignore[no-any-return]
+            return np.log10(self.probabilities).tolist()  # type: ignore[no-any-return]
 
     @cached_property
     def _first_entry(self) -> list[int]:
-        return np.searchsorted(self.entries[:, 0], np.arange(len(self.terminals) + 1)).tolist()  # type: ignore[no-any-return]
+        return np.searchsorted(self.lexicon[:, 0], np.arange(len(self.terminals) + 1)).tolist()  # type: ignore[no-any-return]
 
     @cached_property
     def number_of(self) -> dict[Terminal, int]:
         return {terminal: number for number, terminal in enumerate(self.terminals)}
 
     @cached_property
-    def _rivals(self) -> set[tuple[Terminal, Terminal]]:
-        return {(self.terminals[first], self.terminals[second]) for first, second in self.rivals.tolist()}
+    def _overlaps(self) -> set[tuple[Terminal, Terminal]]:
+        return {(self.terminals[first], self.terminals[second]) for first, second in self.overlaps.tolist()}
 
-    def are_rivals(self, terminals: Sequence[Terminal]) -> bool:
-        return bool(self._rivals) and not self._rivals.isdisjoint(permutations(terminals, 2))
+    def overlap(self, terminals: Sequence[Terminal]) -> bool:
+        return bool(self._overlaps) and not self._overlaps.isdisjoint(permutations(terminals, 2))
 
     def symbols_of(self, terminals: Iterable[Terminal]) -> dict[int, float]:
         """What a word that matches these terminals may be, and with what probability."""
         found: dict[int, float] = {}
         for terminal in (self.number_of[known] for known in terminals if known in self.number_of):
             rows = slice(self._first_entry[terminal], self._first_entry[terminal + 1])
-            for symbol, chance in zip(self.entries[rows, 1].tolist(), self.entry_chances[rows].tolist(), strict=True):
-                found[symbol] = found.get(symbol, 0) + chance
+            for symbol, probability in zip(
+                self.lexicon[rows, 1].tolist(), self.lexical_probabilities[rows].tolist(), strict=True
+            ):
+                found[symbol] = found.get(symbol, 0) + probability
         return found
 
     @cached_property
     def tag_symbols(self) -> dict[str, dict[int, float]]:
         """For each label that stands right above words, its symbols, each with the probability of its rarest word."""
         least = np.full(len(self.labels), inf)
-        np.minimum.at(least, self.entries[:, 1], self.entry_chances)
+        np.minimum.at(least, self.lexicon[:, 1], self.lexical_probabilities)
         found: dict[str, dict[int, float]] = {}
         for symbol in np.flatnonzero((least < inf) & self._is_shown).tolist():
             found.setdefault(self.labels[symbol], {})[symbol] = float(least[symbol])
@@ -141,21 +145,21 @@ class Tables:
 
     @cached_property
     def fewest_words(self) -> list[float]:
-        words: list[Production] = [(symbol, (), 1) for symbol in np.unique(self.entries[:, 1]).tolist()]
+        words: list[Production] = [(symbol, (), 1) for symbol in np.unique(self.lexicon[:, 1]).tolist()]
         return least_costs(
             len(self.labels), words + [(parent, children, 0) for parent, children, _ in self.productions]
         )
 
-    def keeping(self, rules: NDArray[np.bool_] | slice, entries: NDArray[np.bool_]) -> Tables:
+    def keeping(self, rules: NDArray[np.bool_] | slice, lexicon: NDArray[np.bool_]) -> ParseTables:
         return replace(
             self,
             rules=self.rules[rules],
-            chances=self.chances[rules],
-            entries=self.entries[entries],
-            entry_chances=self.entry_chances[entries],
+            probabilities=self.probabilities[rules],
+            lexicon=self.lexicon[lexicon],
+            lexical_probabilities=self.lexical_probabilities[lexicon],
         )
 
-    def trimmed(self) -> Tables:
+    def trimmed(self) -> ParseTables:
         """Without the rules that no sentence uses."""
         is_complete = np.isfinite([*self.fewest_words, 0])[self.rules].all(axis=1)
         below: list[list[int]] = [[] for _ in self.labels]
@@ -166,8 +170,8 @@ class Tables:
             if (symbol := pending.pop()) != NONE and not reached[symbol]:
                 reached[symbol] = True
                 pending += below[symbol]
-        return self.keeping(is_complete & reached[self.rules[:, 0]], reached[self.entries[:, 1]])
+        return self.keeping(is_complete & reached[self.rules[:, 0]], reached[self.lexicon[:, 1]])
 
 
-def surprisals(chances: NDArray[np.float64]) -> NDArray[np.float64]:
-    return -np.log(np.maximum(chances, LEAST_CHANCE))
+def surprisals(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
+    return -np.log(np.maximum(probabilities, LEAST_PROBABILITY))

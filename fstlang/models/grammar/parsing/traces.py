@@ -12,7 +12,7 @@ from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.parsing.chart import Chart
 from fstlang.models.grammar.parsing.tables import ROOT
-from fstlang.models.grammar.rules.notation import features_text, quoted
+from fstlang.models.grammar.rules.printing import features_text, quoted
 from fstlang.models.grammar.trees import Tree
 
 Strategy = Literal["top-down", "bottom-up"]
@@ -21,7 +21,7 @@ State = tuple[Stack, int]
 Move = tuple[str, str, State | None]  # without a state, one that is seen to fail
 
 
-class Step(NamedTuple):
+class ParserStep(NamedTuple):
     """An action, and the state after it. Top-down the stack holds what is yet to be found, bottom-up what has been."""
 
     action: str  # start, expand, match, shift, reduce, skip, backtrack, accept, reject or give up
@@ -30,18 +30,18 @@ class Step(NamedTuple):
     rest: list[str]
 
 
-def trace(chart: Chart, strategy: Strategy) -> Iterator[Step]:
+def trace(chart: Chart, strategy: Strategy) -> Iterator[ParserStep]:
     """Up to the first parse. The last step is accept, reject or, past the limit on steps, give up."""
     if strategy not in ("top-down", "bottom-up"):
         raise ValueError('the strategy is "top-down" or "bottom-up"')
-    tracer, end = _Tracer(chart), len(chart.words)
+    tracer, end = _BacktrackingParser(chart), len(chart.words)
     if strategy == "top-down":
         starts: list[State] = [(right, 0) for right in tracer.rules[ROOT]]
         return tracer.search(starts, tracer.descend, lambda state: state == ((), end))
     return tracer.search([((), 0)], tracer.ascend, lambda state: state[1] == end and state[0] in tracer.rules[ROOT])
 
 
-class _Tracer:
+class _BacktrackingParser:
     def __init__(self, chart: Chart) -> None:
         self.chart, self.tables = chart, chart.tables
         best = next(chart.trees(), None)
@@ -59,26 +59,26 @@ class _Tracer:
         for parent, children, _ in self.tables.productions:
             children_of[parent].append(tuple(children))
         rules: dict[int, list[Stack]] = defaultdict(list)
-        pending = [(p, c) for p, all_ in children_of.items() if p == ROOT or not self._is_helper(p) for c in all_]
+        pending = [(p, c) for p, all_ in children_of.items() if p == ROOT or not self._is_intermediate(p) for c in all_]
         pending.reverse()
         for _ in range(limits.MAX_RULE_ARCS):
             if not pending:
                 return rules
             parent, right = pending.pop()
-            if not (right and self._is_helper(right[0]) and right[0] in children_of):
+            if not (right and self._is_intermediate(right[0]) and right[0] in children_of):
                 rules[parent].append(right)
             elif len(right) <= self.height:
                 pending += [(parent, first + right[1:]) for first in reversed(children_of[right[0]])]
         raise too_large("rules written out for a trace", limits.MAX_RULE_ARCS, "trace a shorter sentence")
 
-    def _is_helper(self, symbol: int) -> bool:
+    def _is_intermediate(self, symbol: int) -> bool:
         return not self.tables.categories[symbol].name
 
     def _name(self, entry: int | str) -> str:
         if isinstance(entry, str):
             return quoted(entry)
-        if self._is_helper(entry):
-            if not len(words := self.tables.entries[self.tables.entries[:, 1] == entry]):
+        if self._is_intermediate(entry):
+            if not len(words := self.tables.lexicon[self.tables.lexicon[:, 1] == entry]):
                 return "…"  # only a damaged file has a helper that stands for no word
             terminal = self.tables.terminals[words[0, 0]]
             return quoted(terminal.text) if terminal.kind == "text" else f"{terminal.kind}({terminal.text})"
@@ -90,9 +90,9 @@ class _Tracer:
 
     def search(
         self, starts: list[State], moves: Callable[[State], Iterator[Move]], is_goal: Callable[[State], bool]
-    ) -> Iterator[Step]:
-        def step(action: str, detail: str, state: State) -> Step:
-            return Step(action, detail, [*map(self._name, state[0])], self.chart.words[state[1] :])
+    ) -> Iterator[ParserStep]:
+        def step(action: str, detail: str, state: State) -> ParserStep:
+            return ParserStep(action, detail, [*map(self._name, state[0])], self.chart.words[state[1] :])
 
         path: list[tuple[State, Iterator[Move]]] = [(((), 0), iter([("start", "", start) for start in starts]))]
         seen: set[State] = set()
@@ -130,12 +130,12 @@ class _Tracer:
         if isinstance(top, str):
             yield "match", quoted(top), (rest, at + len(top.split()))
             return
-        for (start, end), seed in self.chart.seeds.items():
-            if start == at and top in seed.chances:
-                if self._is_helper(top):
-                    yield "match", quoted(seed.text), (rest, end)
+        for (start, end), lexical in self.chart.lexical_items.items():
+            if start == at and top in lexical.probabilities:
+                if self._is_intermediate(top):
+                    yield "match", quoted(lexical.text), (rest, end)
                 else:
-                    yield "expand", self._rule(top, (seed.text,)), ((seed.text, *rest), at)
+                    yield "expand", self._rule(top, (lexical.text,)), ((lexical.text, *rest), at)
         for right in self.rules.get(top, ()):
             needed = sum(self.tables.fewest_words[symbol] for symbol in right + rest if isinstance(symbol, int))
             if needed > len(self.chart.words) - at or len(right + rest) > self.height:
@@ -147,17 +147,19 @@ class _Tracer:
     def ascend(self, state: State) -> Iterator[Move]:
         stack, at = state
         if stack and isinstance(word := stack[-1], str):
-            for symbol in self.chart.seeds[at - len(word.split()), at].chances:
-                if not self._is_helper(symbol):
+            for symbol in self.chart.lexical_items[at - len(word.split()), at].probabilities:
+                if not self._is_intermediate(symbol):
                     yield "reduce", self._rule(symbol, (word,)), ((*stack[:-1], symbol), at)
             return
         for cut in range(len(stack)):
             for parent in self.parents.get(stack[cut:], ()):
                 yield "reduce", self._rule(parent, stack[cut:]), ((*stack[:cut], parent), at)
-        for (start, end), seed in self.chart.seeds.items():
+        for (start, end), lexical in self.chart.lexical_items.items():
             if start == at:
-                readings = dict.fromkeys(symbol if self._is_helper(symbol) else seed.text for symbol in seed.chances)
-                yield from (("shift", quoted(seed.text), ((*stack, reading), end)) for reading in readings)
+                readings = dict.fromkeys(
+                    symbol if self._is_intermediate(symbol) else lexical.text for symbol in lexical.probabilities
+                )
+                yield from (("shift", quoted(lexical.text), ((*stack, reading), end)) for reading in readings)
         if len(stack) < self.height:
             for parent in self.parents.get((), ()):
                 yield "reduce", self._rule(parent, ()), ((*stack, parent), at)

@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 
 from fstlang.fst.algebra.capitals import other_cases
 from fstlang.fst.transducer import Transducer
-from fstlang.models.grammar.parsing.signatures import shapes_of
-from fstlang.models.grammar.parsing.word_classes import WordClasses, fits
+from fstlang.models.grammar.parsing.signatures import signatures_of
+from fstlang.models.grammar.parsing.word_classes import WordClasses, is_in_class
 from fstlang.models.grammar.rules.ruleset import Terminal
 from fstlang.models.grammar.trees import unescaped
 
@@ -16,7 +16,7 @@ Match = tuple[int, int, str, tuple[Terminal, ...]]  # a stretch of the sentence,
 class Vocabulary:
     def __init__(self, terminals: Sequence[Terminal], morphology: Transducer | None) -> None:
         self.listed = {terminal.text: terminal for terminal in terminals if terminal.kind == "text"}
-        self.shapes = {terminal.text: terminal for terminal in terminals if terminal.kind == "unknown"}
+        self.signatures = {terminal.text: terminal for terminal in terminals if terminal.kind == "unknown"}
         self.classes = [terminal for terminal in terminals if terminal.kind == "word"]
         self.words = WordClasses(morphology) if morphology else None
         self.known_as = lru_cache(1 << 16)(self._known_as)
@@ -28,28 +28,28 @@ class Vocabulary:
     def _known_as(self, word: str) -> tuple[Terminal, ...]:
         forms = [word, *other_cases(word)] if self.words and self.words.reads_capitals else [word]
         found = [self.listed[form] for form in forms if form in self.listed][:1]
-        if not found and self.shapes and unescaped(word) in self.listed:
+        if not found and self.signatures and unescaped(word) in self.listed:
             found = [self.listed[unescaped(word)]]
         if self.words and (analyses := self.words.analyses(word)):
-            found += [wanted for wanted in self.classes if any(fits(analysis, wanted) for analysis in analyses)]
+            found += [wanted for wanted in self.classes if any(is_in_class(analysis, wanted) for analysis in analyses)]
         return tuple(found)
 
     def _guessed_as(self, word: str, is_first: bool) -> tuple[Terminal, ...]:
         if is_first and word.lower() in self.listed:
             return (self.listed[word.lower()],)
-        shapes = shapes_of(word, self.listed, is_first=is_first)
-        return tuple(self.shapes[shape] for shape in shapes if shape in self.shapes)[-1:]
+        signatures = signatures_of(word, self.listed, is_first=is_first)
+        return tuple(self.signatures[signature] for signature in signatures if signature in self.signatures)[-1:]
 
     def terminals_of(self, word: str) -> tuple[Terminal, ...]:
         """What it matches at one place or another."""
-        if self.known_as(word) or not self.shapes:
+        if self.known_as(word) or not self.signatures:
             return self.known_as(word)
         return self._guessed_as(word, False) + self._guessed_as(word, True)
 
     def matches(self, words: Sequence[str], *, guessing: bool = True) -> Iterator[Match]:
         for start, word in enumerate(words):
             found = self.known_as(word)
-            if not found and guessing and self.shapes:
+            if not found and guessing and self.signatures:
                 found = self._guessed_as(word, start == 0)
             if found:
                 yield start, start + 1, word, found

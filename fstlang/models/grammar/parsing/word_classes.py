@@ -20,7 +20,7 @@ from fstlang.text.analysis import JOINERS, Analysis, Morphology
 WALKS, WALK_LENGTH = 500, 25
 
 
-def fits(analysis: Analysis, wanted: Terminal) -> bool:
+def is_in_class(analysis: Analysis, wanted: Terminal) -> bool:
     tags = set(analysis.tags)
     return (
         tags.issuperset(wanted.tags)
@@ -68,14 +68,14 @@ class WordClasses:
 
     def has_words(self, wanted: Terminal) -> bool:
         """A large class is soon met at random, which saves building a machine for it."""
-        if any(fits(analysis, wanted) for analysis in self._some_analyses):
+        if any(is_in_class(analysis, wanted) for analysis in self._some_analyses):
             return True
         return not trim(compose_unoptimized(self.analyses_in(wanted), self.morphology.table)).is_empty
 
     def holds(self, wanted: Terminal, word: str) -> bool:
         parts = word.split()
         is_readable = len(parts) > 0 and (len(parts) == 1 or self.has_phrases) and " ".join(parts) == word
-        return is_readable and any(fits(analysis, wanted) for analysis in self.analyses(word))
+        return is_readable and any(is_in_class(analysis, wanted) for analysis in self.analyses(word))
 
     def _with_lemma(self, lemmas: frozenset[str]) -> ArcTable:
         tag = atoms.one_of(self.tags)

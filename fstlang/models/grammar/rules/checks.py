@@ -5,11 +5,21 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from fstlang.base.diagnostics import Report, Span, did_you_mean
-from fstlang.models.grammar.parsing.equations import Production, productive
 from fstlang.models.grammar.parsing.grounding import Numbering
+from fstlang.models.grammar.rules.equations import Production, productive
 from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, Path, Value, paths_in, variables_in
-from fstlang.models.grammar.rules.notation import bare_rule_text, symbol_text
-from fstlang.models.grammar.rules.ruleset import HEAD, Category, Group, Item, Part, Rule, RuleSet, Terminal, items_in
+from fstlang.models.grammar.rules.printing import bare_rule_text, symbol_text
+from fstlang.models.grammar.rules.ruleset import (
+    HEAD,
+    Category,
+    GrammarRule,
+    RuleGroup,
+    RuleItem,
+    RulePart,
+    RuleSet,
+    Terminal,
+    items_in,
+)
 from fstlang.models.grammar.rules.terms import Term
 
 TOLERANCE = 0.0011  # lets three times 0.333 pass
@@ -17,7 +27,7 @@ EMPTY_RULE = "for an empty rule, write nothing after the arrow"  # in NLTK's fil
 MOST_HINTS = 20  # finding the nearest name takes time in proportion to the grammar
 
 
-class Useless(NamedTuple):
+class UselessNonterminal(NamedTuple):
     name: str
     why: Literal["unreachable", "unproductive"]
     span: Span | None  # of its first rule; a compiled file keeps none
@@ -37,8 +47,8 @@ def _productive(rules: RuleSet) -> set[str]:
     number: Numbering[object] = Numbering()
     productions: list[Production] = []
 
-    def needs(part: Part) -> list[int]:
-        if isinstance(part, Item):
+    def needs(part: RulePart) -> list[int]:
+        if isinstance(part, RuleItem):
             return [number(part.symbol.name)] if isinstance(part.symbol, Category) else []
         if part.operator == "|":
             productions.extend([(number(id(part)), needs(choice), 0) for choice in part.parts])
@@ -50,11 +60,11 @@ def _productive(rules: RuleSet) -> set[str]:
     return {str(number.keys[symbol]) for symbol, _, _ in productive(len(number.keys), productions)}
 
 
-def useless_nonterminals(rules: RuleSet) -> list[Useless]:
+def useless_nonterminals(rules: RuleSet) -> list[UselessNonterminal]:
     """Those that the start symbol never leads to, and those that never come down to words. Features are ignored."""
     reachable, complete = _reachable(rules, rules.start.name), _productive(rules)
     return [
-        Useless(name, "unproductive" if name in reachable else "unreachable", own[0].span)
+        UselessNonterminal(name, "unproductive" if name in reachable else "unreachable", own[0].span)
         for name, own in rules.by_name.items()
         if name not in reachable or name not in complete
     ]
@@ -107,7 +117,7 @@ class RuleCheck:
             return f"the first rule names the start symbol, now {start}; if that is to be {name}, put its rule first"
         return f"use it in a rule that {start} leads to, or remove it"
 
-    def _features(self) -> Iterator[tuple[Rule, Category, Span | None, Path, Value]]:
+    def _features(self) -> Iterator[tuple[GrammarRule, Category, Span | None, Path, Value]]:
         for rule in self.rules.rules:
             for category, span in rule.categories():
                 for path, value in paths_in(category.features):
@@ -174,15 +184,15 @@ class RuleCheck:
     def probabilities(self, tolerance: float | None) -> None:
         """With no tolerance, they need not add up."""
         for name, rules in self.rules.by_name.items() if self.rules.is_weighted else ():
-            by_left: dict[Category, list[Rule]] = defaultdict(list)
+            by_left: dict[Category, list[GrammarRule]] = defaultdict(list)
             for rule in rules:
                 by_left[rule.left].append(rule)
             if bare := [r for r in rules if r.probability is None and len(by_left[r.left]) > 1]:
                 hint = f"other rules have one; add it as in {bare_rule_text(bare[0])} [0.5]"
                 self.report.error(f"a rule of {name} has no probability", bare[0].span, hint, "missing probability")
-            elif tolerance is not None and abs(sum(rule.chance for rule in rules) - 1) > tolerance:
+            elif tolerance is not None and abs(sum(rule.weight for rule in rules) - 1) > tolerance:
                 for left, own in by_left.items():
-                    if abs((total := sum(rule.chance for rule in own)) - 1) > tolerance:
+                    if abs((total := sum(rule.weight for rule in own)) - 1) > tolerance:
                         message = f"the probabilities of {symbol_text(left)} add up to {total:.6g}"
                         self.report.error(message, own[0].span, "they must add up to 1", "wrong sum")
                         break
@@ -206,7 +216,7 @@ class RuleCheck:
             seen.add(symbol.name)
             for rule in (rule for rule in self.rules.by_name.get(symbol.name, ()) if not rule.meanings):
                 heads = [item for item in rule.items if item.role == HEAD]
-                if heads or sum(isinstance(part, Item) or part.operator == "+" for part in rule.right) < 2:
+                if heads or sum(isinstance(part, RuleItem) or part.operator == "+" for part in rule.right) < 2:
                     pending += heads or (rule.items if len(rule.items) == 1 else [])
                 else:
                     message = f"{bare_rule_text(rule)} gives no meaning, but that of {symbol.name} is used"
@@ -223,7 +233,7 @@ class RuleCheck:
             )
 
 
-def rules_not_in_normal_form(rules: RuleSet) -> Iterator[Rule]:
+def rules_not_in_normal_form(rules: RuleSet) -> Iterator[GrammarRule]:
     """A start symbol that no rule uses may also be empty."""
     start = rules.start.name
     is_start_used = any(c.name == start for rule in rules.rules for c, _ in list(rule.categories())[1:])
@@ -250,24 +260,24 @@ def _garbles(name: str, other: str) -> bool:
     )
 
 
-def _repeated_variables(parts: tuple[Part, ...]) -> Iterator[str]:
+def _repeated_variables(parts: tuple[RulePart, ...]) -> Iterator[str]:
     for part in parts:
-        if isinstance(part, Group) and part.operator in "*+":
+        if isinstance(part, RuleGroup) and part.operator in "*+":
             symbols = (item.symbol for item in items_in(part.parts))
             yield from (name for s in symbols if isinstance(s, Category) for name in variables_in(s.features))
-        elif isinstance(part, Group):
+        elif isinstance(part, RuleGroup):
             yield from _repeated_variables(part.parts)
 
 
-def _asked_for(rule: Rule, term: Term) -> Iterator[Item]:
+def _asked_for(rule: GrammarRule, term: Term) -> Iterator[RuleItem]:
     if term.form == "slot":
         yield rule.items[int(term.name.partition(".")[0]) - 1]
     for part in term.parts:
         yield from _asked_for(rule, part)
 
 
-def _most_heads(part: Part) -> int:
-    if isinstance(part, Item):
+def _most_heads(part: RulePart) -> int:
+    if isinstance(part, RuleItem):
         return part.role == HEAD
     heads = [_most_heads(inner) for inner in part.parts]
     return max(heads) if part.operator == "|" else sum(heads) * (2 if part.operator in "*+" else 1)

@@ -5,29 +5,31 @@ from functools import lru_cache
 
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.rules.features import NO_FEATURES, Bundle, Clash, bind, filled, variables_in
-from fstlang.models.grammar.rules.ruleset import Category, Item, Part, Rule
+from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, FeatureStructure, instantiate, unify, variables_in
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RulePart
 
-Chances = dict[int, float]
-Stretch = tuple[float, Chances, Chances]  # the chance of being empty, and of starting and ending at each state
+Probabilities = dict[int, float]
+Subnetwork = tuple[
+    float, Probabilities, Probabilities
+]  # the chance of being empty, and of starting and ending at each state
 
-_bind = lru_cache(1 << 16)(bind)
-_filled = lru_cache(1 << 14)(filled)
+_unify = lru_cache(1 << 16)(unify)
+_instantiate = lru_cache(1 << 14)(instantiate)
 
 
-def _add(total: Chances, more: Chances, factor: float) -> Chances:
-    for state, chance in more.items():
-        total[state] = total.get(state, 0) + chance * factor
+def _add(total: Probabilities, more: Probabilities, factor: float) -> Probabilities:
+    for state, probability in more.items():
+        total[state] = total.get(state, 0) + probability * factor
     return total
 
 
-class Network:
+class TransitionNetwork:
     """State 0 is the start, and state n is reached by reading item n, counted from 1. Each choice is an even one."""
 
-    def __init__(self, rule: Rule) -> None:
+    def __init__(self, rule: GrammarRule) -> None:
         self.rule = rule
-        self.items: list[Item] = []
-        self.arcs: list[Chances] = [{}]
+        self.items: list[RuleItem] = []
+        self.arcs: list[Probabilities] = [{}]
         self._size = 0
         empty, self.arcs[0], self.finals = self._sequence(rule.right)
         if empty:
@@ -43,17 +45,17 @@ class Network:
         loops = any(target <= state for state, arcs in enumerate(self.arcs) for target in arcs)
         return [live[-1]] * len(live) if loops else live[::-1]
 
-    def _link(self, ends: Chances, starts: Chances, factor: float) -> None:
+    def _link(self, ends: Probabilities, starts: Probabilities, factor: float) -> None:
         self._size += len(ends) * len(starts)
         if self._size > limits.MAX_RULE_ARCS:
             raise too_large("arcs in one rule", limits.MAX_RULE_ARCS, "give a long list of choices a name of its own")
-        for state, chance in ends.items():
-            _add(self.arcs[state], starts, chance * factor)
+        for state, probability in ends.items():
+            _add(self.arcs[state], starts, probability * factor)
 
-    def _sequence(self, parts: tuple[Part, ...]) -> Stretch:
+    def _sequence(self, parts: tuple[RulePart, ...]) -> Subnetwork:
         empty = 1.0
-        starts: Chances = {}
-        ends: Chances = {}
+        starts: Probabilities = {}
+        ends: Probabilities = {}
         for part in parts:
             skipped, first, last = self._part(part)
             self._link(ends, first, 1)
@@ -62,15 +64,15 @@ class Network:
             empty = empty and skipped and max(empty * skipped, 1e-300)
         return empty, starts, ends
 
-    def _part(self, part: Part) -> Stretch:
-        if isinstance(part, Item):
+    def _part(self, part: RulePart) -> Subnetwork:
+        if isinstance(part, RuleItem):
             self.items.append(part)
             self.arcs.append({})
             return 0, {len(self.items): 1}, {len(self.items): 1}
         if part.operator == "|":
             share, empty = 1 / len(part.parts), 0.0
-            starts: Chances = {}
-            ends: Chances = {}
+            starts: Probabilities = {}
+            ends: Probabilities = {}
             for skipped, first, last in map(self._part, part.parts):
                 empty, starts, ends = empty + share * skipped, _add(starts, first, share), _add(ends, last, 1)
             return empty, starts, ends
@@ -85,16 +87,16 @@ class Network:
             return onward, _add({}, starts, onward), _add({}, ends, onward)
         return empty * onward, _add({}, starts, 2 * onward), _add({}, ends, onward)
 
-    def leaving(self, state: int) -> Iterator[tuple[int, Item]]:
+    def leaving(self, state: int) -> Iterator[tuple[int, RuleItem]]:
         return ((target, self.items[target - 1]) for target in self.arcs[state])
 
-    def enter(self, state: int, bindings: Bundle, found: Bundle) -> Bundle | Clash:
+    def enter(self, state: int, bindings: FeatureStructure, found: FeatureStructure) -> FeatureStructure | Clash:
         """The bindings after a constituent with the features `found` is read as the item that leads to `state`."""
         wanted = self.items[state - 1].symbol
         pattern = wanted.features if isinstance(wanted, Category) else NO_FEATURES
-        return _bind(bindings, pattern, found, self._kept[state]) if pattern.pairs else bindings
+        return _unify(bindings, pattern, found, self._kept[state]) if pattern.pairs else bindings
 
-    def result(self, bindings: Bundle) -> Category | None:
+    def result(self, bindings: FeatureStructure) -> Category | None:
         left = self.rule.left
-        features = _filled(bindings, left.features) if left.features.pairs else left.features
+        features = _instantiate(bindings, left.features) if left.features.pairs else left.features
         return None if isinstance(features, Clash) else Category(left.name, features)

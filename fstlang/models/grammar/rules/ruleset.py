@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from fstlang.base.diagnostics import Span
-from fstlang.models.grammar.rules.features import GAP, NO, NO_FEATURES, Bundle
+from fstlang.models.grammar.rules.features import GAP, NO, NO_FEATURES, FeatureStructure
 from fstlang.models.grammar.rules.terms import Term
 
 HEAD = "head"
@@ -17,7 +17,7 @@ OWN_CARET = "＾"  # in the names of a learned grammar, for a ^ that belongs to 
 
 class Category(NamedTuple):
     name: str
-    features: Bundle = NO_FEATURES
+    features: FeatureStructure = NO_FEATURES
 
 
 class Terminal(NamedTuple):
@@ -31,60 +31,62 @@ class Terminal(NamedTuple):
     barred_lemmas: frozenset[str] = frozenset()
 
 
-class Item(NamedTuple):
+class RuleItem(NamedTuple):
     symbol: Category | Terminal
     role: str = ""  # HEAD, or the relation in which it depends on the head
     span: Span | None = None
 
 
-class Group(NamedTuple):
+class RuleGroup(NamedTuple):
     operator: str  # " " for a sequence, or one of | ? * +
-    parts: tuple[Part, ...]
+    parts: tuple[RulePart, ...]
 
 
-Part: TypeAlias = Item | Group
+RulePart: TypeAlias = RuleItem | RuleGroup
 
 
-def items_in(parts: Sequence[Part]) -> Iterator[Item]:
+def items_in(parts: Sequence[RulePart]) -> Iterator[RuleItem]:
     for part in parts:
-        if isinstance(part, Item):
+        if isinstance(part, RuleItem):
             yield part
         else:
             yield from items_in(part.parts)
 
 
-def with_items(parts: Sequence[Part], change: Callable[[Item], Item]) -> tuple[Part, ...]:
-    return tuple(change(p) if isinstance(p, Item) else Group(p.operator, with_items(p.parts, change)) for p in parts)
+def with_items(parts: Sequence[RulePart], change: Callable[[RuleItem], RuleItem]) -> tuple[RulePart, ...]:
+    return tuple(
+        change(p) if isinstance(p, RuleItem) else RuleGroup(p.operator, with_items(p.parts, change)) for p in parts
+    )
 
 
-class Rule(NamedTuple):
+class GrammarRule(NamedTuple):
     """One alternative. The alternatives of one line share `span`, the place of their left-hand side."""
 
     left: Category
-    right: tuple[Part, ...]
+    right: tuple[RulePart, ...]
     probability: float | None = None
     # Each under its path of features, which is empty in .fstl. A slot is named "NUMBER.PATH", counting items from 1.
     meanings: tuple[tuple[str, Term], ...] = ()
     span: Span | None = None
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[RuleItem]:
         return list(items_in(self.right))
 
     @property
     def is_flat(self) -> bool:
-        return all(isinstance(part, Item) for part in self.right)
+        return all(isinstance(part, RuleItem) for part in self.right)
 
     @property
-    def chance(self) -> float:
+    def weight(self) -> float:
         return 1.0 if self.probability is None else self.probability
 
     def categories(self) -> Iterator[tuple[Category, Span | None]]:
         yield self.left, self.span
         yield from ((item.symbol, item.span) for item in items_in(self.right) if isinstance(item.symbol, Category))
 
-    def with_categories(self, change: Callable[[Category], Category]) -> Rule:
-        def changed(item: Item) -> Item:
+    def with_categories(self, change: Callable[[Category], Category]) -> GrammarRule:
+        def changed(item: RuleItem) -> RuleItem:
             return item._replace(symbol=change(item.symbol)) if isinstance(item.symbol, Category) else item
 
         return self._replace(left=change(self.left), right=with_items(self.right, changed))
@@ -93,12 +95,12 @@ class Rule(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class RuleSet:
     start: Category
-    rules: tuple[Rule, ...]
+    rules: tuple[GrammarRule, ...]
     is_learned: bool = False  # then a name goes on after ^ with marks, and one such as @NP|DT is part of a rule
 
     @cached_property
-    def by_name(self) -> dict[str, list[Rule]]:
-        grouped: dict[str, list[Rule]] = {}
+    def by_name(self) -> dict[str, list[GrammarRule]]:
+        grouped: dict[str, list[GrammarRule]] = {}
         for rule in self.rules:
             grouped.setdefault(rule.left.name, []).append(rule)
         return grouped

@@ -74,7 +74,7 @@ class _Reducer:
         if self.steps > limits.MAX_REDUCTIONS:
             raise RecursionError
 
-    def put(self, term: Term, name: str, value: Term, free: set[str]) -> Term:
+    def substitute(self, term: Term, name: str, value: Term, free: set[str]) -> Term:
         """`value` in place of a free name, or of the slot called so. `free` holds the value's own free names."""
         self.spend()
         if term.form in ("name", "slot"):
@@ -84,13 +84,13 @@ class _Reducer:
         if term.form in BINDERS and term.name in free:
             taken = free | _free_names(term.parts[0]) | {name}
             fresh = next(new for n in count(1) if (new := f"{term.name.rstrip('0123456789')}{n}") not in taken)
-            term = Term(term.form, fresh, (self.put(term.parts[0], term.name, Term("name", fresh), {fresh}),))
-        return term._replace(parts=tuple([self.put(part, name, value, free) for part in term.parts]))
+            term = Term(term.form, fresh, (self.substitute(term.parts[0], term.name, Term("name", fresh), {fresh}),))
+        return term._replace(parts=tuple([self.substitute(part, name, value, free) for part in term.parts]))
 
     def filled(self, term: Term) -> Term:
         for slot in dict.fromkeys(part.name for part in term.walk() if part.form == "slot"):
             value = self.slots(slot)
-            term = self.put(term, f"${slot}", value, _free_names(value))
+            term = self.substitute(term, f"${slot}", value, _free_names(value))
         return term
 
     def normal(self, term: Term) -> Term:
@@ -100,7 +100,7 @@ class _Reducer:
             if not arguments or (function == ABSENT and len(arguments) == 1):
                 return self.normal(arguments[0]) if arguments else function
             if function.form == "\\":
-                body = self.put(function.parts[0], function.name, arguments[0], _free_names(arguments[0]))
+                body = self.substitute(function.parts[0], function.name, arguments[0], _free_names(arguments[0]))
                 return self.normal(Term("apply", "", (body, *arguments[1:])))
             if function.form == "&":
                 return self.normal(Term("&", "", tuple(Term("apply", "", (f, *arguments)) for f in function.parts)))
@@ -115,7 +115,7 @@ class _Reducer:
         return term._replace(parts=tuple(parts))
 
 
-def reduced(term: Term, slots: Callable[[str], Term]) -> Term:
+def beta_reduce(term: Term, slots: Callable[[str], Term]) -> Term:
     """The normal form of a term whose slots have the given values."""
     reducer = _Reducer(slots)
     try:

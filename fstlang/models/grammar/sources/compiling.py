@@ -15,8 +15,8 @@ from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.parsing.word_classes import WordClasses
 from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
-from fstlang.models.grammar.rules.ruleset import Category, Item, RuleSet, Terminal, with_items
-from fstlang.models.grammar.sources.reader import ClassUse, Header, read_body
+from fstlang.models.grammar.rules.ruleset import Category, RuleItem, RuleSet, Terminal, with_items
+from fstlang.models.grammar.sources.reader import ClassUse, GrammarHeader, read_body
 
 
 @dataclass(eq=False)
@@ -41,7 +41,7 @@ class GrammarNode(syntax.ModelNode):
         }
         resolver.report.raise_errors()
 
-        def with_class(item: Item) -> Item:
+        def with_class(item: RuleItem) -> RuleItem:
             return item._replace(symbol=resolved.get(item.symbol, item.symbol))  # type: ignore[arg-type]
 
         rules = tuple(rule._replace(right=with_items(rule.right, with_class)) for rule in self.rules.rules)
@@ -106,7 +106,7 @@ class _ClassResolver:
         return frozenset(lemma for lemma, _ in quoted).union(*(self._listed[_target(name)] for name in lists))
 
 
-def written_grammar(block: syntax.Block, header: Header, report: Report) -> syntax.Node:
+def written_grammar(block: syntax.Block, header: GrammarHeader, report: Report) -> syntax.Node:
     if block.body is None:
         raise FstlangError(f"{block.name} has no rules", block.span, 'add them: { S -> "a" }; or: from treebank "FILE"')
     own = Report()

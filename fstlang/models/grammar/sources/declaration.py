@@ -3,7 +3,7 @@
 from fstlang.base.diagnostics import FstlangError, Report
 from fstlang.language import syntax
 from fstlang.language.block_settings import Settings
-from fstlang.models.grammar.learning import Options
+from fstlang.models.grammar.learning import TreebankOptions
 from fstlang.models.grammar.sources.compiling import written_grammar
 from fstlang.models.grammar.sources.reader import read_header
 from fstlang.models.grammar.sources.treebanks import TreebankNode
@@ -17,11 +17,11 @@ def read_declaration(block: syntax.Block, report: Report) -> syntax.Node:
         return written_grammar(block, header, report)
     if header.morphology or header.is_normal or not header.adds_up:
         raise FstlangError("a grammar from a treebank takes nothing else here", block.header, "keep: from treebank")
-    options = Options()
+    options = TreebankOptions()
     if block.body:
-        settings = Settings(block.body, Options._fields, block.span)
+        settings = Settings(block.body, TreebankOptions._fields, block.span)
         is_whole = any(value.type != "NUMBER" for value in settings.values.get("horizontal", ()))
-        options = Options(
+        options = TreebankOptions(
             settings.integer("vertical", options.vertical, 1, MOST_CONTEXT),
             None
             if is_whole and settings.choice("horizontal", ["all"], "all")

@@ -19,8 +19,17 @@ from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.language import syntax
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.rules import features
-from fstlang.models.grammar.rules.features import GAP, NAME, NO_FEATURES, Bundle, Value, Variable, bundle_of, paths_in
-from fstlang.models.grammar.rules.ruleset import Category, Rule, RuleSet
+from fstlang.models.grammar.rules.features import (
+    GAP,
+    NAME,
+    NO_FEATURES,
+    FeatureStructure,
+    FeatureVariable,
+    Value,
+    paths_in,
+    structure_of,
+)
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleSet
 from fstlang.models.grammar.rules.terms import ABSENT, Term, with_slots
 from fstlang.models.grammar.sources.nltk_grammars import expected, read_grammar, skip
 from fstlang.models.grammar.sources.nltk_values import STRING, bare_value, with_plain_values
@@ -45,7 +54,7 @@ _PATTERNS = {
 }
 
 
-class _Reader:
+class _CategoryReader:
     def __init__(self) -> None:
         self.terms: list[Term] = []
 
@@ -78,16 +87,16 @@ class _Reader:
         if self.depth > limits.MAX_RULE_NESTING:
             raise too_deep(self.source.span(self.start, self.at))
 
-    def _rest_of_category(self) -> Bundle:
+    def _rest_of_category(self) -> FeatureStructure:
         self._descend()
-        bundle = self._features() if self._is_at("[") else NO_FEATURES
+        structure = self._features() if self._is_at("[") else NO_FEATURES
         if self._take("/"):
             name = self._need("name", "the category of the gap")
-            bundle = bundle.adding(GAP, self._rest_of_category().adding(NAME, _atom(name)))
+            structure = structure.adding(GAP, self._rest_of_category().adding(NAME, _atom(name)))
         self.depth -= 1
-        return bundle
+        return structure
 
-    def _features(self) -> Bundle:
+    def _features(self) -> FeatureStructure:
         values: dict[str, Value] = {}
         self._need("[")
         while not self._take("]"):
@@ -102,14 +111,14 @@ class _Reader:
             if sign:
                 values[name] = sign
             elif self._take("->"):
-                values[name] = Variable(self._label(self._need("reference", "a number in brackets")))
+                values[name] = FeatureVariable(self._label(self._need("reference", "a number in brackets")))
             else:
                 self._need("=")
                 values[name] = self._value()
             if not self._take(","):
                 self._need("]", "a comma or ]")
                 break
-        return bundle_of(values)
+        return structure_of(values)
 
     def _label(self, label: str) -> str:
         return f"{self.start}_{label[1:-1]}"  # such labels reach no further than their category
@@ -121,8 +130,8 @@ class _Reader:
         name = self._take("name")
         self.at = self.at if name else skip(self.source, self.at, self.end)
         if self._is_at("["):
-            bundle = self._rest_of_category()._replace(shared_as=label and self._label(label))
-            return bundle.adding(NAME, _atom(name)) if name else bundle
+            structure = self._rest_of_category()._replace(shared_as=label and self._label(label))
+            return structure.adding(NAME, _atom(name)) if name else structure
         if name:
             return _atom(name) if name.startswith("?") else bare_value(name)
         self.terms.append(self._term())
@@ -153,7 +162,7 @@ class _Reader:
         parts = []
         while not self._take(")"):
             start, value = self.at, self._value()
-            if isinstance(value, Bundle):
+            if isinstance(value, FeatureStructure):
                 raise expected(
                     "a word, a variable or a term", self.source, start, self.end, "a tuple holds no features"
                 )
@@ -163,8 +172,8 @@ class _Reader:
         self.depth -= 1
         return Term("join", "", tuple(parts))
 
-    def _as_term(self, value: str | Variable) -> Term:
-        if isinstance(value, Variable):
+    def _as_term(self, value: str | FeatureVariable) -> Term:
+        if isinstance(value, FeatureVariable):
             return Term("slot", value.name)
         if value.startswith(TERM):
             return self.terms[int(value[1:])]
@@ -180,18 +189,18 @@ class _Reader:
         report.raise_errors()
         return with_plain_values(replace(rules, start=_without(rules.start, carried), rules=tuple(finished)))
 
-    def _with_meaning(self, rule: Rule, carried: set[features.Path]) -> Rule:
+    def _with_meaning(self, rule: GrammarRule, carried: set[features.Path]) -> GrammarRule:
         tops = {path[0] for path in carried}
         sources: dict[str, str] = {}
         mentions: Counter[str] = Counter()
         for number, item in enumerate(rule.items, 1):
             for path, value in paths_in(item.symbol.features) if isinstance(item.symbol, Category) else ():
-                if isinstance(value, Variable):
+                if isinstance(value, FeatureVariable):
                     mentions[value.name] += 1
                     sources.setdefault(value.name, ".".join([str(number), *path]))
         for item in rule.items:
             for path, value in paths_in(item.symbol.features) if isinstance(item.symbol, Category) else ():
-                is_test = isinstance(value, str) or (isinstance(value, Variable) and mentions[value.name] > 1)
+                is_test = isinstance(value, str) or (isinstance(value, FeatureVariable) and mentions[value.name] > 1)
                 if path[0] in tops and is_test:
                     raise FstlangError(
                         f"{path[0]} holds lambda terms or tuples, and a rule that tests its value is not supported",
@@ -200,16 +209,16 @@ class _Reader:
                     )
         meanings = []
         for path, value in paths_in(rule.left.features):
-            if path[0] in tops and not isinstance(value, Bundle):
+            if path[0] in tops and not isinstance(value, FeatureStructure):
                 # A variable may hand on a whole bundle of meanings.
                 inner = [known[len(path) :] for known in sorted(carried) if known[: len(path)] == path]
-                for rest in inner if isinstance(value, Variable) and inner else [()]:
+                for rest in inner if isinstance(value, FeatureVariable) and inner else [()]:
                     meanings.append((".".join(path + rest), _sourced(self._as_term(value), sources, rest)))
         return rule.with_categories(lambda category: _without(category, carried))._replace(meanings=tuple(meanings))
 
 
-def _atom(name: str) -> str | Variable:
-    return Variable(name[1:]) if name.startswith("?") else name
+def _atom(name: str) -> str | FeatureVariable:
+    return FeatureVariable(name[1:]) if name.startswith("?") else name
 
 
 def _slot(span: Span) -> Term:
@@ -238,11 +247,11 @@ def _carried_paths(rules: RuleSet) -> set[features.Path]:
         known, tops = len(carried), {path[0] for path in carried}
         for rule in rules.rules:
             below = (pair for category, _ in list(rule.categories())[1:] for pair in paths_in(category.features))
-            handed = {value for path, value in below if path[0] in tops and isinstance(value, Variable)}
+            handed = {value for path, value in below if path[0] in tops and isinstance(value, FeatureVariable)}
             carried |= {path for path, value in paths_in(rule.left.features) if value in handed and path[0] not in tops}
     return carried
 
 
 def read_featured(paths: Sequence[Path], loader: Loader) -> syntax.Module:
-    reader = _Reader()
+    reader = _CategoryReader()
     return read_grammar(loader.text_of(paths[0]), loader, reader.category_at, reader.with_meanings)

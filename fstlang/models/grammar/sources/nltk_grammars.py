@@ -12,7 +12,7 @@ from fstlang.base.symbols import nfc
 from fstlang.language import syntax
 from fstlang.language.literals import NUMBER
 from fstlang.models.grammar.rules.checks import EMPTY_RULE, RuleCheck
-from fstlang.models.grammar.rules.ruleset import Category, Item, Rule, RuleSet, Terminal
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet, Terminal
 from fstlang.models.grammar.sources.compiling import GrammarNode, module_of
 
 if TYPE_CHECKING:
@@ -60,43 +60,43 @@ def _plain_category(source: Source, at: int, end: int) -> tuple[Category, int]:
     return Category(name[0]), name.end()
 
 
-def _rules_in(source: Source, at: int, end: int, category_at: CategoryReader, report: Report) -> Iterator[Rule]:
+def _rules_in(source: Source, at: int, end: int, category_at: CategoryReader, report: Report) -> Iterator[GrammarRule]:
     text = source.text
     left, after = category_at(source, at, end)
     span, at = source.span(at, after), skip(source, after, end)
     if not text.startswith("->", at, end):
         raise expected("->", source, at, end)
-    items: list[Item] = []
-    chance, can_apply, after = None, True, at + 2
+    items: list[RuleItem] = []
+    probability, can_apply, after = None, True, at + 2
     while True:
         at = skip(source, after, end)
         if at == end or text[at] == "|":
             if can_apply:
-                yield Rule(left, tuple(items), chance, (), span)
+                yield GrammarRule(left, tuple(items), probability, (), span)
             if at == end:
                 return
-            items, chance, can_apply, after = [], None, True, at + 1
+            items, probability, can_apply, after = [], None, True, at + 1
         elif word := _WORD.match(text, at, end):
             after = word.end()
-            items.append(Item(Terminal("text", " ".join(word[0][1:-1].split())), "", source.span(at, after)))
+            items.append(RuleItem(Terminal("text", " ".join(word[0][1:-1].split())), "", source.span(at, after)))
             if not word[0][1:-1].strip():
                 can_apply = False
                 message = "no word is empty, so this rule never applies"
                 report.warn(message, source.span(at, after), EMPTY_RULE, "empty word")
         elif number := _PROBABILITY.match(text, at, end):
-            chance, after = float(number[1]), number.end()
-            if not 0 <= chance <= 1:
+            probability, after = float(number[1]), number.end()
+            if not 0 <= probability <= 1:
                 raise FstlangError(
-                    f"a probability cannot be {chance:g}", source.span(at, after), "give one from 0 to 1"
+                    f"a probability cannot be {probability:g}", source.span(at, after), "give one from 0 to 1"
                 )
         else:
             category, after = category_at(source, at, end)
-            items.append(Item(category, "", source.span(at, after)))
+            items.append(RuleItem(category, "", source.span(at, after)))
 
 
 def read_rules(source: Source, category_at: CategoryReader, report: Report) -> tuple[RuleSet, Span | None]:
     """The rules, and the place of the %start directive. Every faulty line is reported, and then an error raised."""
-    rules: list[Rule] = []
+    rules: list[GrammarRule] = []
     start: tuple[Category, Span] | None = None
     for line in _LINE.finditer(source.text):
         if not line[1] or line[1].isspace():

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, Bundle, Value, Variable, paths_in
+from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, FeatureStructure, FeatureVariable, Value, paths_in
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet
 
 STRING = "\1"  # begins a string, until `with_plain_values`
@@ -33,11 +33,11 @@ def _values_that_meet(rules: RuleSet) -> dict[str, set[str]]:
     values: dict[str, set[str]] = defaultdict(set)
     linked: dict[str, set[str]] = defaultdict(set)
     for categories in [[rules.start], *([category for category, _ in rule.categories()] for rule in rules.rules)]:
-        first_with: dict[Variable, str] = {}
+        first_with: dict[FeatureVariable, str] = {}
         for feature, value in _pairs_in(categories):
             if isinstance(value, str) and feature != NAME:
                 values[feature].add(value)
-            elif isinstance(value, Variable):
+            elif isinstance(value, FeatureVariable):
                 linked[feature].add(other := first_with.setdefault(value, feature))
                 linked[other].add(feature)
     meeting: dict[str, set[str]] = {}
@@ -54,14 +54,14 @@ def _values_that_meet(rules: RuleSet) -> dict[str, set[str]]:
 def with_plain_values(rules: RuleSet) -> RuleSet:
     """And, as in NLTK, an inner category that is written without a gap has none."""
     meeting = _values_that_meet(rules)
-    inner = (value for _, value in _pairs_in([rules.start, *rules.featured]) if isinstance(value, Bundle))
-    has_inner_gaps = any(bundle.get(GAP) is not None for bundle in inner)
+    inner = (value for _, value in _pairs_in([rules.start, *rules.featured]) if isinstance(value, FeatureStructure))
+    has_inner_gaps = any(structure.get(GAP) is not None for structure in inner)
 
     def plain(feature: str, value: Value) -> Value:
-        if isinstance(value, Bundle):
-            bundle = plain_bundle(value)
-            return bundle.adding(GAP, NO) if has_inner_gaps and bundle.get(GAP) is None else bundle
-        if isinstance(value, Variable) or feature == NAME:
+        if isinstance(value, FeatureStructure):
+            structure = plain_structure(value)
+            return structure.adding(GAP, NO) if has_inner_gaps and structure.get(GAP) is None else structure
+        if isinstance(value, FeatureVariable) or feature == NAME:
             return value
         others = meeting[feature]
         if not value.startswith(STRING):
@@ -71,7 +71,7 @@ def with_plain_values(rules: RuleSet) -> RuleSet:
             text = f"'{text}'"
         return text
 
-    def plain_bundle(bundle: Bundle) -> Bundle:
-        return bundle._replace(pairs=tuple((feature, plain(feature, value)) for feature, value in bundle.pairs))
+    def plain_structure(structure: FeatureStructure) -> FeatureStructure:
+        return structure._replace(pairs=tuple((feature, plain(feature, value)) for feature, value in structure.pairs))
 
-    return rules.with_categories(lambda category: Category(category.name, plain_bundle(category.features)))
+    return rules.with_categories(lambda category: Category(category.name, plain_structure(category.features)))

@@ -14,11 +14,31 @@ from fstlang.language import syntax
 from fstlang.language.lark_support import building, parser_for, span_of
 from fstlang.language.literals import unquote
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.rules.features import GAP, NAME, NO_FEATURES, Bundle, Value, Variable, bundle_of
-from fstlang.models.grammar.rules.notation import part_text
-from fstlang.models.grammar.rules.ruleset import Category, Group, Item, Part, Rule, Terminal, items_in, with_items
+from fstlang.models.grammar.rules.features import (
+    GAP,
+    NAME,
+    NO_FEATURES,
+    FeatureStructure,
+    FeatureVariable,
+    Value,
+    structure_of,
+)
+from fstlang.models.grammar.rules.printing import part_text
+from fstlang.models.grammar.rules.ruleset import (
+    Category,
+    GrammarRule,
+    RuleGroup,
+    RuleItem,
+    RulePart,
+    Terminal,
+    items_in,
+    with_items,
+)
 from fstlang.models.grammar.rules.terms import Term
 from fstlang.models.grammar.sources.terms import read_term, too_deep, unexpected
+
+_RightSide = tuple[tuple[RulePart, ...], float | None, tuple[tuple[str, Term], ...]]
+_Features = tuple[FeatureStructure, Token]  # with the closing bracket
 
 _GRAMMAR = Path(__file__).with_name("grammar.lark")
 _INERT = re.compile(r'"(?:[^"\\\n]|\\.)*+"|`[^`\n]*`|//[^\n]*')
@@ -55,7 +75,7 @@ class ClassUse(syntax.Node):
 
 
 @dataclass
-class Header:
+class GrammarHeader:
     morphology: syntax.Name | None = None
     is_normal: bool = False
     adds_up: bool = True
@@ -64,42 +84,48 @@ class Header:
 
 
 @dataclass
-class Body:
-    rules: list[Rule] = field(default_factory=list)
+class GrammarBody:
+    rules: list[GrammarRule] = field(default_factory=list)
     features: dict[str, list[str]] = field(default_factory=dict)
     classes: dict[Terminal, ClassUse] = field(default_factory=dict)
-    idle_brackets: list[tuple[Part, ...]] = field(default_factory=list)  # what stands in each pair
+    idle_brackets: list[tuple[RulePart, ...]] = field(default_factory=list)  # what stands in each pair
     unread: list[str] = field(default_factory=list)  # the left-hand sides of statements with errors
 
 
-def read_header(span: Span) -> Header:
-    builder = _Builder(span, Body())
+def probability_of(number: str, span: Span) -> float:
+    if not 0 <= (probability := float(number)) <= 1:
+        raise FstlangError(f"a probability cannot be {probability:g}", span, "give one from 0 to 1")
+    return probability
+
+
+def read_header(span: Span) -> GrammarHeader:
+    builder = _GrammarBuilder(span, GrammarBody())
     _parse(builder, "header")
     return builder.found_header
 
 
-def read_body(span: Span, report: Report) -> Body:
-    body = Body()
+def read_body(span: Span, report: Report) -> GrammarBody:
+    body = GrammarBody()
     for statement in _statements(span):
         try:
-            _parse(_Builder(statement, body), "statement")
+            _parse(_GrammarBuilder(statement, body), "statement")
         except FstlangError as error:
             report.add(error, "malformed rule")
             body.unread.append(re.split(r"[\s\[/]|->", statement.text)[0])
     for parts in body.idle_brackets:
-        optional = part_text(Group("?", (parts[0] if len(parts) == 1 else Group(" ", parts),)))
+        optional = part_text(RuleGroup("?", (parts[0] if len(parts) == 1 else RuleGroup(" ", parts),)))
         place = next(items_in(parts)).span
         report.warn("brackets alone make nothing optional", place, f"write {optional}, or remove them", "idle brackets")
     return body
 
 
-def _parse(builder: "_Builder", start: str) -> None:
+def _parse(builder: "_GrammarBuilder", start: str) -> None:
     span = builder.span
     if len(span.text) > limits.MAX_RULE_NESTING and _depth(span.text) > limits.MAX_RULE_NESTING:
         raise too_deep(span)
     try:
         with building(builder):
-            parser_for(_GRAMMAR, _Builder, *_FORMS).parse(span.text, start=start)
+            parser_for(_GRAMMAR, _GrammarBuilder, *_FORMS).parse(span.text, start=start)
     except UnexpectedInput as error:
         place, found = unexpected(error, span)
         hint = next((hint for sign, hint in _SLIPS.items() if place.text.startswith(sign)), _FORMS[start])
@@ -141,10 +167,10 @@ def _statements(body: Span) -> Iterator[Span]:
         yield statement
 
 
-class _Builder:
-    def __init__(self, span: Span, body: Body) -> None:
+class _GrammarBuilder:
+    def __init__(self, span: Span, body: GrammarBody) -> None:
         self.span, self.body = span, body
-        self.found_header = Header()
+        self.found_header = GrammarHeader()
 
     def _span(self, first: Token, last: Token | None = None) -> Span:
         return span_of(self.span.source, first, last, self.span.start)
@@ -175,43 +201,41 @@ class _Builder:
             raise FstlangError(f"the feature {name} is declared twice", self._span(name), "keep one")
         self.body.features[str(name)] = [value for value in values if value is not None]
 
-    def rule(self, left: tuple[Category, Span], _arrow: Token, *alternatives: tuple[Any, ...]) -> None:
-        self.body.rules += [Rule(left[0], right, chance, meanings, left[1]) for right, chance, meanings in alternatives]
+    def rule(self, left: tuple[Category, Span], _arrow: Token, *alternatives: _RightSide) -> None:
+        self.body.rules += [GrammarRule(left[0], *alternative, span=left[1]) for alternative in alternatives]
 
-    def alternative(self, parts: tuple[Part, ...], probability: Token | None, meaning: Token | None) -> tuple[Any, ...]:
-        chance = float(probability[1:-1]) if probability else None
-        if probability and chance is not None and not 0 <= chance <= 1:
-            raise FstlangError(f"a probability cannot be {chance:g}", self._span(probability), "give one from 0 to 1")
+    def alternative(self, parts: tuple[RulePart, ...], number: Token | None, meaning: Token | None) -> _RightSide:
+        probability = probability_of(number[1:-1], self._span(number)) if number else None
         if not meaning:
-            return parts, chance, ()
+            return parts, probability, ()
         items, whole = list(items_in(parts)), self._span(meaning)
         term = read_term(whole.source.span(whole.start + 1, whole.end - 1), "fstl", lambda slot: _slot(slot, items))
-        return parts, chance, (("", term),)
+        return parts, probability, (("", term),)
 
-    def sequence(self, *parts: Part) -> tuple[Part, ...]:
-        spliced = (part.parts if isinstance(part, Group) and part.operator == " " else (part,) for part in parts)
+    def sequence(self, *parts: RulePart) -> tuple[RulePart, ...]:
+        spliced = (part.parts if isinstance(part, RuleGroup) and part.operator == " " else (part,) for part in parts)
         return tuple(chain.from_iterable(spliced))
 
-    def repetition(self, operand: Part, sign: Token) -> Part:
-        return Group(str(sign), (operand,))
+    def repetition(self, operand: RulePart, sign: Token) -> RulePart:
+        return RuleGroup(str(sign), (operand,))
 
-    def group(self, role: Token | None, *choices: tuple[Part, ...]) -> Part:
+    def group(self, role: Token | None, *choices: tuple[RulePart, ...]) -> RulePart:
         if role:
             choices = tuple(
                 with_items(parts, lambda item: item._replace(role=item.role or role[:-1])) for parts in choices
             )
-        options = tuple(parts[0] if len(parts) == 1 else Group(" ", parts) for parts in choices)
-        return options[0] if len(options) == 1 else Group("|", options)
+        options = tuple(parts[0] if len(parts) == 1 else RuleGroup(" ", parts) for parts in choices)
+        return options[0] if len(options) == 1 else RuleGroup("|", options)
 
-    def bare_group(self, role: Token | None, *choices: tuple[Part, ...]) -> Part:
+    def bare_group(self, role: Token | None, *choices: tuple[RulePart, ...]) -> RulePart:
         """Textbooks write (Det) for Det?."""
         if not role and len(choices) == 1 and any(items_in(choices[0])):
             self.body.idle_brackets.append(choices[0])
         return self.group(role, *choices)
 
-    def item(self, role: Token | None, found: tuple[Category | Terminal | None, Span]) -> Part:
+    def item(self, role: Token | None, found: tuple[Category | Terminal | None, Span]) -> RulePart:
         symbol, span = found
-        return Item(symbol, role[:-1] if role else "", span) if symbol else Group(" ", ())
+        return RuleItem(symbol, role[:-1] if role else "", span) if symbol else RuleGroup(" ", ())
 
     def text(self, token: Token) -> tuple[Terminal | None, Span]:
         text = self._text(token) if token.type == "STRING" else ""
@@ -238,22 +262,22 @@ class _Builder:
         self.body.classes.setdefault(terminal, ClassUse(span, (tags[0], tags[1]), (lemmas[0], lemmas[1]), *lists))
         return terminal, span
 
-    def category(self, name: Token, features: Any, gap: Bundle | None) -> tuple[Category, Span]:
-        bundle, last = features or (NO_FEATURES, name)
-        return Category(self._text(name), bundle.adding(GAP, gap) if gap else bundle), self._span(name, last)
+    def category(self, name: Token, features: Any, gap: FeatureStructure | None) -> tuple[Category, Span]:
+        structure, last = features or (NO_FEATURES, name)
+        return Category(self._text(name), structure.adding(GAP, gap) if gap else structure), self._span(name, last)
 
-    def gap(self, first: Any, features: Any = None) -> Bundle:
+    def gap(self, first: Any, features: Any = None) -> FeatureStructure:
         if isinstance(first, Token):
             return (features[0] if features else NO_FEATURES)._replace(shared_as=first[1:])
         return first[0].features.adding(NAME, first[0].name)  # type: ignore[no-any-return]
 
-    def features(self, _open: Token, *rest: Any) -> tuple[Bundle, Token]:
+    def features(self, _open: Token, *rest: Any) -> tuple[FeatureStructure, Token]:
         values: dict[str, Value] = {}
         for name, value in rest[:-1]:
             if name in values:
                 raise FstlangError(f"the feature {name} is given twice", self._span(name), "keep one")
             values[str(name)] = value
-        return bundle_of(values), rest[-1]
+        return structure_of(values), rest[-1]
 
     def feature(self, name: Token, value: Value) -> tuple[Token, Value]:
         return name, value
@@ -261,18 +285,18 @@ class _Builder:
     def switch(self, sign: Token, name: Token) -> tuple[Token, Value]:
         return name, str(sign)
 
-    def bundle(self, variable: Token | None, features: tuple[Bundle, Token] | None = None) -> Value:
+    def structure(self, variable: Token | None, features: tuple[FeatureStructure, Token] | None = None) -> Value:
         name = variable[1:] if variable else ""
-        return features[0]._replace(shared_as=name) if features else Variable(name)
+        return features[0]._replace(shared_as=name) if features else FeatureVariable(name)
 
-    def named_bundle(self, name: str, features: tuple[Bundle, Token]) -> Value:
+    def named_structure(self, name: str, features: tuple[FeatureStructure, Token]) -> Value:
         return features[0].adding(NAME, name)
 
     def atom(self, token: Token) -> str:
         return self._text(token)
 
 
-def _slot(slot: Span, items: list[Item]) -> Term:
+def _slot(slot: Span, items: list[RuleItem]) -> Term:
     name = slot.text[1:]
     names = [item.symbol.name if isinstance(item.symbol, Category) else item.symbol.kind for item in items]
     numbers = [number for number, own in enumerate(names, 1) if name in (own, str(number))]

@@ -37,7 +37,7 @@ def too_deep(span: Span) -> LimitError:
     return LimitError(f"this nests deeper than the limit of {limits.MAX_RULE_NESTING}", span, "name some of its parts")
 
 
-class _Builder:
+class _TermBuilder:
     """Each term comes with its depth."""
 
     def __init__(self, span: Span, slot_of: Callable[[Span], Term]) -> None:
@@ -79,12 +79,12 @@ class _Builder:
 
 def read_term(span: Span, notation: Literal["fstl", "nltk"], slot_of: Callable[[Span], Term]) -> Term:
     """`slot_of` says what $x or ?x stands for."""
-    parser = parser_for(Path(__file__).with_name("terms.lark"), _Builder, "fstl", "nltk")
+    parser = parser_for(Path(__file__).with_name("terms.lark"), _TermBuilder, "fstl", "nltk")
     text = span.text
     if notation == "nltk":  # padded, so that places stay as they are
         text = re.sub(r"[?@]?\w+", lambda word: _NLTK_SIGNS.get(word[0], word[0]).ljust(len(word[0])), text)
     try:
-        with building(_Builder(span, slot_of)):
+        with building(_TermBuilder(span, slot_of)):
             tree: Any = parser.parse(text, start=notation)
     except UnexpectedInput as error:
         place, found = unexpected(error, span)

@@ -15,7 +15,7 @@ from fstlang.base.symbols import nfc
 from fstlang.language import syntax
 from fstlang.models.grammar.evaluation import TOPS
 from fstlang.models.grammar.grammar import Grammar
-from fstlang.models.grammar.learning import TOP, Options, learn
+from fstlang.models.grammar.learning import TOP, TreebankOptions, learn
 from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.rules.ruleset import RuleSet
 from fstlang.models.grammar.sources.compiling import GrammarNode, module_of
@@ -79,7 +79,7 @@ def _tree_at(source: Source, start: int) -> tuple[Tree | None, int]:
     raise FstlangError("this tree is not closed", source.span(start, start + 1), hint)
 
 
-def _learned(sources: Iterable[Source], options: Options, place: Span) -> RuleSet:
+def _learned(sources: Iterable[Source], options: TreebankOptions, place: Span) -> RuleSet:
     trees = [tree for source in sources for tree in read_trees(source)]
     if not trees:
         raise FstlangError("the treebank holds no words", place, "a tree reads: (S (NP (PRP It)) (VP (VBZ works)))")
@@ -91,7 +91,7 @@ def _learned(sources: Iterable[Source], options: Options, place: Span) -> RuleSe
 class TreebankNode(syntax.ModelNode):
     paths: list[tuple[Path, Span]]
     encoding: str | None
-    options: Options
+    options: TreebankOptions
 
     def compile(self, compiler: Compiler, name: str) -> Grammar:
         sources = (compiler.files.read(path, span, self.encoding) for path, span in self.paths)
@@ -100,4 +100,4 @@ class TreebankNode(syntax.ModelNode):
 
 def read_as_grammar(paths: Sequence[Path], loader: Loader) -> syntax.Module:
     source = loader.text_of(paths[0])
-    return module_of(source, GrammarNode(source.span(0, 0), _learned([source], Options(), source.span(0, 0))))
+    return module_of(source, GrammarNode(source.span(0, 0), _learned([source], TreebankOptions(), source.span(0, 0))))

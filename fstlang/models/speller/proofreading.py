@@ -30,7 +30,7 @@ RARE_END = 1e-4  # so that no end is impossible
 BEAM = 12.0
 
 
-class Reading(NamedTuple):
+class Alternative(NamedTuple):
     word: str
     channel_cost: float
     prior: float
@@ -42,7 +42,7 @@ class Proofreader:
         self._script = set(filter(str.isalpha, nfd("".join(speller.errors.letters))))
         self._candidates = lru_cache(REMEMBERED_WORDS)(lambda word: speller.candidates(word, CANDIDATES))
         self._is_word = lru_cache(REMEMBERED_WORDS)(speller.is_word)
-        self._readings = lru_cache(REMEMBERED_WORDS)(self._readings_of)
+        self._alternatives = lru_cache(REMEMBERED_WORDS)(self._alternatives_of)
 
     def is_in_script(self, word: str) -> bool:
         return not self._script.isdisjoint(nfd(folded(word)))
@@ -80,27 +80,29 @@ class Proofreader:
             if is_checked and not self._is_word(token.text)
         ]
 
-    def _readings_of(self, word: str, is_checked: bool, look: str) -> list[Reading]:
+    def _alternatives_of(self, word: str, is_checked: bool, look: str) -> list[Alternative]:
         """The word itself comes first."""
         model = self.speller.language_model
         if self._is_word(word):
-            own = Reading(word, 0, self.speller.prior(word) or _as_new_word(word, look))
+            own = Alternative(word, 0, self.speller.prior(word) or _as_new_word(word, look))
             if not (model and is_checked) or look == "name":
                 return [own]
             rivals = [c for c in self._candidates(word) if folded(c.word) != folded(word) and model.number(c.word)]
-            return [own, *(Reading(c.word, REAL_WORD - log(c.channel), c.prior) for c in rivals)]
+            return [own, *(Alternative(c.word, REAL_WORD - log(c.channel), c.prior) for c in rivals)]
         others = self._candidates(word) if is_checked else []
-        own = Reading(word, 0, _as_new_word(word, look))
-        return [own, *(Reading(c.word, -log(c.channel), c.prior) for c in others)]
+        own = Alternative(word, 0, _as_new_word(word, look))
+        return [own, *(Alternative(c.word, -log(c.channel), c.prior) for c in others)]
 
     def corrections(self, text: str, tokenized: bool) -> list[Correction]:
         found = []
         for tokens in self._sentences(text, tokenized):
-            lattice = list(map(self._readings, (t.text for t in tokens), self._checked(tokens), _looks(tokens)))
+            lattice = list(map(self._alternatives, (t.text for t in tokens), self._checked(tokens), _looks(tokens)))
             if model := self.speller.language_model:
-                chosen = _best_in_context(model, lattice)
+                chosen = _viterbi(model, lattice)
             else:
-                chosen = [max(readings, key=lambda r: r.prior * exp(-r.channel_cost)).word for readings in lattice]
+                chosen = [
+                    max(alternatives, key=lambda r: r.prior * exp(-r.channel_cost)).word for alternatives in lattice
+                ]
             for token, word in zip(tokens, chosen, strict=True):
                 if word != token.text:
                     found.append(Correction(*token, word, list(self._candidates(token.text))))
@@ -123,28 +125,30 @@ def _looks(tokens: Sequence[Token]) -> Iterator[str]:
         is_first &= not word[0].isalpha()
 
 
-def _best_in_context(model: NgramModel, lattice: Sequence[Sequence[Reading]]) -> list[str]:
+def _viterbi(model: NgramModel, lattice: Sequence[Sequence[Alternative]]) -> list[str]:
     """The likeliest sentence: for each state of the language model, only the best way into it is kept."""
     step = model.scorer.step
     costs = {model.scorer.start: 0.0}
-    ways_in: list[dict[int, tuple[int, str]]] = []
-    for readings in lattice:
+    backpointers: list[dict[int, tuple[int, str]]] = []
+    for alternatives in lattice:
         following: dict[int, float] = {}
-        ways_in.append({})
+        backpointers.append({})
         bound = min(costs.values()) + BEAM
-        for word, channel_cost, prior in readings:
+        for word, channel_cost, prior in alternatives:
             number = model.number(word)
             for state, cost in costs.items():
                 if cost <= bound:
                     score, target, _ = step(state, number)
-                    chance = PRIOR_SHARE * prior + (number != UNKNOWN) * (1 - PRIOR_SHARE) * 10**score
-                    if (total := cost + channel_cost - log(max(chance, 1e-300))) < following.get(target, total + 1):
-                        following[target], ways_in[-1][target] = total, (state, word)
+                    probability = PRIOR_SHARE * prior + (number != UNKNOWN) * (1 - PRIOR_SHARE) * 10**score
+                    if (total := cost + channel_cost - log(max(probability, 1e-300))) < following.get(
+                        target, total + 1
+                    ):
+                        following[target], backpointers[-1][target] = total, (state, word)
         costs = following
     endings = {END, model.number(".")} - {UNKNOWN}  # the full stop may have been left out
     state = min(costs, key=lambda last: costs[last] - log(sum(10 ** step(last, end)[0] for end in endings) + RARE_END))
     words = []
-    for ways in reversed(ways_in):
-        state, word = ways[state]
+    for pointers in reversed(backpointers):
+        state, word = pointers[state]
         words.append(word)
     return words[::-1]

@@ -10,7 +10,7 @@ from fstlang.text.units import Token
 MOST_PIECES = 20
 
 
-class OwnWords:
+class VocabularyTokenizer:
     """A tokenizer, but the pieces of a word that the model has whole are joined again, the longest word first."""
 
     def __init__(self, tokenizer: Tokenizer, vocabulary: Mapping[str, int], fold_case: bool) -> None:

@@ -14,7 +14,7 @@ Production = tuple[int, Sequence[int], float]  # a symbol, its children, and a c
 NEWTON_ROUNDS = 60
 
 
-def endless_sum() -> FstlangError:
+def divergent_sum() -> FstlangError:
     hint = "a cycle of rules that reads no word has probability 1, or very nearly; lower it"
     return FstlangError("the probabilities of infinitely many trees have no sum", hint=hint)
 
@@ -58,7 +58,7 @@ def components(symbols: Iterable[int], links: Iterable[tuple[int, int]]) -> list
     return [sorted(condensed.nodes[part]["members"]) for part in nx.topological_sort(condensed)]
 
 
-def total_probabilities(symbols: int, productions: Sequence[Production]) -> list[float]:
+def partition_function(symbols: int, productions: Sequence[Production]) -> list[float]:
     """The least solution of the equations that the productions make, by Newton's method on each component."""
     productions = productive(symbols, productions)
     of_parent = defaultdict(list)
@@ -69,20 +69,20 @@ def total_probabilities(symbols: int, productions: Sequence[Production]) -> list
         row_of = {symbol: row for row, symbol in enumerate(members)}
         for _ in range(NEWTON_ROUNDS):
             lack, slopes = -np.array([totals[symbol] for symbol in members]), np.eye(len(members))
-            for parent, children, chance in (production for symbol in members for production in of_parent[symbol]):
+            for parent, children, probability in (production for symbol in members for production in of_parent[symbol]):
                 values = [totals[child] for child in children]
-                lack[row_of[parent]] += chance * prod(values)
+                lack[row_of[parent]] += probability * prod(values)
                 for at, child in enumerate(children):
                     if child in row_of:
-                        slopes[row_of[parent], row_of[child]] -= chance * prod(values[:at] + values[at + 1 :])
+                        slopes[row_of[parent], row_of[child]] -= probability * prod(values[:at] + values[at + 1 :])
             if all(abs(lack[row]) <= 1e-15 * totals[symbol] for symbol, row in row_of.items()):
                 break
             try:
                 steps = np.linalg.solve(slopes, lack).tolist()
             except np.linalg.LinAlgError:
-                raise endless_sum() from None
+                raise divergent_sum() from None
             if not all(-1e-6 < step < 1e100 for step in steps):
-                raise endless_sum()
+                raise divergent_sum()
             for symbol, step in zip(members, steps, strict=True):
                 totals[symbol] = max(totals[symbol] + step, 0)
     return totals

@@ -4,8 +4,8 @@ import json
 import re
 from functools import lru_cache
 
-from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, Bundle, Value, Variable
-from fstlang.models.grammar.rules.ruleset import Category, Item, Part, Rule, Terminal
+from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, FeatureStructure, FeatureVariable, Value
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RulePart, Terminal
 from fstlang.models.grammar.rules.terms import BINDERS, Term
 
 _PLAIN_NAME = re.compile(r"(?!ε$)[^\W\d]\w*(?:[-^]\w+)*'*")
@@ -27,14 +27,14 @@ def name_text(name: str) -> str:
 def value_text(value: Value, comma: str = ", ") -> str:
     if isinstance(value, str):
         return value if value in (YES, NO) or _PLAIN_VALUE.fullmatch(value) else quoted(value)
-    if isinstance(value, Variable):
+    if isinstance(value, FeatureVariable):
         return f"?{value.name}"
     name = value.get(NAME)
     shared = f"?{value.shared_as}" if value.shared_as else ""
     return shared + ("" if name is None else value_text(name)) + features_text(value, comma) or "[]"
 
 
-def features_text(features: Bundle, comma: str = ", ") -> str:
+def features_text(features: FeatureStructure, comma: str = ", ") -> str:
     """What follows a category's name."""
     pairs = [
         f"{value}{name}" if value in (YES, NO) else f"{name}={value_text(value, comma)}"
@@ -53,8 +53,8 @@ def symbol_text(symbol: Category | Terminal) -> str:
     return quoted(symbol.text) if symbol.kind == "text" else f"unknown({quoted(symbol.text)})"
 
 
-def part_text(part: Part, *, is_operand: bool = False) -> str:
-    if isinstance(part, Item):
+def part_text(part: RulePart, *, is_operand: bool = False) -> str:
+    if isinstance(part, RuleItem):
         return (f"{part.role}:" if part.role else "") + symbol_text(part.symbol)
     if part.operator in "?*+":
         text = part_text(part.parts[0], is_operand=True) + part.operator
@@ -63,11 +63,11 @@ def part_text(part: Part, *, is_operand: bool = False) -> str:
     return f"({text})" if part.operator == "|" or is_operand else text
 
 
-def bare_rule_text(rule: Rule) -> str:
+def bare_rule_text(rule: GrammarRule) -> str:
     return f"{symbol_text(rule.left)} -> " + (" ".join(map(part_text, rule.right)) or '""')
 
 
-def rule_text(rule: Rule) -> str:
+def rule_text(rule: GrammarRule) -> str:
     probability = "" if rule.probability is None else f" [{rule.probability:.15g}]"
     return bare_rule_text(rule) + probability + "".join(f" {{ {_readable(term)} }}" for _, term in rule.meanings)
 

@@ -17,12 +17,12 @@ from numpy.typing import NDArray
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.parsing.equations import endless_sum, productive, total_probabilities
 from fstlang.models.grammar.parsing.grounding import Numbering
-from fstlang.models.grammar.parsing.tables import NONE, ROOT, Tables
+from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 from fstlang.models.grammar.rules.checks import TOLERANCE
+from fstlang.models.grammar.rules.equations import divergent_sum, partition_function, productive
 from fstlang.models.grammar.rules.features import NO, YES, paths_in
-from fstlang.models.grammar.rules.ruleset import Category, Item, Rule, RuleSet
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet
 
 ROUNDING = 1e-6
 
@@ -39,7 +39,7 @@ class NormalForm(NamedTuple):
     remarks: list[str]  # what no grammar in this form could keep
 
 
-def normal_form(tables: Tables) -> NormalForm:
+def normal_form(tables: ParseTables) -> NormalForm:
     return _Conversion(tables.trimmed()).result()
 
 
@@ -58,21 +58,23 @@ class _Draft(NamedTuple):
 
 
 class _Conversion:
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: ParseTables) -> None:
         self.tables = tables
         self.remarks: dict[str, None] = {}
         self.size = 0
         self.tops = [children[0] for parent, children, _ in tables.productions if parent == ROOT]
-        self.entries: dict[int, list[tuple[int, float]]] = defaultdict(list)
+        self.lexicon: dict[int, list[tuple[int, float]]] = defaultdict(list)
         self.copies: list[Copies] = [defaultdict(list) for _ in tables.labels]
         self.empties: dict[int, list[float]] = defaultdict(list, {NONE: [1.0]})
-        for (terminal, symbol), chance in zip(tables.entries.tolist(), tables.entry_chances.tolist(), strict=True):
-            self.entries[symbol].append((terminal, chance))
+        for (terminal, symbol), probability in zip(
+            tables.lexicon.tolist(), tables.lexical_probabilities.tolist(), strict=True
+        ):
+            self.lexicon[symbol].append((terminal, probability))
         # Two classes may share a word, so there each symbol's terminals stay together, in a layer of their own.
         has_classes = any(terminal.kind == "word" for terminal in tables.terminals)
-        for symbol, entries in self.entries.items():
-            self.copies[symbol] |= {(NONE, symbol): [1.0]} if has_classes else {(t, NONE): [c] for t, c in entries}
-        if len(tables.rivals):
+        for symbol, lexicon in self.lexicon.items():
+            self.copies[symbol] |= {(NONE, symbol): [1.0]} if has_classes else {(t, NONE): [c] for t, c in lexicon}
+        if len(tables.overlaps):
             self.remarks["a word that fits two terminals at one place of a rule now has a parse for each"] = None
         self._remove_short_rules()
 
@@ -86,31 +88,35 @@ class _Conversion:
     def _remove_short_rules(self) -> None:
         tables = self.tables
         own, steps = defaultdict(list), defaultdict(list)
-        for parent, children, chance in tables.productions:
-            own[parent].append((children, chance))
+        for parent, children, probability in tables.productions:
+            own[parent].append((children, probability))
             if len(children) == 2:
-                self.copies[parent][children[0], children[1]].append(chance)
-        for parent, child, sibling, chance in tables.unary_steps:
-            steps[parent].append((child, sibling, chance))
+                self.copies[parent][children[0], children[1]].append(probability)
+        for parent, child, sibling, probability in tables.unary_steps:
+            steps[parent].append((child, sibling, probability))
         for members in tables.unary_components:
             is_cycle = len(members) > 1 or any(child == members[0] for child, _, _ in steps[members[0]])
             for symbol in (member for member in members if isfinite(tables.empty_costs[member])):
                 if is_cycle:
-                    self.empties[symbol] = [tables.empty_chances[symbol] if tables.is_weighted else 1.0]
-                for children, chance in [] if is_cycle else own[symbol]:
+                    self.empties[symbol] = [tables.empty_probabilities[symbol] if tables.is_weighted else 1.0]
+                for children, probability in [] if is_cycle else own[symbol]:
                     self._spend(prod(len(self.empties[child]) for child in children))
-                    self.empties[symbol] += [chance * prod(c) for c in product(*(self.empties[c] for c in children))]
+                    self.empties[symbol] += [
+                        probability * prod(c) for c in product(*(self.empties[c] for c in children))
+                    ]
         for members in tables.unary_components:
             inside = {symbol: row for row, symbol in enumerate(members)}
             rounds: dict[tuple[int, int], float] = defaultdict(float)
             for symbol in members:
-                for child, sibling, chance in steps[symbol]:
+                for child, sibling, probability in steps[symbol]:
                     if child in inside:
-                        rounds[inside[symbol], inside[child]] += chance * sum(self.empties[sibling])
+                        rounds[inside[symbol], inside[child]] += probability * sum(self.empties[sibling])
                         continue
-                    for right, chances in self.copies[child].items():
-                        self._spend(len(chances) * len(self.empties[sibling]))
-                        self.copies[symbol][right] += [chance * e * c for e in self.empties[sibling] for c in chances]
+                    for right, probabilities in self.copies[child].items():
+                        self._spend(len(probabilities) * len(self.empties[sibling]))
+                        self.copies[symbol][right] += [
+                            probability * e * c for e in self.empties[sibling] for c in probabilities
+                        ]
             if rounds:
                 self._fold_cycle(members, rounds)
 
@@ -121,10 +127,10 @@ class _Conversion:
         totals: NDArray[Any] = np.ones((len(members), len(rights)))
         if self.tables.is_weighted and rights:
             equations = np.eye(len(members))
-            for cell, chance in rounds.items():
-                equations[cell] -= chance
+            for cell, probability in rounds.items():
+                equations[cell] -= probability
             if np.abs(np.linalg.eigvals(np.eye(len(members)) - equations)).max() > 1 - 1e-12:
-                raise endless_sum()
+                raise divergent_sum()
             totals = np.linalg.solve(equations, [[sum(self.copies[s].get(r, ())) for r in rights] for s in members])
         for symbol, row in zip(members, totals.tolist(), strict=True):
             self.copies[symbol] = {right: [total] for right, total in zip(rights, row, strict=True)}
@@ -137,26 +143,30 @@ class _Conversion:
         for symbol in alive:
             found: dict[int, Layer] = defaultdict(dict)
             word_layers = count()
-            for right, chances in self.copies[symbol].items():
-                for copy, chance in enumerate(chances if alive.issuperset(_children(right)) else ()):
+            for right, probabilities in self.copies[symbol].items():
+                for copy, probability in enumerate(probabilities if alive.issuperset(_children(right)) else ()):
                     if right[0] == NONE:
-                        found[next(word_layers)] |= {(t, NONE): chance * c for t, c in self.entries[right[1]]}
+                        found[next(word_layers)] |= {(t, NONE): probability * c for t, c in self.lexicon[right[1]]}
                     else:
-                        found[copy][right] = chance
+                        found[copy][right] = probability
             layers[symbol] = list(found.values())
         return layers
 
     def _masses(self, layers: dict[int, list[Layer]]) -> dict[tuple[int, int], float]:
         """The probability of all the trees of each layer. Scaling by these makes rules add up, and keeps trees'."""
         sums: dict[tuple[int, tuple[int, ...]], float] = defaultdict(float)
-        for symbol, (right, chance) in ((s, rule) for s in layers for layer in layers[s] for rule in layer.items()):
-            sums[symbol, _children(right)] += chance
+        for symbol, (right, probability) in (
+            (s, rule) for s in layers for layer in layers[s] for rule in layer.items()
+        ):
+            sums[symbol, _children(right)] += probability
         try:
-            totals = total_probabilities(len(self.copies), [(*rule, chance) for rule, chance in sums.items()])
+            totals = partition_function(len(self.copies), [(*rule, probability) for rule, probability in sums.items()])
         except FstlangError:
             return {}
         return {
-            (symbol, at): sum(chance * prod(totals[c] for c in _children(right)) for right, chance in layer.items())
+            (symbol, at): sum(
+                probability * prod(totals[c] for c in _children(right)) for right, probability in layer.items()
+            )
             or 1
             for symbol in layers
             for at, layer in enumerate(layers[symbol])
@@ -184,9 +194,11 @@ class _Conversion:
         for parent, (symbol, own, _) in enumerate(variants.keys):
             chosen = list(enumerate(layers.get(ROOT, ()))) if symbol == ROOT else [(0, layers[symbol][own])]
             mass = masses.get((symbol, own), 1) if parent else 1
-            for duplicate, ((left, right), chance) in ((at, rule) for at, layer in chosen for rule in layer.items()):
+            for duplicate, ((left, right), probability) in (
+                (at, rule) for at, layer in chosen for rule in layer.items()
+            ):
                 if right == NONE:
-                    rows[parent, (), left] += chance / mass
+                    rows[parent, (), left] += probability / mass
                     if duplicate:
                         self.remarks["a sentence of one word can have only one parse in this form"] = None
                     continue
@@ -194,7 +206,7 @@ class _Conversion:
                 for first, second in product(range(len(layers[left])), range(len(layers[right]))):
                     children = variants((left, first, duplicate)), variants((right, second, 0))
                     rows[parent, children, NONE] = (
-                        chance * masses.get((left, first), 1) * masses.get((right, second), 1) / mass
+                        probability * masses.get((left, first), 1) * masses.get((right, second), 1) / mass
                     )
         if self.empties[ROOT]:
             rows[0, (), NONE] = sum(self.empties[ROOT])
@@ -207,11 +219,14 @@ class _Conversion:
     def _written(self, draft: _Draft) -> NormalForm:
         tables = self.tables
         categories = [Category(name) for name in self._names(draft.variants)]
-        items, words = [Item(category) for category in categories], [(Item(terminal),) for terminal in tables.terminals]
+        items, words = (
+            [RuleItem(category) for category in categories],
+            [(RuleItem(terminal),) for terminal in tables.terminals],
+        )
         rules = []
-        for (parent, numbers, terminal), chance in draft.rows.items():
+        for (parent, numbers, terminal), probability in draft.rows.items():
             right = tuple(items[number] for number in numbers) if terminal == NONE else words[terminal]
-            rules.append(Rule(categories[parent], right, min(chance, 1) if tables.is_weighted else None))
+            rules.append(GrammarRule(categories[parent], right, min(probability, 1) if tables.is_weighted else None))
         adds_up = not tables.is_weighted or draft.adds_up
         return NormalForm(RuleSet(categories[0], tuple(rules)), adds_up, list(self.remarks))
 

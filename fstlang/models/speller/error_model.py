@@ -21,7 +21,7 @@ NEVER = 1e6  # the cost of what cannot happen
 USUAL_ERROR_RATE = 0.02
 
 # Of the slips in a mistyped word of about eight letters: the chance of each kind at one place.
-_CHANCES = {"insert": 0.1 / 9, "delete": 0.3 / 8, "substitute": 0.1 / 8, "transpose": 0.12 / 7}
+_PROBABILITIES = {"insert": 0.1 / 9, "delete": 0.3 / 8, "substitute": 0.1 / 8, "transpose": 0.12 / 7}
 _AT_START = 0.3  # people seldom get the first letter wrong
 _DOUBLING, _UNDOUBLING, _ACCENT, _VOWEL, _NEIGHBOUR, _SOUND = 30, 8, 60, 12, 4, 20
 _BARE = 500  # the plain letter for a marked one, which the keyboard may lack
@@ -47,7 +47,7 @@ class Edit(NamedTuple):
         return "delete" if not self.typed else "substitute" if self.intended else "insert"
 
 
-class Change(NamedTuple):
+class SubstringEdit(NamedTuple):
     """Up to LONGEST_CHANGE letters typed for as many others."""
 
     typed: str
@@ -62,7 +62,7 @@ class ErrorModel:
     origin: str
     defaults: Mapping[str, tuple[float, ...]]  # inside a word, at its start, at its end
     adjustments: Mapping[Edit, float]
-    changes: Mapping[Change, float]
+    changes: Mapping[SubstringEdit, float]
 
     @property
     def letters(self) -> set[str]:
@@ -76,9 +76,9 @@ class ErrorModel:
         return ErrorModel(self.origin, defaults, self.adjustments, changes)
 
 
-def given_errors(chances: Mapping[Change, float]) -> ErrorModel:
+def given_errors(probabilities: Mapping[SubstringEdit, float]) -> ErrorModel:
     """These changes with these probabilities, and no others."""
-    changes = {change: -log(chance) for change, chance in chances.items() if chance}
+    changes = {change: -log(probability) for change, probability in probabilities.items() if probability}
     return ErrorModel("given", dict.fromkeys(OPERATIONS, (NEVER,) * 3), {}, changes)
 
 
@@ -86,8 +86,8 @@ def default_errors(letters: Collection[str]) -> ErrorModel:
     """For any alphabet. Doubled letters, accents, vowels, keys that touch and like sounds make the likelier slips."""
     choices = min(max(sum(letter[0].isalpha() for letter in letters), 2), 40)
     defaults = {}
-    for name, chance in _CHANCES.items():
-        cost = -log(chance / choices if name in ("insert", "substitute") else chance)
+    for name, probability in _PROBABILITIES.items():
+        cost = -log(probability / choices if name in ("insert", "substitute") else probability)
         defaults[name] = (cost, cost - log(_AT_START), cost)
     factors: dict[Edit, float] = {}
     sounds = [group.split() for group in _SOUNDS.split(",")]
@@ -104,7 +104,7 @@ def default_errors(letters: Collection[str]) -> ErrorModel:
         factors |= dict.fromkeys([Edit(letter, "", left=letter), Edit(letter, "", right=letter)], _DOUBLING / 2)
         factors |= dict.fromkeys([Edit("", letter, left=letter), Edit("", letter, right=letter)], _UNDOUBLING / 2)
     changes = {
-        Change(*pair): -log(_SOUND_CHANGE)
+        SubstringEdit(*pair): -log(_SOUND_CHANGE)
         for pair in _pairs(sounds)
         if len("".join(pair)) > 2 and all(letter in letters for letter in "".join(pair))
     }

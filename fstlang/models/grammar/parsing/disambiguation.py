@@ -10,7 +10,7 @@ SPARE_STATES = 20_000
 TINY = 1e-300
 
 
-def unambiguous(source: Automaton, starts: dict[int, float], name: str, *, is_weighted: bool) -> Automaton:
+def disambiguate(source: Automaton, starts: dict[int, float], name: str, *, is_weighted: bool) -> Automaton:
     """The part of `source` that `starts` reach, with state 0 as its start, which no arc enters."""
     copy = _copied(source, starts)
     # Chances that fade at different rates keep subsets apart for ever, so those get little room.
@@ -34,9 +34,11 @@ def _copied(source: Automaton, starts: dict[int, float]) -> Automaton:
     for old in number.keys:
         new = copy.add_state()
         for state, factor in (starts if old < 0 else {old: 1.0}).items():
-            copy.arcs[new] += [(symbol, number(to), factor * chance) for symbol, to, chance in source.arcs[state]]
-            for category, chance in source.finals[state].items():
-                copy.finals[new][category] = copy.finals[new].get(category, 0) + factor * chance
+            copy.arcs[new] += [
+                (symbol, number(to), factor * probability) for symbol, to, probability in source.arcs[state]
+            ]
+            for category, probability in source.finals[state].items():
+                copy.finals[new][category] = copy.finals[new].get(category, 0) + factor * probability
     return copy
 
 
@@ -49,15 +51,15 @@ def _determinized(source: Automaton, most: int, is_weighted: bool) -> Automaton 
         if (new := result.add_state()) > most:
             return None
         moves: dict[Symbol, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        for state, share in subset:
-            for symbol, target, chance in source.arcs[state]:
-                moves[symbol][target] += max(share * chance, TINY)
-            for category, chance in source.finals[state].items():
-                result.finals[new][category] = result.finals[new].get(category, 0) + share * chance
+        for state, residual in subset:
+            for symbol, target, probability in source.arcs[state]:
+                moves[symbol][target] += max(residual * probability, TINY)
+            for category, probability in source.finals[state].items():
+                result.finals[new][category] = result.finals[new].get(category, 0) + residual * probability
         for symbol, reached in moves.items():
             total = sum(reached.values())
-            shares = ((to, float(f"{reached[to] / total:.14g}") if is_weighted else 1.0) for to in sorted(reached))
-            result.arcs[new].append((symbol, number(tuple(shares)), total if is_weighted else 1.0))
+            residuals = ((to, float(f"{reached[to] / total:.14g}") if is_weighted else 1.0) for to in sorted(reached))
+            result.arcs[new].append((symbol, number(tuple(residuals)), total if is_weighted else 1.0))
     return result
 
 

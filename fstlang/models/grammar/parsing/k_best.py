@@ -18,33 +18,33 @@ if TYPE_CHECKING:
 ALL = 1 << 62
 
 
-class Derivation(NamedTuple):
+class RankedDerivation(NamedTuple):
     extra_cost: float  # above the item's best
     parts: tuple[Tree | str, ...]  # its tree; for a helper, the children that it holds
-    log_chance: float
+    log_probability: float
     size: int
 
 
-class _Item:
-    __slots__ = ("end", "found", "has_all_ways", "is_spent", "number", "queue", "start", "untried", "ways")
+class _Vertex:
+    __slots__ = ("end", "found", "has_all_hyperedges", "hyperedges", "is_spent", "number", "queue", "start", "untried")
 
     def __init__(self, number: int, start: int, end: int) -> None:
         self.number, self.start, self.end = number, start, end
-        self.found: list[Derivation] = []
-        self.ways: list[tuple[float, int, int, int, int]] = []
+        self.found: list[RankedDerivation] = []
+        self.hyperedges: list[tuple[float, int, int, int, int]] = []
         self.untried = [(0, 0, 0)]  # a way, and the ranks of its two children
         self.queue: list[tuple[float, int, int, int]] = []
-        self.has_all_ways = self.is_spent = False
+        self.has_all_hyperedges = self.is_spent = False
 
 
-class Ranking:
+class KBest:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
-        self.items = {NONE: _Item(NONE, 0, 0)}
-        self.items[NONE].found.append(Derivation(0, (), 0, 0))
+        self.items = {NONE: _Vertex(NONE, 0, 0)}
+        self.items[NONE].found.append(RankedDerivation(0, (), 0, 0))
         self.items[NONE].is_spent = True
 
-    def derivations(self, number: int, start: int, end: int) -> Iterator[Derivation]:
+    def derivations(self, number: int, start: int, end: int) -> Iterator[RankedDerivation]:
         root = self._item(number, start, end)
         for rank in count():
             pending = [(root, rank)]
@@ -59,27 +59,27 @@ class Ranking:
                 return
             yield root.found[rank]
 
-    def _item(self, number: int, start: int, end: int) -> _Item:
+    def _item(self, number: int, start: int, end: int) -> _Vertex:
         if number not in self.items:
-            self.items[number] = _Item(number, start, end)
+            self.items[number] = _Vertex(number, start, end)
         return self.items[number]
 
-    def _children(self, item: _Item, way: int) -> tuple[_Item, _Item]:
-        _, _, split, left, right = item.ways[way]
+    def _children(self, item: _Vertex, edge: int) -> tuple[_Vertex, _Vertex]:
+        _, _, split, left, right = item.hyperedges[edge]
         return self._item(left, item.start, split), self._item(right, split, item.end)
 
-    def _advance(self, item: _Item) -> tuple[_Item, int] | None:
+    def _advance(self, item: _Vertex) -> tuple[_Vertex, int] | None:
         """Find the item's next derivation, or name the derivation of a child that must be found first."""
-        if not item.has_all_ways:
-            item.has_all_ways = bool(item.found)  # most items are only ever asked for their best
-            item.ways = (not item.found and item.ways) or self.chart.kernel.ways(
+        if not item.has_all_hyperedges:
+            item.has_all_hyperedges = bool(item.found)  # most items are only ever asked for their best
+            item.hyperedges = (not item.found and item.hyperedges) or self.chart.kernel.hyperedges(
                 item.number, item.start, item.end, ALL if item.found else 1
             )
         while item.untried:
-            way, first, second = item.untried[-1]
-            if way < len(item.ways):
-                left, right = self._children(item, way)
-                extra = item.ways[way][0] - item.ways[0][0]
+            edge, first, second = item.untried[-1]
+            if edge < len(item.hyperedges):
+                left, right = self._children(item, edge)
+                extra = item.hyperedges[edge][0] - item.hyperedges[0][0]
                 for child, rank in ((left, first), (right, second)):
                     if rank < len(child.found):
                         extra += child.found[rank].extra_cost
@@ -88,7 +88,7 @@ class Ranking:
                     else:
                         break
                 else:
-                    heappush(item.queue, (extra, way, first, second))
+                    heappush(item.queue, (extra, edge, first, second))
             item.untried.pop()
         if item.queue:
             self._take(item, *heappop(item.queue))
@@ -96,28 +96,28 @@ class Ranking:
             item.is_spent = True
         return None
 
-    def _take(self, item: _Item, extra: float, way: int, first: int, second: int) -> None:
-        chart, rule = self.chart, item.ways[way][1]
+    def _take(self, item: _Vertex, extra: float, edge: int, first: int, second: int) -> None:
+        chart, rule = self.chart, item.hyperedges[edge][1]
         symbol = chart.kernel.symbol(item.number)
         parts: tuple[Tree | str, ...]
         if rule == NONE:
-            seed = chart.seeds[item.start, item.end]
-            parts, log_chance, size = (seed.text,), seed.log_chance(symbol), 1
+            lexical = chart.lexical_items[item.start, item.end]
+            parts, log_probability, size = (lexical.text,), lexical.log_probability(symbol), 1
         else:
-            children = self._children(item, way)
+            children = self._children(item, edge)
             left, right = children[0].found[first], children[1].found[second]
             parts, size = left.parts + right.parts, left.size + right.size + 1
-            log_chance = chart.tables.log_chances[rule] + left.log_chance + right.log_chance
+            log_probability = chart.tables.log_probabilities[rule] + left.log_probability + right.log_probability
             _check_size(size)
         if label := chart.tables.labels[symbol]:
             parts = (Tree(label, parts, chart.tables.categories[symbol].features),)
-        item.found.append(Derivation(extra, parts, log_chance, size))
+        item.found.append(RankedDerivation(extra, parts, log_probability, size))
         # Each candidate follows from exactly one other, so none is queued twice.
-        item.untried.append((way, first, second + 1))
+        item.untried.append((edge, first, second + 1))
         if not second:
-            item.untried.append((way, first + 1, 0))
+            item.untried.append((edge, first + 1, 0))
             if not first:
-                item.untried.append((way + 1, 0, 0))
+                item.untried.append((edge + 1, 0, 0))
 
 
 def _check_size(size: int) -> None:
