@@ -13,7 +13,7 @@ from fstlang.base.model import Model
 from fstlang.base.progress import announce
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.base.symbols import EDGE, Inventory
-from fstlang.fst.algebra.cascade import Relation
+from fstlang.fst.algebra.cascade import Cascade, Relation
 from fstlang.fst.algebra.optimization import distances_to_final
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.transducer import FiniteState, Transducer
@@ -29,6 +29,19 @@ def inventory_of(module: Module) -> Inventory:
     return Inventory(symbol for part in module.with_imports() for symbol in (*part.tags, *part.symbols))
 
 
+def _compile_two_level(node: syntax.TwoLevel | syntax.TwolcRules, evaluator: Evaluator) -> Relation:
+    from fstlang.language.pair_evaluator import compile_two_level
+
+    return Cascade([compile_two_level(node, evaluator)])
+
+
+class ModelNode(syntax.ModelBody):
+    """Names among its fields, alone or in tuples, are resolved and compiled before `compile` is called."""
+
+    def compile(self, compiler: Compiler, name: str) -> Model:
+        raise NotImplementedError
+
+
 class Compiler:
     def __init__(
         self,
@@ -41,7 +54,7 @@ class Compiler:
         self.module = module
         self.files = files
         self.report = report
-        self.evaluator = Evaluator(inventory_of(module), self.relation, memory, settings)
+        self.evaluator = Evaluator(inventory_of(module), self.relation, _compile_two_level, memory, settings)
         if memory:
             memory.begin(self.evaluator.inventory)
         self._relations: dict[Definition, Relation] = {}
@@ -112,7 +125,7 @@ class Compiler:
 
     def _compile(self, definition: Definition) -> None:
         body = definition.body
-        if isinstance(body, syntax.ModelNode):
+        if isinstance(body, ModelNode):
             self._models[definition] = self._trained(definition, body)
         elif isinstance(body, syntax.Finished):
             self._models[definition] = body.model
@@ -124,13 +137,13 @@ class Compiler:
                     with self.report.collecting():
                         self.evaluator.value(rule)
             self._relations[definition] = self.evaluator.value(body)
-            if isinstance(body, syntax.TwoLevel | syntax.Twolc):
+            if isinstance(body, syntax.TwoLevel | syntax.TwolcRules):
                 from fstlang.language.conflict_warnings import conflict_warnings
 
                 found = conflict_warnings(body.rules, self._relations[definition], self.evaluator.settings)
                 self.report.add(FstlangError.of(found))
 
-    def _trained(self, definition: Definition, body: syntax.ModelNode) -> Model:
+    def _trained(self, definition: Definition, body: ModelNode) -> Model:
         memory = self.evaluator.memory
         if memory is None:
             return body.compile(self, definition.name)

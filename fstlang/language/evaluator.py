@@ -11,7 +11,7 @@ from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.base.symbols import EDGE, Inventory
 from fstlang.fst import atoms
 from fstlang.fst.algebra import rational, relations
-from fstlang.fst.algebra.cascade import Cascade, Relation, table_of
+from fstlang.fst.algebra.cascade import Relation, table_of
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.rules import contexts
 from fstlang.fst.rules.replace import rule as replace
@@ -41,6 +41,7 @@ class Evaluator:
         self,
         inventory: Inventory,
         value_of: Callable[[Definition], Relation],
+        two_level: Callable[[syntax.TwoLevel | syntax.TwolcRules, Evaluator], Relation],
         memory: Memory | None = None,
         settings: CompileSettings = DEFAULT_SETTINGS,
     ) -> None:
@@ -48,6 +49,7 @@ class Evaluator:
         self.memory = memory
         self.settings = settings
         self.value_of = value_of
+        self.two_level = two_level
         self.top = Scope()
         self._depth = 0
         self._calls: dict[tuple[Definition, tuple[Relation, ...]], Relation] = {}
@@ -142,10 +144,8 @@ class Evaluator:
                 return atoms.one_of(twolevel.pair_symbol(*pair) for pair in node.pairs)
             case syntax.Finished(model=Transducer() as finished):
                 return finished.relation
-            case syntax.TwoLevel() | syntax.Twolc():
-                from fstlang.language.pair_evaluator import compile_two_level
-
-                return Cascade([compile_two_level(node, self)])
+            case syntax.TwoLevel() | syntax.TwolcRules():
+                return self.two_level(node, self)
         raise FstlangError("this is not a machine", node.span, "only machines can stand in an expression")
 
     def _word_lists(self, lexicons: list[syntax.Entries]) -> list[ArcTable]:

@@ -54,9 +54,9 @@ class Memory:
         return self._prints[root]
 
     def _fields(self, node: Node) -> list[bytes]:
-        if isinstance(node, syntax.ModelNode):
+        if isinstance(node, syntax.ModelBody):
             return []
-        if isinstance(node, Definition) and isinstance(node.body, syntax.ModelNode):
+        if isinstance(node, Definition) and isinstance(node.body, syntax.ModelBody):
             # A model may keep places in its source, so here the place does count.
             source = node.span.source
             written = node.written or source.span(0, len(source.text))

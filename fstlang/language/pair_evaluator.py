@@ -23,11 +23,11 @@ from fstlang.language.operators import CROSS, UNION
 from fstlang.language.syntax import Node, applies
 
 
-def compile_two_level(node: syntax.TwoLevel | syntax.Twolc, plain: Evaluator) -> TwoLevelRules:
+def compile_two_level(node: syntax.TwoLevel | syntax.TwolcRules, plain: Evaluator) -> TwoLevelRules:
     return _compile_block(node, plain) if isinstance(node, syntax.TwoLevel) else _compile_twolc(node, plain)
 
 
-def _compile_twolc(node: syntax.Twolc, evaluator: Evaluator) -> TwoLevelRules:
+def _compile_twolc(node: syntax.TwolcRules, evaluator: Evaluator) -> TwoLevelRules:
     changes = sorted(pair for pair in node.feasible if pair[0] != pair[1])
     unchanged = {upper for upper, lower in node.feasible if upper == lower}
     must_change = frozenset(side for pair in changes for side in pair if side and side not in unchanged)
@@ -70,7 +70,7 @@ def _compile_block(node: syntax.TwoLevel, plain: Evaluator) -> TwoLevelRules:
     return compiler.compile(resolve_conflicts=plain.settings.resolve_conflicts)
 
 
-def centre_pairs(rule: syntax.PairRule, block: syntax.TwoLevel | syntax.Twolc, plain: Evaluator) -> list[Pair]:
+def centre_pairs(rule: syntax.PairRule, block: syntax.TwoLevel | syntax.TwolcRules, plain: Evaluator) -> list[Pair]:
     if isinstance(block, syntax.TwoLevel):
         return _listed_pairs(rule.centre, plain)
     return [pair for part in rule.centre.walk() if isinstance(part, syntax.PairSet) for pair in part.pairs]
@@ -105,7 +105,7 @@ class _PairEvaluator(Evaluator):
     """`.` is any pair, `a:b` the feasible pairs that fit, and other text stands for symbols that stay the same."""
 
     def __init__(self, plain: Evaluator, changes: Sequence[Pair]) -> None:
-        super().__init__(plain.inventory, lambda definition: self.value(definition.body))
+        super().__init__(plain.inventory, lambda definition: self.value(definition.body), plain.two_level)
         self.plain = plain
         self.changes = changes
         self.any_change = atoms.one_of(pair_symbol(*pair) for pair in changes)

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from fstlang.fst.algebra.cascade import Relation
     from fstlang.fst.rules.replace.rule import EmptyMatch, Match
     from fstlang.fst.table import ArcTable, Side
-    from fstlang.language.compiler import Compiler
 
 
 @dataclass(eq=False)
@@ -307,7 +306,7 @@ class PairSet(Node):
 
 
 @dataclass(eq=False)
-class Twolc(Node):
+class TwolcRules(Node):
     """Two-level rules whose expressions are over pair symbols already."""
 
     feasible: list[tuple[str, str]]
@@ -330,14 +329,8 @@ Declarations = Mapping[str, Callable[[Block, Report], Node]]
 
 
 @dataclass(eq=False)
-class ModelNode(Node):
-    """The body of a declaration that compiles to something other than a transducer.
-
-    Names among its fields, alone or in tuples, are resolved and compiled before `compile` is called.
-    """
-
-    def compile(self, compiler: Compiler, name: str) -> Model:
-        raise NotImplementedError
+class ModelBody(Node):
+    """The body of a declaration that compiles to something other than a transducer: see `compiler.ModelNode`."""
 
 
 @dataclass(eq=False)

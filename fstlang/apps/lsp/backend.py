@@ -220,7 +220,7 @@ def _likely_changed(compiled: _CompiledGrammar, target: HoverTarget) -> list[Pai
     """A twolc rule is about certain pairs, so its words come from the lexicons that hold their lexical symbols."""
     modules = compiled.build.module.with_imports()
     bodies = (d.body for module in modules for d in module.definitions if _is_in(d, target))
-    rules = (rule for body in bodies if isinstance(body, syntax.Twolc) for rule in body.rules)
+    rules = (rule for body in bodies if isinstance(body, syntax.TwolcRules) for rule in body.rules)
     centres = (rule.centre for rule in rules if rule.span.line_index in target.lines)
     pairs = [pair for centre in centres if isinstance(centre, syntax.PairSet) for pair in centre.pairs]
     parts: list[Node] = [

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError, Report, Span
 from fstlang.language.block_settings import Settings
 from fstlang.language.blocks import body_of
-from fstlang.language.syntax import Block, ModelNode, Name
+from fstlang.language.compiler import Compiler, ModelNode
+from fstlang.language.syntax import Block, Name
 from fstlang.models.chunker.chunker import Chunker
 from fstlang.models.tagger.sources.checks import check_tests, gazetteers_of, tagger_named
 from fstlang.models.tagger.sources.lines import Uses, read_lines
 from fstlang.text.token_patterns import SpanRule
-
-if TYPE_CHECKING:
-    from fstlang.language.compiler import Compiler
 
 
 @dataclass(eq=False)

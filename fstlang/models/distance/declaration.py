@@ -12,14 +12,14 @@ from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.blocks import settings_of
-from fstlang.language.compiler import Compiler
+from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.models.distance.alignment import EditCosts, edit_table
 
 MOST_COUNTED_EDITS = 100
 
 
 @dataclass(eq=False)
-class EditsNode(syntax.ModelNode):
+class EditsNode(ModelNode):
     costs: EditCosts
     letters: syntax.Name | None
     most: int | None

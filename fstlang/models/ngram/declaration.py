@@ -11,7 +11,7 @@ from fstlang.base.progress import announce
 from fstlang.language import syntax
 from fstlang.language.block_settings import Settings
 from fstlang.language.blocks import files_named, model_named, refuse_together, settings_of
-from fstlang.language.compiler import Compiler
+from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.models.ngram import limits
 from fstlang.models.ngram.corpus import is_treebank, sentences_in
 from fstlang.models.ngram.count_table import read_counts
@@ -32,7 +32,7 @@ ONLY_FOR = {"k": "add_k", "discount": "kneser_ney", "held_out": "interpolation",
 
 
 @dataclass(eq=False)
-class NgramNode(syntax.ModelNode):
+class NgramNode(ModelNode):
     settings: Settings
     smoothing: Smoothing
     tokenizer: syntax.Name | None

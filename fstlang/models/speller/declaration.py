@@ -13,7 +13,7 @@ from fstlang.fst.alphabet import used_symbols
 from fstlang.language import syntax
 from fstlang.language.block_settings import Settings
 from fstlang.language.blocks import files_named, model_named, refuse_together, settings_of
-from fstlang.language.compiler import Compiler
+from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.models.ngram.count_table import read_frequencies
 from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.trie import MARKERS
@@ -35,7 +35,7 @@ WORDS_EXAMPLE = 'English; or a list of words with counts, as in: frequencies = "
 
 
 @dataclass(eq=False)
-class SpellerNode(syntax.ModelNode):
+class SpellerNode(ModelNode):
     settings: Settings
     words: syntax.Name | None
     language_model: syntax.Name | None

@@ -15,7 +15,7 @@ from fstlang.fst.alphabet import extend_alphabet, harmonize
 from fstlang.fst.table import ArcTable
 from fstlang.language import syntax
 from fstlang.language.blocks import settings_of
-from fstlang.language.compiler import Compiler
+from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.text.dense import CLASSES, OTHER, class_of, densify, surface_letters
 from fstlang.text.tokenizer import JOIN, LINE_END, SPACE, Acceptors, Tokenizer
 
@@ -24,7 +24,7 @@ SIGNS = {SPACE, LINE_END, JOIN, *CLASSES.values()}
 
 
 @dataclass(eq=False)
-class TokenizerNode(syntax.ModelNode):
+class TokenizerNode(ModelNode):
     tokens: syntax.Name
     unbroken: syntax.Name | None
     splits: syntax.Name | None

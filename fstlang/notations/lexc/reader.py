@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lark import Token, UnexpectedInput
 
 from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean
 from fstlang.language import syntax
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
+from fstlang.language.loader import Loader
 from fstlang.language.syntax import Definition, Module, Node
 from fstlang.notations.foreign import check_flags, long_symbols
 from fstlang.notations.lexc.entries import Plain, plain_lines, sides_of, unusual_entry, weight_in
@@ -25,20 +26,21 @@ from fstlang.notations.xerox.operators import LIVE_FLAGS
 from fstlang.notations.xerox.regex import read_regex
 from fstlang.notations.xerox.script_files import ScriptFiles
 
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
-
 END = "#"
 ROOT = "Root"
 
 _END_BEFORE_ENTRIES = re.compile(r"\n[ \t]*(END)[ \t]*(?:!.*)?\n(?=(?:[^!;]++|!.*)*+;)")
 
 
+def read_lexc(sources: Sequence[Source], environment: Environment) -> Node:
+    return LexcReader(environment).read(sources)
+
+
 def read_lexc_files(paths: Sequence[Path], loader: Loader) -> Module:
     environment = Environment(loader.report, Dialect.HFST)
     sources = [loader.foreign_text_of(path) for path in paths]
-    environment.read_file = ScriptFiles(sources[0].folder, loader, environment).read
-    network = LexcReader(environment).read(sources)
+    environment.read_file = ScriptFiles(sources[0].folder, loader, environment, read_lexc).read
+    network = read_lexc(sources, environment)
     environment.check_bare_words()
     check_flags(environment.symbols, loader.report)
     body = LIVE_FLAGS(network.span, network) if environment.flags else network

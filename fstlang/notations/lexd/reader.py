@@ -9,21 +9,18 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import product, zip_longest
 from math import prod
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.base.symbols import GAP, Separated
 from fstlang.language import syntax
+from fstlang.language.loader import Loader
 from fstlang.language.operators import CONCAT, CROSS, LOWER, UNION, UPPER
 from fstlang.language.syntax import Definition, Module, Node
 from fstlang.notations.foreign import empty, long_symbols, name_of
 from fstlang.notations.lexd.filters import Filter
 from fstlang.notations.lexd.parser import MAIN, Grammar, Item, parse_lexd
 from fstlang.notations.lexd.segments import Segment
-
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
 
 _NO_SEGMENT = Segment((), (), frozenset())
 _REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}

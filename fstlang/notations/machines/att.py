@@ -6,7 +6,6 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError, FstlangWarning, Source
 from fstlang.base.symbols import ANY_UNKNOWN, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag
@@ -19,12 +18,9 @@ from fstlang.fst.atoms import numbered
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable, format_weight
 from fstlang.fst.transducer import Transducer
 from fstlang.language.literals import NUMBER, weight_of
-from fstlang.language.loader import module_of_models
+from fstlang.language.loader import Loader, module_of_models
+from fstlang.language.syntax import Module
 from fstlang.notations.machines.orientation import upright
-
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
-    from fstlang.language.syntax import Module
 
 HFST_EPSILONS = ("@0@", "@_EPSILON_SYMBOL_@")
 _ESCAPES = {" ": "@_SPACE_@", "\t": "@_TAB_@"}

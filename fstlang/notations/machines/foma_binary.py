@@ -7,7 +7,6 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fstlang.base.decoding import GZIP_MAGIC
 from fstlang.base.diagnostics import FstlangError, FstlangWarning
@@ -18,14 +17,11 @@ from fstlang.fst.algebra.rational import union, unweighted
 from fstlang.fst.alphabet import renamed
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
-from fstlang.language.loader import module_of_models
+from fstlang.language.loader import Loader, module_of_models
+from fstlang.language.syntax import Module
 from fstlang.notations.machines import hfst_binary
 from fstlang.notations.machines.att import TextArc, table_of_arcs, table_to_export
 from fstlang.notations.machines.orientation import upright
-
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
-    from fstlang.language.syntax import Module
 
 HEADER = "##foma-net 1.0##\n"
 MOST_SYMBOLS = 32_000  # foma numbers them in 16 bits

@@ -7,19 +7,17 @@ from dataclasses import replace
 from itertools import count, product
 from math import prod
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.base.symbols import Flag
 from fstlang.language import syntax
+from fstlang.language.loader import Loader
 from fstlang.language.operators import CONCAT, UNION
 from fstlang.language.syntax import Definition, Module, Node, applies
 from fstlang.notations.foreign import empty, long_symbols, name_of, unescaped
 from fstlang.notations.twolc.parser import Atom, Block, Grammar, Rule, parse_twolc
-
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
 
 EDGES = (".#.", "@#@", "#")  # a bare # is also the character itself
 MOST_INSTANCES = 10_000
@@ -103,7 +101,7 @@ class _Reader:
                     hint,
                     "undeclared symbol",
                 )
-        return syntax.Twolc(span, list(self.feasible), rules, frozenset(self.diacritics))
+        return syntax.TwolcRules(span, list(self.feasible), rules, frozenset(self.diacritics))
 
     def _fill_open_pairs(self, rules: Sequence[syntax.PairRule]) -> None:
         empty_sets = {}

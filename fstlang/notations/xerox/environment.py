@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fstlang.base.diagnostics import Report, Span, did_you_mean
 from fstlang.base.symbols import Flag
 from fstlang.language.operators import COMPOSE, CONCAT, UNION
-from fstlang.language.syntax import AnySymbol, Definition, Edge, Node, Parameter, Symbols
+from fstlang.language.syntax import AnySymbol, Context, Definition, Edge, Node, Parameter, Symbols
 from fstlang.notations.xerox import signs
 from fstlang.notations.xerox.contents import Changes, Survey
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.operators import ACCEPTOR, COMPOSE_FLAGS_APART, RELABEL
-
-if TYPE_CHECKING:
-    from fstlang.notations.xerox.rules import Mapping
 
 DIFFERENCE = "foma and HFST differ"  # a kind of warning
 
@@ -29,6 +26,21 @@ class Function(NamedTuple):
     body: Span
 
 
+@dataclass(eq=False)
+class ArrowRule(Node):
+    """One arrow of a replace rule, as written."""
+
+    left: Node
+    arrow: str
+    right: Node | None  # None if `left` is a transducer that makes the change itself
+    markup: tuple[Node, Node] | None = None
+    contexts: tuple[Context, ...] = ()
+
+    @property
+    def bare_arrow(self) -> str:
+        return self.arrow.strip("()")
+
+
 @dataclass
 class Environment:
     report: Report
@@ -39,7 +51,7 @@ class Environment:
     flags: set[str] = field(default_factory=set)  # those among the symbols
     bare_words: dict[str, Span] = field(default_factory=dict)  # unquoted symbols that might have been meant as names
     lists: dict[str, Node] = field(default_factory=dict)  # each maps a class symbol of a merge to its members
-    rules: dict[Node, list[Mapping]] = field(default_factory=dict)  # as each replace rule was written
+    rules: dict[Node, list[ArrowRule]] = field(default_factory=dict)  # as each replace rule was written
     variables: dict[str, str] = field(default_factory=dict)  # what `set` has set
     free_edges: list[Span] = field(default_factory=list)  # each .#. that is not written inside a context
     survey: Survey = field(default_factory=Survey)

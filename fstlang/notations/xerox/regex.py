@@ -22,8 +22,8 @@ from fstlang.notations.foreign import empty, name_of, unescaped
 from fstlang.notations.xerox import operators, rules, signs, tokens
 from fstlang.notations.xerox.contents import followed
 from fstlang.notations.xerox.dialects import Dialect
-from fstlang.notations.xerox.environment import DIFFERENCE, Environment, Function
-from fstlang.notations.xerox.rules import Dotted, Mapping
+from fstlang.notations.xerox.environment import DIFFERENCE, ArrowRule, Environment, Function
+from fstlang.notations.xerox.rules import Dotted
 
 _MOST_CALL_DEPTH = 50
 _LONE_ANY = re.compile(r"\?(?![*+])")
@@ -303,12 +303,12 @@ class _Builder:
         span = self._span(opening, closing)
         return Dotted(span, inner or empty(span))
 
-    def mapping(self, left: Node, arrow: Token, right: Node | None = None) -> Mapping:
-        return Mapping(self._span(left, right or arrow), left, str(arrow), right)
+    def mapping(self, left: Node, arrow: Token, right: Node | None = None) -> ArrowRule:
+        return ArrowRule(self._span(left, right or arrow), left, str(arrow), right)
 
-    def markup(self, left: Node, arrow: Token, before: Node | None, after: Node | None) -> Mapping:
+    def markup(self, left: Node, arrow: Token, before: Node | None, after: Node | None) -> ArrowRule:
         span = self._span(left, after or before or arrow)
-        return Mapping(span, left, str(arrow), None, (before or empty(span), after or empty(span)))
+        return ArrowRule(span, left, str(arrow), None, (before or empty(span), after or empty(span)))
 
     def context(self, left: Node | None, place: Token, right: Node | None) -> syntax.Context:
         left, right = (
@@ -322,10 +322,10 @@ class _Builder:
     def contexts(self, *contexts: syntax.Context) -> tuple[syntax.Context, ...]:
         return contexts
 
-    def group(self, *parts: Node | Token) -> list[Mapping]:
+    def group(self, *parts: Node | Token) -> list[ArrowRule]:
         return rules.group(parts, self.environment)
 
-    def parallel(self, *parts: list[Mapping] | tuple[syntax.Context, ...] | Node) -> Node:
+    def parallel(self, *parts: list[ArrowRule] | tuple[syntax.Context, ...] | Node) -> Node:
         return rules.parallel(parts, self.environment)
 
     def restriction(self, centre: Node, *runs: tuple[syntax.Context, ...]) -> Node:

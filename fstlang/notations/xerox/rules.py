@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError, Span
+from fstlang.fst.rules.replace.rule import Match
+from fstlang.fst.table import Side
 from fstlang.language import syntax
 from fstlang.language.operators import COMPOSE, CONCAT, INVERT, LOWER, UNION
 from fstlang.language.syntax import Node, applies
@@ -14,12 +15,8 @@ from fstlang.notations.foreign import any_number, empty
 from fstlang.notations.xerox import operators
 from fstlang.notations.xerox.contents import followed
 from fstlang.notations.xerox.dialects import Dialect
-from fstlang.notations.xerox.environment import DIFFERENCE, Environment
+from fstlang.notations.xerox.environment import DIFFERENCE, ArrowRule, Environment
 from fstlang.notations.xerox.signs import crossed, language, prefixed
-
-if TYPE_CHECKING:
-    from fstlang.fst.rules.replace.rule import Match
-    from fstlang.fst.table import Side
 
 # The directed arrows, as if they all pointed right: which match is taken, and whether it is sought from the right.
 _DIRECTED: dict[str, tuple[Match, bool]] = {
@@ -40,28 +37,15 @@ class Dotted(Node):
     inner: Node
 
 
-@dataclass(eq=False)
-class Mapping(Node):
-    left: Node
-    arrow: str
-    right: Node | None  # None if `left` is a transducer that makes the change itself
-    markup: tuple[Node, Node] | None = None
-    contexts: tuple[syntax.Context, ...] = ()
-
-    @property
-    def bare_arrow(self) -> str:
-        return self.arrow.strip("()")
-
-
-def group(parts: Sequence[Node | str], environment: Environment) -> list[Mapping]:
+def group(parts: Sequence[Node | str], environment: Environment) -> list[ArrowRule]:
     """Rules between single commas. Each gets every context, and the first separator holds for all."""
-    mappings: list[Mapping] = []
+    mappings: list[ArrowRule] = []
     contexts: list[syntax.Context] = []
     separator = ""
     for part in parts:
         if isinstance(part, str):
             separator = separator or part
-        elif isinstance(part, Mapping):
+        elif isinstance(part, ArrowRule):
             mappings.append(_checked(part, mappings[0] if mappings else part, environment))
             if contexts:
                 message = "after one comma, this rule and those before it share all their contexts"
@@ -83,7 +67,7 @@ def group(parts: Sequence[Node | str], environment: Environment) -> list[Mapping
     return mappings
 
 
-def _checked(mapping: Mapping, first: Mapping, environment: Environment) -> Mapping:
+def _checked(mapping: ArrowRule, first: ArrowRule, environment: Environment) -> ArrowRule:
     span, left, right, report = mapping.span, mapping.left, mapping.right, environment.report
     if environment.is_hfst and mapping.arrow != first.arrow:
         message = f"after one comma, HFST gives this rule the arrow {first.arrow} of the first"
@@ -118,9 +102,9 @@ def _first_symbol(node: Node) -> str | None:
     return node.symbols[0] if isinstance(node, syntax.Symbols) and node.symbols else None
 
 
-def parallel(parts: Sequence[list[Mapping] | tuple[syntax.Context, ...] | Node], environment: Environment) -> Node:
+def parallel(parts: Sequence[list[ArrowRule] | tuple[syntax.Context, ...] | Node], environment: Environment) -> Node:
     """Between `,,` stand groups of rules, more contexts for the group before, or rules in brackets or by name."""
-    groups: list[list[Mapping]] = []
+    groups: list[list[ArrowRule]] = []
     places: list[Span] = []
     for part in parts:
         if isinstance(part, list):
@@ -147,7 +131,7 @@ def parallel(parts: Sequence[list[Mapping] | tuple[syntax.Context, ...] | Node],
     return rule
 
 
-def _replace(span: Span, mappings: list[Mapping], environment: Environment) -> Node:
+def _replace(span: Span, mappings: list[ArrowRule], environment: Environment) -> Node:
     """Rules that all point left are the inverse of rules that point right."""
     turned = all(mapping.bare_arrow in _TURNED for mapping in mappings)
     arrows = [_TURNED[mapping.bare_arrow] if turned else mapping.bare_arrow for mapping in mappings]
@@ -156,7 +140,7 @@ def _replace(span: Span, mappings: list[Mapping], environment: Environment) -> N
         raise FstlangError(
             "these parallel rules seek their matches in different directions", span, "compose them instead"
         )
-    # Mappings that differ only in what they change make one rewrite, which is much faster to compile.
+    # Rules that differ only in what they change make one rewrite, which is much faster to compile.
     rewrites: dict[object, syntax.Rewrite] = {}
     for mapping, arrow in zip(mappings, arrows, strict=True):
         rewrite = _rewrite(mapping, arrow, turned, environment.dialect)
@@ -170,7 +154,7 @@ def _replace(span: Span, mappings: list[Mapping], environment: Environment) -> N
     return INVERT(span, rule) if turned else rule
 
 
-def _rewrite(mapping: Mapping, arrow: str, turned: bool, dialect: Dialect) -> syntax.Rewrite:
+def _rewrite(mapping: ArrowRule, arrow: str, turned: bool, dialect: Dialect) -> syntax.Rewrite:
     span = mapping.span
     old, new = (mapping.right, mapping.left) if turned and mapping.right else (mapping.left, mapping.right)
     matches_empty_once = isinstance(old, Dotted) or dialect is Dialect.HFST

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fstlang.base import limits
 from fstlang.base.decoding import GZIP_MAGIC
 from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean
 from fstlang.language import syntax
+from fstlang.language.loader import Loader
 from fstlang.language.operators import CONCAT, LOWER, UNION, UPPER
 from fstlang.language.syntax import Definition, Module, Node
 from fstlang.notations.foreign import check_flags, long_symbols, name_of
@@ -21,9 +21,6 @@ from fstlang.notations.xerox.environment import Environment, Function
 from fstlang.notations.xerox.regex import read_function, read_regex
 from fstlang.notations.xerox.script_files import ScriptFiles
 from fstlang.notations.xerox.statements import Alias, Command, Define, Regex, Statement, statements_in
-
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
 
 _SWITCHES = ("flag-is-epsilon", "harmonize-flags", "xerox-composition", "retokenize")  # those that change a result
 
@@ -49,13 +46,20 @@ def read_regex_file(paths: Sequence[Path], loader: Loader) -> Module:
     return script.module()
 
 
+def _read_lexc(sources: Sequence[Source], environment: Environment) -> Node:
+    from fstlang.notations.lexc.reader import read_lexc
+
+    return read_lexc(sources, environment)
+
+
 class Script:
     def __init__(self, source: Source, loader: Loader) -> None:
         self.source = source
         self.report = loader.report
         self.dialect = Dialect.of(source.name)
         self.environment = Environment(loader.report, self.dialect)
-        self.files = ScriptFiles(source.folder, loader, self.environment)
+        self.files = ScriptFiles(source.folder, loader, self.environment, _read_lexc)
+        self.environment.read_file = self.files.read
         self.stack: list[Node] = []
         self.aliases: dict[str, Span] = {}
         self.running: list[tuple[str, int]] = []

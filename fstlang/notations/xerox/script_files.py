@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from fstlang.base.diagnostics import FstlangError, Source, Span
 from fstlang.fst.algebra.rational import unweighted
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
+from fstlang.language.loader import Loader
 from fstlang.language.syntax import Definition, Node
 from fstlang.notations.foreign import name_of
 from fstlang.notations.machines import att, foma_binary, prolog
@@ -20,22 +22,20 @@ from fstlang.notations.xerox.environment import Environment
 from fstlang.notations.xerox.operators import PLAIN_FLAGS
 from fstlang.notations.xerox.regex import read_regex
 
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
-
 T = TypeVar("T")
+LexcFunction = Callable[[Sequence[Source], Environment], Node]
 Saved = list[tuple[str, Node]]
 
 
 class ScriptFiles:
-    def __init__(self, folder: Path, loader: Loader, environment: Environment) -> None:
+    def __init__(self, folder: Path, loader: Loader, environment: Environment, read_lexc: LexcFunction) -> None:
         self.folder = folder
         self.loader = loader
         self.environment = environment
+        self.read_lexc = read_lexc
         self.written: dict[Path, Saved] = {}
         self.last_saved: Node | None = None
         self.expressions_open: list[str] = []
-        environment.read_file = self.read
 
     def _path(self, name: str, place: Span) -> Path:
         """Beside the first script; or else beside the one that names it; or else in the working folder, as in foma."""
@@ -97,12 +97,10 @@ class ScriptFiles:
 
     def _lexicon(self, source: Source) -> Node:
         """In foma a lexc file and the script share their definitions; in HFST each has its own."""
-        from fstlang.notations.lexc.reader import LexcReader
-
         environment = self.environment
         if environment.is_hfst:
             environment = replace(environment, definitions={}, functions={}, variables={})
-        return LexcReader(environment).read([source])
+        return self.read_lexc([source], environment)
 
     def expressions_in(self, source: Source) -> list[Node]:
         """Each ends at a semicolon. Without any, as hfst-regexp2fst has it, each line is one, if each can be."""

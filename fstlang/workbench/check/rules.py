@@ -173,7 +173,7 @@ def _pairs_in(relation: ArcTable) -> set[str]:
 def _idle_pair_rules(block: Component, used: set[str], builder: StructureBuilder) -> Iterator[Diagnostic]:
     """A rule with variables is idle only if every one of its instances is."""
     node = builder.nodes[block]
-    assert isinstance(node, syntax.TwoLevel | syntax.Twolc)
+    assert isinstance(node, syntax.TwoLevel | syntax.TwolcRules)
     is_busy: dict[tuple[str, Span], bool] = {}
     for rule, info in zip(node.rules, block.pair_rules, strict=True):
         key = rule.name, rule.span

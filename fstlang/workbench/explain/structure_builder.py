@@ -114,7 +114,7 @@ class StructureBuilder:
             operator, operands = _operation(node)
             is_named = node in self.named
             match node:
-                case syntax.Name(target=Definition(body=syntax.ModelNode() | syntax.Finished())):
+                case syntax.Name(target=Definition(body=syntax.ModelBody() | syntax.Finished())):
                     return node, setting._replace(name=node.name)
                 case syntax.Name(target=Definition() as definition):
                     # A script's unnamed steps are named after their commands.
@@ -146,7 +146,7 @@ class StructureBuilder:
 
     def _built(self, node: Node, setting: _Setting) -> Component:
         operator, operands = _operation(node)
-        if isinstance(node, syntax.TwoLevel | syntax.Twolc):
+        if isinstance(node, syntax.TwoLevel | syntax.TwolcRules):
             return self._two_level(node, setting)
         if isinstance(node, syntax.Entries):
             uppers, lowers = (_texts(side) for side in (node.uppers, node.lowers or node.uppers))
@@ -282,7 +282,7 @@ class StructureBuilder:
         part.relaxed = self._new("other", node, setting, anywhere if rule is node else invert(anywhere))
         return part
 
-    def _two_level(self, node: syntax.TwoLevel | syntax.Twolc, setting: _Setting) -> Component:
+    def _two_level(self, node: syntax.TwoLevel | syntax.TwolcRules, setting: _Setting) -> Component:
         value = self.evaluator.value(node, setting.scope)
         machine = value.stages[0] if isinstance(value, Cascade) else None
         assert isinstance(machine, TwoLevelRules)

@@ -10,7 +10,7 @@ from fstlang.fst.algebra.paths import finite_pairs
 from fstlang.fst.algebra.relations import project
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
-from fstlang.language.compiler import Compiler
+from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.parsing.word_classes import WordClasses
@@ -20,7 +20,7 @@ from fstlang.models.grammar.sources.reader import ClassUse, GrammarHeader, read_
 
 
 @dataclass(eq=False)
-class GrammarNode(syntax.ModelNode):
+class GrammarNode(ModelNode):
     """Its rules keep their places in the source, for `parsing.checks.useless_nonterminals` and the like."""
 
     rules: RuleSet

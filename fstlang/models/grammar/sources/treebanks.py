@@ -13,6 +13,7 @@ from fstlang.base.diagnostics import FstlangError, Source, Span, shortened
 from fstlang.base.progress import announce
 from fstlang.base.symbols import nfc
 from fstlang.language import syntax
+from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.models.grammar.evaluation import TOPS
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.learning import TOP, TreebankOptions, learn
@@ -22,7 +23,6 @@ from fstlang.models.grammar.sources.compiling import GrammarNode, module_of
 from fstlang.models.grammar.trees import Tree, unescaped
 
 if TYPE_CHECKING:
-    from fstlang.language.compiler import Compiler
     from fstlang.language.loader import Loader
 
 _TOKEN = re.compile(r"\(\s*([^\s()]*)|\)|[^\s()]+")
@@ -88,7 +88,7 @@ def _learned(sources: Iterable[Source], options: TreebankOptions, place: Span) -
 
 
 @dataclass(eq=False)
-class TreebankNode(syntax.ModelNode):
+class TreebankNode(ModelNode):
     paths: list[tuple[Path, Span]]
     encoding: str | None
     options: TreebankOptions

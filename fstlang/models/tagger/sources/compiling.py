@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError, Report, did_you_mean, placed
 from fstlang.base.progress import announce
 from fstlang.base.symbols import nfc
 from fstlang.fst.transducer import Transducer
 from fstlang.language.blocks import files_named, model_named
-from fstlang.language.syntax import Block, ModelNode, Name
+from fstlang.language.compiler import Compiler, ModelNode
+from fstlang.language.syntax import Block, Name
 from fstlang.models.tagger import limits
 from fstlang.models.tagger import tagged_files as tagged
 from fstlang.models.tagger.corpus import Columns, Corpus
@@ -32,9 +32,6 @@ from fstlang.models.tagger.tagger import Tagger
 from fstlang.text.analysis import Morphology
 from fstlang.text.attributes import ATTRIBUTES
 from fstlang.text.spans import NO_TAG, marks_spans
-
-if TYPE_CHECKING:
-    from fstlang.language.compiler import Compiler
 
 DEFAULT_FEATURES = (TemplatePart("default"),)
 
