@@ -28,6 +28,7 @@ MAX_WEIGHT = 1e9
 MAX_LISTED_PAIRS = 1_000_000
 MAX_SYNTAX_ERRORS = 50
 
+MAX_LETTER_LOOP_ARCS = 32  # followed to see whether a long letter lies on a loop, and so is free text
 MAX_WORD_BYTES = 1_000_000
 MAX_RESULTS = 100_000
 RESULTS_OF_INFINITELY_MANY = 100

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import islice
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal
@@ -17,10 +17,8 @@ from fstlang.base.model import Facts, Loadable
 from fstlang.base.symbols import RESERVED
 from fstlang.fst import atoms
 from fstlang.fst.algebra import (
-    boolean,
     calculus,
     directions,
-    equivalence,
     flags,
     optimization,
     paths,
@@ -32,6 +30,7 @@ from fstlang.fst.algebra.cascade import Cascade, Relation
 from fstlang.fst.algebra.paths import Pair
 from fstlang.fst.from_graph import table_of_graph
 from fstlang.fst.graph_views import ByState, GraphData, ReadOnly, alphabet_text, refuse_change
+from fstlang.fst.splits import Digraphs
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 
@@ -184,8 +183,12 @@ class Machine(Loadable, MultiDiGraph):
 
     def equivalent(self, other: Machine) -> bool:
         """Whether both hold the same pairs with the same weights."""
-        _require_machine(other)
-        return equivalence.equivalent(self.table, other.table)
+        return self._digraphs(other).equivalent(self.table, other.table)
+
+    def _digraphs(self, *others: Machine) -> Digraphs:
+        for other in others:
+            _require_machine(other)
+        return Digraphs(symbol for machine in (self, *others) for symbol in machine.transducer.long_symbols)
 
     def _made(self, table: Relation, *others: Machine) -> Machine:
         declared = {symbol for machine in (self, *others) for symbol in machine.transducer.declared}
@@ -215,28 +218,28 @@ class Machine(Loadable, MultiDiGraph):
         _require_machine(other)
         if self.transducer.is_too_large or other.transducer.is_too_large:
             return self._made(Cascade.of(self.transducer.relation, other.transducer.relation), other)
-        return self._combined(relations.compose, other)
+        return self._combined(lambda *tables: reduce(relations.compose, self._digraphs(other).stages(tables)), other)
 
     def __and__(self, other: Machine) -> Machine:
-        return self._combined(boolean.intersect, other)
+        return self._combined(self._digraphs(other).intersect, other)
 
     def __or__(self, other: Machine) -> Machine:
         return self._combined(rational.union, other)
 
     def __sub__(self, other: Machine) -> Machine:
-        return self._combined(boolean.difference, other)
+        return self._combined(self._digraphs(other).difference, other)
 
     def __add__(self, other: Machine) -> Machine:
         return self._combined(rational.concat, other)
 
     def __invert__(self) -> Machine:
-        return self._made(boolean.complement(self.table))
+        return self._made(self._digraphs().complement(self.table))
 
     def cross(self, other: Machine) -> Machine:
         return self._combined(relations.cross, other)
 
     def prefer(self, other: Machine) -> Machine:
-        return self._combined(boolean.prefer, other)
+        return self._combined(self._digraphs(other).prefer, other)
 
     def repeat(self, least: int = 0, most: int | None = None) -> Machine:
         """The closure: by default, any number of copies in a row."""

@@ -21,7 +21,12 @@ ARC_BYTES = 16
 NOT_FINAL = float("inf")
 
 Side = Literal["upper", "lower"]
+SIDES: tuple[Side, ...] = ("upper", "lower")
 Arc = tuple[int, int, int, float]
+
+
+def opposite(side: Side) -> Side:
+    return "lower" if side == "upper" else "upper"
 
 
 def format_weight(weight: float) -> str:

@@ -16,11 +16,16 @@ from fstlang.io.sheets import MOST_TITLE_ROWS, QUOTE_HINT, Sheet, SheetDialect, 
 from fstlang.io.table_numbers import is_number
 
 _TOTALS = {"total", "sum", "grand total"}
-# What Excel and LibreOffice save for a formula that failed, in English and a few other languages.
+# What Excel and LibreOffice save for a formula that failed: #DIV/0!, #NÉV?, #N/A, Err:502. Every language has its own
+# words, in capitals. They are known by their shape, but for a few words for "not available".
 _FAILED_FORMULA = re.compile(
-    r"#(?:(?:NAME|NAAM|NAMN|NAVN|NAZWA|NÁZEV|NÉV|NIMI|NOM|NOME|¿NOMBRE|AD|ИМЯ)\?|N/A|NV|"
-    r"¡?(?:VALUE|VALEUR|VALORE?|WERT|ЗНАЧ|REF|BEZUG|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!)|Err:5\d\d"
+    r"#[¡¿]?(?:[^\W\d][\w/. ]*[!?]|[^\W\d]\w*[/.][\w/.]+"
+    r"|NV|ND|YOK|HIÁNYZIK|NEDOSTUPN[ÝÉ]|NENÍ_K_DISPOZICI|GETTING_DATA)|[^\W\d]{3,}:5[0-3]\d"
 )
+
+
+def _is_failed_formula(cell: str) -> bool:
+    return bool(_FAILED_FORMULA.fullmatch(cell)) and (cell.isupper() if cell[0] == "#" else cell.istitle())
 
 
 @dataclass(frozen=True)
@@ -96,11 +101,11 @@ class Table:
     def check_text(self, at: int) -> None:
         """Only a note may hold a line break or a failed formula."""
         cells, text, report = self.body.columns[at], self.body.source.text, Report()
-        for row, cell in enumerate(cells) if '"' in text or "#" in text or holds(text, "Err:") else ():
+        for row, cell in enumerate(cells) if '"' in text or "#" in text or holds(text, ":5") else ():
             if "\n" in cell:
                 hint = f"give each form a row of its own; {QUOTE_HINT}"
                 report.error("a form in this row runs over a line break", self.body.place(row), hint, "malformed row")
-            elif _FAILED_FORMULA.fullmatch(cell) and f'"{cell}"' not in self.body.place(row).text:
+            elif _is_failed_formula(cell) and f'"{cell}"' not in self.body.place(row).text:
                 message = f"{cell} is what a spreadsheet leaves of a formula, or of text that starts with + - or ="
                 hint = "format the column as text and type the cell again; if it is meant, put it in quotes"
                 report.error(message, self.body.place(row, cell), hint, "malformed row")
@@ -173,10 +178,20 @@ def _refuse_unknown_header(top: Sheet, schema: Schema) -> None:
     if len(rows) < 2 or len(first := rows[0]) < 2 or any(map(is_number, first)):
         return
     is_known = any(schema.role_of(cell) or re.fullmatch(schema.other_headings, cell, re.I) for cell in first)
-    stands_out = _is_capitalised(first) and max(map(len, first)) > 3 and not any(map(_is_capitalised, rows[1:]))
-    if (is_known or stands_out) and _differ(first):
+    if (is_known or _stands_out(first, rows[1:])) and _differ(first):
         hint = f"name the columns in a first row, as in: {schema.header}; a column headed `note` is passed over"
         raise FstlangError("cannot tell whether this row is a header or an entry", top.place(0), hint)
+
+
+def _stands_out(first: list[str], later: list[list[str]]) -> bool:
+    """A name beside its stem or its tag, as in `Győr;Győr` or `Győr;N`, is not like a row of headings."""
+    if all(map(_is_like_heading, first)):
+        return not any(len(row) > 1 and all(map(_is_like_heading, row)) and _differ(row) for row in later)
+    return _is_capitalised(first) and max(map(len, first)) > 3 and not any(map(_is_capitalised, later))
+
+
+def _is_like_heading(cell: str) -> bool:
+    return cell[0].isupper() and not cell.isupper()
 
 
 def _is_capitalised(cells: list[str]) -> bool:
@@ -203,5 +218,5 @@ def _without_later_headers(table: Table) -> Table:
 
 def quoted(cell: str) -> str:
     """The cell as a table with tabs must have it in order to be read back."""
-    needs_quotes = '"' in cell or is_comment(cell) or _FAILED_FORMULA.fullmatch(cell)
+    needs_quotes = '"' in cell or is_comment(cell) or _is_failed_formula(cell)
     return '"' + cell.replace('"', '""') + '"' if needs_quotes else cell

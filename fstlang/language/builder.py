@@ -16,7 +16,17 @@ from fstlang.language import syntax
 from fstlang.language.entries import read_entries
 from fstlang.language.lark_support import found_at, span_of
 from fstlang.language.literals import class_letters, unquote, weight_of
-from fstlang.language.operators import CALL, COMPLEMENT, COMPOSE, CONCAT, CROSS, INTERSECT, SUBTRACT, UNION
+from fstlang.language.operators import (
+    CALL,
+    COMPLEMENT,
+    COMPOSE,
+    COMPOSE_WORDS,
+    CONCAT,
+    CROSS,
+    INTERSECT,
+    SUBTRACT,
+    UNION,
+)
 from fstlang.language.slips import hint_for_line
 from fstlang.language.syntax import Definition, Node, Operation
 
@@ -253,7 +263,7 @@ class Builder:
         return Operation(self._span(operands[0], operands[-1]), operator, operands)
 
     def composition(self, *operands: Node) -> Node:
-        return self._operation(COMPOSE, operands)
+        return self._operation(COMPOSE_WORDS, operands)
 
     def alternatives(self, *operands: Node) -> Node:
         return self._operation(UNION, operands)

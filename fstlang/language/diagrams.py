@@ -6,7 +6,7 @@ from fstlang.fst.algebra import rational
 from fstlang.fst.table import ArcTable, format_weight
 from fstlang.fst.transducer import Diagram
 from fstlang.language import operators, syntax
-from fstlang.language.operators import COMPOSE, CONCAT, UNION
+from fstlang.language.operators import COMPOSE, COMPOSE_WORDS, CONCAT, UNION
 from fstlang.language.syntax import Definition, Node, applies
 
 EMPTY = "ε"
@@ -25,7 +25,7 @@ def diagram_of(definition: Definition) -> Diagram | None:
             rows[number_of[link.source]].append((label_of[upper], label_of[lower], number_of[link.destination], cost))
         finals = {number_of[state]: weight for state, weight in body.finals.items()}
         return Diagram(ArcTable.from_rows(alphabet, rows, finals), tuple(number_of))
-    if applies(body, COMPOSE) and body.operands:
+    if applies(body, COMPOSE, COMPOSE_WORDS) and body.operands:
         # Of `Words @ Spelling`, a textbook draws the morphotactics, and names the rules.
         first = body.operands[0]
         if (

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import NoReturn
 
-from fstlang.fst.algebra import boolean, directions, rational, relations
+from fstlang.fst.algebra import directions, rational, relations
 from fstlang.fst.algebra.capitals import capitals
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.rules import nonconcatenative
+from fstlang.fst.splits import Digraphs
 from fstlang.fst.table import ArcTable
 from fstlang.language.syntax import Arguments, Operator, Signature
 
@@ -21,6 +22,16 @@ def folding(function: Callable[[ArcTable, ArcTable], ArcTable]) -> Callable[[Arg
     return on_tables(lambda *tables: reduce(function, tables))
 
 
+def on_words(function: Callable[..., ArcTable]) -> Callable[[Arguments], ArcTable]:
+    """For an operator that compares words as text. `function` is given the grammar's `Digraphs` first."""
+    return lambda given: function(Digraphs(given.inventory.symbols), *map(given.table, given.operation.operands))
+
+
+def _compose_words(given: Arguments) -> Cascade:
+    stages = Cascade.of(*map(given.value, given.operation.operands)).stages
+    return Cascade(Digraphs(given.inventory.symbols).stages(stages))
+
+
 def _unresolved(_given: Arguments) -> NoReturn:
     raise AssertionError("the evaluator calls a grammar's own functions")
 
@@ -30,11 +41,12 @@ UNION = Operator("union", on_tables(rational.union), "choice", flags="any", chan
 CONCAT = Operator("concat", on_tables(rational.concat), "sequence", flags="any", changes="all")
 CROSS = Operator("cross", on_tables(relations.cross), "pair", changes="new")
 COMPOSE = Operator("compose", lambda given: Cascade.of(*map(given.value, given.operation.operands)), "cascade")
-INTERSECT = Operator("intersect", folding(boolean.intersect), "intersection")
+COMPOSE_WORDS = Operator("@", _compose_words, "cascade")
+INTERSECT = Operator("intersect", on_words(lambda words, *tables: reduce(words.intersect, tables)), "intersection")
 SUBTRACT = Operator(
-    "subtract", on_tables(lambda kept, *removed: boolean.difference(kept, rational.union(*removed))), "difference"
+    "subtract", on_words(lambda words, kept, *removed: words.difference(kept, rational.union(*removed))), "difference"
 )
-COMPLEMENT = Operator("complement", on_tables(boolean.complement), changes="none")
+COMPLEMENT = Operator("complement", on_words(Digraphs.complement), changes="none")
 INVERT = Operator(
     "invert", on_tables(relations.invert), "inverse", Signature(1, 1, "invert(a)"), flags="any", changes="all"
 )
@@ -51,7 +63,12 @@ UPPER, LOWER = (
     )
     for side in ("upper", "lower")
 )
-PREFER = Operator("prefer", folding(boolean.prefer), "preference", Signature(2, 100, "prefer(first, fallback)"))
+PREFER = Operator(
+    "prefer",
+    on_words(lambda words, *tables: reduce(words.prefer, tables)),
+    "preference",
+    Signature(2, 100, "prefer(first, fallback)"),
+)
 IGNORE = Operator("ignore", on_tables(rational.ignoring), "wrapper", Signature(2, 2, "ignore(a, skipped)"))
 
 FUNCTIONS = {

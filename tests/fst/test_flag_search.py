@@ -5,7 +5,8 @@ from hypothesis import given
 
 from fstlang.base.symbols import FIRST_SYMBOL, Flag
 from fstlang.fst.algebra import flag_search
-from fstlang.fst.algebra.flag_search import live_arcs, trim_by_flags, unfolded, without_flags
+from fstlang.fst.algebra.flag_search import live_arcs, trim_by_flags, unfolded
+from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.paths import best_pairs
 from fstlang.fst.algebra.rational import concat, optional, union
 from fstlang.fst.atoms import one_of, string
@@ -49,8 +50,8 @@ def test_past_the_budget_no_live_arc_is_lost(table):
 def test_unfolding_keeps_just_the_passing_paths(table):
     whole, some = unfolded(table, "upper", 10_000), unfolded(table, "upper", 2)
     assert whole.is_whole
-    assert relation(without_flags(whole.table), 3) == relation(table, 3)
-    assert relation(without_flags(some.table), 3).keys() <= relation(table, 3).keys()
+    assert relation(erase_flags(whole.table), 3) == relation(table, 3)
+    assert relation(erase_flags(some.table), 3).keys() <= relation(table, 3).keys()
 
 
 def flag(*parts):
@@ -70,4 +71,4 @@ def test_a_path_is_found_among_more_settings_than_could_be_listed():
     testing = [union(flag("R", feature), concat(string("c"), flag("D", feature))) for feature in features]
     found = unfolded(concat(*setting, *testing), "upper", 5000)
     assert not found.is_whole
-    assert len(next(best_pairs(without_flags(found.table))).upper) == 60
+    assert len(next(best_pairs(erase_flags(found.table))).upper) == 60

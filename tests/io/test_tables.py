@@ -18,6 +18,8 @@ from fstlang.models.ngram.count_table import read_counts, read_frequencies
 from fstlang.models.speller.mistake_table import read_edits, read_misspellings
 from tests.robustness.targets import command
 
+FAILED_FORMULAS = "#ИМЯ? #HIÁNYZIK #N/D #Н/Д #SAKNAS! #ZÉRÓOSZTÓ! #¡DIV/0! #ΔΙΑΙΡ./0! #YOK #DĚLENÍ_NULOU! Fehler:502"
+
 
 def lexicon(source):
     """A warning counts as a message too."""
@@ -198,7 +200,9 @@ def test_what_has_one_reading(reader, text, meant):
         (lexicon, "go|went\nbe|was\n", 1, "`|` separates"),
         (lexicon, "a,b\nc,d\ne,f\tg\n", 3, "the tab separates"),
         (lexicon, "My nouns\n\ncat\ndog\n", 1, "not as a title"),
-        (lexicon, "cat\n#ИМЯ?\n", 2, "formula"),
+        *((lexicon, f"cat\n{cell}\n", 2, "formula") for cell in FAILED_FORMULAS.split()),
+        (lexicon, "Szó;Tő\nGyőr;Győr\nló;lov\n", 1, "header or an entry"),
+        (lexicon, "Szó;Osztály\nGyőr;N\nPécs;N\n", 1, "header or an entry"),
         (lexicon, "a\n" * 10_000 + "b\t" * 10_000, 10_001, "limit of 50,000,000 cells"),
         (frequencies, "1\tthe\t1000\n2\tcake\t500\n", 1, "several hold numbers"),
         (frequencies, "the\tDET\t1000\ncake\tN\t500\n", 1, "which column holds the words"),
@@ -266,3 +270,8 @@ def test_giella_tests_by_direction_and_denial(here, name, tests, passed, failed)
     source = here("a.fstl", 'define A = "cat" ("+Sg":"" | "+Pl":[sz])')
     result = command(["test", source, here(name, f"Tests:\n  Nouns:\n    {tests}\n")])
     assert result.stdout.endswith(f"{passed} passed, {failed} failed\n")
+
+
+@pytest.mark.parametrize("text", ["#PL;k\n#tag?;x\n", "Győr;Győr\nló;lov\n", "Bill;William\nló;lov\nPeg;Margaret\n"])
+def test_entries_that_only_resemble_a_header_or_a_formula(text):
+    assert [entry[:2] for entry in read(lexicon, text)] == [tuple(line.split(";")) for line in text.split()]

@@ -189,3 +189,17 @@ def test_apertium_and_constraint_grammar_streams(here):
     assert run("parse", "a.fstl", "--format", "cg", "cats", 'x"').stdout == (
         '"<cats>"\n\t"cat" N PL\n\t"to" p\n\t\t"go" v\n"<x">"\n\t"x"" ?\n'
     )
+
+
+def test_the_peers_find_each_word_once_however_its_morphemes_split(here):
+    stems = '("igaz" | "zsák" | "sz":"d" set(F = x)) ("ság" | "+N":"zs" | "+N" "om" | "+Nom":"s" require(F))'
+    ours = fstlang.load(here("a.fstl", f"tags +N +Nom\nsymbols zs dz dzs\nflag F = x\ndefine A = {stems}"))
+    run("export", "a.fstl", "-o", "a.bin")
+    run("export", "a.fstl", "-o", "a.att")
+    for side, lookup in enumerate([ours.generate, ours.parse]):
+        words = sorted({pair[side] for pair in ours.pairs()})
+        machine = tool("hfst-txt2fst", "a.att")
+        here("a.hfstol", tool("hfst-fst2fst", "-w", stdin=tool("hfst-invert", stdin=machine) if side else machine))
+        for peer in (["flookup", *["-i"][side:], "a.bin"], ["hfst-lookup", "-q", "a.hfstol"]):
+            lines = filter(None, tool(*peer, stdin=as_lines(words)).decode().split("\n"))
+            assert sorted(line.split("\t")[:2] for line in lines) == [[w, r] for w in words for r in sorted(lookup(w))]

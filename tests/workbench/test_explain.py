@@ -280,3 +280,49 @@ def test_the_rules_of_a_script_see_flags(here, setting, word, cause):
 def test_a_rule_is_found_among_the_nearest_words_where_the_relaxed_grammar_is_too_large(build, monkeypatch):
     monkeypatch.setattr(diagnosis, "BUDGET_FOR_RULES", 0)
     assert explain(build, "foxs").cause == "the rule insertion (a.fstl:14) applies, so fox+N+PL comes out as foxes"
+
+
+def test_a_stem_that_is_listed_with_a_digraph_is_not_blamed(here):
+    here(
+        "m.lexc", "Multichar_Symbols +Ins %> %{V%} cs\nLEXICON Root\nsor N ;\nkulcs N ;\nLEXICON N\n+Ins:%>%{V%}al # ;"
+    )
+    rules = '"V" %{V%}:cs <=> cs: %>: _ ;\n"digr" cs:c <=> _ %>: %{V%}: ;'
+    here("m.twolc", f"Alphabet k u l c s a cs %>:0 %{{V%}}:v ;\nRules\n{rules}")
+    cause = explain(build_files([Path("m.lexc"), Path("m.twolc")]), "kulcsval").cause
+    assert cause.endswith("kulcsval would break the rules V (m.twolc:3) and digr (m.twolc:4)")
+
+
+def test_a_stem_that_is_listed_with_another_split_is_not_blamed(here):
+    here("m.lexc", "Multichar_Symbols +Ins cs\nLEXICON Root\nsor N ;\nkulc0s N ;\nLEXICON N\n+Ins:al # ;")
+    here("m.twolc", 'Alphabet k u l c s a cs l:0 s:z ;\nRules\n"a" s:z <=> c _ ;\n"b" l:0 <=> s: a _ ;')
+    assert "Root" not in explain(build_files([Path("m.lexc"), Path("m.twolc")]), "kulcsal").cause
+
+
+@pytest.mark.parametrize(
+    ("analysis", "cause"),
+    [
+        ("Sup+nagy+Adj", "it cannot end after Sup+nagy+Adj; what can follow is +Comp"),
+        ("Sub+nagy+Adj+Comp", "the grammar has no tag Sub+; did you mean Sup+?"),
+        ("Sup+nagy+Ajd", "the grammar has no tag +Ajd; did you mean +Adj?"),
+        ("Sup+nagy+Adjx", "the grammar has no tag +Adjx; did you mean +Adj?"),
+    ],
+)
+def test_the_sign_of_a_prefix_tag_begins_no_other_tag(analysis, cause):
+    source = 'tags Sup+ +Adj +Comp\ndefine W = "Sup+":"leg" "nagy" "+Adj+Comp":"obb"'
+    assert explain(build_text(Source("q.fstl", source)), analysis).cause == cause
+
+
+@pytest.mark.parametrize(
+    ("expression", "cause"),
+    [
+        ('W - "igazság"', "leaves out igazság"),
+        ('W @ ~"igazság"', "does not let through igazság"),
+        ('prefer("igazság":"X", W)', "prefers X to igazság"),
+        ('W & ("igazság" | "szépság")', ""),
+        ('W @ ("igazság" | "szépság")', ""),
+    ],
+)
+def test_a_listed_word_is_its_text(expression, cause):
+    source = f'symbols zs\ndefine W = ("igaz" | "szép") "ság"\ndefine A = {expression}'
+    found = explain(build_text(Source("z.fstl", source)), "igazság", side="lower")
+    assert found.accepted != bool(cause) and cause in found.cause and found.derivations[0].steps

@@ -15,10 +15,9 @@ from fstlang.fst.algebra.optimization import MILLIONTHS, determinize, trim
 from fstlang.fst.algebra.paths import finite_pairs
 from fstlang.fst.algebra.rational import unweighted
 from fstlang.fst.alphabet import harmonize
-from fstlang.fst.table import NOT_FINAL, ArcTable, Side
+from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable
 
 RELATIVE_ERROR = 2.5e-7  # a few roundings to a 32-bit float
-_SIDES: tuple[Side, ...] = ("upper", "lower")
 
 Weights = NDArray[np.float64]
 
@@ -68,11 +67,11 @@ def _have_same_weights(first: ArcTable, second: ArcTable) -> bool:
 def equivalent(first: ArcTable, second: ArcTable) -> bool:
     """Raises `UnboundedDelay` where that cannot be decided."""
     if one_way_flags(first) or one_way_flags(second):
-        return all(equivalent(as_read_from(first, side), as_read_from(second, side)) for side in _SIDES)
+        return all(equivalent(as_read_from(first, side), as_read_from(second, side)) for side in SIDES)
     first, second = harmonize([eliminate_flags(first), eliminate_flags(second)])
     if first.raw == second.raw:
         return True
-    if not all(_have_same_alignments(strings_of(first, side), strings_of(second, side)) for side in _SIDES):
+    if not all(_have_same_alignments(strings_of(first, side), strings_of(second, side)) for side in SIDES):
         return False
     if not (difference(first, second).is_empty and difference(second, first).is_empty):
         return False

@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 from fstlang.base import limits
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, Flag
 from fstlang.fst.algebra._flag_search import FlagSearch
-from fstlang.fst.algebra.flags import Setting, after_flag, flags_of
+from fstlang.fst.algebra.flags import Setting, after_flag
 from fstlang.fst.algebra.optimization import distances_to_final, trim
-from fstlang.fst.alphabet import renamed
 from fstlang.fst.table import ArcTable, Side
 
 DIAGRAM_BUDGET = 30_000_000  # in children of the nodes worked out, some seconds' work
@@ -27,11 +26,6 @@ FEW_STATES = 2000
 class Unfolded(NamedTuple):
     table: ArcTable  # trim; the flags are still on its arcs, but every path passes them
     is_whole: bool
-
-
-def without_flags(table: ArcTable) -> ArcTable:
-    """Every flag taken to pass."""
-    return renamed(table, {flag.symbol: "" for flag in flags_of(table).values()})
 
 
 def is_flag_on(table: ArcTable, side: Side) -> NDArray[np.bool_]:

@@ -37,6 +37,11 @@ def after_flag(flag: Flag, settings: dict[str, Setting]) -> dict[str, Setting] |
     return settings if holds == (flag.operator == "R") else None
 
 
+def erase_flags(table: ArcTable) -> ArcTable:
+    """Every flag taken to pass."""
+    return renamed(table, {flag.symbol: "" for flag in flags_of(table).values()})
+
+
 def _features(flag: Flag) -> set[str]:
     return {flag.feature, flag.value} if flag.operator == "E" else {flag.feature}
 

@@ -77,10 +77,15 @@ def weighted(table: ArcTable, weight: float) -> ArcTable:
     return table.with_finals(table.finals + weight) if weight else table
 
 
-def unweighted(table: ArcTable) -> ArcTable:
+def without_weights(table: ArcTable) -> ArcTable:
+    """As `unweighted`, but not optimized, so every state keeps its number."""
     if not table.is_weighted:
         return table
-    return optimize(table.with_arcs(weight=0).with_finals(np.where(table.finals == NOT_FINAL, NOT_FINAL, 0)))
+    return table.with_arcs(weight=0).with_finals(np.where(table.finals == NOT_FINAL, NOT_FINAL, 0))
+
+
+def unweighted(table: ArcTable) -> ArcTable:
+    return optimize(without_weights(table)) if table.is_weighted else table
 
 
 def with_loops(table: ArcTable, labels: Sequence[int]) -> ArcTable:

@@ -31,10 +31,12 @@ def invert(table: ArcTable) -> ArcTable:
 def project(table: ArcTable, side: Side) -> ArcTable:
     """The strings that lookup accepts on that side."""
     table = as_read_from(table, side)
-    if table.is_acceptor:
-        return table
+    return table if table.is_acceptor else optimize_trimmed(project_unoptimized(table, side))
+
+
+def project_unoptimized(table: ArcTable, side: Side) -> ArcTable:
     labels = np.where(table.side(side) == UNKNOWN, IDENTITY, table.side(side))
-    return optimize_trimmed(table.with_arcs(upper=labels, lower=labels))
+    return table.with_arcs(upper=labels, lower=labels)
 
 
 def reverse(table: ArcTable) -> ArcTable:

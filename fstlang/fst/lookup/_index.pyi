@@ -7,8 +7,8 @@ class Index:
         reads_lower: bool,
         flags: list[tuple[str, int, int]],
         features: int,
-        is_long_letter: bytes | None,
+        is_free_text: bytes,
         wildcard: int,
     ) -> None: ...
-    @property
-    def takes_free_text(self) -> bool: ...
+
+def free_text_states(table: Table, is_long_letter: bytes, most_epsilons: int) -> bytes: ...

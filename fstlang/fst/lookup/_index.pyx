@@ -3,58 +3,15 @@
 cimport cython
 from libcpp.algorithm cimport is_sorted, sort
 
+from fstlang.base._buffers cimport as_bytes
 from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport intern_key, pair_key
 from fstlang.fst._lookahead cimport find_next_labels
-from fstlang.fst._table cimport EPSILON, IDENTITY, UNKNOWN, Arc, view_of
-
-cdef enum:
-    HAS_OPEN_ARC = 1
-    FOLLOWS_OPEN_ARC = 2
-    MOST_SILENT_ARCS = 32
-
-
-cdef bint leads_silently(Index self, int state, int goal, int* budget) noexcept:
-    """Whether arcs that read nothing on the upper side soon lead there."""
-    cdef int at
-    if state == goal:
-        return True
-    for at in range(self.view.offsets[state], self.view.offsets[state + 1]):
-        budget[0] -= 1
-        if budget[0] < 0 or self.view.arcs[at].upper != EPSILON:
-            break
-        if leads_silently(self, self.view.arcs[at].target, goal, budget):
-            return True
-    return False
-
-
-cdef int find_open_states(Index self, const unsigned char* is_long_letter) except -1:
-    """Where the upper side takes free text: at and after an arc for any symbol, or a loop over one long letter."""
-    cdef vector[int] pending
-    cdef int state, at, budget
-    cdef const Arc* arc
-    for state in range(self.view.states):
-        for at in range(self.view.offsets[state], self.view.offsets[state + 1]):
-            arc, budget = self.view.arcs + at, MOST_SILENT_ARCS
-            if arc.upper in (IDENTITY, UNKNOWN) or (
-                is_long_letter[arc.upper] and leads_silently(self, arc.target, state, &budget)
-            ):
-                self.open_states.resize(self.view.states)
-                self.open_states[state] = HAS_OPEN_ARC
-                pending.push_back(arc.target)
-    while pending.size():
-        state = pending.back()
-        pending.pop_back()
-        if self.open_states[state] != FOLLOWS_OPEN_ARC:
-            self.open_states[state] = FOLLOWS_OPEN_ARC
-            for at in range(self.view.offsets[state], self.view.offsets[state + 1]):
-                pending.push_back(self.view.arcs[at].target)
-    return 0
-
+from fstlang.fst._table cimport EPSILON, IDENTITY, UNKNOWN, Arc, View, view_of
 
 @cython.final
 cdef class Index:
-    def __init__(self, table, bint reads_lower, list flags, int features, bytes is_long_letter, int wildcard):
+    def __init__(self, table, bint reads_lower, list flags, int features, bytes is_free_text, int wildcard):
         cdef vector[uint64_t] order
         cdef uint64_t entry
         cdef int state, at
@@ -65,8 +22,7 @@ cdef class Index:
         self.flags_end = len(flags)
         self.features = features
         self.wildcard = wildcard
-        if is_long_letter is not None:
-            find_open_states(self, is_long_letter)
+        self.open_states.assign(<const char*>is_free_text, <const char*>is_free_text + len(is_free_text))
         for operator_, feature, value in flags:
             self.flags.push_back(FlagTest(ord(operator_), feature, value))
         find_next_labels(&self.view, reads_lower, self.flags_end, 64, &self.ahead)
@@ -83,6 +39,41 @@ cdef class Index:
                 for entry in order:
                     self.wide_arcs.push_back(<int>entry)
 
-    @property
-    def takes_free_text(self):
-        return not self.open_states.empty()
+
+cdef bint epsilons_lead(const View* view, int state, int goal, int* budget) noexcept:
+    cdef int at
+    if state == goal:
+        return True
+    for at in range(view.offsets[state], view.offsets[state + 1]):
+        budget[0] -= 1
+        if budget[0] < 0 or view.arcs[at].upper != EPSILON:
+            break
+        if epsilons_lead(view, view.arcs[at].target, goal, budget):
+            return True
+    return False
+
+
+def free_text_states(table, const unsigned char* is_long_letter, int most_epsilons):
+    cdef View view = view_of(table)
+    cdef vector[char] is_free, is_followed
+    cdef vector[int] pending
+    cdef int state, at, budget
+    cdef const Arc* arc
+    for state in range(view.states):
+        for at in range(view.offsets[state], view.offsets[state + 1]):
+            arc, budget = view.arcs + at, most_epsilons
+            if arc.upper in (IDENTITY, UNKNOWN) or (
+                is_long_letter[arc.upper] and epsilons_lead(&view, arc.target, state, &budget)
+            ):
+                is_free.resize(view.states)
+                is_free[state] = True
+                pending.push_back(arc.target)
+    is_followed.resize(is_free.size())
+    while pending.size():
+        state = pending.back()
+        pending.pop_back()
+        if not is_followed[state]:
+            is_free[state] = is_followed[state] = True
+            for at in range(view.offsets[state], view.offsets[state + 1]):
+                pending.push_back(view.arcs[at].target)
+    return as_bytes(is_free.data(), is_free.size())

@@ -11,7 +11,7 @@ from fstlang.base import limits
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import MoreResults, shortened
 from fstlang.base.parallel import ParallelMap
-from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved, is_tag
+from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved
 from fstlang.fst._shapes import Step
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.flags import flags_of
@@ -24,7 +24,7 @@ from fstlang.fst.lookup._lattice import lattice
 from fstlang.fst.lookup._lookup import Searcher
 from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.lookup._transitions import Transitions
-from fstlang.fst.lookup.spellings import Segments, Spellings, unpadded
+from fstlang.fst.lookup.spellings import Segments, Spellings, free_text_states, unpadded
 from fstlang.fst.table import Arc, ArcTable, Side
 
 INPUT_PIECE = 1 << 16
@@ -59,13 +59,13 @@ class Lookup:
         number_of = {name: number for number, name in enumerate(names)}
         tests = [(flag.operator, number_of[flag.feature], number_of[flag.value]) for flag in flags.values()]
         self._written = [b"", b"", SOME_SYMBOL.encode(), *(written(symbol).encode() for symbol in table.alphabet)]
-        is_long_letter = [len(symbol) > 1 and not is_tag(symbol) for symbol in table.alphabet]
+        self._free_text = free_text_states(table)
         self._index = Index(
             table,
             reads == "lower",
             [("C", 0, 0)] * FIRST_SYMBOL + tests,
             len(names),
-            bytes(FIRST_SYMBOL) + bytes(is_long_letter) if any(is_long_letter) or table.is_open_on("upper") else None,
+            self._free_text,
             table.label_of.get(MARKED_LETTER, -1),
         )
         self._searchers = searchers = [self._new_searcher()]
@@ -162,7 +162,7 @@ class Lookup:
     def acceptor(self, word: str) -> ArcTable:
         """The word as the strings of symbols that lookup tries, to be composed with the machine or its parts."""
         steps = Segments(self._spellings).steps_of(self.form_found(word))
-        if self._index.takes_free_text and any(step.strays for step in steps):
+        if self._free_text and any(step.strays for step in steps):
             # Composition cannot tell which of the other splits are allowed in free text.
             longest = _acceptor_of([step for step in steps if not step.strays], len(steps))
             if not self.texts(word, 1) or (self.reads == "upper" and not compose(longest, self.table).is_empty):

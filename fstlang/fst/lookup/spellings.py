@@ -10,9 +10,22 @@ from itertools import takewhile
 from typing import NamedTuple
 from unicodedata import category, combining
 
-from fstlang.base.symbols import IDENTITY, INVISIBLE, MARKED_LETTER, is_mark, is_marked_letter, nfc, nfd
+from fstlang.base import limits
+from fstlang.base.symbols import (
+    FIRST_SYMBOL,
+    IDENTITY,
+    INVISIBLE,
+    MARKED_LETTER,
+    is_mark,
+    is_marked_letter,
+    is_tag,
+    nfc,
+    nfd,
+)
 from fstlang.fst._shapes import Step
+from fstlang.fst.lookup import _index
 from fstlang.fst.lookup._segmenter import Segmenter
+from fstlang.fst.table import ArcTable
 
 MOST_REORDERED_MARKS = 6
 _BLANK_ROLE, _INVISIBLE_ROLE = 1, 2  # as in segmenter.pxd
@@ -61,6 +74,17 @@ def unpadded(word: str) -> list[str]:
     visible = word.translate(_WITHOUT_INVISIBLE)
     forms = (form for text in (word, visible) for form in (text, text.rstrip(), text.lstrip(), text.strip()))
     return [form for form in dict.fromkeys(forms) if form and form != word]
+
+
+def free_text_states(table: ArcTable) -> bytes:
+    """For each state, whether the upper side takes free text there; or nothing, if it never does.
+
+    That is at and after an arc for any symbol, or a loop over one long letter.
+    """
+    is_long_letter = [len(symbol) > 1 and not is_tag(symbol) for symbol in table.alphabet]
+    if not (any(is_long_letter) or table.is_open_on("upper")):
+        return b""
+    return _index.free_text_states(table, bytes(FIRST_SYMBOL) + bytes(is_long_letter), limits.MAX_LETTER_LOOP_ARCS)
 
 
 class Spellings:

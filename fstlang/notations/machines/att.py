@@ -15,6 +15,7 @@ from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.rational import union
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.atoms import numbered
+from fstlang.fst.splits import by_longest_match
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable, format_weight
 from fstlang.fst.transducer import Transducer
 from fstlang.language.literals import NUMBER, weight_of
@@ -193,7 +194,7 @@ def _lines(table: ArcTable, names: list[str]) -> Iterator[str]:
 
 
 def as_att(model: Transducer) -> bytes:
-    table = table_to_export(model, "AT&T text")
+    table = by_longest_match(table_to_export(model, "AT&T text"))
     names = _names(table, HFST_EPSILONS[0])
     # The format has no alphabet. Arcs into a dead state keep the unknown-symbol arcs from matching these symbols.
     unused = sorted(set(table.alphabet) - used_symbols(table)) if table.is_open else []

@@ -15,6 +15,7 @@ from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, IDENTITY, RESERVED, 
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.rational import union, unweighted
 from fstlang.fst.alphabet import renamed
+from fstlang.fst.splits import by_longest_match
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.language.loader import Loader, module_of_models
@@ -97,7 +98,7 @@ def _machine(text: str) -> Transducer:
 
 
 def as_foma_binary(model: Transducer) -> bytes:
-    table = table_to_export(model, "foma")
+    table = by_longest_match(table_to_export(model, "foma"))
     if table.is_weighted:
         warnings.warn("foma has no weights; the export leaves them out", FstlangWarning, stacklevel=1)
     table = renamed(unweighted(table), {s: s.removeprefix(RESERVED) for s in table.alphabet if s.startswith(RESERVED)})

@@ -18,6 +18,8 @@ ALIGNED_INTERSECT = Operator("aligned_intersect", folding(aligned.aligned_inters
 ALIGNED_SUBTRACT = _operator(
     "aligned_subtract", lambda kept, gone: aligned.aligned_difference(kept, rational.unweighted(gone)), "difference"
 )
+COMPLEMENT = Operator("~", on_tables(boolean.complement), changes="none")
+PREFER = Operator(".P.", folding(boolean.prefer), "preference")
 PREFER_BY_LOWER = Operator(".p.", on_tables(partial(boolean.prefer, side="lower")), "preference", side="lower")
 CONTAINING_ONCE = _operator("$.", calculus.containing_once)
 ACCEPTOR = _operator("acceptor", lambda table: relations.require_acceptor(table, "this operand"), "wrapper")

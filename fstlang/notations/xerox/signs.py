@@ -3,14 +3,12 @@
 from fstlang.base.diagnostics import FstlangError, Span
 from fstlang.language import syntax
 from fstlang.language.operators import (
-    COMPLEMENT,
     COMPOSE,
     CONCAT,
     CROSS,
     IGNORE,
     INVERT,
     LOWER,
-    PREFER,
     REVERSE,
     UNION,
     UPPER,
@@ -18,6 +16,7 @@ from fstlang.language.operators import (
 from fstlang.language.syntax import Node, Operator
 from fstlang.notations.foreign import any_number
 from fstlang.notations.xerox import operators
+from fstlang.notations.xerox.operators import COMPLEMENT, PREFER
 
 CROSS_PRODUCT = (".x.", "×")
 

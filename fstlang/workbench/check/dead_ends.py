@@ -12,8 +12,9 @@ from fstlang.base.progress import announce
 from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, UNKNOWN
 from fstlang.fst.algebra.aligned import aligned_difference
 from fstlang.fst.algebra.calculus import with_live_flags
-from fstlang.fst.algebra.flag_search import trim_by_flags, without_flags
-from fstlang.fst.algebra.rational import union_unoptimized
+from fstlang.fst.algebra.flag_search import trim_by_flags
+from fstlang.fst.algebra.flags import erase_flags
+from fstlang.fst.algebra.rational import union_unoptimized, without_weights
 from fstlang.fst.alphabet import extend_alphabet, used_symbols
 from fstlang.fst.atoms import NOTHING
 from fstlang.fst.table import ARC, NOT_FINAL, ArcTable
@@ -21,7 +22,7 @@ from fstlang.language import syntax
 from fstlang.workbench.check.entries import needed_by, reached_from
 from fstlang.workbench.check.pipelines import Pipeline, applied
 from fstlang.workbench.explain.morphotactics import Morphotactics, marked_network
-from fstlang.workbench.explain.strings import MARKER, marker, paths_of, text_of, weightless
+from fstlang.workbench.explain.strings import MARKER, marker, paths_of, text_of
 from fstlang.workbench.explain.structure import Component
 from fstlang.workbench.explain.structure_builder import StructureBuilder
 
@@ -80,11 +81,11 @@ class _Survey:
                 else:
                     self.hidden.update(part.walk())
         words = marked_network(
-            morphotactics.finals, [(s, weightless(table), t) for s, table, t in morphotactics.tables]
+            morphotactics.finals, [(s, without_weights(table), t) for s, table, t in morphotactics.tables]
         )
         for stage in pipeline.below:
             words = applied(stage, words)
-        words = without_flags(trim_by_flags(with_live_flags(words)))
+        words = erase_flags(trim_by_flags(with_live_flags(words)))
         self.alive.append(_morphemes(words, numbers))
         passed = set(used_symbols(words))
         for at, way in morphotactics.entered.items():
@@ -103,8 +104,8 @@ class _Survey:
 
     def dead_entries(self, root: Component) -> Iterator[Diagnostic]:
         checked = {number: part for part, number in self.number_of.items() if part not in self.hidden}
-        links = [(0, NOTHING if part in self.hidden else weightless(part.table), 1) for part in self.number_of]
-        listed = without_flags(with_live_flags(marked_network([NOT_FINAL, 0], links)))
+        links = [(0, NOTHING if part in self.hidden else without_weights(part.table), 1) for part in self.number_of]
+        listed = erase_flags(with_live_flags(marked_network([NOT_FINAL, 0], links)))
         listed = listed.with_arcs(lower=listed.side("upper"))
         dead: dict[int, set[str]] = {}
         for path in islice(paths_of(aligned_difference(listed, union_unoptimized(self.alive))), MOST_DEAD_ENTRIES):

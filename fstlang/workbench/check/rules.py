@@ -12,21 +12,13 @@ from fstlang.base.symbols import FIRST_SYMBOL
 from fstlang.fst.algebra.calculus import with_live_flags
 from fstlang.fst.algebra.flag_search import live_arcs, trim_by_flags
 from fstlang.fst.algebra.flags import flags_of
+from fstlang.fst.algebra.rational import without_weights
 from fstlang.fst.alphabet import renamed
 from fstlang.fst.rules.twolevel.constraints import pair_symbol
 from fstlang.fst.table import ArcTable
 from fstlang.language import syntax
 from fstlang.workbench.check.pipelines import applied, first_lexicon, through
-from fstlang.workbench.explain.strings import (
-    between,
-    changing_arcs,
-    passing,
-    passing_paths,
-    paths_of,
-    side_of,
-    text_of,
-    weightless,
-)
+from fstlang.workbench.explain.strings import between, changing_arcs, passing, passing_paths, paths_of, side_of, text_of
 from fstlang.workbench.explain.structure import Component
 from fstlang.workbench.explain.structure_builder import StructureBuilder
 
@@ -79,7 +71,7 @@ class _Words:
 
 
 def _lower_side(table: ArcTable) -> ArcTable:
-    return side_of(weightless(table), "lower", with_flags=True)
+    return side_of(without_weights(table), "lower", with_flags=True)
 
 
 def _with_even_flags(table: ArcTable) -> ArcTable:

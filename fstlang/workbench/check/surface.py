@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from fstlang.base.diagnostics import Diagnostic
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved, is_tag
 from fstlang.fst.algebra._shortest_distance import count_paths
-from fstlang.fst.algebra.flag_search import is_flag_on, trim_by_flags, unfolded, without_flags
+from fstlang.fst.algebra.flag_search import is_flag_on, trim_by_flags, unfolded
+from fstlang.fst.algebra.flags import erase_flags
+from fstlang.fst.algebra.rational import without_weights
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
-from fstlang.fst.table import ArcTable, Side
+from fstlang.fst.table import ArcTable, Side, opposite
 from fstlang.fst.transducer import Transducer
 from fstlang.language.syntax import Definition
 from fstlang.workbench.explain.stems import BOUNDARIES
-from fstlang.workbench.explain.strings import MOST_UNFOLDED, Path, opposite, passing, passing_paths, text_of, weightless
+from fstlang.workbench.explain.strings import MOST_UNFOLDED, Path, passing, passing_paths, text_of
 from fstlang.workbench.explain.structure import Component
 
 _RESULTS: dict[Side, str] = {"lower": "analyses", "upper": "forms"}
@@ -25,7 +27,7 @@ _RESULTS: dict[Side, str] = {"lower": "analyses", "upper": "forms"}
 class Finished:
     def __init__(self, model: Transducer, definition: Definition) -> None:
         self.name, self.span = model.name, definition.span
-        table = weightless(model.table)
+        table = without_weights(model.table)
         self.read_from = {side: trim_by_flags(table, side) for side in _RESULTS}
 
     def no_words(self) -> Iterator[Diagnostic]:
@@ -37,7 +39,7 @@ class Finished:
         """A helper is a long symbol that is not just letters, a boundary sign, or a capital that rules rewrite."""
         table = self.read_from["upper"]
         lower = table.side("lower")
-        if without_flags(table).is_acceptor:
+        if erase_flags(table).is_acceptor:
             return
         rewritten = _rewritten(root)
         on_upper_side = set(table.labels_on("upper"))

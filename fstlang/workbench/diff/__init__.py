@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from fstlang.base.symbols import nfc
 from fstlang.fst.algebra.capitals import reads_capitals
-from fstlang.fst.algebra.flag_search import sides_to_read, unfolded, without_flags
+from fstlang.fst.algebra.flag_search import sides_to_read, unfolded
+from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.paths import SOME_SYMBOL
 from fstlang.fst.lookup.lookup import Lookup
-from fstlang.fst.table import ArcTable, Side
+from fstlang.fst.table import ArcTable, Side, opposite
 from fstlang.fst.transducer import QUICK_RESULTS, Transducer
 from fstlang.workbench.diff.candidates import STRANGERS, TOLERANCE, Candidates, lighter_candidates, missing_candidates
-from fstlang.workbench.explain.strings import on_side, opposite
+from fstlang.workbench.explain.strings import on_side
 
 FALSE_BEFORE_REFINING = 300
 MOST_FALSE_CANDIDATES = 5000
@@ -60,7 +61,7 @@ class _Direction:
 
     def _all_results_anew(self, text: str) -> Lookup:
         held = unfolded(on_side(self.reads, self._lookup.acceptor(text), self.table), self.reads, MOST_UNFOLDED)
-        return Lookup(without_flags(held.table), opposite(self.reads))
+        return Lookup(erase_flags(held.table), opposite(self.reads))
 
     def weight(self, upper: str, lower: str) -> float | None:
         text, result = (upper, lower) if self.reads == "upper" else (lower, upper)

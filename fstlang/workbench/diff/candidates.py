@@ -19,23 +19,14 @@ from fstlang.fst.algebra.aligned import aligned_difference, aligned_intersection
 from fstlang.fst.algebra.boolean import difference, intersect
 from fstlang.fst.algebra.calculus import closed, letter_machine
 from fstlang.fst.algebra.directions import as_read_from
-from fstlang.fst.algebra.flag_search import is_flag_on, sides_to_read, trim_by_flags, unfolded, without_flags
-from fstlang.fst.algebra.flags import eliminate_flags, flags_of
+from fstlang.fst.algebra.flag_search import is_flag_on, sides_to_read, trim_by_flags, unfolded
+from fstlang.fst.algebra.flags import eliminate_flags, erase_flags, flags_of
 from fstlang.fst.algebra.optimization import MILLIONTHS, distances_to_final, optimize, trim
-from fstlang.fst.algebra.rational import union, unweighted
+from fstlang.fst.algebra.rational import union, unweighted, without_weights
 from fstlang.fst.alphabet import extend_alphabet, harmonize, renamed, used_symbols
 from fstlang.fst.atoms import NOTHING
-from fstlang.fst.table import ARC, NOT_FINAL, ArcTable, Side
-from fstlang.workbench.explain.strings import (
-    Path,
-    between,
-    on_side,
-    opposite,
-    passing_paths,
-    paths_of,
-    side_of,
-    weightless,
-)
+from fstlang.fst.table import ARC, NOT_FINAL, ArcTable, Side, opposite
+from fstlang.workbench.explain.strings import Path, between, on_side, passing_paths, paths_of, side_of
 
 TOLERANCE = 1e-5
 STRANGERS = "\U0010fffc\U0010fffd"  # they stand for unknown symbols; two tell "the same" from "another"
@@ -82,7 +73,7 @@ def lighter_candidates(lighter: ArcTable, heavier: ArcTable, side: Side) -> Iter
             )
             least = distances_to_final(gaps := trim_by_flags(gaps, side))[0][0] / MILLIONTHS
             passing, is_whole = unfolded(_closed(gaps), side, MANY_STATES)
-            gains = takewhile(lambda path: path.weight < -TOLERANCE, paths_of(without_flags(passing)))
+            gains = takewhile(lambda path: path.weight < -TOLERANCE, paths_of(erase_flags(passing)))
             last = Candidates(map(_texts, gains), is_whole or bool(least >= -TOLERANCE))
     yield (last or _listed(rest, side, MANY_STATES))._replace(is_last=True)
 
@@ -135,8 +126,8 @@ def _closed(table: ArcTable) -> ArcTable:
 
 
 def _listed(table: ArcTable, side: Side, most_states: int) -> Candidates:
-    passing, is_whole = unfolded(_closed(weightless(table)), side, most_states)
-    return Candidates(map(_texts, paths_of(without_flags(passing))), is_whole)
+    passing, is_whole = unfolded(_closed(without_weights(table)), side, most_states)
+    return Candidates(map(_texts, paths_of(erase_flags(passing))), is_whole)
 
 
 def _with_other_weights(kept: ArcTable, removed: ArcTable) -> ArcTable:
@@ -172,14 +163,14 @@ def _comparable(rest: ArcTable, other: ArcTable, side: Side) -> tuple[ArcTable, 
     """
     if not (rest.is_open or other.is_open) and _may_split_otherwise(rest, other):
         rest, other = letter_machine(rest), letter_machine(other)
-    plain = weightless(rest)
+    plain = without_weights(rest)
     other = trim_by_flags(between(side_of(plain, "upper"), other, side_of(plain, "lower")), side)
     for most_states in (FEW_STATES, MANY_STATES):
         first, second = (unfolded(table, side, most_states + 2 * table.states) for table in (rest, other))
         if first.is_whole and second.is_whole:
-            return optimize(without_flags(first.table)), optimize(without_flags(second.table))
+            return optimize(erase_flags(first.table)), optimize(erase_flags(second.table))
         for _ in range(MOST_ROUNDS):
-            unmatched = trim_by_flags(aligned_difference(weightless(rest), weightless(other)), side)
+            unmatched = trim_by_flags(aligned_difference(without_weights(rest), without_weights(other)), side)
             if unmatched.is_empty:
                 return rest, other
             features = _differing_features(unmatched, other, side)

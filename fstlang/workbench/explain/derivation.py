@@ -14,9 +14,12 @@ from itertools import islice
 from fstlang.base.symbols import RESERVED, nfd
 from fstlang.fst.algebra.calculus import with_live_flags
 from fstlang.fst.algebra.optimization import trim
+from fstlang.fst.algebra.rational import without_weights
 from fstlang.fst.atoms import string
+from fstlang.fst.lookup.spellings import free_text_states
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
-from fstlang.fst.table import ArcTable, Side
+from fstlang.fst.splits import Digraphs, all_splits
+from fstlang.fst.table import SIDES, ArcTable, Side, opposite
 from fstlang.workbench.explain import faults
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.faults import FlagUse
@@ -24,16 +27,15 @@ from fstlang.workbench.explain.pair_rules import steps_of_pairs
 from fstlang.workbench.explain.relaxation import Leniency, Relaxation, how_of_stage
 from fstlang.workbench.explain.strings import (
     Form,
+    Path,
     between,
     on_side,
-    opposite,
     passing_paths,
     paths_of,
     side_of,
     spelt,
     text_of,
     unreserved,
-    weightless,
 )
 from fstlang.workbench.explain.structure import Component
 from fstlang.workbench.explain.traces import (
@@ -60,6 +62,19 @@ def _results(stage: Component, form: Form, reads: Side) -> list[Form]:
     return list(dict.fromkeys(path.lower for path in islice(paths, MOST_PATHS)))
 
 
+def _as_compared(form: Form, operand: Component, digraphs: Sequence[str]) -> ArcTable:
+    """A list of words holds a text under any split."""
+    return all_splits(string(form), digraphs) if digraphs and not free_text_states(operand.table) else string(form)
+
+
+def _lists(lexicon: Component, entry: Path, reads: Side) -> bool:
+    """Whether it has the entry's texts and flags after all, split in another way."""
+    letters = Digraphs([*lexicon.alphabet, *entry.upper, *entry.lower]).letters
+    upper, lower = (all_splits(string(entry.form(side)), letters) for side in SIDES)
+    paths = islice(paths_of(between(upper, lexicon.table, lower)), MOST_PATHS)
+    return any(path.flags(reads) == entry.flags(reads) for path in paths)
+
+
 class Tracer:
     def __init__(self, relaxation: Relaxation) -> None:
         self.relaxation = relaxation
@@ -75,11 +90,12 @@ class Tracer:
 
     def _as_a_whole(self, part: Component, query: Query) -> Trace | None:
         table = between(query.upper, part.table, query.lower)
-        path = best_path(weightless(table) if query.how.liberties else table, query)
+        path = best_path(without_weights(table) if query.how.liberties else table, query)
         return path and in_one_step(part, path, query.how.reads)
 
-    def _holds(self, part: Component, query: Query) -> bool:
-        return next(passing_paths(between(query.upper, part.table, query.lower), query.how.reads), None) is not None
+    def _holds(self, part: Component, query: Query, digraphs: Sequence[str] = ()) -> bool:
+        upper, lower = (_as_compared(form, part, digraphs) for form in (query.upper, query.lower))
+        return next(passing_paths(between(upper, part.table, lower), query.how.reads), None) is not None
 
     # Rules and cascades
 
@@ -118,9 +134,9 @@ class Tracer:
             elif not how.liberties:
                 relations.append(between(language, stage.table, None))
             elif stage.kind == "rule":
-                relations.append(between(language, weightless(stage.table), None))
+                relations.append(between(language, without_weights(stage.table), None))
             else:
-                plain = side_of(weightless(language), "lower")
+                plain = side_of(without_weights(language), "lower")
                 relations.append(between(language, self.relaxation.stage(cascade, stage, "upper", plain, how), None))
             is_idle = stage.kind == "rule" and relations[-1].is_acceptor and relations[-1].size <= 2 * language.size
             language = relations[-1] if is_idle else side_of(relations[-1], "lower", with_flags=True)
@@ -134,7 +150,7 @@ class Tracer:
         first = next((at for at, stage in enumerate(stages) if cascade.may_err(stage)), len(stages))
         for at in reversed(range(first, len(stages))) if "rules" in how.liberties else ():
             given = side_of(relations[at - 1], "lower", with_flags=True) if at else string(query.upper)
-            erring = self.relaxation.erring(cascade, stages[at], "upper", side_of(weightless(given), "lower"), how)
+            erring = self.relaxation.erring(cascade, stages[at], "upper", side_of(without_weights(given), "lower"), how)
             if not (erring := between(given, erring, wanted)).is_empty:
                 rest = self._downwards(cascade, stages[at + 1 :], side_of(erring, "lower", with_flags=True), how)
                 yield at, [*relations[:at], erring, *rest]
@@ -193,6 +209,8 @@ class Tracer:
             if inner is None:
                 continue
             trace: Trace | None
+            if is_guessed and _lists(inner, piece, query.how.reads):
+                return None
             if is_guessed:
                 noun = "stem" if inner.stem_count == largest or not whole.entries else "entry"
                 trace = Trace(
@@ -220,7 +238,7 @@ class Tracer:
 
     def _preference(self, part: Component, query: Query) -> Trace | None:
         side: Side = part.details["side"]
-        given = string(query.upper if side == "upper" else query.lower)
+        form = query.upper if side == "upper" else query.lower
         traces: list[Trace] = []
         rivals: list[str] = []
         for choice in part.children:
@@ -229,6 +247,7 @@ class Tracer:
                     trace + Trace([], [faults.preferred(part, rivals, query.upper, query.lower)] * bool(rivals))
                 )
             if not rivals:
+                given = _as_compared(form, choice, part.details["digraphs"])
                 paths = islice(passing_paths(on_side(side, given, choice.table), side), MOST_PATHS)
                 rivals = list(dict.fromkeys(text_of(path.form(opposite(side))) for path in paths))[:MOST_RIVALS]
         return min(traces, key=lambda trace: distance_in(trace, query), default=None)
@@ -241,7 +260,9 @@ class Tracer:
         trace = trace.settled()
         if not trace.faults and self._holds(part, query):
             return trace
-        objections = sum(self._holds(other, query) != part.details["keeps"] for other in others)
+        objections = sum(
+            self._holds(other, query, part.details["digraphs"]) != part.details["keeps"] for other in others
+        )
         if trace.faults and not objections:
             return trace
         return trace + Trace([], [faults.left_out(part, query.upper, query.lower, objections)])
@@ -265,7 +286,7 @@ class Tracer:
         pairs = self.relaxation.with_plain_flags(part, "upper", string(query.upper), query.how)
         if not (path := best_path(between(None, with_live_flags(pairs), query.lower), query)):
             return None
-        upper, lower = (tuple(symbol.removeprefix(RESERVED) for symbol in path.symbols(side)) for side in _SIDES)
+        upper, lower = (tuple(symbol.removeprefix(RESERVED) for symbol in path.symbols(side)) for side in SIDES)
         if not (trace := self._through(part.children[0], Query(upper, lower, query.how))):
             return None
         sources: dict[str, list[DerivationStep]] = {}
@@ -312,7 +333,6 @@ class Tracer:
         return whole
 
 
-_SIDES: tuple[Side, ...] = ("upper", "lower")
 _WAYS_THROUGH = {
     "rule": Tracer._rule,
     "twolevel": Tracer._two_level,

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from fstlang.base.limits import LimitError
 from fstlang.base.symbols import Flag
 from fstlang.fst.algebra.directions import ONE_WAY
-from fstlang.fst.table import ArcTable, Side
+from fstlang.fst.table import ArcTable, Side, opposite
 from fstlang.workbench.explain import faults
 from fstlang.workbench.explain.derivation import Tracer
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.neighbours import as_misspelling
 from fstlang.workbench.explain.relaxation import Leniency, Liberty, Relaxation
-from fstlang.workbench.explain.strings import Path, between, opposite, passing_paths, paths_of, text_of
+from fstlang.workbench.explain.strings import Path, between, passing_paths, paths_of, text_of
 from fstlang.workbench.explain.structure import GrammarStructure
 from fstlang.workbench.explain.traces import Trace
 

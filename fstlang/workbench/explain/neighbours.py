@@ -10,12 +10,12 @@ import numpy as np
 
 from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved, is_tag, nfc, nfd
 from fstlang.fst.algebra.flag_search import trim_by_flags
-from fstlang.fst.algebra.rational import concat, union, weighted
+from fstlang.fst.algebra.rational import concat, union, weighted, without_weights
 from fstlang.fst.algebra.relations import compose, cross, invert
 from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.table import ArcTable, Side
-from fstlang.workbench.explain.strings import on_side, passing_paths, side_of, text_of, weightless
+from fstlang.workbench.explain.strings import on_side, passing_paths, side_of, text_of
 
 MOST_NEAR = 3
 MOST_FOLLOWING = 8
@@ -47,7 +47,7 @@ def _edits(word: ArcTable) -> Iterator[ArcTable]:
 def as_misspelling(table: ArcTable, side: Side, word: ArcTable) -> ArcTable:
     """The word paired with the results of the strings near it, weighted by the number of edits."""
     near = union(*_edits(word))
-    return on_side(side, near if side == "upper" else invert(near), weightless(table))
+    return on_side(side, near if side == "upper" else invert(near), without_weights(table))
 
 
 def nearest_words(lookup: Lookup, word: ArcTable) -> list[str]:

@@ -8,13 +8,13 @@ from itertools import islice
 from fstlang.base.limits import LimitError
 from fstlang.base.symbols import RESERVED, is_reserved
 from fstlang.fst.algebra.optimization import optimize, trim
-from fstlang.fst.algebra.rational import union
+from fstlang.fst.algebra.rational import union, without_weights
 from fstlang.fst.atoms import string
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
 from fstlang.fst.table import ArcTable
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.stems import is_letter
-from fstlang.workbench.explain.strings import Form, Path, between, changing_arcs, paths_of, spelt, weightless
+from fstlang.workbench.explain.strings import Form, Path, between, changing_arcs, paths_of, spelt
 from fstlang.workbench.explain.structure import Component, PairRuleInfo
 
 MOST_ALIGNMENTS = 50
@@ -99,4 +99,4 @@ def with_one_rule_less(block: Component, uppers: ArcTable) -> ArcTable:
     broken = _broken_constraints(block, between(uppers, machine.unconstrained, None))
     suspects = list(dict.fromkeys(number for numbers in broken for number in sorted(numbers)))[:MOST_SUSPECTS]
     rests = ([rule for at, rule in enumerate(machine.constraints) if at != suspect] for suspect in suspects)
-    return weightless(union(*(trim(replace(machine, constraints=rest).apply(uppers)) for rest in rests)))
+    return without_weights(union(*(trim(replace(machine, constraints=rest).apply(uppers)) for rest in rests)))

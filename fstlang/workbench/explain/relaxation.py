@@ -15,14 +15,15 @@ import numpy as np
 from fstlang.base.limits import LimitError
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, FLAG, MARKED_LETTER, is_reserved, is_tag, nfd
 from fstlang.fst.algebra.calculus import labels_of, with_live_flags
-from fstlang.fst.algebra.flag_search import unfolded, without_flags
+from fstlang.fst.algebra.flag_search import unfolded
+from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.optimization import optimize, trim
-from fstlang.fst.algebra.rational import Link, star, union, union_unoptimized, weighted, with_loops
+from fstlang.fst.algebra.rational import Link, star, union, union_unoptimized, weighted, with_loops, without_weights
 from fstlang.fst.algebra.relations import invert
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import ANY_SYMBOL, EMPTY_STRING, NOTHING, string
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
-from fstlang.fst.table import NOT_FINAL, ArcTable, Side
+from fstlang.fst.table import NOT_FINAL, ArcTable, Side, opposite
 from fstlang.workbench.explain.morphotactics import Morphotactics, marked_network
 from fstlang.workbench.explain.pair_rules import pairs_with_lower, with_one_rule_less
 from fstlang.workbench.explain.stems import guessed_entries, letter_labels
@@ -33,10 +34,8 @@ from fstlang.workbench.explain.strings import (
     changing_arcs,
     compact,
     on_side,
-    opposite,
     side_of,
     tidied,
-    weightless,
 )
 from fstlang.workbench.explain.structure import Component
 
@@ -126,7 +125,7 @@ class Relaxation:
             table = trim(rules.apply(language)) if side == "upper" else pairs_with_lower(rules, language)
         else:
             table = on_side(side, language, part.table)
-        return compact(weightless(self._spent_on(table)))
+        return compact(without_weights(self._spent_on(table)))
 
     def _spent_on(self, table: ArcTable) -> ArcTable:
         if table.size > self.budget / 20:  # what is made of a large machine is larger still
@@ -137,7 +136,7 @@ class Relaxation:
     def _far_side_anew(self, relation: ArcTable, side: Side, *others: ArcTable) -> ArcTable:
         """Equal languages become one object, so that they hit the caches."""
         language = self._spent_on(
-            side_of(weightless(union_unoptimized([relation, *others]) if others else relation), side)
+            side_of(without_weights(union_unoptimized([relation, *others]) if others else relation), side)
         )
         return self._languages.setdefault((language.alphabet, *map(bytes, language.raw)), language)
 
@@ -158,7 +157,7 @@ class Relaxation:
             return weighted(stage.machine.unconstrained, RULE_COST)
         if stage.relaxed:
             return weighted(stage.relaxed.table, RULE_COST)
-        moves = union(ANY_SYMBOL, labels_of(without_flags(stage.table)), *(string([s], []) for s in self._helpers))
+        moves = union(ANY_SYMBOL, labels_of(erase_flags(stage.table)), *(string([s], []) for s in self._helpers))
         changes, is_letter = changing_arcs(moves), letter_labels(moves)
         changes_a_letter = changes & (is_letter[moves.side("upper")] | is_letter[moves.side("lower")])
         weights = np.where(changes_a_letter, RULE_COST, changes)
@@ -280,7 +279,7 @@ class Relaxation:
             """A large one is cut down to the word before it is copied into the network."""
             table = inner.table
             table = compact(on_side(side, language if is_whole else pieces, table)) if table.size > LARGE else table
-            return weightless(table) if how.liberties else table
+            return without_weights(table) if how.liberties else table
 
         links: list[Link] = []
         passages: list[Passage] = []
@@ -355,7 +354,7 @@ def how_of_stage(cascade: Component, stage: Component, how: Leniency) -> Lenienc
 def settled(table: ArcTable, how: Leniency) -> ArcTable:
     """With its flags obeyed, unless they are relaxed, and then left out."""
     passed = table if "flags" in how.liberties else unfolded(table, how.reads, MOST_UNFOLDED).table
-    return optimize(without_flags(passed)) if table.has_flags else table
+    return optimize(erase_flags(passed)) if table.has_flags else table
 
 
 def _is_relaxed(morphotactics: Morphotactics, link: int, how: Leniency) -> bool:

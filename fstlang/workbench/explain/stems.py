@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, INVISIBLE, RESERVED, is_reserved, is_tag, nfc
+from fstlang.fst.algebra.aligned import aligned_difference
 from fstlang.fst.algebra.calculus import substituted
 from fstlang.fst.algebra.optimization import optimize
-from fstlang.fst.algebra.rational import concat, star, union, weighted
+from fstlang.fst.algebra.rational import concat, star, union, weighted, without_weights
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import one_of, string
+from fstlang.fst.splits import Digraphs, missed_matches
 from fstlang.fst.table import NOT_FINAL, ArcTable
-from fstlang.workbench.explain.strings import compact, weightless
+from fstlang.workbench.explain.strings import compact
 from fstlang.workbench.explain.structure import Component
 
 STEM = RESERVED + "stem"
@@ -36,7 +38,7 @@ def letter_labels(table: ArcTable) -> NDArray[np.bool_]:
 
 def _template(table: ArcTable) -> ArcTable:
     """What the entries have beside their letters, such as tags and flags, with STEM where the letters begin."""
-    table = extend_alphabet(weightless(table), [STEM])
+    table = extend_alphabet(without_weights(table), [STEM])
     is_a_letter = letter_labels(table)
     has_letter = is_a_letter[table.side("upper")] | is_a_letter[table.side("lower")]
     after = table.arcs.copy()
@@ -60,7 +62,9 @@ def guessed_entries(lexicon: Component, typed: Collection[str]) -> ArcTable:
     small = {symbol.lower() for symbol in given}  # the capitals may be those of `capitals`, or of a rule
     letter = union(weighted(one_of(small), COST_OF_A_LETTER), weighted(one_of(given - small), COST_OF_A_CAPITAL))
     other = union(letter, weighted(one_of(own - small), COST_OF_A_CHANGED_LETTER))
-    return substituted(_template(lexicon.table), string([STEM]), concat(letter, star(other)))
+    # Written into the lexicon, a stem would be split by longest match.
+    stems = aligned_difference(concat(letter, star(other)), missed_matches(Digraphs(given | own).letters))
+    return substituted(_template(lexicon.table), string([STEM]), stems)
 
 
 class Listing(NamedTuple):

@@ -67,10 +67,6 @@ def marker(number: int) -> str:
     return f"{MARKER}{number}"
 
 
-def opposite(side: Side) -> Side:
-    return "lower" if side == "upper" else "upper"
-
-
 def unreserved(symbols: Iterable[str]) -> Form:
     return tuple(symbol for symbol in symbols if not is_reserved(symbol))
 
@@ -109,12 +105,6 @@ def between(upper: Form | ArcTable | None, table: ArcTable, lower: Form | ArcTab
 def on_side(side: Side, language: ArcTable, table: ArcTable) -> ArcTable:
     """`language` may also be a relation, which is then composed with the table on that side."""
     return between(language, table, None) if side == "upper" else between(None, table, language)
-
-
-def weightless(table: ArcTable) -> ArcTable:
-    if not table.is_weighted:
-        return table
-    return table.with_arcs(weight=0).with_finals(np.where(table.finals == NOT_FINAL, NOT_FINAL, 0))
 
 
 def compact(table: ArcTable) -> ArcTable:

@@ -21,12 +21,13 @@ from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.relations import invert
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
+from fstlang.fst.splits import Digraphs
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.build import Build
 from fstlang.language.evaluator import Scope
-from fstlang.language.operators import CALL
+from fstlang.language.operators import CALL, COMPOSE_WORDS, INTERSECT, PREFER, SUBTRACT
 from fstlang.language.pair_evaluator import centre_pairs
 from fstlang.language.syntax import Definition, Node
 from fstlang.workbench.explain.strings import compact
@@ -58,6 +59,7 @@ class StructureBuilder:
         self.scopes: dict[Component, Scope] = {}  # of rules
         self.spelt: dict[Component, Sequence[Node]] = {}  # the expressions that were taken together as entries
         self.named: set[Node] = set()  # the bodies of definitions
+        self.digraphs = Digraphs(self.evaluator.inventory.symbols)
         self.depth = 0
         self.files: dict[Source, str] = {}
 
@@ -176,12 +178,15 @@ class StructureBuilder:
         operator, operands = _operation(node)
         text = shortened(" ".join(node.span.text.split()), 50)
 
+        digraphs = sorted(self.digraphs.letters) if operator in (INTERSECT, SUBTRACT, PREFER) else []
+
         def of_operands(kind: ComponentKind, count: int = len(operands), **details: Any) -> Component:
             return self._new(kind, node, setting, None, [self._part(o, setting) for o in operands[:count]], **details)
 
         match operator.role:
             case "cascade" if operator.flags != "obeys" or setting.wakes_flags:
                 stages = [stage for operand in operands for stage in self._stages(operand, setting)]
+                stages = self._with_splits(stages) if operator is COMPOSE_WORDS else stages
                 if operator.flags != "obeys" or not _share_features(stages):
                     return self._new("cascade", node, setting, None, stages)
             case "casing":
@@ -191,19 +196,28 @@ class StructureBuilder:
             case "inverse":
                 return of_operands("inverse")
             case "projection" | "preference":
-                return of_operands(operator.role, side=operator.side)
+                return of_operands(operator.role, side=operator.side, digraphs=digraphs)
             case "weave":
                 return of_operands("weave", 2)
             case "intersection" if len(operands) == 1:
-                return of_operands("filter", keeps=True)
+                return of_operands("filter", keeps=True, digraphs=[])
             case "intersection" | "difference":
-                part = of_operands("filter", keeps=operator.role == "intersection", text=text)
+                part = of_operands("filter", keeps=operator.role == "intersection", text=text, digraphs=digraphs)
                 if operator.role == "intersection":
                     part.children.sort(key=lambda child: (child.is_rule, -child.size))
                 return part
             case "wrapper":
                 return of_operands("wrapper", 1, text=text)
         return self._new("other", node, setting)
+
+    def _with_splits(self, stages: list[Component]) -> list[Component]:
+        """A finite stage may have gained other splits of its words."""
+        machines = [stage.machine if isinstance(stage.machine, TwoLevelRules) else stage.table for stage in stages]
+        for at, (stage, machine) in enumerate(zip(stages, self.digraphs.stages(machines), strict=True)):
+            if isinstance(machine, ArcTable) and machine is not machines[at]:
+                stages[at] = Component("wrapper", stage.name, stage.file, stage.line, machine, [stage])
+                stages[at].details["text"], self.nodes[stages[at]] = stage.title, self.nodes[stage]
+        return stages
 
     def _casing(self, table: ArcTable) -> ArcTable:
         """What `capitals` does to the table, as a stage after it."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from fstlang.base.diagnostics import did_you_mean, shortened
 from fstlang.base.limits import MAX_EXPLAINED_LENGTH, LimitError
@@ -13,6 +14,7 @@ from fstlang.fst.algebra.rational import concat
 from fstlang.fst.atoms import ANYTHING, one_of
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.table import ArcTable, Side, format_weight
+from fstlang.text.analysis import TagSet
 from fstlang.workbench.explain import faults, neighbours
 from fstlang.workbench.explain.derivation import Tracer
 from fstlang.workbench.explain.diagnosis import Diagnosis
@@ -26,6 +28,7 @@ MOST_DERIVATIONS = 10
 NO_CAUSE = "No entry, rule or filter was found to be the cause."
 
 _TAG = re.compile(r"\+[^\W_][\w/-]*|<[^\s<>]+>")
+_TAG_SHAPES = [_TAG, re.compile(r"\[[^\s\[\]]+\]"), re.compile(r"[^\W_][\w/-]*\+")]  # +N or <n>, [N], Sup+
 _RESULTS: dict[Side, tuple[str, str]] = {"lower": ("analysis", "analyses"), "upper": ("form", "forms")}
 
 
@@ -33,6 +36,7 @@ class WordExplainer:
     def __init__(self, structure: GrammarStructure) -> None:
         self.structure = structure
         self.whole = structure.whole
+        self.tags = TagSet(s for s in self.whole.long_symbols if any(shape.match(s) for shape in _TAG_SHAPES))
         self.tracer = Tracer(Relaxation(structure.root))
 
     def explain(self, text: str, expected: str | None = None, side: Side | None = None) -> Explanation:
@@ -53,8 +57,7 @@ class WordExplainer:
 
     def _is_word(self, text: str) -> bool:
         """Rules by themselves are run downwards. A guesser takes any stem too, but it needs tags to generate."""
-        has_tags = any(map(_TAG.match, self.whole.long_symbols))
-        if self.whole.table.is_open_on("upper") and (not has_tags or self.whole.generator.texts(text, 1)):
+        if self.whole.table.is_open_on("upper") and (not self.tags.declared or self.whole.generator.texts(text, 1)):
             return False
         return not self._looks_upper(text)
 
@@ -63,11 +66,12 @@ class WordExplainer:
         if self.whole.parser.texts(text, 1):
             return False
         is_inverted = self._has_tags_on("lower") and not self._has_tags_on("upper")
-        return bool(self.whole.generator.texts(text, 1)) or bool(_TAG.search(text)) != is_inverted
+        has_tag = bool(_TAG.search(text) or self.tags.tags_in(text))
+        return bool(self.whole.generator.texts(text, 1)) or has_tag != is_inverted
 
     def _has_tags_on(self, side: Side) -> bool:
         table = self.whole.table
-        return any(_TAG.match(table.symbol(label)) for label in table.labels_on(side) if label >= FIRST_SYMBOL)
+        return any(table.symbol(at) in self.tags.declared for at in table.labels_on(side) if at >= FIRST_SYMBOL)
 
     def _path(self, upper: str, lower: str, reads: Side) -> Path | None:
         held = between(self.whole.generator.acceptor(upper), self.whole.table, self.whole.parser.acceptor(lower))
@@ -131,13 +135,25 @@ class WordExplainer:
         for other in dict.fromkeys([*other_cases(text), text.lower(), text.capitalize()]):
             if lookup.texts(other, 1):
                 yield f"small and capital letters differ; the grammar has {other}"
-        tags = [symbol for symbol in self.whole.long_symbols if _TAG.match(symbol)]
-        for tag in _TAG.findall(nfc(text)):
-            is_declared = any(
-                (known.startswith(tag) or tag.startswith(f"{known}/")) and known in text for known in tags
-            )
-            if not is_declared and any(known[0] == tag[0] for known in tags) and self._is_nowhere(lookup, tag):
-                yield f"the grammar has no tag {tag}; {did_you_mean(tag, tags, 'see `fstlang info`')}"
+        hints = {tag: did_you_mean(tag, self.tags.declared) for tag in self._undeclared_tags(nfc(text))}
+        for tag in sorted(hints, key=lambda tag: not hints[tag]):
+            if self._is_nowhere(lookup, tag):
+                yield f"the grammar has no tag {tag}; {hints[tag] or 'see `fstlang info`'}"
+
+    def _undeclared_tags(self, text: str) -> Iterator[str]:
+        """What is shaped like the grammar's tags, unless its sign belongs to one of them, as the + of `Sup+` does."""
+        declared = self.tags.declared
+        ends = [0, *accumulate(map(len, self.tags.runs(text)))]
+        tag_spans = list(zip(ends[1::2], ends[2::2], strict=False))
+        for shape in _TAG_SHAPES:
+            for found in shape.finditer(text):
+                tag, is_prefix = found[0], found[0].endswith("+")
+                sign = found.end() - 1 if is_prefix else found.start()
+                owners = [text[start:end] for start, end in tag_spans if start <= sign < end]
+                if all(tag.startswith(owner) and tag != owner and tag[len(owner)] != "/" for owner in owners) and any(
+                    shape.match(known) and (is_prefix or known[0] == tag[0]) for known in declared
+                ):
+                    yield tag
 
     def _is_nowhere(self, lookup: Lookup, tag: str) -> bool:
         """A tag may be spelt in letters, or be a shorter one that a stem follows."""

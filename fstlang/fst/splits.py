@@ -1,0 +1,211 @@
+"""One text may be several strings of symbols: `zs` is one letter, or z and s where two morphemes meet.
+
+Rules tell those apart, but a word that is listed is its text. So before a finite set is compared with another machine
+it gains the splits which that machine has. Free text keeps its own split, as it does in lookup: a word that ends in
+`zs` is not in `.* "s"`.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from fstlang.base.symbols import IDENTITY, MARKED_LETTER, Inventory, is_reserved, is_tag
+from fstlang.fst.algebra import boolean, equivalence
+from fstlang.fst.algebra._shortest_distance import count_paths
+from fstlang.fst.algebra.aligned import aligned_difference
+from fstlang.fst.algebra.cascade import Stage
+from fstlang.fst.algebra.directions import in_each_direction
+from fstlang.fst.algebra.flags import erase_flags
+from fstlang.fst.algebra.optimization import optimize, trim
+from fstlang.fst.algebra.rational import concat_unoptimized, star, union, unweighted, without_weights
+from fstlang.fst.algebra.relations import (
+    compose,
+    compose_unoptimized,
+    invert,
+    project,
+    project_unoptimized,
+    require_acceptor,
+)
+from fstlang.fst.atoms import ANYTHING, none_of, numbered, string
+from fstlang.fst.explore import Move, explored_table
+from fstlang.fst.lookup.spellings import free_text_states
+from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable, Side, opposite
+
+AnyStage = TypeVar("AnyStage", bound=Stage)
+_Residuals = tuple[str, str, bool]  # the text by which each side is ahead, and whether the sides have differed
+
+
+def _by_first_character(long_symbols: Iterable[str]) -> dict[str, list[str]]:
+    """Those symbols and their letters."""
+    groups: dict[str, list[str]] = {}
+    split = Inventory().split
+    for symbol in sorted({part for whole in long_symbols for part in (whole, *whole, *split(whole))}):
+        groups.setdefault(symbol[0], []).append(symbol)
+    return groups
+
+
+@lru_cache(8)
+def resplitting(long_symbols: frozenset[str]) -> ArcTable:
+    """Maps a string to each other split of its text. The states are dangling suffixes (Sardinas and Patterson 1953)."""
+    beginning_with = _by_first_character(long_symbols)
+    alphabet, label_of = numbered(symbol for group in beginning_with.values() for symbol in group)
+
+    def moves(state: _Residuals) -> Iterator[Move[_Residuals]]:
+        above, below, has_differed = state
+        if above or below:
+            pairs = [("", symbol) if above else (symbol, "") for symbol in beginning_with[(above or below)[0]]]
+        else:
+            yield IDENTITY, IDENTITY, state, 0
+            pairs = [(upper, lower) for upper in alphabet for lower in beginning_with[upper[0]]]
+        for upper, lower in pairs:
+            up, down = above + upper, below + lower
+            if up.startswith(down) or down.startswith(up):
+                following = up[len(down) :], down[len(up) :], has_differed or upper != lower
+                yield label_of[upper], label_of[lower], following, 0
+
+    return optimize(explored_table(alphabet, ("", "", False), moves, lambda s: 0 if s == ("", "", True) else NOT_FINAL))
+
+
+def all_splits(language: ArcTable, long_symbols: Iterable[str]) -> ArcTable:
+    others = compose(language, resplitting(frozenset(long_symbols)))
+    return language if others.is_empty else union(language, project(others, "lower"))
+
+
+def missed_matches(long_symbols: Iterable[str]) -> ArcTable:
+    """The strings that are not split by longest match: a long symbol begins at a shorter one. Not optimized."""
+    symbols = tuple(long_symbols)
+    beginning_with = _by_first_character(symbols)
+    alphabet, label_of = numbered(symbol for group in beginning_with.values() for symbol in group)
+    rests: dict[str, list[str]] = {}
+    for symbol in symbols:
+        for cut in range(1, len(symbol)):
+            rests.setdefault(symbol[:cut], []).append(symbol[cut:])
+
+    def moves(text: str | None) -> Iterator[Move[str | None]]:
+        """The state is None once the text read holds the long symbol."""
+        if text is not None:
+            for s in [s for c in {rest[0] for rest in rests[text]} for s in beginning_with[c]] if text else alphabet:
+                if (is_complete := s.startswith(tuple(rests.get(text, ())))) or text + s in rests:
+                    yield label_of[s], label_of[s], None if is_complete else text + s, 0
+
+    start: str | None = ""
+    missed = explored_table(alphabet, start, moves, lambda text: 0 if text is None else NOT_FINAL)
+    return concat_unoptimized(ANYTHING, missed, ANYTHING)
+
+
+def by_longest_match(table: ArcTable) -> ArcTable:
+    """The same texts, each split as flookup and hfst-lookup split their input. Free text stays as it is."""
+    symbols = frozenset(s for s in table.alphabet if len(s) > 1 and not is_reserved(s) and s != MARKED_LETTER)
+    missed = missed_matches(symbols)
+    for side in SIDES if symbols else ():
+        listed = _listed_paths(table)
+        unreadable = trim(compose_unoptimized(*((missed, listed) if side == "upper" else (listed, missed))))
+        if not unreadable.is_empty:
+            mend = compose(resplitting(symbols), aligned_difference(ANYTHING, missed))
+            mended = compose(invert(mend), unreadable) if side == "upper" else compose(unreadable, mend)
+            # If the old paths stayed, they would give each result again when the other side is read.
+            table = union(aligned_difference(table, unweighted(unreadable)), mended)
+    return table
+
+
+def _is_finite(table: ArcTable) -> bool:
+    return not table.is_open and count_paths(table) >= 0
+
+
+def _listed_paths(table: ArcTable) -> ArcTable:
+    """Those that pass through no free text."""
+    is_free = np.frombuffer(free_text_states(table), np.bool_)
+    return trim(table.only_arcs(~is_free[table.targets])) if len(is_free) else table
+
+
+class Digraphs:
+    """The operations that compare words, for a grammar that declares those symbols. Tags have only one split."""
+
+    def __init__(self, declared: Iterable[str]) -> None:
+        self.letters = frozenset(symbol for symbol in declared if len(symbol) > 1 and not is_tag(symbol))
+
+    def _other_splits(self, table: ArcTable, side: Side, like: ArcTable, like_side: Side) -> ArcTable:
+        """The table's pairs with one side split in another way, which `like` has on a side of its own."""
+        wanted = trim(project_unoptimized(erase_flags(without_weights(like)), like_side))
+        resplit, table = resplitting(self.letters), table if side == "upper" else invert(table)
+        if wanted.size < table.size:
+            found = compose(compose(wanted, resplit), table)
+        else:
+            found = compose(wanted, compose(resplit, table))
+        return found if side == "upper" else invert(found)
+
+    def _split_like(self, table: ArcTable, like: ArcTable) -> ArcTable:
+        """The listed pairs that `like` may have with other splits."""
+        listed = _listed_paths(table)
+        above = self._other_splits(listed, "upper", like, "upper")
+        if table.is_acceptor and like.is_acceptor:
+            return project(above, "upper")
+        return _with(above, self._other_splits(_with(listed, above), "lower", like, "lower"))
+
+    def difference(self, kept: ArcTable, removed: ArcTable) -> ArcTable:
+        def subtract(kept: ArcTable, removed: ArcTable) -> ArcTable:
+            if _is_finite(removed) or _is_finite(kept):
+                removed = _with(removed, self._split_like(removed, kept))
+            return boolean.difference(kept, removed)
+
+        return in_each_direction(subtract, kept, removed) if self.letters else boolean.difference(kept, removed)
+
+    def intersect(self, first: ArcTable, second: ArcTable) -> ArcTable:
+        """The words keep the splits of an infinite operand, or else those of the first."""
+
+        def intersect(first: ArcTable, second: ArcTable) -> ArcTable:
+            if _is_finite(second):
+                second = _with(second, self._split_like(second, _listed_paths(first)))
+            elif _is_finite(first):
+                first = _with(first, self._split_like(first, _listed_paths(second)))
+            return boolean.intersect(first, second)
+
+        return in_each_direction(intersect, first, second) if self.letters else boolean.intersect(first, second)
+
+    def complement(self, language: ArcTable) -> ArcTable:
+        if self.letters and _is_finite(language):
+            language = all_splits(require_acceptor(language, "what is negated"), self.letters)
+        return boolean.complement(language)
+
+    def prefer(self, first: ArcTable, second: ArcTable) -> ArcTable:
+        if self.letters and (_is_finite(covered := boolean.strings_of(first, "upper")) or _is_finite(second)):
+            others = self._other_splits(_listed_paths(covered), "upper", second, "upper")
+            second = second if others.is_empty else compose(boolean.complement(project(others, "upper")), second)
+        return boolean.prefer(first, second)
+
+    def stages(self, stages: Sequence[AnyStage]) -> list[AnyStage | ArcTable]:
+        """Of a composition. A finite stage that gives the words keeps its splits, for the rules below it to see."""
+        result: list[AnyStage | ArcTable] = list(stages)
+        follows_words = follows_rule = False
+        for at, stage in enumerate(stages) if self.letters else ():
+            above, below = stages[at - 1] if at else None, stages[at + 1] if stages[at + 1 :] else None
+            if isinstance(stage, ArcTable) and _is_finite(stage):
+                split: ArcTable = stage
+                if follows_words or (follows_rule and not below):
+                    split = self._meeting(split, "upper", above if isinstance(above, ArcTable) else ANYTHING)
+                elif isinstance(above, ArcTable):
+                    split = self._meeting(split, "upper", _listed_paths(above))
+                if not follows_words and isinstance(below, ArcTable) and not _is_finite(below):
+                    split = self._meeting(split, "lower", _listed_paths(below))
+                result[at] = split
+            follows_words |= isinstance(stage, ArcTable) and not free_text_states(stage)
+            follows_rule |= not (isinstance(stage, ArcTable) and stage.is_acceptor)
+        return result
+
+    def _meeting(self, stage: ArcTable, side: Side, neighbour: ArcTable) -> ArcTable:
+        others = self._other_splits(stage, side, neighbour, opposite(side))
+        return _with(stage, project(others, side) if stage.is_acceptor else others)
+
+    def equivalent(self, first: ArcTable, second: ArcTable) -> bool:
+        """Rules that tell a digraph from its letters differ, so only machines without unknown symbols are spelt out."""
+        if (is_same := equivalence.equivalent(first, second)) or not self.letters or first.is_open or second.is_open:
+            return is_same
+        spelling = star(union(none_of(self.letters), *(string([s], Inventory().split(s)) for s in self.letters)))
+        spelt = (compose(compose(invert(spelling), table), spelling) for table in (first, second))
+        return equivalence.equivalent(*spelt)
+
+
+def _with(table: ArcTable, more: ArcTable) -> ArcTable:
+    return table if more.is_empty else union(table, more)
