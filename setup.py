@@ -33,7 +33,18 @@ setup(
     packages=[*find_packages(include=["fstlang*"]), *data_packages],
     package_dir={"fstlang": "fstlang", "fstlang.grammars": "grammars", "fstlang.lexicons": "lexicons"},
     package_data={
-        "": ["*.fstl", "*.lark", "*.pyi", "*.tsv", "*.txt", "static/**", "*LICENSE", "README.md", "py.typed"]
+        "": [
+            "*.fstl",
+            "*.lark",
+            "*.pyi",
+            "*.tsv",
+            "*.txt",
+            "static/**",
+            "starters/*",
+            "*LICENSE",
+            "README.md",
+            "py.typed",
+        ]
     },
     ext_modules=cythonize(
         kernels,

@@ -1,14 +1,13 @@
-"""Pygments lexers for .fstl, lexc, twolc, foma and lexd."""
-
-from typing import Any
+"""Pygments' lexers, made from each notation's `Lexer`."""
 
 from pygments import token
 from pygments.lexer import RegexLexer, bygroups
 
-from fstlang.editing import colouring as notations
-from fstlang.editing.colouring import Match, Notation, Style
+from fstlang.editing.outline import served_notations
+from fstlang.language.lexer import Match, Style
+from fstlang.language.loader import Notation
 
-TOKENS: dict[Style, Any] = {
+TOKENS: dict[Style, object] = {
     "": token.Text,
     "comment": token.Comment.Single,
     "keyword": token.Keyword,
@@ -26,63 +25,23 @@ TOKENS: dict[Style, Any] = {
 }
 
 
-def _rule(match: Match, *next_state: str) -> tuple[Any, ...]:
-    styles = match.styles
-    if isinstance(styles, str):
-        return match.pattern, TOKENS[styles], *next_state
-    return match.pattern, bygroups(*map(TOKENS.get, styles)), *next_state  # type: ignore[no-untyped-call]
+def pygments_lexer(notation: Notation) -> type[RegexLexer]:
+    def rule(match: Match, next_state: str) -> tuple[object, ...]:
+        styles = match.styles
+        action = TOKENS[styles] if isinstance(styles, str) else bygroups(*map(TOKENS.get, styles))  # type: ignore[no-untyped-call]
+        return (match.pattern, action, next_state) if next_state else (match.pattern, action)
+
+    assert notation.lexer
+    title = notation.lexer.title or notation.name
+    attributes = {
+        "__module__": __name__,
+        "name": title,
+        "aliases": tuple(dict.fromkeys([notation.name, title, *(ending[1:] for ending in notation.endings)])),
+        "filenames": tuple(f"*{ending}" for ending in notation.endings),
+        "tokens": {name: [rule(*one) for one in rules] for name, rules in notation.lexer.states().items()},
+    }
+    return type(f"{notation.name.capitalize()}Lexer", (RegexLexer,), attributes)
 
 
-def _states(notation: Notation) -> dict[str, list[Any]]:
-    """One state for each set of rules and way of leaving it."""
-    states: dict[str, list[Any]] = {}
-
-    def state(inside: str, end: Match | None) -> str:
-        name = f"{inside} until {end.pattern}" if end else inside
-        if name not in states:
-            states[name] = rules = [_rule(end, "#pop")] if end else []
-            for rule in notation.rules[inside]:
-                rules.append(
-                    _rule(rule) if isinstance(rule, Match) else _rule(rule.begin, state(rule.inside, rule.end))
-                )
-            # Half-typed text is no error here. A line end stands alone, so that ^ gets its chance after it.
-            rules.append((r"[ \t]+|[\s\S]", token.Text))
-        return name
-
-    state("root", None)
-    return states
-
-
-class FstlLexer(RegexLexer):
-    name = "fstlang"
-    aliases = ("fstl", "fstlang")
-    filenames = ("*.fstl",)
-    tokens = _states(notations.FSTL)
-
-
-class LexcLexer(RegexLexer):
-    name = "lexc"
-    aliases = ("lexc",)
-    filenames = ("*.lexc",)
-    tokens = _states(notations.LEXC)
-
-
-class TwolcLexer(RegexLexer):
-    name = "twolc"
-    aliases = ("twolc", "twol")
-    filenames = ("*.twol", "*.twolc")
-    tokens = _states(notations.TWOLC)
-
-
-class FomaLexer(RegexLexer):
-    name = "foma"
-    aliases = ("foma", "xfst")
-    filenames = ("*.foma", "*.xfst", "*.xfscript")
-    tokens = _states(notations.FOMA)
-
-
-class LexdLexer(RegexLexer):
-    name = "lexd"
-    aliases = ("lexd",)
-    filenames = ("*.lexd",)
-    tokens = _states(notations.LEXD)
+PYGMENTS_LEXERS = {notation.name: pygments_lexer(notation) for notation in served_notations()}
+globals().update({lexer.__name__: lexer for lexer in PYGMENTS_LEXERS.values()})  # for the entry points

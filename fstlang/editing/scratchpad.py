@@ -15,10 +15,10 @@ from fstlang.base.files import shipped_grammars
 from fstlang.base.model import Model
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.base.symbols import nfc
-from fstlang.editing.colouring import FSTL
 from fstlang.editing.outline import Outline
 from fstlang.language.build import Build
 from fstlang.language.loader import require_default
+from fstlang.loading.registry import FSTL
 from fstlang.loading.session import Session
 from fstlang.models.explaining import explain
 from fstlang.models.testing import Outcome, run_tests
@@ -29,7 +29,7 @@ JOINED_STAGES = "Main"
 NOTHING = "Nothing_yet"
 
 
-class Piece(NamedTuple):
+class TypedDeclaration(NamedTuple):
     name: str  # that it defines; a later piece with this name takes its place
     text: str
     origin: str | None = None
@@ -44,7 +44,7 @@ class Scratchpad:
         self.newest_first = newest_first
         self.session = Session(settings)
         self.paths: list[Path] = []
-        self.pieces: list[Piece] = []
+        self.pieces: list[TypedDeclaration] = []
         self.use: str | None = None
         self.last_build: Build | None = None
         self._stages: list[str] = []  # the default of each file, where there are several
@@ -97,7 +97,10 @@ class Scratchpad:
         found = Outline(Source(self.name, text), FSTL).declarations
         cuts = [0, *(text.rfind("\n", 0, later.whole.start) + 1 for later in found[1:]), len(text)]
         names = [declared.name if declared.is_definition else "" for declared in found] or [""]
-        fresh = [Piece(name, text[start:end], origin) for name, start, end in zip(names, cuts, cuts[1:], strict=False)]
+        fresh = [
+            TypedDeclaration(name, text[start:end], origin)
+            for name, start, end in zip(names, cuts, cuts[1:], strict=False)
+        ]
         kept = [
             piece
             for piece in self.pieces
@@ -123,7 +126,7 @@ class Scratchpad:
             return []
         return [outcome for outcome in run_tests(build) if outcome.assertion.span.start in self._newest]
 
-    def text(self, folder: Path = Path(), pieces: Sequence[Piece] | None = None) -> str:
+    def text(self, folder: Path = Path(), pieces: Sequence[TypedDeclaration] | None = None) -> str:
         """All of it as a source that would lie in `folder`."""
         lines = []
         # Two stages may have one name, such as the Rules of two twolc files.
@@ -137,7 +140,7 @@ class Scratchpad:
             lines.append(f"define {JOINED_STAGES} = {' @ '.join(names)}\n")
         return "".join([*lines, *(piece.text for piece in (self.pieces if pieces is None else pieces))])
 
-    def _compile(self, pieces: list[Piece], use: str | None) -> None:
+    def _compile(self, pieces: list[TypedDeclaration], use: str | None) -> None:
         if self.paths and not pieces:
             build = self.session.build_files(self.paths, use)
             stages = [line.module for line in build.module.imports if line.module] if len(self.paths) > 1 else []

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 from lark import Token, UnexpectedInput
 
 from fstlang.base.diagnostics import Diagnostic, FstlangError, Span, did_you_mean
-from fstlang.language.lark_support import building, found_at, parser_for, place_of_error
+from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, terminals_of
 from fstlang.language.literals import unquote
 from fstlang.language.syntax import Name
+from fstlang.language.tokens import COMMENT, NUMBER, SECTION, STRING
+
+_TERMINALS = terminals_of(SECTION=SECTION, STRING=STRING, NUMBER=NUMBER, COMMENT=COMMENT)
 
 
 class Value(NamedTuple):
@@ -37,7 +40,9 @@ class Settings:
         self.sections: dict[str, Span] = {}  # what stands between the braces
         try:
             with building(_Builder()):
-                settings: Any = parser_for(Path(__file__).with_name("block_settings.lark"), _Builder).parse(body.text)
+                settings: Any = parser_for(
+                    Path(__file__).with_name("block_settings.lark"), _Builder, terminals=_TERMINALS
+                ).parse(body.text)
         except UnexpectedInput as error:
             place = place_of_error(error, body.source, body.start)
             place = place if place.start < body.end else body.source.span(body.end, body.end + 1)

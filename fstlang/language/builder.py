@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, cast
@@ -29,25 +28,20 @@ from fstlang.language.operators import (
 )
 from fstlang.language.slips import hint_for_line
 from fstlang.language.syntax import Definition, Node, Operation
+from fstlang.language.tokens import COMMENT, DECLARATIONS, FLAG_FUNCTIONS, HEADER_REST
 
-DEFINING_KEYWORDS = ("define", "lexicon", "morphotactics", "rules", "twolevel", "fst")
-KEYWORDS = (*DEFINING_KEYWORDS, "tags", "symbols", "flag", "import", "test")
-FLAG_FUNCTIONS = {"set": "P", "require": "R", "forbid": "D", "clear": "C", "unify": "U"}
 _REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
-_BLOCK = re.compile(
-    r'(\w+)\s+([^\s{"=(/]+)((?:[^{"/\n]|"(?:[^"\\\n]|\\.)*"|/(?!/))*+)(?:(?:\s|//[^\n]*+)*\{(.*)\})?', re.DOTALL
-)
+_BLOCK = re.compile(rf'(\w+)\s+([^\s{{"=(/]+)({HEADER_REST})(?:(?:\s|{COMMENT})*\{{(.*)\}})?', re.DOTALL)
 
 Setting = tuple[Token, Token, Token]
 
 
-def not_a_declaration(word: Span, model_keywords: Iterable[str]) -> FstlangError:
-    known = [*KEYWORDS, *model_keywords]
+def not_a_declaration(word: Span, known: list[str]) -> FstlangError:
     hint = hint_for_line(word) or did_you_mean(word.text, known, f"a line starts with one of: {', '.join(known)}")
     return FstlangError(f"{found_at(word)} does not begin a declaration", word, hint)
 
 
-class Builder:
+class FstlBuilder:
     """Each public method is named after a rule, and takes that rule's children."""
 
     def __init__(self, source: Source, report: Report, declarations: syntax.Declarations) -> None:
@@ -157,7 +151,7 @@ class Builder:
         body: Node = syntax.Broken(name)
         with self.report.collecting():
             if keyword.text not in self.declarations:
-                raise not_a_declaration(keyword, self.declarations)
+                raise not_a_declaration(keyword, [*DECLARATIONS, *self.declarations])
             inside = self.source.span(*parts.span(4)) if parts[4] is not None else None
             block = syntax.Block(name, keyword.text, name.text, header, inside)
             body = self.declarations[keyword.text](block, self.report)

@@ -4,14 +4,14 @@ import re
 
 from fstlang.base.diagnostics import FstlangError, Report, Span
 from fstlang.base.symbols import trimmed
-from fstlang.language.literals import NUMBER, unquote, weight_of
+from fstlang.language.literals import unquote, weight_of
 from fstlang.language.syntax import Entries
+from fstlang.language.tokens import FLAG_FUNCTIONS, NUMBER, STRING
 
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _WEIGHT = rf"< *({NUMBER}) *>\s*(?=//|$)"
-_FORM = rf'(?:[^\s":/<]++|{_QUOTED}|/(?!/)|(?!< *{NUMBER} *>\s*(?://|$))<)*+'
+_FORM = rf'(?:[^\s":/<]++|{STRING}|/(?!/)|(?!< *{NUMBER} *>\s*(?://|$))<)*+'
 _ENTRY = re.compile(rf"\s*+({_FORM})\s*+(?:(:)\s*+({_FORM})\s*+)?(?:{_WEIGHT})?(?://.*)?")
-QUOTED = re.compile(_QUOTED)
+QUOTED = re.compile(STRING)
 
 
 def read_entries(body: Span, report: Report) -> Entries:
@@ -42,7 +42,7 @@ def _entry(line: str, span: Span) -> tuple[str, str, float]:
         rest = span.source.span(span.start + match.end(), span.end)
         if rest.text.startswith('"') and not QUOTED.match(rest.text):
             raise FstlangError("this quote is not closed", rest, r'end it with ", or write "\"" for a quote mark')
-        if re.match(r"(set|require|forbid|clear|unify)\(", rest.text):
+        if re.match(rf"({'|'.join(FLAG_FUNCTIONS)})\(", rest.text):
             raise FstlangError(
                 "an entry cannot hold a flag", rest, "put the flag after the lexicon's name in the morphotactics"
             )

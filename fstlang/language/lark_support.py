@@ -1,4 +1,8 @@
-"""What every Lark-based reader needs: one parser for each grammar, and errors in words."""
+"""What every Lark-based reader needs: one parser for each grammar, and errors in words.
+
+Only this module uses what Lark does not document: its tables as data, and the lexer of an interactive parse.
+So pyproject.toml caps Lark's version, and tests/language/test_lark_support.py tries both.
+"""
 
 import json
 import sys
@@ -42,6 +46,12 @@ class _LineEnds(PostLex):
         return stream
 
 
+def terminals_of(**patterns: str) -> str:
+    """Python's patterns as the `terminals` of a grammar, so that a token that editors need too is written once."""
+    escaped = {name: pattern.replace("/", r"\/") for name, pattern in patterns.items()}
+    return "".join(f"{name}: /{pattern}/\n" for name, pattern in escaped.items())
+
+
 @cache
 def parser_for(
     grammar: Path,
@@ -49,9 +59,10 @@ def parser_for(
     *starts: str,
     lexer: Literal["basic", "contextual"] = "contextual",
     line_ends_anywhere: bool = False,
+    terminals: str = "",
 ) -> Lark:
     """An LALR parser that calls the methods of the builder given to `building`."""
-    text, postlex = grammar.read_text(encoding="utf-8"), _LineEnds() if line_ends_anywhere else None
+    text, postlex = grammar.read_text(encoding="utf-8") + terminals, _LineEnds() if line_ends_anywhere else None
     key = repr((text, starts, lexer, line_ends_anywhere, lark.__version__, sys.version))
     stored = cache_folder() / "parsers" / digest(key.encode())[:32]
     # Working out the tables takes longer than most grammars take to compile. Lark's own cache would unpickle them.
@@ -88,6 +99,22 @@ def building(builder: object) -> Iterator[None]:
         yield
     finally:
         _builder.reset(token)
+
+
+class Stepper:
+    """A parse that is fed token by token."""
+
+    def __init__(self, parser: Lark, text: str = "") -> None:
+        self._state: Any = parser.parse_interactive(text)
+        self.feed: Callable[[Token], object] = self._state.feed_token
+        self.finish: Callable[[], object] = self._state.feed_eof
+
+    def tokens(self) -> Iterator[Token]:
+        """Each is cut from the text by what the parser can take after those fed so far."""
+        yield from self._state.lexer_thread.lex(self._state.parser_state)
+
+    def expected(self) -> set[str]:
+        return set(self._state.choices())
 
 
 def span_of(source: Source, first: Token | Node, last: Token | Node | None = None, offset: int = 0) -> Span:

@@ -7,8 +7,8 @@ from fstlang.base.diagnostics import FstlangError, Report, Source
 from fstlang.io.sheets import holds
 from fstlang.io.table_numbers import is_decimal, is_number, read_numbers
 from fstlang.io.tables import Schema, Table, read_table
-from fstlang.language.literals import NUMBER
 from fstlang.language.syntax import Entries
+from fstlang.language.tokens import NUMBER
 
 EMPTY = "∅"
 

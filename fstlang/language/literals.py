@@ -6,8 +6,6 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Span
 from fstlang.base.symbols import is_mark, nfc
 
-NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|(.))")
 _NAMED = {"n": "\n", "t": "\t", "r": "\r"}
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
@@ -20,6 +20,9 @@ from fstlang.language import syntax
 from fstlang.language.letters import Letters
 from fstlang.language.syntax import Definition, Module
 
+if TYPE_CHECKING:
+    from fstlang.language.lexer import Lexer
+
 NATIVE_SUFFIX = ".fstl"
 TABLE_SUFFIXES = (".csv", ".tsv")
 
@@ -30,6 +33,13 @@ class Notation(ABC):
     name: ClassVar[str]
     endings: ClassVar[tuple[str, ...]]
     joins_files: ClassVar[bool] = False  # a run of such files is read as one
+    stage: ClassVar[Literal["", "lexicon", "rules"]] = ""  # which half of a grammar it holds, if it holds only one
+    starters: ClassVar[tuple[tuple[str, str], ...]] = ()  # files in its package's `starters/`, each with a title
+
+    @property
+    def lexer(self) -> Lexer | None:
+        """What editors know of it. None if it is not for editing."""
+        return None
 
     @abstractmethod
     def read(self, paths: Sequence[Path], loader: Loader) -> Module:
@@ -75,7 +85,8 @@ class Loader:
         if len(stages) == 1:
             return stages[0]
         self.report.raise_errors()
-        if paths[0].suffix.lower() in (".twol", ".twolc") and paths[-1].suffix.lower() in (".lexc", ".lexd"):
+        first, last = (self.extensions.notations.get(path.suffix.lower()) for path in (paths[0], paths[-1]))
+        if first and last and (first.stage, last.stage) == ("rules", "lexicon"):
             hint = f"sources apply in order, the lexical side first: name {paths[-1].name} before {paths[0].name}"
             self.report.warn("these rules are applied to the analyses, before the lexicon", str(paths[0]), hint)
         defaults = [require_default(stage) for stage in stages]

@@ -9,16 +9,15 @@ from fstlang.language import syntax
 from fstlang.language.operators import FUNCTIONS
 from fstlang.language.slips import hint_for_name
 from fstlang.language.syntax import Broken, Definition, Module, Name, Node, Parameter
+from fstlang.language.tokens import NOT_IN_A_NAME
 
-# What the IDENTIFIER of fstl.lark leaves out, but for the dot between a prefix and a name.
-_NOT_IN_A_NAME = re.compile(r"[\x00-\x2d/:-@\[-^`{-\xbf\s\u2000-\u2bff\ufeff]")
 _XEROX_EDGE = re.compile(r"(?<=\.)#\.(?! *[*?{])")
 _HYPHENATED = re.compile(r"[\w.]+(?:-\w+)+")
 
 
 def typable(name: str) -> str:
     """Another tool's name, or a file's, as .fstl can write it: `drop-marks` is `drop_marks`, and `2sg` is `n2sg`."""
-    name = re.sub(r"\.(?![^\W\d_])", "_", _NOT_IN_A_NAME.sub("_", name))
+    name = re.sub(r"\.(?![^\W\d_])", "_", re.sub(rf"(?!\.)[{NOT_IN_A_NAME}]", "_", name))
     return name if re.match(r"[^\W\d_]", name) else f"n{name}"
 
 

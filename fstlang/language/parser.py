@@ -1,24 +1,34 @@
 """Parsing .fstl. After a syntax error the faulty statement is blanked out and the file is parsed again."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from lark import Lark, Token, UnexpectedInput
+from lark import Lark, UnexpectedInput
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import Report, Source, Span
 from fstlang.base.symbols import nfc
-from fstlang.language.builder import DEFINING_KEYWORDS, KEYWORDS, Builder, not_a_declaration
-from fstlang.language.lark_support import building, found_at, in_words, parser_for, place_of_error
+from fstlang.language import lark_support, tokens
+from fstlang.language.builder import FstlBuilder, not_a_declaration
+from fstlang.language.lark_support import Stepper, building, found_at, in_words, parser_for, place_of_error
 from fstlang.language.slips import FOMA_HINT, RULE_HINT, hint_for_token
 from fstlang.language.syntax import Broken, Declarations, Definition, FlagDeclaration, Module
+from fstlang.language.tokens import COMMENT, STRING, Position
 
-_UNFINISHED = {"=", "|", "@", "&", "-", "->", "/", ",", ":", "~", "except", "on", "<=>", "=>", "<=", "/<="}
-_CONTINUATION = re.compile(r"[|@&/,-]|except\b")
-_CONTINUED_LINES = re.compile(r"[^\n]*(?:\n\s*(?:[|@&,)-]|/(?!/))[^\n]*)*")
+_TERMINALS = lark_support.terminals_of(
+    STRING=STRING,
+    CLASS=tokens.CLASS,
+    WEIGHT=tokens.WEIGHT,
+    IDENTIFIER=tokens.IDENTIFIER,
+    LEXICON_BODY=tokens.LEXICON_BODY,
+    HEADER_REST=tokens.HEADER_REST,
+    NAME=rf"{tokens.IDENTIFIER}(?:\.{tokens.IDENTIFIER})*",
+    _NL=tokens.LINE_END,
+    SLASHES=COMMENT,
+    INERT=rf'(?>[^{{}}"/]++|{STRING}|{COMMENT}|["/])',
+    NO_KEYWORD=rf"(?!(?:{'|'.join(tokens.DECLARATIONS)})\b)",
+)
+_CONTINUED_LINES = re.compile(rf"[^\n]*(?:\n\s*(?:\)|{tokens.CONTINUATION})[^\n]*)*")
 _FOMA_DEFINITION = re.compile(r"[^=\n]*; *$", re.MULTILINE)
 
 _AN_EXPRESSION = ("STRING", "CLASS", "PATTERN", "DOT", "HASH", "OPEN", "CALLEE", "NOT", "NAME")
@@ -35,60 +45,31 @@ _DESCRIPTIONS = {
     "LEXICON_BODY": "`{`",
     "_NL": "the end of the line",
 }
-_FORMS = {
-    "define": 'a definition reads: define Name = "text" | Other',
-    "lexicon": 'a lexicon reads: lexicon Name { ... }, or lexicon Name from "file.tsv"',
-    "morphotactics": 'each line is an expression, such as: Noun ("+PL":"s")?',
-    "rules": 'a rule reads: name: "a" -> "b" / Left _ Right',
-    "twolevel": 'a rule reads: name: "a":"b" <=> Left _ Right',
-    "fst": 'the lines read: start q0; final q1; q0 -> q1 on "a"',
-    "test": "the lines read: fox+N+PL <-> foxes; reject foxs",
-    "import": 'an import reads: import "file.fstl", or import "file.fstl" as prefix',
-    "flag": "a flag reads: flag Case = nominative | dative",
-    "tags": "tags are declared as in: tags +N +V",
-    "symbols": "symbols are declared as in: symbols ch {A}",
-}
-
-
-@dataclass
-class _Position:
-    """How far the parser has come, which tells what to blank out if the next token is wrong."""
-
-    header: re.Pattern[str]  # of any declaration
-    model_keywords: Collection[str]
-    declaration: int = 0
-    statement: int = 0
-    keyword: str = ""
-    blocks: int = 0
-    brackets: int = 0
-    outer_bracket: int = 0
 
 
 def parse_fstl(source: Source, report: Report, declarations: Declarations) -> Module:
-    keywords = "|".join([*KEYWORDS, *declarations])
-    any_header = re.compile(rf"^[^\S\n]*({keywords})[^\S\n]+(?![-<:])([^\s({{=]+)", re.MULTILINE)
     source = source.with_text(nfc(source.text))
-    parser = parser_for(Path(__file__).with_name("fstl.lark"), Builder, line_ends_anywhere=True)
+    parser = parser_for(
+        Path(__file__).with_name("fstl.lark"), FstlBuilder, line_ends_anywhere=True, terminals=_TERMINALS
+    )
     text = source.text + "\n"
     broken: list[Definition] = []
     broken_flags: list[FlagDeclaration] = []
     for _ in range(limits.MAX_SYNTAX_ERRORS):
-        builder, position = Builder(source, Report(), declarations), _Position(any_header, declarations)
-        expected: set[str] = set()
+        builder = FstlBuilder(source, Report(), declarations)
+        position, stepper = Position(text, declarations), Stepper(parser, text)
         try:
             with building(builder):
-                _feed(parser, text, position, expected)
+                _feed(stepper, position)
         except UnexpectedInput as error:
-            place = place_of_error(error, source)
-            start, end = _report(parser, place, expected, position, text, report)
-            if (
-                header := position.header.match(text, text.rfind("\n", 0, start) + 1)
-            ) and start == position.declaration:
-                span = source.span(*header.span(2))
-                broken_flags += [FlagDeclaration(span, header[2], ())] * (header[1] == "flag")
-                broken += [Definition(span, header[2], header[1], Broken(span))] * (
-                    header[1] in (*DEFINING_KEYWORDS, *declarations)
-                )
+            start, end = _report(parser, place_of_error(error, source), stepper.expected(), position, report)
+            header = position.header.match(text, text.rfind("\n", 0, start) + 1)
+            if header and start == position.declaration:
+                keyword, name = header[1], source.span(*header.span(2))
+                if keyword == "flag":
+                    broken_flags.append(FlagDeclaration(name, header[2], ()))
+                elif keyword in declarations or tokens.DECLARATIONS[keyword].defines:
+                    broken.append(Definition(name, header[2], keyword, Broken(name)))
             text = text[:start] + re.sub(r"[^\n]", " ", text[start:end]) + text[end:]
         else:
             report.extend(builder.report)
@@ -103,49 +84,18 @@ def parse_fstl(source: Source, report: Report, declarations: Declarations) -> Mo
     )
 
 
-def _feed(parser: Lark, text: str, position: _Position, expected: set[str]) -> None:
-    interactive: Any = parser.parse_interactive(text)
-    previous = Token("_NL", "\n", 0)
-    try:
-        for token in interactive.lexer_thread.lex(interactive.parser_state):
-            start, end = token.start_pos or 0, token.end_pos or 0
-            if token.type == "_NL" and not _ends_statement(text, end, previous, position):
-                continue
-            if previous.type == "_NL" and not position.blocks:
-                position.keyword = str(token)
-            interactive.feed_token(token)
-            previous = token
-            if token.type == "OPEN" and not position.brackets:
-                position.outer_bracket = start
-            position.brackets += (token.type == "OPEN") - (token.type == "CLOSE")
-            position.blocks += (token.type == "LBRACE") - (token.type == "RBRACE")
-            if token.type in ("_NL", "LBRACE"):
-                position.statement = end
-                position.declaration = position.declaration if position.blocks else end
-        interactive.feed_eof()
-    except UnexpectedInput:
-        expected.update(interactive.choices())
-        raise
+def _feed(stepper: Stepper, position: Position) -> None:
+    for token in stepper.tokens():
+        start, end = token.start_pos or 0, token.end_pos or 0
+        if token.type != "_NL" or position.ends_statement(end):
+            stepper.feed(token)
+            position.advance("\n" if token.type == "_NL" else token, start, end)
+    stepper.finish()
 
 
-def _ends_statement(text: str, following: int, previous: Token, position: _Position) -> bool:
-    """A line goes on inside brackets, after an operator, and before one; but never into a new declaration."""
-    if following == len(text) or (
-        not position.blocks and position.header.match(text, text.rfind("\n", 0, following) + 1)
-    ):
-        return True
-    if text[following] == "{" and not position.blocks:
-        return False
-    if position.keyword in ("test", "tags", "symbols") or text[following] == "}":
-        return True
-    return not (position.brackets or previous in _UNFINISHED or _CONTINUATION.match(text, following))
-
-
-def _report(
-    parser: Lark, place: Span, expected: set[str], position: _Position, text: str, report: Report
-) -> tuple[int, int]:
+def _report(parser: Lark, place: Span, expected: set[str], position: Position, report: Report) -> tuple[int, int]:
     """Report the error, and return the stretch of text to do without."""
-    source = place.source
+    source, text, keyword = place.source, position.text, position.kind.keyword
     line_start = source.line_span(place.line_index).start
     following = position.header.search(text, text.find("\n", position.declaration))
     whole_declaration = position.declaration, following.start() if following else len(text)
@@ -166,7 +116,7 @@ def _report(
     elif "DEFINE" in expected and "NAME" not in expected and place.start == position.declaration:
         word = re.match(r"\w+|.", text[place.start :], re.DOTALL)
         place = source.span(place.start, place.start + (word.end() if word else 0))
-        report.add(not_a_declaration(place, position.model_keywords))
+        report.add(not_a_declaration(place, position.keywords))
     else:
         descriptions = dict(_DESCRIPTIONS)
         if "DOT" in expected:
@@ -174,21 +124,18 @@ def _report(
         if "VBAR" in expected and "DOT" in expected:
             descriptions = dict.fromkeys(expected, "") | {"VBAR": "an operator", "DOT": "more of the expression"}
         hint = hint_for_token(place, expects_expression="DOT" in expected)
-        if not hint and position.keyword == "define" and place.text.startswith("->"):
+        if not hint and keyword == "define" and place.text.startswith("->"):
             hint = RULE_HINT
-        elif position.keyword == "define" and "EQUAL" in expected and _FOMA_DEFINITION.match(text, line_start):
+        elif keyword == "define" and "EQUAL" in expected and _FOMA_DEFINITION.match(text, line_start):
             hint = FOMA_HINT
-        hint = hint or _FORMS.get(position.keyword, "see the language reference")
+        hint = hint or position.kind.form
         report.error(f"expected {in_words(parser, expected, descriptions)}, but found {found_at(place)}", place, hint)
     # Without one of its lines, an `fst` block would seem to have states that are on no path.
-    if not position.blocks or position.keyword == "fst":
+    if not position.blocks or keyword == "fst":
         return whole_declaration
     rest = _CONTINUED_LINES.match(text, place.start)
-    faulty = re.sub(
-        r'"(?:[^"\\\n]|\\.)*"|//.*',
-        lambda part: " " * len(part[0]),
-        text[position.statement : rest.end() if rest else len(text)],
-    )
+    statement = text[position.statement : rest.end() if rest else len(text)]
+    faulty = re.sub(f"{STRING}|{COMMENT}", lambda part: " " * len(part[0]), statement)
     if faulty.count("{") > faulty.count("}") or not faulty.strip(" \n}"):
         return whole_declaration
     return position.statement, position.statement + (

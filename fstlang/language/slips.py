@@ -3,6 +3,7 @@
 import re
 
 from fstlang.base.diagnostics import Span
+from fstlang.language.tokens import CLASS, STRING
 
 EMPTY_STRING_HINT = 'the empty string is written ""'
 RULE_HINT = 'a rule stands in a block: rules Name { name: "a" -> "b" / Left _ Right }'
@@ -11,11 +12,10 @@ NAMES_OF_THE_EMPTY_STRING = frozenset(
     ["ε", "ϵ", "ɛ", "λ", "Λ", "Ø", "ø", "eps", "epsilon", "EPS", "EPSILON", "Epsilon"]
 )
 
-_QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
 # Each pattern is tried at the token that the parser did not expect.
 _AT_A_TOKEN = {
-    rf'(?!{_QUOTED})"': 'this quote is not closed on its line; write \\" for a quote mark inside text',
-    r"\[(?!(?:[^\]\\\n]|\\.)*+\])": "this class is not closed on its line",
+    rf'(?!{STRING})"': 'this quote is not closed on its line; write \\" for a quote mark inside text',
+    rf"(?!{CLASS})\[": "this class is not closed on its line",
     r"['‘’`]": 'text goes in double quotes: "cat"',
     r"[“”„«]": 'use straight quotes: "cat"',
     r";": "a line needs no semicolon",
@@ -70,7 +70,7 @@ def hint_for_token(place: Span, *, expects_expression: bool) -> str:
 
 def hint_for_line(place: Span) -> str:
     """For a line that begins with no keyword. Empty if it is like nothing known."""
-    line = re.sub(_QUOTED, '""', _rest_of_line(place)[:1000]).partition("//")[0]
+    line = re.sub(STRING, '""', _rest_of_line(place)[:1000]).partition("//")[0]
     slip = "" if line.startswith("%") else hint_for_token(place, expects_expression=False)
     return slip or _first_hint(_OUTSIDE_A_BLOCK, line) or hint_for_token(place, expects_expression=False)
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from fstlang.base.diagnostics import Diagnostic, Report
     from fstlang.language.build import Build
     from fstlang.language.syntax import Assertion, Block, Node
+    from fstlang.language.tokens import Members
     from fstlang.workbench.explain.explanation import Explanation
 
 M = TypeVar("M", bound=Model)
@@ -40,6 +41,10 @@ class View(NamedTuple):
 class Kind(ABC, Generic[M]):
     name: ClassVar[str]  # the `kind` of its models, as compiled files store it
     keyword: ClassVar[str]  # that declares one
+    # For editors, as in `language.tokens.Declaration`.
+    members: ClassVar[Members] = ""
+    words: ClassVar[tuple[str, ...]] = ()
+    header_words: ClassVar[tuple[str, ...]] = ()
     command: ClassVar[str]  # that answers its inputs
     views: ClassVar[tuple[str, ...]] = ()  # the fields of `View` that `picture` heeds
     exports: ClassVar[tuple[FileFormat, ...]] = ()  # that `export` writes, the default first

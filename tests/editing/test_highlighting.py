@@ -4,14 +4,22 @@ import json
 import pkgutil
 import runpy
 import tomllib
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import ROOT, data, need_module
 
-from fstlang.editing import highlighting
-from fstlang.editing.colouring import NOTATIONS, notation_of
+from fstlang.base.diagnostics import Source
+from fstlang.editing import highlighting, modes
+from fstlang.editing.outline import Outline, notation_of, served_notations
+from fstlang.language.fstl_lexer import FstlLexer
+from fstlang.language.lexer import Lexer, Match, Region
+from fstlang.language.loader import Notation
+from fstlang.language.tokens import Declaration
 from fstlang.loading.registry import EXTENSIONS
 
+NOTATIONS = served_notations()
 MAKER = runpy.run_path(str(ROOT / "editors" / "make_grammars.py"))
 EXTENSION = ROOT / "editors" / "vscode"
 
@@ -29,7 +37,9 @@ def by_pygments(name, text):
 def by_textmate(tmp_path_factory):
     engine, folder = need_module("babi.highlight"), tmp_path_factory.mktemp("scopes")
     for notation in NOTATIONS:
-        (folder / f"source.{notation.name}.json").write_bytes(MAKER["path_of"](notation).read_bytes())
+        (folder / f"source.{notation.name}.json").write_bytes(
+            (EXTENSION / "syntaxes" / f"{notation.name}.tmLanguage.json").read_bytes()
+        )
     grammars = engine.Grammars(str(folder))
     style_of = {scope: style for style, scope in MAKER["SCOPES"].items()}
 
@@ -82,6 +92,7 @@ CASES = [
     ("twolc", 'Rules\n«"a ! rule"»\na:b <=> _ ;', "label"),
     ("twolc", "Sets\n«Vow» = a e ;", "declared"),
     ("twolc", "«%{A%}»:a <=> _ ; ! c", "symbol"),
+    ("foma", "define «N=N_1» a ;", "declared"),
     ("foma", "define «V» [a|e] ;", "declared"),
     ("foma", "define R a -> b || _ «.#.» ; # c", "operator"),
     ("foma", "define R a -> b || _ .#. ; «# c»", "comment"),
@@ -119,18 +130,63 @@ def test_both_colour_real_grammars_alike(by_textmate):
         assert_engines_agree(path, by_textmate)
 
 
+def test_what_editors_load_is_up_to_date():
+    for path, text in MAKER["generated"]().items():
+        assert path.read_text("utf-8") == text, "run editors/make_grammars.py"
+
+
 @pytest.mark.parametrize("notation", NOTATIONS, ids=lambda notation: notation.name)
-def test_what_editors_load_is_up_to_date(notation):
-    assert MAKER["path_of"](notation).read_text("utf-8") == MAKER["grammar_of"](notation), "run make_grammars.py"
+def test_the_manifest_names_each_notation(notation):
     contributes = json.loads((EXTENSION / "package.json").read_text("utf-8"))["contributes"]
     [language] = [found for found in contributes["languages"] if found["id"] == notation.name]
     [grammar] = [found for found in contributes["grammars"] if found["language"] == notation.name]
     assert language["extensions"] == list(notation.endings)
     assert set(notation.endings) <= {".fstl", *EXTENSIONS.notations}
     assert (
-        json.loads((EXTENSION / language["configuration"]).read_text())["comments"]["lineComment"] == notation.comment
+        json.loads((EXTENSION / language["configuration"]).read_text())["comments"]["lineComment"]
+        == notation.lexer.comment
     )
     assert json.loads((EXTENSION / grammar["path"]).read_text("utf-8"))["scopeName"] == grammar["scopeName"]
+
+
+class XmlLexer(Lexer):
+    comment, comment_end = "<!--", "-->"
+    colours = {  # noqa: RUF012
+        "root": [
+            Region(Match("<!--", "comment"), "comment", Match("-->", "comment")),
+            Match(r'(<pardef n=")([^"]*+)', ("keyword", "declared"), "paradigm", 2),
+        ],
+        "comment": [Match(r"\S", "comment")],
+    }
+    pieces = r'(?<=n=")(?P<name>[^"]+)'
+
+
+class Xml(Notation):
+    name, endings, lexer, read = "xml_like", (".xml_like",), XmlLexer(), None
+
+
+def test_a_new_notation_needs_only_its_place_in_the_registry(monkeypatch):
+    for module in ("outline", "modes"):
+        monkeypatch.setattr(f"fstlang.editing.{module}.NOTATIONS", (*NOTATIONS, Xml()))
+    text, notation = '<!-- a\nb -->\n<pardef n="cat__n">', notation_of(Path("a.xml_like"))
+    assert [(found.kind, found.name) for found in Outline(Source("a", text), notation).declarations] == [
+        ("paradigm", "cat__n")
+    ]
+    assert (highlighting.TOKENS["comment"], "b") in highlighting.pygments_lexer(notation)().get_tokens(text)
+    assert modes.playground_modes()[".xml_like"]["comment"] == ["<!--", "-->"]
+    files = {path.name: text for path, text in MAKER["generated"]().items()}
+    assert "blockComment" in files["xml_like.json"]
+    assert all("xml_like" in files[name] for name in ("package.json", "pyproject.toml", "xml_like.tmLanguage.json"))
+
+
+def test_a_new_declaration_needs_only_its_record():
+    lexer = FstlLexer([Declaration("paradigm", members="rules", words=("stem",), header_words=("like",))])
+    text = "paradigm Kala like Talo {\n    stem weak = stem\n"
+    assert [heading.kind for heading in lexer.headings(text)] == ["paradigm"]
+    assert (lexer.is_unfinished(text), lexer.is_unfinished(text + "}")) == (True, False)
+    coloured = highlighting.pygments_lexer(SimpleNamespace(name="new", endings=(), lexer=lexer))().get_tokens(text)
+    keywords = {piece for token, piece in coloured if token is highlighting.TOKENS["keyword"]}
+    assert keywords == {"paradigm", "like", "stem"}
 
 
 def test_pygments_is_told_of_the_lexers():

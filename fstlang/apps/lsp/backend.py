@@ -13,12 +13,12 @@ from fstlang.apps.lsp.project import Stages
 from fstlang.base.diagnostics import Diagnostic, FstlangError, Span, printable
 from fstlang.base.model import Model
 from fstlang.base.settings import CompileSettings
-from fstlang.editing.outline import RULE
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.paths import Pair
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.build import Build
+from fstlang.language.lexer import RULE
 from fstlang.language.syntax import Definition, Node
 from fstlang.loading.session import Session
 from fstlang.models.checking import check

@@ -8,8 +8,7 @@ from textwrap import dedent
 
 from fstlang.apps.lsp.backend import HoverSection
 from fstlang.base.diagnostics import shortened
-from fstlang.editing.colouring import notation_of
-from fstlang.editing.outline import Declared
+from fstlang.editing.outline import Declared, notation_of
 
 MOST_LINES = 8
 WIDEST_LINE = 160
@@ -25,10 +24,11 @@ def excerpt(declared: Declared) -> str:
     """The comment above a declaration, and its first lines."""
     source, first = declared.whole.source, declared.whole.line_index
     notation = notation_of(Path(source.name))
-    assert notation
+    assert notation and notation.lexer
+    signs = (notation.lexer.comment, "!")
 
     def is_comment(line: str) -> bool:
-        return line.lstrip().startswith((notation.comment, "!"))
+        return line.lstrip().startswith(signs)
 
     above = (source.line_span(index).text for index in range(first - 1, max(-1, first - 1 - MOST_LINES), -1))
     end = source.text.find("\n", declared.whole.end) if declared.whole == declared.place else declared.whole.end

@@ -10,31 +10,13 @@ from typing import NamedTuple
 from fstlang.apps.lsp.project import Project
 from fstlang.base.diagnostics import Span
 from fstlang.base.symbols import nfc
-from fstlang.editing import colouring as notations
-from fstlang.editing.colouring import CLASS, FOMA_WORD, IDENTIFIER, LEXD_WORD, TWOLC_WORD
-from fstlang.editing.outline import RULE, SYMBOL, Declared, Link, Outline
-from fstlang.language.builder import FLAG_FUNCTIONS
-from fstlang.language.operators import FUNCTIONS
+from fstlang.editing.outline import Declared, FileLink, Outline
+from fstlang.language.lexer import RULE, SYMBOL
 from fstlang.loading.models import shipped_names
+from fstlang.loading.registry import FSTL
 
-# One line, in pieces. `name` can name something, `text` can hold symbols, and a comment holds nothing.
-_PIECES = {
-    "fstl": rf'(?P<comment>//.*)|(?P<text>"(?:[^"\\]|\\.)*+"?)|(?<![\w\']){CLASS}'
-    rf"|(?P<name>{IDENTIFIER}(?:\.(?:{IDENTIFIER}|$))*+'*)",
-    "lexc": r'(?P<comment>!.*)|"[^"]*"|(?P<name>(?:%.|[^\s%!;"<>\[\]()|*])++)',
-    "twolc": rf'(?P<comment>!.*)|"[^"]*"|(?P<name>{TWOLC_WORD})',
-    "foma": rf'\.#\.|(?P<comment>[!#].*)|"[^"]*"|\{{[^}}]*\}}|(?P<name>{FOMA_WORD})',
-    "lexd": rf"\\.|(?P<comment>#.*)|\[[^\s\]]*\]|(?P<name>{LEXD_WORD})",
-}
-_LEXC_CONTINUATION = re.compile(r'[ \t]*(?:"[^"]*"[ \t]*)?(?:;|!|$)')
 _BEGUN_SYMBOL = re.compile(r'(?:\+|%?[<{]|@)[^\s+<>{}":]*$')
 _BEGUN_PATH = re.compile(r'(?:\bimport|\bfrom|\btreebank|\b(?:corpus|frequencies|mistakes)\s*=)\s*"([^"]*)$')
-_WORDS_INSIDE = {
-    "rules": ("optional", "longest", "shortest", "rightmost", "each", "parallel", "apply", "output"),
-    "twolevel": ("pairs", "except"),
-    "fst": ("start", "final", "on"),
-    "grammar": ("feature", "word", "unknown", "over"),
-}
 
 
 class Proposal(NamedTuple):
@@ -56,7 +38,7 @@ class Cursor:
 
     def _piece_in(self, text: str) -> tuple[str, Span]:
         column, start = len(self.before), self.line.start
-        touched = [m for m in re.finditer(_PIECES[self.outline.notation.name], text) if m.start() <= column <= m.end()]
+        touched = [m for m in re.finditer(self.outline.lexer.pieces, text) if m.start() <= column <= m.end()]
         if not touched or (touched[0].lastgroup == "comment" and touched[0].start() == column):
             return "", self.outline.source.span(self.offset, self.offset)
         match = next((match for match in touched if match.lastgroup == "name"), touched[-1])
@@ -68,34 +50,17 @@ class Cursor:
 
     def _is_past(self, declared: Declared) -> bool:
         """A declaration's span runs on to the next one, over whatever is being typed between them."""
-        if not self.outline.is_native or self.line.start <= declared.place.end:
-            return False
-        above = re.sub(
-            rf"{notations.QUOTED}|//.*|{CLASS}", "", self.outline.source.text[declared.place.end : self.line.start]
-        )
-        return above.count("{") <= above.count("}") and not self.before[:1].isspace()
+        return declared.end is not None and self.line.start > declared.end and not self.before[:1].isspace()
 
     @property
     def is_in_entry(self) -> bool:
         """Where a word is only a word, even if some definition has that name."""
-        if not (self.inside and self.is_in_body):
-            return False
-        if self.outline.notation is notations.LEXC:
-            return (
-                self.inside.kind == "LEXICON" and "<" not in self.before.replace("%<", "") and not self._is_continuation
-            )
-        return self.inside.kind in ("lexicon", "LEXICON", "test")
+        lexer, name = self.outline.lexer, self.word.text if self.piece == "name" else ""
+        after = self.line.text[self.word.end - self.line.start :]
+        return self._is_in(*lexer.entry_lists) and self.is_in_body and lexer.is_entry(self.before, name, after)
 
     @property
-    def _is_continuation(self) -> bool:
-        return (
-            self.piece == "name"
-            and ":" not in self.word.text
-            and bool(_LEXC_CONTINUATION.match(self.line.text, self.word.end - self.line.start))
-        )
-
-    @property
-    def link(self) -> Link | None:
+    def link(self) -> FileLink | None:
         return next((link for link in self.outline.links if link.place.start <= self.offset <= link.place.end), None)
 
     def target(self) -> Declared | None:
@@ -155,7 +120,7 @@ class Cursor:
             if link.is_import and (other := self.project.outline(link.path)) and other not in (outline, *above):
                 prefix = f"{link.prefix}." if link.prefix else ""
                 names |= {prefix + name: found for name, found in self._imported(other, (*above, outline)).items()}
-        return names | {nfc(found.name): found for found in outline.declarations if _is_exported(found, outline)}
+        return names | {nfc(d.name): d for d in outline.declarations if outline.lexer.exports(d.kind, d.name)}
 
     def completions(self) -> list[Proposal]:
         if self.piece == "comment":
@@ -171,14 +136,14 @@ class Cursor:
         if piece in ("text", "other"):
             return []
         begins_line = not self.before[: len(self.before) - typed].strip()
-        keywords = [Proposal(keyword, "keyword", typed) for keyword in self.outline.notation.keywords if begins_line]
+        keywords = [Proposal(keyword, "keyword", typed) for keyword in self.outline.lexer.keywords if begins_line]
         if self.outline.is_native:
             return (
                 self._inside_declaration(typed, begins_line=begins_line)
                 if self.is_in_body or not begins_line
                 else keywords
             )
-        if self.outline.notation is notations.LEXD and self.is_in_entry:
+        if self.is_in_entry and not self.outline.lexer.has_continuations:
             return keywords
         return [*self._named(typed), *keywords]
 
@@ -189,16 +154,11 @@ class Cursor:
         return [Proposal(name, found.kind, typed) for name, found in self.names().items()]
 
     def _inside_declaration(self, typed: int, *, begins_line: bool) -> list[Proposal]:
+        words = FSTL.lexer.declarations[self.inside.kind].words if self.inside else ()
+        keywords = [Proposal(word, "keyword", typed) for word in words]
         if self.is_in_entry:
-            return [
-                Proposal(word, "keyword", typed) for word in notations.TEST_WORDS if begins_line and self._is_in("test")
-            ]
-        words = _WORDS_INSIDE.get(self.inside.kind if self.inside else "", ())
-        return [
-            *self._named(typed),
-            *(Proposal(word, "keyword", typed) for word in words),
-            *(Proposal(name, "function", typed) for name in (*FUNCTIONS, *FLAG_FUNCTIONS)),
-        ]
+            return keywords if begins_line else []
+        return [*self._named(typed), *keywords, *(Proposal(name, "function", typed) for name in FSTL.lexer.functions)]
 
     def _files(self, typed: str) -> list[Proposal]:
         folder, _, begun = typed.rpartition("/")
@@ -213,9 +173,3 @@ class Cursor:
         ]
         shipped = [f"{name}.fstl" for name in shipped_names() if "import" in self.before and not folder]
         return [Proposal(name, "file", len(begun)) for name in dict.fromkeys([*names, *shipped])]
-
-
-def _is_exported(declared: Declared, outline: Outline) -> bool:
-    if outline.notation is notations.LEXC:
-        return declared.name == "Root"
-    return declared.is_definition and declared.kind not in (RULE, "set", "LEXICON", "ALIAS", "PATTERNS")

@@ -9,9 +9,7 @@ from pathlib import Path
 
 from fstlang.base.diagnostics import FstlangError, Source
 from fstlang.base.files import Files
-from fstlang.editing import colouring as notations
-from fstlang.editing.colouring import notation_of
-from fstlang.editing.outline import Outline
+from fstlang.editing.outline import Outline, notation_of, served_notations
 
 Stages = tuple[Path, ...]  # sources that are applied in order, as on the command line
 
@@ -76,7 +74,9 @@ class Project:
                 continue
             # english/nouns.fstl belongs to english.fstl, whoever else borrows it.
             in_order = sorted(listed, key=lambda other: (other.stem != path.parent.name, other))
-            can_import = (other for other in in_order if notation_of(other) in (notations.FSTL, notations.FOMA))
+            can_import = (
+                other for other in in_order if (found := notation_of(other)) and found.lexer and found.lexer.links
+            )
             for other in islice(can_import, MOST_NEIGHBOURS):
                 outline = self.outline(other)
                 if outline and any(link.path == path for link in outline.links) and outline.declares_only_machines:
@@ -85,7 +85,8 @@ class Project:
     def _with_its_other_half(self, path: Path) -> Stages:
         """x.lexc or x.lexd goes with x.twol."""
         halves = []
-        for endings in ((*notations.LEXC.endings, *notations.LEXD.endings), notations.TWOLC.endings):
+        for stage in ("lexicon", "rules"):
+            endings = [ending for found in served_notations() if found.stage == stage for ending in found.endings]
             others = (path.with_suffix(ending) for ending in endings)
             halves.append(path if path.suffix.lower() in endings else next(filter(self.source, others), None))
         lexicon, rules = halves

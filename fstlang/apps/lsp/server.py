@@ -24,8 +24,8 @@ from fstlang.base.diagnostics import Span
 from fstlang.base.settings import CompileSettings
 from fstlang.base.symbols import nfc
 from fstlang.base.workers import Interrupted, WorkerFailed
-from fstlang.editing.colouring import notation_of
-from fstlang.editing.outline import RULE, SYMBOL, Declared
+from fstlang.editing.outline import Declared, notation_of
+from fstlang.language.lexer import RULE, SYMBOL
 from fstlang.language.operators import FUNCTIONS
 
 SECONDS_FOR_SAMPLES = 4.0

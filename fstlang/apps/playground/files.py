@@ -16,25 +16,12 @@ from fstlang.base.decoding import check_encoding, decode
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.files import digest, read_bytes, shipped_grammars, write_atomically
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
+from fstlang.editing.modes import STARTERS
+from fstlang.loading.registry import NOTATIONS
 
 STATIC = Path(__file__).with_name("static")
-STARTERS = STATIC / "starters"
 SHIPPED, NEW = "shipped:", "new:"
-GRAMMARS = (
-    ".fstl",
-    ".lexc",
-    ".lexd",
-    ".twol",
-    ".twolc",
-    ".foma",
-    ".xfst",
-    ".xfscript",
-    ".regex",
-    ".cfg",
-    ".pcfg",
-    ".fcfg",
-    ".att",
-)
+GRAMMARS = tuple(ending for notation in NOTATIONS if notation.lexer for ending in notation.endings)
 EDITABLE = (*GRAMMARS, ".tsv", ".csv", ".txt")
 PASSED_OVER = {"__pycache__", "node_modules", "site-packages"}
 
@@ -46,7 +33,7 @@ class ServedFiles:
 
     @property
     def home(self) -> Path:
-        return self.folder or STARTERS.resolve()
+        return self.folder or _starter(f"{NEW}untitled.fstl").parent.resolve()
 
     def own_folder(self) -> Path:
         if self.folder is None:
@@ -57,7 +44,7 @@ class ServedFiles:
 
     def path_of(self, name: str) -> Path:
         if name.startswith(NEW):
-            return _below(self.home, _below(STARTERS, name.removeprefix(NEW)).name)
+            return _below(self.home, _starter(name).name)
         if name.startswith(SHIPPED):
             return _below(shipped_grammars(), name.removeprefix(SHIPPED))
         return _below(self.own_folder(), name)
@@ -90,7 +77,7 @@ class ServedFiles:
 
     def read(self, name: str) -> tuple[str, str]:
         """Its text, and a version by which `save` can tell that someone else has changed it."""
-        path = _below(STARTERS, name.removeprefix(NEW)) if name.startswith(NEW) else self.path_of(name)
+        path = _starter(name) if name.startswith(NEW) else self.path_of(name)
         data = _contents(path, name)
         encoding = "utf-8" if name.startswith((SHIPPED, NEW)) else self.settings.encoding
         return decode(name, data, encoding).text, digest(data)
@@ -130,6 +117,11 @@ class ServedFiles:
             return text.encode(codec)
         except UnicodeEncodeError as error:
             raise FstlangError(f"{self.settings.encoding} cannot hold the character {text[error.start]!a}") from None
+
+
+def _starter(name: str) -> Path:
+    name = name.removeprefix(NEW)
+    return _below(STARTERS.get(name, STARTERS["untitled.fstl"]).path.parent, name)
 
 
 def _below(folder: Path, name: str) -> Path:

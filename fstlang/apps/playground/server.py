@@ -22,11 +22,12 @@ from starlette.staticfiles import StaticFiles
 
 from fstlang.apps.playground import limits
 from fstlang.apps.playground.drafts import Drafts
-from fstlang.apps.playground.files import SHIPPED, STATIC, ServedFiles
+from fstlang.apps.playground.files import NEW, SHIPPED, STATIC, ServedFiles
 from fstlang.apps.playground.guard import OriginGuard
 from fstlang.apps.playground.messages import BadRequest, PageQuery, Reply, refusal, text_in
 from fstlang.apps.playground.supervisor import Supervisor
 from fstlang.base.diagnostics import FstlangError
+from fstlang.editing.modes import STARTERS, playground_modes
 from fstlang.loading.models import shipped_names
 
 LOOPBACK = "127.0.0.1"
@@ -53,6 +54,7 @@ class Playground:
         mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise
         routes = [
             Route("/api/{job}", self._respond, methods=["POST"]),
+            Route("/notations.js", _notations),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ]
         return Starlette(routes=routes, middleware=[Middleware(OriginGuard)], lifespan=lifespan)
@@ -93,6 +95,12 @@ class Playground:
             "stages": stages,
             "use": self.use if stages else "",
         }
+
+
+def _notations(_request: Request) -> Response:
+    tables = {"MODES": playground_modes(), "STARTERS": {NEW + name: found.title for name, found in STARTERS.items()}}
+    script = "".join(f"export const {name} = {json.dumps(table)};\n" for name, table in tables.items())
+    return Response(script, media_type="text/javascript")
 
 
 def _about_drafts(job: str, drafts: Drafts, fields: Mapping[str, object]) -> Reply:

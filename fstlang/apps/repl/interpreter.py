@@ -14,12 +14,12 @@ from fstlang.base.diagnostics import Diagnostic, FstlangError, did_you_mean, pri
 from fstlang.base.model import Model
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.base.symbols import nfc
-from fstlang.editing.outline import DECLARATION
 from fstlang.editing.scratchpad import Scratchpad
 from fstlang.fst.table import format_weight
 from fstlang.fst.transducer import Transducer
 from fstlang.io.outputs import FileFormat, write_output
 from fstlang.loading.models import locate_all
+from fstlang.loading.registry import FSTL
 from fstlang.models.checking import check
 from fstlang.models.display import sample_lines, sizes
 from fstlang.models.registry import kind_of
@@ -120,7 +120,7 @@ class Interpreter:
                 getattr(self, f"_{name}")(argument)
             else:
                 self.front.run(name, [self.pad.model], _split(argument))
-        elif DECLARATION.match(line):
+        elif FSTL.lexer.declaration_at(line):
             self._declare(line)
         elif line and not line.startswith("//"):
             self._try(line)

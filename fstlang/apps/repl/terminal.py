@@ -18,14 +18,12 @@ from prompt_toolkit.lexers import DynamicLexer, PygmentsLexer
 from prompt_toolkit.styles import Style
 
 from fstlang.apps.repl.interpreter import COMMANDS, Interpreter
-from fstlang.apps.repl.lines import is_unfinished
 from fstlang.base.diagnostics import FstlangError, printable
-from fstlang.editing.colouring import BLOCK_WORDS, BUILT_IN, FSTL
-from fstlang.editing.highlighting import FstlLexer
-from fstlang.editing.outline import DECLARATION
+from fstlang.editing.highlighting import PYGMENTS_LEXERS
 from fstlang.fst.table import Side
 from fstlang.fst.transducer import Transducer
 from fstlang.loading.models import shipped_names
+from fstlang.loading.registry import FSTL
 from fstlang.workbench.samples import completions
 
 SECONDS_BETWEEN_LOOKS = 0.4
@@ -67,11 +65,11 @@ class ReplCompleter(Completer):
         elif command in (":load", ":save", ":draw", ":export", ":coverage", ":evaluate"):
             yield from _fitting(word, shipped_names() if command == ":load" else ())
             yield from PathCompleter(expanduser=True).get_completions(Document(word), complete_event)
-        elif DECLARATION.match(text):
+        elif FSTL.lexer.declaration_at(text):
             yield from self._in_declaration(text)
         else:
             yield from _fitting(word, self._words(word))
-            yield from _fitting(word, FSTL.keywords if word == text else ())
+            yield from _fitting(word, FSTL.lexer.keywords if word == text else ())
 
     def _in_declaration(self, text: str) -> Iterator[Completion]:
         build = self.interpreter.pad.last_build
@@ -80,7 +78,9 @@ class ReplCompleter(Completer):
             yield from _fitting(tag[0], sorted({s for part in parts for s in (*part.tags, *part.symbols)}))
         else:
             name = re.split(r"[^\w.]", text)[-1]
-            yield from _fitting(name, [*(build.module.scope if build else ()), *BUILT_IN, *BLOCK_WORDS])
+            yield from _fitting(
+                name, [*(build.module.scope if build else ()), *FSTL.lexer.functions, *FSTL.lexer.block_words]
+            )
 
     def _words(self, typed: str) -> list[str]:
         pad = self.interpreter.pad
@@ -116,7 +116,7 @@ def _keys() -> KeyBindings:
     @keys.add("enter")
     def _enter(event: KeyPressEvent) -> None:
         buffer = event.current_buffer
-        if is_unfinished(buffer.text):
+        if FSTL.lexer.is_unfinished(buffer.text):
             buffer.insert_text("\n" + INDENT)
         else:
             buffer.validate_and_handle()
@@ -136,12 +136,12 @@ def _keys() -> KeyBindings:
 
 
 def converse(interpreter: Interpreter) -> None:
-    colours = PygmentsLexer(FstlLexer)
+    colours = PygmentsLexer(PYGMENTS_LEXERS[FSTL.name])
     session: PromptSession[str] = PromptSession(
         history=_history(),
         completer=ReplCompleter(interpreter),
         complete_while_typing=False,
-        lexer=DynamicLexer(lambda: colours if DECLARATION.match(session.default_buffer.text) else None),
+        lexer=DynamicLexer(lambda: colours if FSTL.lexer.declaration_at(session.default_buffer.text) else None),
         key_bindings=_keys(),
         multiline=True,
         style=STYLE,

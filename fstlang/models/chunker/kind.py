@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 class ChunkerKind(Kind["Chunker"]):
     name = keyword = "chunker"
+    members = "rules"
     command = "tag"
 
     def model_class(self) -> type[Chunker]:

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 class GrammarKind(Kind["Grammar"]):
     name = keyword = "grammar"
+    members = "categories"
+    words = ("feature", "word", "unknown", "over", "not")
+    header_words = ("over", "treebank", "in", "cnf", "unnormalized")
     command = "parse"
     views = ("sentence", "chart", "forest")
     exports = (

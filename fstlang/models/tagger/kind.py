@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 class TaggerKind(Kind["Tagger"]):
     name = keyword = "tagger"
+    words = ("remove", "select")
     command = "tag"
     views = ("sentence",)
     exports = (FileFormat("fstl", (".fstl", ".txt")),)

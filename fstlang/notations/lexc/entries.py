@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Report, Span
-from fstlang.language.literals import NUMBER, weight_of
+from fstlang.language.literals import weight_of
+from fstlang.language.tokens import NUMBER
 
 _LINE = re.compile(
     r'[^\S\n]*+(?:(?:((?:[^\s%!;"<]|%.)++)[^\S\n]++)?((?:[^\s%!;"<:]|%.)++)[^\S\n]*+("[^"\n]*+")?[^\S\n]*+;)?[^\n]*+\n'

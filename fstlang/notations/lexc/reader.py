@@ -14,10 +14,11 @@ from lark import Token, UnexpectedInput
 
 from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean
 from fstlang.language import syntax
-from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
+from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of, terminals_of
 from fstlang.language.loader import Loader
 from fstlang.language.syntax import Definition, Module, Node
 from fstlang.notations.foreign import check_flags, long_symbols
+from fstlang.notations.lexc import lexer
 from fstlang.notations.lexc.entries import Plain, plain_lines, sides_of, unusual_entry, weight_in
 from fstlang.notations.lexc.spelling import Spelling
 from fstlang.notations.xerox.dialects import Dialect
@@ -29,6 +30,7 @@ from fstlang.notations.xerox.script_files import ScriptFiles
 END = "#"
 ROOT = "Root"
 
+_TERMINALS = terminals_of(SYMBOL=f"(?s:{lexer.LONG_SYMBOL})", NAME=lexer.NAME, MULTICHAR_WORD=f"(?:{lexer.MULTICHAR})")
 _END_BEFORE_ENTRIES = re.compile(r"\n[ \t]*(END)[ \t]*(?:!.*)?\n(?=(?:[^!;]++|!.*)*+;)")
 
 
@@ -164,7 +166,9 @@ class LexcReader:
             text = text[: idle.start(1)] + "   " + text[idle.end(1) :]
         try:
             with building(_Sections()):
-                parsed: Any = parser_for(Path(__file__).with_name("lexc.lark"), _Sections).parse(text)
+                parsed: Any = parser_for(Path(__file__).with_name("lexc.lark"), _Sections, terminals=_TERMINALS).parse(
+                    text
+                )
         except UnexpectedInput as error:
             place = place_of_error(error, source)
             hint = "a lexc file holds Multichar_Symbols, Definitions (each ending in ;) and LEXICON sections"

@@ -7,11 +7,11 @@ from fstlang.base.diagnostics import Report, Span, did_you_mean
 from fstlang.base.symbols import GAP, Inventory
 from fstlang.language.syntax import Node, Symbols
 from fstlang.notations.foreign import unescaped
+from fstlang.notations.lexc.lexer import FLAG
 
 _HFST_EPSILONS = re.compile(f"@{GAP}@|@_EPSILON_SYMBOL_@")
 # Text of these shapes is taken for a symbol that was never declared, if some declared symbol has the shape.
 _SHAPES = (r"<[^\s<>]+>", r"\{[^\s{}]+\}", r"\[[^\s\[\]]+\]", r"\+[A-Z0-9]\w*")
-_FLAG = r"@[PNRDCUE]\.[^@\s]+@"
 
 
 class Spelling:
@@ -22,7 +22,7 @@ class Spelling:
         self._with_zeros: dict[str, str] = {}  # as an entry spells it once its zeros are gaps, to the symbol
         self._undeclared: set[str] = set()  # in expressions
         self._zeros: re.Pattern[str] | None = None
-        self._suspect = re.compile(_FLAG)
+        self._suspect = re.compile(FLAG)
         self._inventory = Inventory()
 
     def declare(self, span: Span) -> None:
@@ -47,7 +47,7 @@ class Spelling:
         if self._with_zeros:
             self._zeros = re.compile("|".join(map(re.escape, sorted(self._with_zeros, key=len, reverse=True))))
         shapes = [shape for shape in _SHAPES if any(re.fullmatch(shape, symbol) for symbol in self.declared)]
-        self._suspect = re.compile("|".join([_FLAG, *shapes]))
+        self._suspect = re.compile("|".join([FLAG, *shapes]))
         self._inventory = Inventory(self.declared, attach_marks=False)
         return self._inventory
 

@@ -14,18 +14,18 @@ from lark import Token, UnexpectedInput
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.base.symbols import is_mark
-from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
+from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of, terminals_of
 from fstlang.notations.lexd.filters import MOST_ALTERNATIVES, Filter, filters_in
+from fstlang.notations.lexd.lexer import NAME
 from fstlang.notations.lexd.segments import COLUMN, COLUMN_BETWEEN_ANY_SPACES, TAG_LIST, Segment, read_segment
 
 MAIN = "PATTERNS"
 
 _CODE = re.compile(r"(?:\\.|[^\\#])*+\\?")
 _HEADER = re.compile(r"\s*(?:PATTERNS\s*$|(?:PATTERN|LEXICON|ALIAS)\s)")
-_NAME = r"[^\s:?|()<>\[\]*+]+"
-_PATTERN_HEADER = re.compile(rf"\s*PATTERN\s+({_NAME})\s*")
-_LEXICON_HEADER = re.compile(rf"\s*LEXICON\s+({_NAME})\s*(?:\((\d{{1,6}})\))?\s*({TAG_LIST})?(?::({TAG_LIST}))?\s*")
-_ALIAS = re.compile(rf"\s*ALIAS\s+({_NAME})\s+({_NAME})\s*")
+_PATTERN_HEADER = re.compile(rf"\s*PATTERN\s+({NAME})\s*")
+_LEXICON_HEADER = re.compile(rf"\s*LEXICON\s+({NAME})\s*(?:\((\d{{1,6}})\))?\s*({TAG_LIST})?(?::({TAG_LIST}))?\s*")
+_ALIAS = re.compile(rf"\s*ALIAS\s+({NAME})\s+({NAME})\s*")
 
 
 class Part(NamedTuple):
@@ -76,7 +76,9 @@ class Grammar:
 
 
 def parse_lexd(source: Source, report: Report) -> Grammar:
-    parser = parser_for(Path(__file__).with_name("lexd.lark"), _Builder, "line", lexer="basic")
+    parser = parser_for(
+        Path(__file__).with_name("lexd.lark"), _Builder, "line", lexer="basic", terminals=terminals_of(NAME=NAME)
+    )
     builder = _Builder(source, report)
     for index, whole in enumerate(source.text.split("\n")):
         text = _without_comment(whole) if "#" in whole else whole

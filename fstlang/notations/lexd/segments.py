@@ -8,9 +8,10 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Span, placed
 from fstlang.base.symbols import is_mark
 from fstlang.language import syntax
-from fstlang.language.literals import NUMBER, letters_between, weight_of
+from fstlang.language.literals import letters_between, weight_of
 from fstlang.language.operators import CONCAT, CROSS, UNION
 from fstlang.language.syntax import Node
+from fstlang.language.tokens import NUMBER
 from fstlang.notations.lexd.filters import filters_in
 
 TAG_LIST = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"

@@ -18,9 +18,10 @@ from fstlang.fst.atoms import numbered
 from fstlang.fst.splits import by_longest_match
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable, format_weight
 from fstlang.fst.transducer import Transducer
-from fstlang.language.literals import NUMBER, weight_of
+from fstlang.language.literals import weight_of
 from fstlang.language.loader import Loader, module_of_models
 from fstlang.language.syntax import Module
+from fstlang.language.tokens import NUMBER
 from fstlang.notations.machines.orientation import upright
 
 HFST_EPSILONS = ("@0@", "@_EPSILON_SYMBOL_@")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from fstlang.language.lexer import Lexer
 from fstlang.language.loader import Loader, Notation
 from fstlang.language.syntax import Module
 
@@ -10,6 +11,7 @@ from fstlang.language.syntax import Module
 class AttText(Notation):
     name = "att"
     endings = (".att",)
+    lexer = Lexer()
 
     def read(self, paths: Sequence[Path], loader: Loader) -> Module:
         from fstlang.notations.machines.att import read_att

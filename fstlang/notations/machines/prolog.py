@@ -5,7 +5,8 @@ import re
 from fstlang.base.diagnostics import FstlangError, Source
 from fstlang.base.symbols import ANY_UNKNOWN, SAME_UNKNOWN
 from fstlang.fst.table import ArcTable
-from fstlang.language.literals import NUMBER, weight_of
+from fstlang.language.literals import weight_of
+from fstlang.language.tokens import NUMBER
 from fstlang.notations.machines.att import TextArc, table_of_arcs
 
 _SYMBOL = r'"((?:\\.|[^"\\])*)"'

@@ -11,12 +11,14 @@ from lark import Token, UnexpectedInput
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.language import syntax
-from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
+from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of, terminals_of
 from fstlang.language.operators import CONCAT, UNION
 from fstlang.language.syntax import Node
 from fstlang.notations.foreign import empty
+from fstlang.notations.twolc.lexer import LETTERS, RULE_NAME
 from fstlang.notations.xerox import signs
 
+_TERMINALS = terminals_of(LETTERS=f"(?s:{LETTERS})", NAME=f'"{RULE_NAME}"|"[^"]*"')
 _SIDES = re.compile(r"((?:%.|[^%:])*):(.*)", re.DOTALL)
 
 
@@ -52,9 +54,9 @@ class Grammar(NamedTuple):
 def parse_twolc(source: Source, report: Report) -> Grammar:
     try:
         with building(_Builder(source, report)):
-            grammar: Any = parser_for(Path(__file__).with_name("twolc.lark"), _Builder, lexer="basic").parse(
-                source.text
-            )
+            grammar: Any = parser_for(
+                Path(__file__).with_name("twolc.lark"), _Builder, lexer="basic", terminals=_TERMINALS
+            ).parse(source.text)
     except UnexpectedInput as error:
         place = place_of_error(error, source)
         hint = (

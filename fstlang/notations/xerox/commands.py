@@ -79,6 +79,7 @@ IGNORED = (
     *("inspect", "sort", "compact", "cleanup", "minimize", "determinize", "prune", "complete", "epsilon-remove"),
     *("optimize", "lookup-optimize", "defined", "assert-stack", "shortest-string-size", "sequentialize", "pwd"),
 )
+NAMES = (*ON_TOP, *FOLDS, *COMMANDS, *IGNORED)
 # Other names: those that are not simply a word cut short, or that would fit another command first.
 _OTHER_NAMES = {
     "pop": "po",
@@ -139,9 +140,8 @@ def command_of(line: str, dialect: Dialect) -> tuple[str, str]:
     line = re.sub(r"^[^\s;<>!#]+", lambda word: synonyms.get(word[0], word[0]) + " ", line)
     first, second, rest = (*re.sub(r"\s+[#!].*|\s*(?<!%);\s*$", "", line).split(None, 2), "", "", "")[:3]
     first = first.rstrip(";")
-    names = [*ON_TOP, *FOLDS, *COMMANDS, *IGNORED]
     for fits in (first.__eq__, lambda word: len(first) > 2 and word.startswith(first)):
-        candidates = [name for name in names if fits(name.split()[0])]
+        candidates = [name for name in NAMES if fits(name.split()[0])]
         whole = [name for name in candidates if name.split()[1:] == [second]]
         cut = [name for name in candidates if " " in name and len(second) > 2 and name.split()[1].startswith(second)]
         if whole or cut:

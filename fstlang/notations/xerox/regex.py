@@ -14,7 +14,7 @@ from lark import Token, UnexpectedInput
 from fstlang.base.diagnostics import FstlangError, Span
 from fstlang.base.symbols import ANY_UNKNOWN, SAME_UNKNOWN
 from fstlang.language import syntax
-from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
+from fstlang.language.lark_support import Stepper, building, found_at, parser_for, place_of_error, span_of
 from fstlang.language.literals import weight_of
 from fstlang.language.operators import CALL, COMPOSE, CONCAT, CROSS, LOWER, UNION
 from fstlang.language.syntax import Definition, Node, Parameter, applies
@@ -78,10 +78,11 @@ class _Builder:
 
     def _parse(self) -> Node:
         parser = parser_for(Path(__file__).with_name("regex.lark"), _Builder, lexer="basic")
-        interactive: Any = parser.parse_interactive("")
+        stepper = Stepper(parser)
         for token in self._tokens():
-            interactive.feed_token(token)
-        node: Node = interactive.feed_eof()
+            stepper.feed(token)
+        node = stepper.finish()
+        assert isinstance(node, Node)
         return node
 
     def _tokens(self) -> Iterator[Token]:

@@ -11,7 +11,7 @@ from fstlang.notations.xerox.dialects import Dialect
 
 _RESERVED = r"""\s!"%$&()*+,\-./:;<>@\[\\\]^_{|}~"""
 _FOMA_SIGNS = "∘×∥→∪∩≺≻¬₁₂⁻∅∀∃∈∧∨↔≤≥"
-_SYMBOLS = {
+SYMBOLS = {
     Dialect.FOMA: rf"(?:%.|(?!=>)[^{_RESERVED}#`{_FOMA_SIGNS}])++",
     Dialect.XFST: rf"\?|(?:%.|(?!=>)[^{_RESERVED}#`?{_FOMA_SIGNS}])++",
     Dialect.HFST: rf"\?|(?!#|`[\s\[])(?:%.|(?!=>)[^{_RESERVED}?])++",
@@ -68,7 +68,7 @@ _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 
 @cache
 def _scanner(dialect: Dialect) -> re.Pattern[str]:
-    kinds = {"SYMBOL": _SYMBOLS[dialect], "QUOTED": _QUOTED, "BRACED": _BRACED, **_SIGNS}
+    kinds = {"SYMBOL": SYMBOLS[dialect], "QUOTED": _QUOTED, "BRACED": _BRACED, **_SIGNS}
     if dialect is Dialect.HFST:
         kinds["SUFFIX"] = r"\^[ \t]*\d{1,9},\d{1,9}|\^[<>]?[ \t]+\d{1,9}|" + kinds["SUFFIX"]
     choices = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
@@ -77,7 +77,7 @@ def _scanner(dialect: Dialect) -> re.Pattern[str]:
 
 @cache
 def _up_to_semicolon(dialect: Dialect) -> re.Pattern[str]:
-    return re.compile(rf"(?:{_SYMBOLS[dialect]}|{_QUOTED}|{_BRACED}|\.#\.|{_COMMENT}|[^;])*+", re.DOTALL)
+    return re.compile(rf"(?:{SYMBOLS[dialect]}|{_QUOTED}|{_BRACED}|\.#\.|{_COMMENT}|[^;])*+", re.DOTALL)
 
 
 def end_of_expression(rest: Span, dialect: Dialect) -> int:

@@ -14,9 +14,10 @@ from support import ROOT, need_module, run
 
 from fstlang import FstlangError
 from fstlang.apps.playground.drafts import Drafts
-from fstlang.apps.playground.files import STARTERS, ServedFiles
+from fstlang.apps.playground.files import ServedFiles
 from fstlang.apps.playground.line_ends import with_line_ends_of
 from fstlang.base.settings import CompileSettings
+from fstlang.editing.modes import STARTERS
 from fstlang.loading.models import shipped_names
 
 # Subtraction needs a deterministic machine, and this one has 2 ** 19 states; many of them take minutes.
@@ -203,7 +204,7 @@ def test_the_menu_has_every_shipped_grammar(server):
     assert server.ask("menu")["shipped"] == [f"shipped:{name}.fstl" for name in shipped_names()]
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in STARTERS.iterdir()))
+@pytest.mark.parametrize("name", STARTERS)
 def test_each_starter_is_sound_and_lights_up_a_word(server, name):
     stages = ["new:untitled.lexc"] * name.endswith(".twolc") + [f"new:{name}"]
     word = server.ask("compile", stages=stages)["suggestions"][0]

@@ -9,7 +9,7 @@ from support import FSTLANG, ROOT, need_module, run
 
 import fstlang
 from fstlang.apps.cli.app import fstlang as commands
-from fstlang.apps.repl.lines import is_unfinished
+from fstlang.loading.registry import FSTL
 from fstlang.models.registry import KINDS
 
 
@@ -136,7 +136,7 @@ def test_a_sentence_may_begin_with_a_keyword():
     ],
 )
 def test_where_a_declaration_ends(text, expected):
-    assert is_unfinished(text) is expected
+    assert FSTL.lexer.is_unfinished(text) is expected
 
 
 def test_a_missing_extra_is_one_line(here):

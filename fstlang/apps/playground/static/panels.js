@@ -1,16 +1,7 @@
 // The menus, the list of problems, and the answer under the picture.
 
 import { $, element, hintOf, isolateWords } from "./dom.js";
-
-const STARTERS = {
-  "new:untitled.fstl": "New morphology",
-  "new:automaton.fstl": "New automaton",
-  "new:syntax.fstl": "New sentence grammar",
-  "new:untitled.lexc": "New lexc file",
-  "new:untitled.twolc": "New twolc file",
-  "new:untitled.foma": "New foma script",
-  "new:untitled.lexd": "New lexd file",
-};
+import { STARTERS } from "./notations.js";
 
 export const pathOf = (name) => name.replace(/^(shipped|new):/, "");
 export const lastPartOf = (name) => pathOf(name).split("/").pop();

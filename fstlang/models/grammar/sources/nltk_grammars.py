@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span, shortened
 from fstlang.base.symbols import nfc
 from fstlang.language import syntax
-from fstlang.language.literals import NUMBER
+from fstlang.language.tokens import NUMBER
 from fstlang.models.grammar.rules.checks import EMPTY_RULE, RuleCheck
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet, Terminal
 from fstlang.models.grammar.sources.compiling import GrammarNode, module_of

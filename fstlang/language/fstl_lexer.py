@@ -1,0 +1,119 @@
+""".fstl as editors see it, made from `tokens` and the records of operators."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from fstlang.language import tokens
+from fstlang.language.lexer import RULE, SYMBOL, Heading, Lexer, Match, Region, Style, any_of, heading, whole_words
+from fstlang.language.operators import FUNCTIONS
+from fstlang.language.tokens import CLASS, COMMENT, DOTTED_NAME, IDENTIFIER, STRING, Declaration
+
+_MEMBERS: dict[tokens.Members, str] = {
+    "symbols": rf'{COMMENT}|"(?P<quoted>{STRING[1:-1]})"|(?P<{SYMBOL}>[^\s"]+)',
+    "rules": rf"(?:^|\{{)[ \t]*(?P<{RULE}>{IDENTIFIER}):",
+    "states": rf"{COMMENT}|{STRING}|\bon\s.*|\b(?!(?:start|final)\b)(?P<state>\w+'*)",
+    "categories": rf"(?:^|\{{)[ \t]*(?P<category>{IDENTIFIER}(?:-{IDENTIFIER})*+'*)(?=[^\n\"]*?(?:->|→))",
+    "values": rf"{COMMENT}|[=|]\s*(?P<value>{IDENTIFIER})",
+    "parameters": rf"=[\s\S]*|(?P<parameter>{IDENTIFIER})",
+}
+
+_COMMENT, _WEIGHT, _CLOSE = Match(COMMENT, "comment"), Match(tokens.WEIGHT, "number"), Match(r"\}", "punctuation")
+_TEXT = Region(Match('"', "text"), "text", Match('"|$', "text"))
+_SYMBOL = Match(r'\+\w[\w-]*+|\{[^\s{}]*\}|<[^\s<>"-][^\s<>"]*>', "symbol")
+
+
+class FstlLexer(Lexer):
+    title = "fstlang"
+    pieces = (
+        rf"(?P<comment>{COMMENT})|(?P<text>{STRING}?)|(?<![\w']){CLASS}"
+        rf"|(?P<name>{IDENTIFIER}(?:\.(?:{IDENTIFIER}|$))*+'*)"
+    )
+    links = (
+        r'(?:^[ \t]*(?P<import>import)|\bfrom|\btreebank|=)[ \t]*"(?P<path>[^"\n]+\.\w+)"'
+        rf"(?:.*?\bas[ \t]+(?P<prefix>{IDENTIFIER}))?"
+    )
+
+    def __init__(self, models: Iterable[Declaration]) -> None:
+        self.models = {model.keyword: model for model in models}
+        self.declarations = tokens.DECLARATIONS | self.models
+        kinds = self.declarations.values()
+        self.keywords = tuple(self.declarations)
+        self.functions = (*FUNCTIONS, *tokens.FLAG_FUNCTIONS)
+        self.block_words = [word for kind in kinds if kind.body != "tests" for word in kind.words]
+        self.header_words = [word for kind in kinds for word in kind.header_words]
+        self.members = {kind.keyword: _MEMBERS[kind.members] for kind in kinds if kind.members}
+        self.exported = [kind.keyword for kind in kinds if kind.defines]
+        self.nameless = [kind.keyword for kind in kinds if not kind.defines]
+        self.entry_lists = self._having("entries", "tests")
+        self.colours = self._colours()
+        # Stricter than the keyword alone, which would take the sentence "test the water" for a declaration.
+        named = rf"(?P<name>{DOTTED_NAME})(?=\s*[{{=(]|[ \t]+(?:{any_of(self.header_words)})\b)"
+        self._definition = re.compile(rf"(?P<kind>{any_of([*self.exported, *self._having('tests')])})[ \t]+{named}")
+        files, symbols = any_of(self._having("file")), any_of(self._having("symbols"))
+        self._listing = re.compile(rf'(?P<kind>(?:{files})(?=[ \t]+")|(?:{symbols})(?=[ \t]+\S))')
+
+    def _having(self, *bodies: str) -> list[str]:
+        return [kind.keyword for kind in self.declarations.values() if kind.body in bodies]
+
+    def declaration_at(self, text: str, at: int = 0) -> re.Match[str] | None:
+        return self._definition.match(text, at) or self._listing.match(text, at)
+
+    def headings(self, text: str) -> Iterator[Heading]:
+        for start, end, _ in tokens.extents(text, self.models, self._definition):
+            if found := self.declaration_at(text, start):
+                yield Heading(found["kind"], start, found.span(found.lastgroup or 0), end)
+
+    def is_unfinished(self, text: str) -> bool:
+        """Whether a declaration that is being typed needs another line."""
+        extents = tokens.extents(text, self.models, self._definition) if self.declaration_at(text.lstrip()) else ()
+        return any(extent.is_unfinished for extent in list(extents)[-1:])
+
+    def _colours(self) -> dict[str, list[Match | Region]]:
+        def literal_block(body: str, name_style: Style) -> Region:
+            begin = heading(any_of(self._having(body)), DOTTED_NAME).pattern + r"([ \t]*)(\{|(?=//|$))"
+            return Region(Match(begin, ("", "keyword", "", name_style, "", "punctuation")), body, _CLOSE)
+
+        expression: list[Match | Region] = [
+            Match(f"re{STRING}", "class"),
+            _TEXT,
+            Match(r"\[ *\d*\.\d+(?:[eE][-+]?\d+)? *\]|\{[ \d,]+\}", "number"),
+            Match(rf"(?<![\w']){CLASS}", "class"),
+            _WEIGHT,
+            Match(rf"(?:{any_of(self.functions)})(?=\()", "function"),
+            Match(DOTTED_NAME, "name"),
+            Match(r"(?<=[\s(])\+\w[\w-]*+", "symbol"),
+            Match(r"\d+\.?\d*(?:[eE][-+]?\d+)?", "number"),
+            Match(r"<=>|/<=|=>|<=|->|!=|[→=|&@~*+?:/_#.-]", "operator"),
+            Region(Match(r"\{", "punctuation"), "block", _CLOSE),
+            Match(r"[(),\[\]]", "punctuation"),
+        ]
+        verdicts = any_of(word for keyword in self._having("tests") for word in self.declarations[keyword].words)
+        return {
+            "root": [
+                _COMMENT,
+                literal_block("entries", "declared"),
+                literal_block("tests", "name"),
+                Region(heading(rf"(?:{any_of(self._having('symbols'))})(?=[ \t])"), "symbols", Match("$", "")),
+                heading(any_of(self.exported), IDENTIFIER),
+                whole_words([*self.keywords, *self.header_words]),
+                *expression,
+            ],
+            "block": [
+                _COMMENT,
+                Match(rf"^([ \t]*)({IDENTIFIER})(:)(?=\s|$)", ("", "label", "punctuation")),
+                Match(rf"{IDENTIFIER}(?=[ \t]+=[ \t]|[ \t]+\{{[ \t]*(?://|$))(?<!parallel)", "label"),
+                whole_words(self.block_words),
+                *expression,
+            ],
+            "entries": [_COMMENT, _TEXT, _WEIGHT, _SYMBOL, Match(":", "operator"), Match(r"\w+", "")],
+            "tests": [
+                _COMMENT,
+                _TEXT,
+                Match(rf"(?:(?<=[\s{{])|^)(?:{verdicts})(?=[ \t]+[^\s<,-])", "keyword"),
+                Match("<->|->|<-", "operator"),
+                _SYMBOL,
+                Match(r"\w+", ""),
+            ],
+            "symbols": [_COMMENT, _TEXT, Match(r'[^\s"]+', "symbol")],
+            "text": [Match(r"\\(?:u\{\w+\}|u\w{4}|.)", "escape"), Match(r'[^"\\\n]+', "text")],
+        }
