@@ -13,7 +13,9 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import ParamSpec, TypeVar, cast
+from typing import ParamSpec, Self, TypeVar, cast
+
+from fstlang.base.progress import announce, listener
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -34,29 +36,14 @@ class WorkerDied(WorkerFailed):
     """Its text completes a sentence such as "the compiler ..."."""
 
 
-def start_module(
-    module: str,
-    *arguments: str,
-    stderr: int | None,
-    environment: Mapping[str, str] = ONE_CORE,
-    own_session: bool = False,
-) -> subprocess.Popen[bytes]:
-    """A Python with our own path. -P keeps the working folder out of it, where a file could stand in for a module."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=stderr,
-        env={**os.environ, **environment, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        start_new_session=own_session,
-    )
-
-
 class Worker:
     """One call at a time. Another thread may `interrupt` or `kill` it meanwhile.
 
     Unless it is `interruptible` it ignores Ctrl-C, which is for the process that it works for. In its `own_session`
     it gets no signal from the terminal, and its children are killed with it.
+
+    A worker for `one_call` is for a library that heeds no signal: it ends at once on Ctrl-C or when this process
+    dies, and what it announces is passed on.
     """
 
     def __init__(
@@ -66,19 +53,29 @@ class Worker:
         quiet: bool = False,
         interruptible: bool = False,
         own_session: bool = False,
+        one_call: bool = False,
     ) -> None:
+        mode = "one-call" if one_call else "interruptible" if interruptible else "plain"
         try:
-            self.process = start_module(
-                __name__,
-                *(["interruptible"] if interruptible else []),
+            # -P keeps the working folder out of the path, where a file could stand in for a module.
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, mode],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL if quiet else None,
-                environment=environment,
-                own_session=own_session,
+                env={**os.environ, **environment, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                start_new_session=own_session,
             )
         except OSError as error:
             raise WorkerDied(f"could not be started: {error.strerror}") from None
         self._own_session = own_session
         self._was_killed_to_interrupt = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.kill()
 
     @property
     def is_alive(self) -> bool:
@@ -109,7 +106,9 @@ class Worker:
     def receive(self) -> object:
         assert self.process.stdout
         try:
-            outcome, value = pickle.load(self.process.stdout)
+            while (reply := pickle.load(self.process.stdout))[0] == "announced":
+                announce(reply[1])
+            outcome, value = reply
         except (ValueError, EOFError, pickle.UnpicklingError):
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(1)  # a Python that is on its way out closes its files first
@@ -143,7 +142,7 @@ def _fate(status: int) -> str:
     return f"broke off: {(signal.strsignal(-status) or 'unknown signal').lower()}"
 
 
-def _serve(*, interruptible: bool) -> None:
+def _serve(mode: str) -> None:
     """Until its input closes."""
     is_calling = False
 
@@ -153,7 +152,17 @@ def _serve(*, interruptible: bool) -> None:
             is_calling = False
             raise KeyboardInterrupt
 
-    signal.signal(signal.SIGINT, interrupt if interruptible else signal.SIG_IGN)
+    def reply(message: bytes) -> None:
+        try:
+            results.write(message)
+            results.flush()
+        except OSError:
+            os._exit(1)  # nobody is left to tell
+
+    if mode != "one-call":
+        signal.signal(signal.SIGINT, interrupt if mode == "interruptible" else signal.SIG_IGN)
+    elif signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     calls, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # A stray read or print must not touch the pipes.
     nothing = os.open(os.devnull, os.O_RDWR)
@@ -161,6 +170,9 @@ def _serve(*, interruptible: bool) -> None:
     os.dup2(2 if sys.stderr else nothing, 1)
     while calls.peek(1):
         function, arguments, named = pickle.load(calls)
+        if mode == "one-call":
+            _end_with(calls.fileno())
+            listener.set(lambda activity: reply(pickle.dumps(("announced", activity))))
         try:
             try:
                 is_calling = True
@@ -172,12 +184,18 @@ def _serve(*, interruptible: bool) -> None:
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
             message = pickle.dumps(("raised", repr(error)))
-        try:
-            results.write(message)
-            results.flush()
-        except OSError:
-            os._exit(1)  # nobody is left to tell
+        reply(message)
+
+
+def _end_with(pipe: int) -> None:
+    """The pipe closes when the parent dies. The thread that waits for that must not need the interpreter's lock."""
+    from threading import Thread
+
+    from fstlang.base._lifeline import exit_when_input_closes
+
+    os.dup2(pipe, 0)
+    Thread(target=exit_when_input_closes, daemon=True).start()
 
 
 if __name__ == "__main__":
-    _serve(interruptible="interruptible" in sys.argv)
+    _serve(sys.argv[1])

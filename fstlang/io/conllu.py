@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, repeat
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Source, Span, shortened
+from fstlang.base.symbols import nfc
 
 EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
@@ -72,13 +72,15 @@ class ConlluSentence:
     @property
     def text(self) -> str:
         """The `text` comment, or else the tokens with the spaces that they record."""
-        return self.metadata.get("text") or "".join(row.form + " " * row.space_after for row in self.tokens).rstrip()
+        if text := self.metadata.get("text"):
+            return text
+        return "".join(f"{row.form} " if row.space_after else row.form for row in self.tokens).rstrip()
 
 
 def read(source: Source) -> Iterator[ConlluSentence]:
     """The sentences, in NFC. The first malformed line is an error."""
     sentence, words = ConlluSentence([]), 0
-    for index, line in enumerate([*_composed(source.text).split("\n"), ""]):
+    for index, line in enumerate([*nfc(source.text).split("\n"), ""]):
         if not line.strip():
             if sentence.rows:
                 _check_references(sentence, words, source)
@@ -148,8 +150,8 @@ def _check_references(sentence: ConlluSentence, words: int, source: Source) -> N
 
 def sentence_of(text: str, forms: Sequence[str]) -> ConlluSentence:
     """A row for each form. One that the next follows directly in the text has SpaceAfter=No."""
-    text, end = _on_one_line(_composed(text)), 0
-    forms = forms if "".join(forms).isascii() else [*map(_composed, forms)]
+    text, end = _on_one_line(nfc(text)), 0
+    forms = forms if "".join(forms).isascii() else [*map(nfc, forms)]
     misc = [EMPTY] * len(forms)
     for at, form in enumerate(forms):
         if (start := text.find(form, end)) == end and at:
@@ -169,7 +171,7 @@ def write(sentences: Iterable[ConlluSentence]) -> Iterator[str]:
         comments = [] if "sent_id" in known else ["sent_id ="]
         comments += [] if "text" in known else [f"text = {_on_one_line(sentence.text)}"]
         lines = [f"# {text if text.isprintable() else _on_one_line(text)}" for text in comments + sentence.comments]
-        yield _composed("\n".join([*lines, *map(_line_of, sentence.rows)])) + "\n\n"
+        yield nfc("\n".join([*lines, *map(_line_of, sentence.rows)])) + "\n\n"
 
 
 class SentenceNumbering:
@@ -192,7 +194,3 @@ def _line_of(row: ConlluRow) -> str:
 
 def _on_one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)

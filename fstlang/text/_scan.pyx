@@ -1,7 +1,8 @@
-"""Running deterministic acceptors over running text: longest matches, tokens and sentence ends.
+"""Running deterministic acceptors over text: leftmost longest matches, tokens and sentence ends.
 
-An acceptor is a dense table of `moves[state, column]`, where -1 is no move, and a flag for each final state.
-Places are handed back as arrays of 64-bit offsets into the text.
+An acceptor is a checked dense table of `moves[state, column]`, where -1 is no move, and a flag for each final state.
+Longest match (maximal munch) is linear in the text, as failed runs are remembered (Reps 1998); placing cuts is linear
+for a given acceptor. Places are handed back as arrays of 64-bit offsets into the text.
 """
 
 cimport cython
@@ -36,7 +37,7 @@ cdef struct Acceptor:
     const unsigned char* finals
     size_t columns
 
-cdef struct Character:
+cdef struct CharacterInfo:
     int column
     bint is_mark
 
@@ -48,12 +49,12 @@ cdef struct Cut:
     int place
     int previous
 
-cdef cppclass Text:
+cdef cppclass ScannedText:
     vector[int] columns  # one for each letter
     vector[int64_t] offsets  # of each letter, and of the end
 
 cdef cppclass DeadEnds:
-    # The (state, place) from which no match was found. They keep longest match linear (Reps 1998).
+    # The (state, place) from which no match was found. Kept only for long overruns.
     Keys seen
     int until
 
@@ -74,25 +75,25 @@ cdef inline int move(const Acceptor* acceptor, int state, int column) noexcept n
 
 
 @cython.final
-cdef class Letters:
+cdef class LetterMap:
     """Reads text as letters, each a character with the marks after it. `column_of` is asked once for each."""
 
     cdef object column_of
-    cdef vector[Character] characters
+    cdef vector[CharacterInfo] characters
 
     def __init__(self, column_of):
         self.column_of = column_of
 
-    cdef inline Character character(self, Py_UCS4 code) except *:
-        cdef Character found
+    cdef inline CharacterInfo character(self, Py_UCS4 code) except *:
+        cdef CharacterInfo found
         if <size_t>code >= self.characters.size():
-            self.characters.resize(<size_t>code + 1, Character(UNSEEN, False))
+            self.characters.resize(<size_t>code + 1, CharacterInfo(UNSEEN, False))
         if self.characters[code].column == UNSEEN:
-            found = Character(self.column_of(chr(code)), category(chr(code))[0] == "M")
+            found = CharacterInfo(self.column_of(chr(code)), category(chr(code))[0] == "M")
             self.characters[code] = found
         return self.characters[code]
 
-    cdef int read(self, str source, Text* text) except -1:
+    cdef int read(self, str source, ScannedText* text) except -1:
         cdef Py_ssize_t length = len(source), start = 0, end
         cdef int kind = PyUnicode_KIND(source), column
         cdef void* data = PyUnicode_DATA(source)
@@ -205,14 +206,14 @@ cdef bytes packed(vector[int64_t]* numbers):
     return as_bytes(numbers.data(), numbers.size() * sizeof(int64_t))
 
 
-def find_matches(Letters letters, object dense, str source, bint whole_tokens, Letters neighbours, vector[int] firsts):
+def find_matches(LetterMap letters, object dense, str source, bint whole_tokens, LetterMap neighbours, vector[int] firsts):
     """The start and end of each leftmost longest match. With `whole_tokens`, both lie at a space or an edge.
 
     `neighbours` sorts letters into kinds. Kind 0 is the edge of a line, and without `neighbours` all are of that kind.
     The kind before a match picks its first state, and the kind after it picks a bit of its last state's flag.
     """
     cdef Acceptor acceptor = acceptor_of(dense)
-    cdef Text text, kinds
+    cdef ScannedText text, kinds
     cdef DeadEnds dead
     cdef vector[int64_t] found
     cdef vector[char] may_end
@@ -244,7 +245,7 @@ def find_matches(Letters letters, object dense, str source, bint whole_tokens, L
     return packed(&found)
 
 
-def split_text(Letters letters, object acceptors, tuple signs, str source, int ending_breaks):
+def split_text(LetterMap letters, object acceptors, tuple signs, str source, int ending_breaks):
     """The start and end of each token, and the number of tokens at the end of each sentence.
 
     That many line breaks in a row end a sentence, whatever the rules say.
@@ -252,7 +253,7 @@ def split_text(Letters letters, object acceptors, tuple signs, str source, int e
     cdef Acceptor tokens = acceptor_of(acceptors[0]), unbroken = acceptor_of(acceptors[1])
     cdef Acceptor splits = acceptor_of(acceptors[2]), sentences = acceptor_of(acceptors[3])
     cdef int space = signs[0], join = signs[1], line_end = signs[2]
-    cdef Text text
+    cdef ScannedText text
     cdef DeadEnds dead
     cdef Cutter cutter
     cdef vector[char] may_end

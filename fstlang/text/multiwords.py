@@ -1,9 +1,9 @@
-"""Finding the entries of a machine among words. An entry may be several words long."""
+"""The one matcher of multiwords: entries of a lexicon that take up several tokens."""
 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from fstlang.base.diagnostics import MoreResults, display_width
@@ -14,34 +14,48 @@ from fstlang.text.units import Words
 
 # A machine with a loop could go on matching for ever, from every word.
 LONGEST_ENTRY = 50
+MOST_SPELLINGS = 50
+
+Gaps = Callable[[Words, int], Sequence[str]]
+
+
+def multiwords(
+    words: Words, start: int, may_go_on: Callable[[str], bool], gaps: Gaps | None = None
+) -> Iterator[tuple[int, str]]:
+    """The end and the text of ever longer runs of two or more words from `start`, for the caller to look up.
+
+    A text is extended only if an entry `may_go_on` from it. `gaps` gives what may stand before a word, if not a space.
+    """
+    texts = [words[start]]
+    for end in range(start + 1, len(words)):
+        if not (texts := list(filter(may_go_on, texts))[:MOST_SPELLINGS]):
+            return
+        texts = [text + gap + words[end] for text in texts for gap in (gaps(words, end) if gaps else " ")]
+        for text in texts:
+            yield end + 1, text
 
 
 class Gazetteer:
+    """The strings of a machine, however a tokeniser split them."""
+
     def __init__(self, machine: Transducer) -> None:
         self.machine = machine
-        self.holds: Callable[[str], bool] = lru_cache(REMEMBERED_WORDS)(self._holds)
-        self._begins: Callable[[str], bool] = lru_cache(REMEMBERED_WORDS)(lambda text: machine.parser.may_begin(text))
-
-    def _holds(self, text: str) -> bool:
-        return bool(self.machine.parser.texts(text, 1))
+        self.holds = lru_cache(REMEMBERED_WORDS)(lambda text: bool(machine.parser.texts(text, 1)))
+        self._begins = lru_cache(REMEMBERED_WORDS)(lambda text: machine.parser.may_begin(text))
 
     def lengths(self, words: Words, start: int) -> list[int]:
         """How many words each entry that starts here takes up, the shortest first."""
-        found: list[int] = []
-        texts = [words[start]] if words[start] else []
-        for end in range(start + 1, min(start + LONGEST_ENTRY, len(words)) + 1):
-            if not (texts := list(filter(self._begins, texts))):
-                break
-            found += [end - start] * any(map(self.holds, texts))
-            if end == len(words) or not words[end]:
-                break
-            gaps = (" ", "") if _may_touch(words[end - 1][-1], words[end][0]) else (" ",)
-            texts = [text + gap + words[end] for text in texts[:LONGEST_ENTRY] for gap in gaps]
-        else:
-            if any(map(self._begins, texts)):
+        if not (words[start] and self._begins(words[start])):
+            return []
+        found = {1} if self.holds(words[start]) else set()
+        for end, text in multiwords(words, start, self._begins, _gaps_before):
+            if end - start > LONGEST_ENTRY and self._begins(text):
                 notice = f"{self.machine.name} is matched only up to the limit of {LONGEST_ENTRY} words in an entry"
                 warnings.warn(notice, MoreResults, stacklevel=2)
-        return found
+                break
+            if self._begins(text) and self.holds(text):
+                found.add(end - start)
+        return sorted(found)
 
     def marks(self, words: Words) -> list[str | None]:
         """B, I or None for each word, by the longest entries from the left."""
@@ -52,9 +66,12 @@ class Gazetteer:
         return marks
 
 
-def _may_touch(last: str, first: str) -> bool:
-    """Whether a tokeniser may have split one written word here: at punctuation, or in a script without spaces."""
-    return not (last + first).isalnum() or display_width(last + first) > 2
+def _gaps_before(words: Words, at: int) -> Sequence[str]:
+    """A tokeniser may have split one written word at punctuation, or in a script without spaces. A chunk ends a run."""
+    if not words[at]:
+        return ()
+    seam = words[at - 1][-1] + words[at][0]
+    return (" ", "") if not seam.isalnum() or display_width(seam) > 2 else (" ",)
 
 
 def gazetteers_record(gazetteers: Mapping[str, Gazetteer]) -> list[object]:

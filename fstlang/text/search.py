@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from fstlang.fst.table import ArcTable
-from fstlang.text._scan import Letters, find_matches
+from fstlang.text._scan import LetterMap, find_matches
 from fstlang.text.dense import CLASSES, Dense, check_length, column_in, densify, surface_letters
 from fstlang.text.units import Token
 
@@ -22,7 +22,7 @@ class TextSearch:
     def __init__(self, table: ArcTable, word_letter: re.Pattern[str] | None = None) -> None:
         """With `word_letter`, each of the table's strings is a match between two NEIGHBOURS."""
         (self._dense,), columns = densify([surface_letters(table, CLASSES.values())])
-        self._letters = Letters(lambda letter: -1 if letter in "\r\n" else column_in(columns, letter))
+        self._letters = LetterMap(lambda letter: -1 if letter in "\r\n" else column_in(columns, letter))
         self._neighbours, self._firsts = None, [0]
         if word_letter:
             moves, finals = self._dense
@@ -30,7 +30,7 @@ class TextSearch:
             may_end = np.append(finals, np.uint8(0))[moves[:, kinds]]
             self._dense = Dense(moves, np.packbits(may_end, axis=1, bitorder="little").ravel())
             self._firsts = moves[0, kinds].tolist()
-            self._neighbours = Letters(lambda letter: -1 if letter in "\r\n" else 1 + bool(word_letter.match(letter)))
+            self._neighbours = LetterMap(lambda letter: -1 if letter in "\r\n" else 1 + bool(word_letter.match(letter)))
 
     def _stretches(self, text: str, whole_tokens: bool) -> list[tuple[int, int]]:
         check_length(text)

@@ -26,11 +26,11 @@ def marks_spans(tags: Collection[str]) -> bool:
     return (is_shaped and bool(inside)) or {"B", "I", OUTSIDE} == set(tags)
 
 
-def chunks_of(labels: Iterable[str]) -> list[Chunk]:
-    """An I that continues nothing opens a span, as in the IOB1 scheme."""
+def chunks_of(labels: Sequence[str]) -> list[Chunk]:
+    """An I that continues nothing opens a span, as in the IOB1 scheme. A sentence with an untagged word has none."""
     chunks: list[Chunk] = []
     unfinished = None
-    for at, label in enumerate(labels):
+    for at, label in enumerate(() if NO_TAG in labels else labels):
         name = label[2:]
         if OUTSIDE in (label, name):
             unfinished = None

@@ -1,9 +1,13 @@
-"""Regular patterns over words and tags, as the rules of taggers and chunkers write them."""
+"""Regular patterns over words and tags, as the rules of taggers and chunkers write them.
+
+Compiled files hold these tuples as lists, so the order of their fields and the names of the operators are fixed.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from fstlang.base.model import require, stored_texts
@@ -20,10 +24,12 @@ _TESTS = dict.fromkeys(("any", "tag", "parts", "lemma", "unknown", "attribute", 
 _OTHERS = {"edge": 0, "in": 0, "repeat": 1, "role": 1}
 _CHAINS = ("and", "or", "sequence")
 
+Stored = Sequence[Any]  # a list from a compiled file, not yet checked
+
 
 class TokenPattern(NamedTuple):
     operator: str
-    text: str = ""  # the tag, the attribute's value, the role, or the key of a gazetteer
+    text: str = ""  # the tag, the attribute's value, the name of a captured group (a `role`), or the key of a gazetteer
     parts: tuple[TokenPattern, ...] = ()
     attribute: str = ""
     least: int = 0
@@ -126,19 +132,13 @@ def written_tag(tag: str) -> str:
 
 def fits(tag: str, wanted: str) -> bool:
     """Whether the tag is the wanted one, in which each wildcard stands for any text."""
-    first, *pieces = wanted.split(WILDCARD)
-    if not pieces:
+    if WILDCARD not in wanted:
         return tag == wanted
-    at = len(first) if tag.startswith(first) else -1
-    for piece in pieces[:-1]:
-        at = found + len(piece) if at >= 0 and (found := tag.find(piece, at)) >= 0 else -1
-    return at >= 0 and tag.endswith(pieces[-1], at)
+    return fnmatchcase(tag, re.sub(r"[*?[]", r"[\g<0>]", wanted).replace(WILDCARD, "*"))
 
 
-def stored_pattern(value: Any, gazetteers: Collection[str]) -> TokenPattern:
-    def revived(
-        operator: str, text: str, parts: list[Any], attribute: str, least: int, most: int | None
-    ) -> TokenPattern:
+def stored_pattern(value: Stored, gazetteers: Collection[str]) -> TokenPattern:
+    def revived(operator: str, text: str, parts: Stored, attribute: str, least: int, most: int | None) -> TokenPattern:
         stored_texts([operator, text, attribute])
         pattern = TokenPattern(operator, text, tuple(revived(*part) for part in parts), attribute)
         require(operator in _CHAINS or len(parts) == (_TESTS | _OTHERS)[operator], "a pattern is malformed")
@@ -164,6 +164,8 @@ class TokenContext(NamedTuple):
 
 
 class SpanRule(NamedTuple):
+    """Labels the matches of a pattern, which must take up a word and hold no edge."""
+
     label: str
     pattern: TokenPattern
     contexts: tuple[TokenContext, ...] = ()
@@ -173,10 +175,19 @@ class SpanRule(NamedTuple):
         return [part.text for part in self.pattern.walk() if part.operator == "role"]
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.pattern}" + (" / " + ", ".join(map(str, self.contexts)) if self.contexts else "")
+        return f"{self.label}: {self.pattern}{written_contexts(self.contexts)}"
 
 
-def stored_contexts(value: Any, gazetteers: Collection[str]) -> tuple[TokenContext, ...]:
-    return tuple(
-        TokenContext(stored_pattern(left, gazetteers), stored_pattern(right, gazetteers)) for left, right in value
-    )
+def written_contexts(contexts: Sequence[TokenContext]) -> str:
+    return " / " + ", ".join(map(str, contexts)) if contexts else ""
+
+
+def stored_contexts(value: Stored, gazetteers: Collection[str]) -> tuple[TokenContext, ...]:
+    return tuple(TokenContext(*(stored_pattern(side, gazetteers) for side in sides)) for sides in value)
+
+
+def stored_rule(value: Stored, gazetteers: Collection[str]) -> SpanRule:
+    label, pattern, where = value
+    rule = SpanRule(stored_texts([label])[0], stored_pattern(pattern, gazetteers), stored_contexts(where, gazetteers))
+    require(EDGE not in rule.pattern.walk(), "a rule is malformed")
+    return rule

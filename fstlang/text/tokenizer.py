@@ -10,14 +10,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 from fstlang.base.arguments import check_text
 from fstlang.base.limits import LimitError
 from fstlang.base.model import Facts, Model, Record, require, stored_texts
 from fstlang.base.symbols import nfc
 from fstlang.text import limits
-from fstlang.text._scan import Letters, cut_out, split_text
+from fstlang.text._scan import LetterMap, cut_out, split_text
 from fstlang.text.dense import Dense, check_length, column_in
 from fstlang.text.units import Token
 
@@ -53,6 +53,8 @@ class Acceptors(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tokenizer(Model):
+    """Splits text into sentences and tokens, by the rules of a `tokenizer` declaration."""
+
     kind = "tokenizer"
     noun = "a tokenizer"
 
@@ -72,10 +74,10 @@ class Tokenizer(Model):
         return column_in(self.columns, letter)
 
     @cached_property
-    def _letters(self) -> Letters:
-        return Letters(self._column_of)
+    def _letters(self) -> LetterMap:
+        return LetterMap(self._column_of)
 
-    def _split(self, text: str, wrapped: bool, token_class: type[Token] | None, start: int = 0) -> list[list[Any]]:
+    def _split(self, text: str, wrapped: bool, token_class: type[Token] | None, start: int = 0) -> object:
         check_length(text)
         signs = self.columns[SPACE], self.columns[JOIN], self.columns[LINE_END]
         bounds, ends = split_text(self._letters, self.acceptors, signs, text, 2 if wrapped else 1)
@@ -85,11 +87,11 @@ class Tokenizer(Model):
         """A line's end ends a sentence; in `wrapped` text, only an empty line does. Offsets count from `start`."""
         if abs(start) > sys.maxsize // 2:
             raise ValueError("start is no offset in a text")
-        return self._split(text, wrapped, Token, start)
+        return cast("list[list[Token]]", self._split(text, wrapped, Token, start))
 
     def words(self, text: str, *, wrapped: bool = False) -> list[list[str]]:
         """As `sentences`, without the offsets, and faster."""
-        return self._split(text, wrapped, None)
+        return cast("list[list[str]]", self._split(text, wrapped, None))
 
     def lines(self, text: str) -> str:
         """One sentence a line, with spaces between its tokens."""

@@ -65,7 +65,7 @@ def test_rule_taggers_and_chunkers_give_the_same(share, monkeypatch):
         "tagger T { lexicon { a: DT }\n default = NN }\nchunker C { tagger = T\n chunks { NP: DT NN } }"
     )
     sentences = [["a", "b", "c"][: 1 + n % 3] for n in range(50)]
-    monkeypatch.setattr(batches.in_batches, "__defaults__", (10,))
+    monkeypatch.setattr(batches, "BATCH_WORDS", 10)
     alone, answers = chunker.chunk_many(sentences), share()
     assert chunker.chunk_many(sentences) == alone
     assert len(answers) > 3 and all(answers)

@@ -27,8 +27,9 @@ from fstlang.fst.algebra._shortest_distance import distances_to_final
 from fstlang.fst.algebra._subtract import subtract
 from fstlang.fst.table import ARC, ArcTable
 from fstlang.models.tagger._viterbi import Decoder
+from fstlang.models.tagger.decoding import Potentials
 from fstlang.models.tagger.linear._features import FeatureIndex
-from fstlang.models.tagger.rules._brill import Learner
+from fstlang.models.tagger.rules._brill import BrillLearner
 from fstlang.models.tagger.sparse import Sparse
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="this system has no timer for CPU time")
@@ -88,7 +89,7 @@ def first_calls(source, method, text):
 
 def many_tags(size=800):
     rows = Sparse.of(1, np.zeros(size, int), np.arange(size), np.zeros(size))
-    decoder = Decoder(rows, np.zeros((size + 1, size + 1)), None, True, False, NO_LIMIT, None)
+    decoder = Decoder(Potentials(rows, np.zeros((size + 1, size + 1))), True, False, NO_LIMIT, None)
     words = np.arange(5_001, dtype=np.int32)
     return decoder.best_tags, (words, np.zeros_like(words), words[1:][9::10].copy(), 1e300, False)
 
@@ -101,7 +102,7 @@ def many_features(size=1_000_000, templates=500):
 def many_contexts(size=200_000, templates=200):
     values = np.random.default_rng(1).integers(0, 9, (1, size), np.int32)
     parts = np.tile(np.int32([[0, -20, 20], [-1, 0, 0], [-1, 0, 0]]), (templates, 1, 1))
-    return Learner, (values, np.pad(values[0, 20:-20], 20, constant_values=-1), parts, 1)
+    return BrillLearner, (values, np.pad(values[0, 20:-20], 20, constant_values=-1), parts, 1)
 
 
 def wide_search():

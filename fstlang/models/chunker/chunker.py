@@ -1,35 +1,38 @@
-"""A cascade of rules that group words into chunks, and templates that find relations among them."""
+"""A finite-state cascade (Abney 1996): rules that group words into chunks, and relations among those."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import NamedTuple, Self, cast
 
 from fstlang.base.arguments import check_type, several
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.host import public
-from fstlang.base.model import Facts, Model, Record, require, stored_texts
-from fstlang.models.tagger.batches import batches_by_processes, in_batches
+from fstlang.base.model import Facts, Model, Record
+from fstlang.fst.table import ArcTable
+from fstlang.models.tagger.batches import by_processes
 from fstlang.models.tagger.tagger import Tagger, composed, stored_tagger, words_of
-from fstlang.text.captures import Marker
+from fstlang.text.analysis import Reading
 from fstlang.text.matcher import Layer, TokenMatcher
 from fstlang.text.multiwords import Gazetteer, gazetteers_record, stored_gazetteers
-from fstlang.text.spans import NO_TAG, Chunk, bracketed, chunks_of, flattened, labels_of
-from fstlang.text.token_patterns import EDGE, SpanRule, stored_contexts, stored_pattern
+from fstlang.text.pattern_machine import PatternMachine
+from fstlang.text.spans import Chunk, bracketed, chunks_of, flattened, labels_of
+from fstlang.text.token_patterns import SpanRule, stored_rule
 from fstlang.text.units import Words
-
-if TYPE_CHECKING:
-    from fstlang.fst.table import ArcTable
 
 NEEDS_TAGS = "give each word with its tag, as word/TAG, or add a setting such as: tagger = Pos"
 
-Sentence = str | Words | Sequence[tuple[str, str]]
+TaggedWords = Sequence[tuple[str, str]]
+_reading = lru_cache(1 << 12)(Reading)
 
 
 @public
 class Chunked(NamedTuple):
+    """A sentence with its outermost chunks, and the relations among them."""
+
     words: Words
     tags: Sequence[str] | None
     chunks: list[Chunk]
@@ -41,6 +44,7 @@ class Chunked(NamedTuple):
         return labels_of(self.chunks, len(self.words))
 
     def text_of(self, chunk: Chunk) -> str:
+        """Its words, with spaces between them."""
         check_type("chunk", chunk, Chunk, "a Chunk")
         return " ".join(self.words[chunk.start : chunk.end])
 
@@ -57,36 +61,32 @@ class _Unit(NamedTuple):
     """A word, or a chunk, which later rules see as one word with its label for a tag."""
 
     word: str
-    tag: str
+    reading: Reading
     start: int
     end: int
     chunk: Chunk | None = None
 
 
+@dataclass(eq=False, repr=False)
 class Chunker(Model):
     """A sentence is a string, a list of words, or a list of pairs of a word and its tag."""
 
     kind = "chunker"
     noun = "a chunker"
 
-    def __init__(
-        self,
-        name: str,
-        rules: Sequence[SpanRule],
-        relations: Sequence[SpanRule],
-        gazetteers: Mapping[str, Gazetteer],
-        tagger: Tagger | None,
-        entities: Tagger | None,
-    ) -> None:
-        self.name, self.rules, self.relations, self.gazetteers = name, rules, relations, gazetteers
-        self.tagger, self.entities = tagger, entities
+    name: str
+    rules: Sequence[SpanRule]
+    relations: Sequence[SpanRule]
+    gazetteers: Mapping[str, Gazetteer]
+    tagger: Tagger | None
+    entities: Tagger | None
 
     def __repr__(self) -> str:
         return f"<chunker {self.name}: {len(self.rules)} rules, {len(self.relations)} relations>"
 
     @cached_property
-    def markers(self) -> list[Marker]:
-        return [Marker(*rule) for rule in (*self.rules, *self.relations)]
+    def machines(self) -> dict[SpanRule, PatternMachine]:
+        return {rule: PatternMachine(rule) for rule in (*self.rules, *self.relations)}
 
     @cached_property
     def needs_tags(self) -> bool:
@@ -99,65 +99,54 @@ class Chunker(Model):
             made.add(rule.label)
         return False
 
-    def chunk(self, sentence: Sentence) -> Chunked:
+    def chunk(self, sentence: str | Words | TaggedWords) -> Chunked:
+        """The chunks and relations of a sentence."""
         return self.chunk_many([sentence])[0]
 
-    def chunk_many(self, sentences: Iterable[Sentence]) -> list[Chunked]:
-        sentences = several(sentences)
-        listed: list[Any] = [words_of(sentence) for sentence in sentences]  # type: ignore[arg-type]
-        given = [[tag for _, tag in items] if items and not isinstance(items[0], str) else None for items in listed]
-        words = [[word for word, _ in items] if tags else items for items, tags in zip(listed, given, strict=True)]
-        untagged = [sentence for sentence, tags in zip(words, given, strict=True) if tags is None]
+    def chunk_many(self, sentences: Iterable[str | Words | TaggedWords]) -> list[Chunked]:
+        """As `chunk`, in order. Large input is shared among all cores."""
+        given = [_words_and_tags(sentence) for sentence in several(sentences)]
+        untagged = [words for words, tags in given if tags is None]
         if self.needs_tags and any(untagged):
             raise FstlangError(f"{self.name} tests tags, and has no tagger", hint=NEEDS_TAGS)
         found = iter(self.tagger.labels_many(untagged) if self.tagger else [])
-        named = self.entities.labels_many(words) if self.entities else [[] for _ in words]
-        results = iter(
-            Chunked(sentence, tags or next(found, None), [] if NO_TAG in labels else chunks_of(labels), [])
-            for sentence, tags, labels in zip(words, given, named, strict=True)
-        )
-        return batches_by_processes(self._chunked, [[next(results) for _ in batch] for batch in in_batches(words)])
+        named = self.entities.labels_many(words for words, _ in given) if self.entities else [[] for _ in given]
+        tagged = [
+            Chunked(words, tags or next(found, None), chunks_of(labels), [])
+            for (words, tags), labels in zip(given, named, strict=True)
+        ]
+        return by_processes(self._chunked, tagged, lambda sentence: len(sentence.words))
 
-    def _chunked(self, sentences: list[Chunked]) -> list[Chunked]:
-        units = []
+    def _chunked(self, sentences: Sequence[Chunked]) -> list[Chunked]:
+        units, matcher = [], None
         for words, tags, chunks, _ in sentences:
-            pairs = zip(composed(words), tags or [""] * len(words), strict=True)
+            pairs = zip(composed(words), map(_reading, tags or [""] * len(words)), strict=True)
             units.append(_grouped([_Unit(word, tag, at, at + 1) for at, (word, tag) in enumerate(pairs)], chunks))
-        text = None
-        for number, marker in enumerate(self.markers):
-            text = text or self._text(units)
-            is_relation = number >= len(self.rules)
-            starts = [places.start for places in text.ranges]
-            matches: dict[int, list[Chunk]] = {}
-            for match in marker.matches(text, share_last_role=is_relation):
-                matches.setdefault(bisect_right(starts, match.start) - 1, []).append(match)
-            for at, found in matches.items():
-                if is_relation:
-                    sentences[at].relations.extend(_in_words(match, units[at], starts[at]) for match in found)
-                else:
-                    shifted = [Chunk(label, start - starts[at], end - starts[at]) for label, start, end, _ in found]
-                    units[at], text = _grouped(units[at], shifted), None
-        for sentence in sentences:
-            sentence.relations.sort(key=lambda relation: relation.start)
+        for rule in self.rules:
+            matcher = matcher or self._matcher(units)
+            for at, matches in matcher.matches(self.machines[rule]).items():
+                units[at], matcher = _grouped(units[at], matches), None
+        for rule in self.relations:
+            matcher = matcher or self._matcher(units)
+            for at, matches in matcher.matches(self.machines[rule], share_last_group=True).items():
+                sentences[at].relations.extend(_in_words(match, units[at]) for match in matches)
         return [
-            sentence._replace(chunks=[unit.chunk for unit in left if unit.chunk])
-            for sentence, left in zip(sentences, units, strict=True)
+            Chunked(words, tags, [unit.chunk for unit in left if unit.chunk], sorted(relations, key=lambda r: r.start))
+            for (words, tags, _, relations), left in zip(sentences, units, strict=True)
         ]
 
-    def _text(self, units: list[list[_Unit]]) -> TokenMatcher:
-        text = TokenMatcher([[unit.word for unit in sentence] for sentence in units], self.gazetteers)
-        placed = (
-            pair for row, places in zip(units, text.ranges, strict=True) for pair in zip(row, places, strict=True)
-        )
-        text.layers.append(Layer.of((unit.tag, place) for unit, place in placed))
-        return text
+    def _matcher(self, units: list[list[_Unit]]) -> TokenMatcher:
+        matcher = TokenMatcher([[unit.word for unit in sentence] for sentence in units], self.gazetteers)
+        placed = zip(chain.from_iterable(matcher.ranges), chain.from_iterable(units), strict=True)
+        matcher.layers.append(Layer({place: unit.reading for place, unit in placed}))
+        return matcher
 
     def as_table(self) -> ArcTable:
-        from fstlang.models.chunker.over_text import machine_of
+        from fstlang.models.chunker.over_text import cascade_of
 
         if self.entities:
             raise FstlangError(f"{self.name} takes entities from a tagger, so it is no transducer", hint="use `tag`")
-        return machine_of(self.rules, self.gazetteers)
+        return cascade_of(self.rules, self.gazetteers)
 
     def facts(self) -> Facts:
         return {
@@ -181,19 +170,17 @@ class Chunker(Model):
     @classmethod
     def from_record(cls, name: str, record: Record) -> Self:
         gazetteers = stored_gazetteers(record["gazetteers"])
-        rules, relations = (
-            [
-                SpanRule(
-                    stored_texts([label])[0], stored_pattern(pattern, gazetteers), stored_contexts(where, gazetteers)
-                )
-                for label, pattern, where in record[key]
-            ]
-            for key in ("rules", "relations")
-        )
-        require(all(EDGE not in rule.pattern.walk() for rule in rules + relations), "a rule is malformed")
-        return cls(
-            name, rules, relations, gazetteers, stored_tagger(record["tagger"]), stored_tagger(record["entities"])
-        )
+        rules, relations = ([stored_rule(rule, gazetteers) for rule in record[key]] for key in ("rules", "relations"))
+        tagger, entities = stored_tagger(record["tagger"]), stored_tagger(record["entities"])
+        return cls(name, rules, relations, gazetteers, tagger, entities)
+
+
+def _words_and_tags(sentence: str | Words | TaggedWords) -> tuple[Words, list[str] | None]:
+    items = words_of(cast(Words, sentence))
+    if not items or isinstance(items[0], str):
+        return items, None
+    pairs = cast(TaggedWords, items)
+    return [word for word, _ in pairs], [tag for _, tag in pairs]
 
 
 def _grouped(units: list[_Unit], matches: Iterable[Chunk]) -> list[_Unit]:
@@ -202,11 +189,11 @@ def _grouped(units: list[_Unit], matches: Iterable[Chunk]) -> list[_Unit]:
     for label, first, last, _ in matches:
         inside = units[first:last]
         chunk = Chunk(label, inside[0].start, inside[-1].end, tuple(unit.chunk for unit in inside if unit.chunk))
-        grouped += [*units[done:first], _Unit("", label, chunk.start, chunk.end, chunk)]
+        grouped += [*units[done:first], _Unit("", _reading(label), chunk.start, chunk.end, chunk)]
         done = last
     return grouped + units[done:]
 
 
-def _in_words(match: Chunk, units: list[_Unit], first_place: int) -> Chunk:
-    parts = tuple(_in_words(part, units, first_place) for part in match.parts)
-    return Chunk(match.label, units[match.start - first_place].start, units[match.end - 1 - first_place].end, parts)
+def _in_words(match: Chunk, units: list[_Unit]) -> Chunk:
+    parts = tuple(_in_words(part, units) for part in match.parts)
+    return Chunk(match.label, units[match.start].start, units[match.end - 1].end, parts)

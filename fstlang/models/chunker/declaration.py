@@ -35,17 +35,17 @@ class ChunkerNode(ModelNode):
         known += [tag[2:] for tag in (entities.tags if entities else ()) if tag[2:]]
         report = Report()
         for rule, line in (*self.chunks, *self.relations):
-            on_this_line = Uses()
-            on_this_line.tests = [use for use in self.uses.tests if line.start <= use[1].start < line.end]
             with report.collecting():
-                check_tests(on_this_line, known, None, is_open=is_open)
-            known += [rule.label] * ((rule, line) in self.chunks)
+                tests = [(test, span) for test, span in self.uses.tests if line.start <= span.start < line.end]
+                check_tests(tests, known, None, is_open=is_open)
+            if (rule, line) in self.chunks:
+                known.append(rule.label)
         report.raise_errors()
         chunks, relations = ([rule for rule, _ in lines] for lines in (self.chunks, self.relations))
         return Chunker(name, chunks, relations, gazetteers_of(self.uses, compiler), tagger, entities)
 
 
-def read_chunker(block: Block, _report: Report) -> ChunkerNode:
+def read_chunker(block: Block) -> ChunkerNode:
     body = body_of(block, "chunks { NP: <DT>? <JJ>* <NN> }")
     settings = Settings(body, ("tagger", "entities", "tags"), block.span, ("chunks", "relations"))
     uses, report = Uses(), Report()

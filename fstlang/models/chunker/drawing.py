@@ -14,16 +14,13 @@ from fstlang.workbench.labels import arc_text
 
 def chunker_picture(chunker: Chunker) -> pydot.Dot:
     """The transducer of each rule, which reads tests of words and writes brackets."""
-    if sum(len(marker.table.arcs) for marker in chunker.markers) > limits.MAX_DRAWN_ARCS:
+    rules = [*chunker.rules, *chunker.relations]
+    if sum(len(chunker.machines[rule].table.arcs) for rule in rules) > limits.MAX_DRAWN_ARCS:
         raise limits.too_large("arrows", limits.MAX_DRAWN_ARCS, "draw a chunker with fewer rules")
     picture = pictures.new_picture(rankdir="LR", nodesep="0.3", ranksep="0.35")
-    rules = list(enumerate(zip((*chunker.rules, *chunker.relations), chunker.markers, strict=True)))
-    for number, (rule, marker) in reversed(rules):  # Graphviz stacks them upwards
-        title = pictures.label(shortened(str(rule), 100))
-        frame, table = (
-            pydot.Subgraph(f"cluster_{number}", label=title, labeljust="l", color=pictures.FAINT),
-            marker.table,
-        )
+    for number, rule in reversed(list(enumerate(rules))):  # Graphviz stacks them upwards
+        title, table = pictures.label(shortened(str(rule), 100)), chunker.machines[rule].table
+        frame = pydot.Subgraph(f"cluster_{number}", label=title, labeljust="l", color=pictures.FAINT)
         for state in range(table.states):
             shape = "circle" if math.isinf(table.finals[state]) else "doublecircle"
             frame.add_node(box(f"r{number}s{state}", f"q{state}", shape=shape, width="0.42", margin="0.03"))

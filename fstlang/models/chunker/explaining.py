@@ -13,11 +13,8 @@ def explain_chunks(chunker: Chunker, text: str) -> Explanation:
     rows = [["chunk", "marked by"]]
     for chunk in flattened(found.chunks):
         rules = [str(rule) for rule in chunker.rules if rule.label == chunk.label]
-        rules += (
-            [f"entities = {chunker.entities.name}"]
-            if chunker.entities and f"B-{chunk.label}" in chunker.entities.tags
-            else []
-        )
+        if chunker.entities and f"B-{chunk.label}" in chunker.entities.tags:
+            rules.append(f"entities = {chunker.entities.name}")
         rows += [[found.text_of(chunk), rules[0]], *(["", f"or {rule}"] for rule in rules[1:])]
     notes = [aligned([list(found.words), list(found.tags)])] if found.tags else []
     notes += [aligned(rows) if found.chunks else "no rule marks anything", *found.statements]

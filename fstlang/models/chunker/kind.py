@@ -28,7 +28,7 @@ class ChunkerKind(Kind["Chunker"]):
     def read_declaration(self, block: Block, report: Report) -> Node:
         from fstlang.models.chunker.declaration import read_chunker
 
-        return read_chunker(block, report)
+        return read_chunker(block)
 
     def test(self, model: Chunker, assertion: Assertion) -> str:
         from fstlang.models.chunker.testing import fault_in_chunker

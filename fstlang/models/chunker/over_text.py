@@ -18,11 +18,11 @@ from fstlang.fst.rules import contexts
 from fstlang.fst.rules.replace import rule as replace
 from fstlang.fst.table import ArcTable
 from fstlang.text.multiwords import Gazetteer
-from fstlang.text.token_patterns import WILDCARD, SpanRule, TokenPattern
+from fstlang.text.pattern_machine import machine_of
+from fstlang.text.token_patterns import WILDCARD, SpanRule, TokenContext, TokenPattern
 
 SPACE = string(" ")
-LETTER = none_of(" []")
-WORD = repeat(LETTER, 1, None)
+WORD = repeat(none_of(" []"), 1, None)
 TAG = repeat(none_of(" []/"), 1, None)
 
 
@@ -34,7 +34,7 @@ def _word(form: ArcTable, tag: ArcTable = TAG) -> ArcTable:
     return concat(intersect(form, WORD), string("/"), tag, SPACE)
 
 
-def machine_of(rules: Sequence[SpanRule], gazetteers: Mapping[str, Gazetteer]) -> ArcTable:
+def cascade_of(rules: Sequence[SpanRule], gazetteers: Mapping[str, Gazetteer]) -> ArcTable:
     stage = _Stage(gazetteers)
     machine = compose(concat(ANYTHING, cross(EMPTY_STRING, SPACE)), repeat(stage.unit, 1, None))
     for rule in rules:
@@ -61,19 +61,27 @@ class _Stage:
 
     def transducer(self, rule: SpanRule) -> ArcTable:
         opening, closing = (cross(EMPTY_STRING, _spelt(text)) for text in (f"[{rule.label} ", "]"))
-        change = compose(self._language(rule.pattern), concat(opening, ANYTHING, closing, SPACE))
+        change = compose(machine_of(rule.pattern, self._language), concat(opening, ANYTHING, closing, SPACE))
         outside = concat(contexts.THE_EDGE, star(self.unit))
         places = []
-        for left, right in rule.contexts or [(TokenPattern("sequence"), TokenPattern("sequence"))]:
-            before = intersect(concat(union(outside, EMPTY_STRING), self._language(left)), outside)
-            places.append(
-                replace.RewriteContext(contexts.as_context(before), contexts.as_context(self._language(right)))
-            )
+        for left, right in rule.contexts or [TokenContext()]:
+            before = intersect(concat(union(outside, EMPTY_STRING), machine_of(left, self._language)), outside)
+            after = machine_of(right, self._language)
+            places.append(replace.RewriteContext(contexts.as_context(before), contexts.as_context(after)))
         return replace.replace_rule([replace.Replacement(change, tuple(places), match="longest")])
 
-    def _language(self, pattern: TokenPattern, *, is_one_word: bool = False) -> ArcTable:
-        is_one_word |= pattern.operator in ("and", "not", "only")
-        parts = [self._language(part, is_one_word=is_one_word) for part in pattern.parts]
+    def _language(self, test: TokenPattern) -> ArcTable:
+        if test.operator != "in":
+            return self._one_unit(test)
+        ending = concat(string("/"), TAG, SPACE)
+        tagging = concat(star(concat(WORD, cross(SPACE, ending))), WORD, cross(EMPTY_STRING, ending))
+        return project(compose(self._entries(test), tagging), "lower")
+
+    def _entries(self, test: TokenPattern) -> ArcTable:
+        return strings_of(self.gazetteers[test.text].machine.table, "lower")
+
+    def _one_unit(self, pattern: TokenPattern) -> ArcTable:
+        parts = list(map(self._one_unit, pattern.parts))
         match pattern.operator:
             case "any":
                 return self.unit
@@ -85,24 +93,14 @@ class _Stage:
                 return reduce(intersect, parts)
             case "not":
                 return difference(self.unit, parts[0])
-            case "repeat":
-                return repeat(parts[0], pattern.least, pattern.most)
             case "tag":
                 pieces = [table for piece in pattern.text.split(WILDCARD) for table in (ANYTHING, _spelt(piece))]
                 return self._tagged(intersect(concat(*pieces[1:]), TAG))
             case "attribute":
                 return _word(_spelling(pattern))
             case "regex" | "in":
-                entries = strings_of(self.gazetteers[pattern.text].machine.table, "lower")
-                if is_one_word or pattern.operator == "regex":
-                    return _word(entries)
-                return self._entries(entries)
+                return _word(self._entries(pattern))
         return concat(*parts)
-
-    def _entries(self, entries: ArcTable) -> ArcTable:
-        ending = concat(string("/"), TAG, SPACE)
-        tagging = concat(star(concat(WORD, cross(SPACE, ending))), WORD, cross(EMPTY_STRING, ending))
-        return project(compose(entries, tagging), "lower")
 
 
 def _spelling(test: TokenPattern) -> ArcTable:
@@ -111,7 +109,5 @@ def _spelling(test: TokenPattern) -> ArcTable:
         return _spelt(test.text)
     if kind not in ("lower", "prefix", "suffix"):
         raise FstlangError(f"`{test}` cannot be part of a transducer over letters", hint='write it with re"..."')
-    letters = (
-        one_of(c for c in (letter, letter.upper()) if c.lower() == letter) for letter in Inventory().split(test.text)
-    )
-    return concat(*[ANYTHING] * (kind == "suffix"), *letters, *[ANYTHING] * (kind == "prefix"))
+    letters = [one_of(c for c in (one, one.upper()) if c.lower() == one) for one in Inventory().split(test.text)]
+    return concat(*{"lower": letters, "prefix": [*letters, ANYTHING], "suffix": [ANYTHING, *letters]}[kind])

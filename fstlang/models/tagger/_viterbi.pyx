@@ -1,7 +1,8 @@
-"""Viterbi's algorithm, and forward and backward over the same trellis. All scores are natural logarithms.
+"""The Viterbi algorithm (Viterbi 1967) with a beam, and forward-backward (Rabiner 1989) over the same trellis.
 
-A word comes as rows of a sparse table of weights, whose sum scores its tags. The tag numbered `tags` is the edge of
-the sentence. With contexts, a step looks two tags back, and a cell of the trellis stands for a pair of tags.
+Scores are natural logarithms. A word is given as rows of a sparse table of weights, whose sum scores its tags; the
+caller has checked every index. The tag numbered `tags` is the edge of the sentence. With trigrams a cell stands for a
+pair of tags. For N words and T tags it takes O(N T^2) time and O(N T) cells; with trigrams, T times as much of each.
 """
 
 from libc.math cimport INFINITY, exp, fabs, log, log1p
@@ -23,7 +24,7 @@ cdef extern from *:
     """
     void add_blocks(double* sums, const double* row, int size) noexcept nogil
 
-cdef struct Cell:
+cdef struct TrellisCell:
     int tag
     int first  # the cells from `first` up to `last` lead here, and `back` is the best of them
     int last
@@ -36,29 +37,28 @@ cdef struct Choice:
     int tag
     double score
 
-cdef struct Sparse:
+cdef struct SparseView:
     const int* offsets
     const int* tags
     const double* weights
 
 cdef cppclass Sweep:
-    vector[Cell] cells
+    vector[TrellisCell] cells
     vector[int] ends  # of the columns, of which the first and the last are the edges
     vector[Choice] choices
     vector[double] sums
-    vector[double] odds
+    vector[double] exps
     size_t work
 
 cdef enum:
     WORK_BETWEEN_SIGNALS = 20000000
-    MOST_TAGS_FOR_MARGINS = 200
 
 # Paths this close are tied, and the earlier tag wins, however the logarithms were rounded.
 cdef double ROUNDING = 1e-11
 
 
-cdef Sparse sparse_of(table) except *:
-    return Sparse(
+cdef SparseView sparse_of(table) except *:
+    return SparseView(
         <const int*>data_of(table.offsets), <const int*>data_of(table.tags), <const double*>data_of(table.weights)
     )
 
@@ -82,21 +82,22 @@ cdef class Decoder:
     cdef int tags
     cdef size_t most_cells
     cdef bint closed, normalizes, has_contexts
-    cdef Sparse rows, followers
+    cdef SparseView rows, followers
     cdef const double* transitions
     cdef const int* context_of
     cdef const double* backoffs
-    cdef vector[double] transition_odds, best_steps_into
+    cdef vector[double] transition_exps, best_steps_into
     cdef vector[double] margins  # [a, b]: the most that a path at b can gain on one at a with its next step
     # Rows that are well filled, as those of the commonest features are, are also kept whole.
     cdef int padded
     cdef vector[double] whole_rows
     cdef vector[int] whole_number
 
-    def __init__(self, rows, transitions, contexts, bint closed, bint normalizes, size_t most_cells, too_large):
+    def __init__(self, scores, bint closed, bint normalizes, size_t most_cells, too_large):
         """With `closed`, a word has one row, and only the tags in it. With `normalizes`, each step sums to one."""
         cdef size_t index
-        self.kept, self.too_large = (rows, transitions, contexts), too_large
+        self.kept, self.too_large = scores, too_large
+        rows, transitions, contexts = scores.rows, scores.transitions, scores.contexts
         self.tags = len(transitions) - 1
         self.closed, self.normalizes, self.most_cells = closed, normalizes, most_cells
         self.rows = sparse_of(rows)
@@ -108,10 +109,10 @@ cdef class Decoder:
             self.followers = sparse_of(contexts.followers)
         if normalizes:
             for index in range(<size_t>transitions.size):
-                self.transition_odds.push_back(exp(self.transitions[index]))
+                self.transition_exps.push_back(exp(self.transitions[index]))
         self.best_steps_into = transitions.max(0).tolist()
-        if contexts is None and not normalizes and self.tags <= MOST_TAGS_FOR_MARGINS and transitions.min() > -INFINITY:
-            self.margins = [gain + 10 * ROUNDING for row in transitions for gain in (transitions - row).max(1).tolist()]
+        if not normalizes:
+            self.margins = [gain + 10 * ROUNDING for gain in scores.margins()]
         self.padded = (self.tags + 3) // 4 * 4
         if not closed:
             self.keep_whole_rows(len(rows.offsets) - 1)
@@ -129,8 +130,8 @@ cdef class Decoder:
                     self.whole_rows[start + self.rows.tags[index]] = self.rows.weights[index]
         return 0
 
-    cdef inline double step(self, const Cell* cells, int source, int tag) noexcept nogil:
-        cdef const Cell* cell = &cells[source]
+    cdef inline double step(self, const TrellisCell* cells, int source, int tag) noexcept nogil:
+        cdef const TrellisCell* cell = &cells[source]
         cdef double score = self.transitions[cell.tag * (self.tags + 1) + tag] - cell.norm
         if not self.has_contexts:
             return score
@@ -145,7 +146,7 @@ cdef class Decoder:
         return score + self.backoffs[context]
 
     cdef int score_word(self, Sweep* sweep, const int* row, const int* end) except -1 nogil:
-        cdef Sparse rows = self.rows
+        cdef SparseView rows = self.rows
         cdef int index
         if self.closed:
             sweep.choices.clear()
@@ -177,9 +178,9 @@ cdef class Decoder:
             if not self.closed:
                 prefetch(&self.whole_number[rows[at]])
 
-    cdef int drop_hopeless(self, Sweep* sweep, int start, double beam) except -1 nogil:
+    cdef int prune_choices(self, Sweep* sweep, int start, double beam) except -1 nogil:
         """Drop the choices that would fall outside the beam even by the best step from the leading cell's score."""
-        cdef const Cell* leader = &sweep.cells[start]
+        cdef const TrellisCell* leader = &sweep.cells[start]
         cdef Choice* choices = sweep.choices.data()
         cdef size_t index, kept = 0
         cdef double reached = -INFINITY
@@ -199,16 +200,16 @@ cdef class Decoder:
         cdef double top = -INFINITY, total
         cdef size_t index
         cdef int source
-        cdef const double* odds
-        sweep.odds.resize(sweep.choices.size())
+        cdef const double* exps
+        sweep.exps.resize(sweep.choices.size())
         for index in range(sweep.choices.size()):
             top = max(top, sweep.choices[index].score)
         for index in range(sweep.choices.size()):
-            sweep.odds[index] = exp(sweep.choices[index].score - top)
+            sweep.exps[index] = exp(sweep.choices[index].score - top)
         for source in range(start, end):
-            odds, total = &self.transition_odds[sweep.cells[source].tag * (self.tags + 1)], 1e-300
+            exps, total = &self.transition_exps[sweep.cells[source].tag * (self.tags + 1)], 1e-300
             for index in range(sweep.choices.size()):
-                total += sweep.odds[index] * odds[sweep.choices[index].tag]
+                total += sweep.exps[index] * exps[sweep.choices[index].tag]
             sweep.cells[source].norm = top + log(total)
         return 0
 
@@ -217,8 +218,8 @@ cdef class Decoder:
         cdef int end = sweep.cells.size(), source, kept = end
         cdef double top = -INFINITY, score
         cdef size_t index
-        cdef Cell cell
-        cdef const Cell* cells
+        cdef TrellisCell cell
+        cdef const TrellisCell* cells
         cdef const double* margins = NULL
         cdef int leader = 0
         cell.norm = 0
@@ -260,7 +261,7 @@ cdef class Decoder:
     ) except -2 nogil:
         """The first word that no path gets past, `words` if none can end, or -1 if all is well."""
         cdef int word, start = 0, end
-        sweep.cells.assign(1, Cell(self.tags, 0, 0, 0, 0, 0, 0))
+        sweep.cells.assign(1, TrellisCell(self.tags, 0, 0, 0, 0, 0, 0))
         sweep.ends.assign(1, 1)
         for word in range(words + 1):
             end = sweep.cells.size()
@@ -274,7 +275,7 @@ cdef class Decoder:
                     count_work(sweep, (end - start) * sweep.choices.size())
                 count_work(sweep, (offsets[word + 1] - offsets[word] + 1) * sweep.choices.size())
                 if not self.has_contexts:
-                    self.drop_hopeless(sweep, start, beam)
+                    self.prune_choices(sweep, start, beam)
             if not self.add_column(sweep, start, self.has_contexts and word < words, beam, greedy):
                 return word
             if <int>sweep.cells.size() == end:
@@ -312,7 +313,7 @@ cdef class Decoder:
         cdef int words = len(word_offsets) - 1, stuck, size, at, source
         cdef vector[double] forward, backward
         cdef double onward
-        cdef const Cell* cells
+        cdef const TrellisCell* cells
         cdef Sweep sweep
         sweep.work = 0
         if step_counts is not None:
@@ -341,7 +342,7 @@ cdef class Decoder:
                     count_work(&sweep, 10 * (cells[at].last - cells[at].first))
         return (
             stuck,
-            as_bytes(cells, size * sizeof(Cell)),
+            as_bytes(cells, size * sizeof(TrellisCell)),
             as_bytes(sweep.ends.data(), 4 * sweep.ends.size()),
             as_bytes(forward.data(), 8 * forward.size()),
             as_bytes(backward.data(), 8 * backward.size()),

@@ -1,45 +1,37 @@
 """Working on many sentences, a batch at a time, and on all cores. The results keep their order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from functools import partial
-from typing import Any, TypeVar
+from itertools import chain
+from typing import TypeVar
 
 from fstlang.base.parallel import ParallelMap, parallel_map
-from fstlang.text.units import Words
 
 BATCH_WORDS = 10_000
 THREAD_BATCH_WORDS = 2_500
 
+Job = TypeVar("Job", bound=Sized)
 Result = TypeVar("Result")
+Work = Callable[[Sequence[Job]], list[Result]]
 
 
-def in_batches(sentences: Sequence[Words], words_each: int = BATCH_WORDS) -> Iterator[Sequence[Words]]:
-    start = size = 0
-    for end, words in enumerate(sentences, 1):
-        size += len(words) + 1
-        if size >= words_each or end == len(sentences):
+def _batches(sentences: Sequence[Job], size: Callable[[Job], int], words_each: int) -> Iterator[Sequence[Job]]:
+    start = words = 0
+    for end, sentence in enumerate(sentences, 1):
+        words += size(sentence) + 1
+        if words >= words_each or end == len(sentences):
             yield sentences[start:end]
-            start, size = end, 0
+            start, words = end, 0
 
 
-def by_threads(work: Callable[[Sequence[Words]], list[Result]], sentences: Sequence[Words]) -> list[Result]:
+def by_threads(work: Work[Job, Result], sentences: Sequence[Job]) -> list[Result]:
     """For work that is mostly a kernel's."""
-    batches = list(in_batches(sentences, THREAD_BATCH_WORDS))
     # Ctrl-C reaches Python's own loops on the main thread only, and must not have to wait for a huge sentence.
-    is_huge = max(map(len, sentences), default=0) > BATCH_WORDS
-    return [result for results in (map if is_huge else parallel_map)(work, batches) for result in results]
+    mapped = map if max(map(len, sentences), default=0) > BATCH_WORDS else parallel_map
+    return list(chain.from_iterable(mapped(work, list(_batches(sentences, len, THREAD_BATCH_WORDS)))))
 
 
-def by_processes(work: Callable[[Sequence[Words]], list[Result]], sentences: Sequence[Words]) -> list[Result]:
+def by_processes(work: Work[Job, Result], sentences: Sequence[Job], size: Callable[[Job], int] = len) -> list[Result]:
     """For work that is mostly Python's."""
-    return batches_by_processes(work, list(in_batches(sentences)))
-
-
-def batches_by_processes(work: Callable[[Any], list[Result]], batches: Sequence[Any]) -> list[Result]:
-    with ParallelMap(partial(_batch_by_batch, work), in_workers=True) as workers:
-        return list(workers.results(batches))
-
-
-def _batch_by_batch(work: Callable[[Any], list[Result]], batches: Sequence[Any]) -> Iterator[Result]:
-    for batch in batches:
-        yield from work(batch)
+    with ParallelMap[Sequence[Job], list[Result]](partial(map, work), in_workers=True) as workers:
+        return list(chain.from_iterable(workers.results(list(_batches(sentences, size, BATCH_WORDS)))))

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,10 +23,11 @@ from fstlang.text.units import Words
 
 # So wide that only impossible paths are dropped.
 NO_BEAM = 1e300
+MOST_TAGS_FOR_MARGINS = 200  # working them out takes the cube of the tags
 
 
 class Trigrams(NamedTuple):
-    """What two tags back add: after `a b`, a listed follower has its own score, and any other backs off to `b`."""
+    """Back-off trigrams: after `a b`, a listed follower has its own score, and any other backs off to `b`."""
 
     numbers: Integers  # [a, b], or -1
     backoffs: Floats
@@ -34,13 +35,20 @@ class Trigrams(NamedTuple):
 
 
 class Potentials(NamedTuple):
-    """Natural logarithms. The tag after the last is the edge of the sentence."""
+    """What a path adds up, as natural logarithms. The tag after the last is the edge of the sentence."""
 
     rows: Sparse
     transitions: Floats
     contexts: Trigrams | None = None
     beam: float = NO_BEAM
     greedy: bool = False
+
+    def margins(self) -> list[float]:
+        """For each pair of tags, the most that a path at the second can gain in one step on a path at the first."""
+        steps = self.transitions
+        if self.contexts or len(steps) - 1 > MOST_TAGS_FOR_MARGINS or steps.min() == -np.inf:
+            return []
+        return [gain for row in steps for gain in (steps - row).max(1).tolist()]
 
     def to_record(self) -> Record:
         contexts = self.contexts and {**self.contexts._asdict(), "followers": self.contexts.followers.to_record()}
@@ -56,10 +64,8 @@ class Potentials(NamedTuple):
             followers = Sparse.from_record(stored["followers"], count, tags + 1)
             contexts = Trigrams(numbers, stored_scores(stored["backoffs"], (count,)), followers)
         require(0 <= (beam := float(record["beam"])) <= NO_BEAM, "the beam is out of range")
-        transitions = stored_scores(record["transitions"], square)
-        return Potentials(
-            Sparse.from_record(record["rows"], rows, tags), transitions, contexts, beam, bool(record["greedy"])
-        )
+        table, transitions = Sparse.from_record(record["rows"], rows, tags), record["transitions"]
+        return Potentials(table, stored_scores(transitions, square), contexts, beam, bool(record["greedy"]))
 
 
 def sentence_ends(sentences: Sequence[Words]) -> Integers:
@@ -93,11 +99,8 @@ class DecodingTagger(Tagger):
 
     @cached_property
     def _decoder(self) -> Decoder:
-        rows, transitions, contexts, *_ = self.scores
         normalizes = self.method in ("memm", "maxent", "naive_bayes")
-        return Decoder(
-            rows, transitions, contexts, self.is_closed, normalizes, limits.MAX_TRELLIS_CELLS, _trellis_too_large
-        )
+        return Decoder(self.scores, self.is_closed, normalizes, limits.MAX_TRELLIS_CELLS, _trellis_too_large)
 
     def _label(self, sentences: Sequence[Words]) -> list[list[str]]:
         tags = self._names[self.best_states(sentences)].tolist()
@@ -117,17 +120,17 @@ class DecodingTagger(Tagger):
         return twin
 
     def trellis(self, sentence: str | Words) -> Trellis:
-        """Every path, with no beam."""
+        """The Viterbi, forward and backward tables of a sentence, with no beam."""
         return self._trellis(composed(words_of(sentence)), None)
 
     def _trellis(self, words: Words, step_counts: Floats | None) -> Trellis:
         """The expected number of steps from tag to tag is added to `step_counts`, shaped like the transitions."""
         if len(words) * len(self.states) > limits.MAX_TRELLIS_CELLS:
             raise _trellis_too_large()
-        stuck, cells, ends, *sums = self._decoder.trellis(*self.rows_of([words]), step_counts)
+        stuck, cells, ends, forward, backward = self._decoder.trellis(*self.rows_of([words]), step_counts)
         listed = np.frombuffer(cells, CELL)
-        arrays: Any = self._tag_numbers[listed["tag"]], np.frombuffer(ends, np.int32), *map(np.frombuffer, sums)
-        return Trellis(words, self.tags, None if stuck < 0 else stuck, listed, *arrays)
+        tags, sums = self._tag_numbers[listed["tag"]], (np.frombuffer(forward), np.frombuffer(backward))
+        return Trellis(words, self.tags, None if stuck < 0 else stuck, listed, tags, np.frombuffer(ends, "i4"), *sums)
 
     def posteriors(self, sentence: str | Words) -> list[dict[str, float]]:
         """For each word, the probability of each possible tag, the likeliest first."""

@@ -9,10 +9,11 @@ from html import escape
 import numpy as np
 import pydot
 
-from fstlang.base import limits as core_limits
 from fstlang.base.diagnostics import FstlangError, printable, shortened
+from fstlang.base.limits import MAX_DRAWN_ARCS, too_large
 from fstlang.models.tagger import limits
-from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
+from fstlang.models.tagger.hmm.model import HiddenMarkovModel
+from fstlang.models.tagger.sparse import EDGE
 from fstlang.models.tagger.tables import score_text, trellis_of, why_stuck
 from fstlang.models.tagger.tagger import Tagger, words_of
 from fstlang.models.tagger.trellis import Trellis
@@ -21,6 +22,7 @@ from fstlang.workbench.drawing import pictures
 MOST_EMISSIONS = 6
 MOST_CONFUSED_TAGS = 50
 _LIT = {"color": pictures.ACCENT, "fontcolor": pictures.ACCENT, "penwidth": "2"}
+_DOTTED = {"color": pictures.FAINT, "style": "dotted"}
 
 
 def tagger_picture(tagger: Tagger, *, sentence: str | None = None) -> pydot.Dot:
@@ -42,19 +44,18 @@ def arrow(source: str, target: str, text: str, **look: str) -> pydot.Edge:
 
 
 def _states_picture(model: HiddenMarkovModel) -> pydot.Dot:
-    if sum(map(len, model.transitions.values())) > core_limits.MAX_DRAWN_ARCS:
-        raise core_limits.too_large(
-            "arrows", core_limits.MAX_DRAWN_ARCS, 'draw a trellis, with --sentence "a sentence"'
-        )
+    if sum(map(len, model.transitions.values())) > MAX_DRAWN_ARCS:
+        raise too_large("arrows", MAX_DRAWN_ARCS, 'draw a trellis, with --sentence "a sentence"')
     picture = pictures.new_picture(rankdir="LR", nodesep="0.4", ranksep="0.6")
     node_of = {state: f"s{number}" for number, state in enumerate(model.tags)}
-    for name in ("start", "end")[: 1 + model.has_end]:
+    for name in ("start", "end") if model.has_end else ("start",):
         picture.add_node(pydot.Node(name, label=name, shape="plaintext"))
     for state, node in node_of.items():
         emitted = Counter(model.emissions[state] if model.method == "hmm" else {}).most_common()
         lines = [f"{shortened(word) or 'any other'} {p:.3g}" for word, p in emitted[:MOST_EMISSIONS]]
-        lines += [f"(and {len(emitted) - MOST_EMISSIONS:,} more)"] * (len(emitted) > MOST_EMISSIONS)
-        picture.add_node(box(node, state, *[""] * bool(lines), *lines))
+        if len(emitted) > MOST_EMISSIONS:
+            lines.append(f"(and {len(emitted) - MOST_EMISSIONS:,} more)")
+        picture.add_node(box(node, state, "", *lines) if lines else box(node, state))
     for before, row in model.transitions.items():
         for state, p in row.items():
             ends = "start" if before == EDGE else node_of[before], "end" if state == EDGE else node_of[state]
@@ -64,10 +65,8 @@ def _states_picture(model: HiddenMarkovModel) -> pydot.Dot:
 
 def trellis_picture(trellis: Trellis) -> pydot.Dot:
     """Each cell with its Viterbi score and the arrow that it came by. Of many tags, a word shows its best."""
-    if not 0 < len(trellis.words) <= limits.MAX_DRAWN_CELLS // 2:
-        raise FstlangError(
-            f"a trellis is drawn for 1 to {limits.MAX_DRAWN_CELLS // 2} words", hint="print it with `tag --trellis`"
-        )
+    if not 0 < len(trellis.words) <= (most := limits.MAX_DRAWN_CELLS // 2):
+        raise FstlangError(f"a trellis is drawn for 1 to {most} words", hint="print it with `tag --trellis`")
     cells, path = trellis.cells, set(trellis.path_cells)
     room = min(6, limits.MAX_DRAWN_CELLS // len(trellis.words))
     picture = pictures.new_picture(rankdir="LR", nodesep="0.2", ranksep="0.7", splines="line")
@@ -89,14 +88,7 @@ def trellis_picture(trellis: Trellis) -> pydot.Dot:
             rank.add_node(box(f"c{cell}", *lines, **look))
             rank.add_edge(pydot.Edge(above, above := f"c{cell}", style="invis"))
             for source in set(shown) & set(range(cells["first"][cell], cells["last"][cell])):
-                is_back = source == cells["back"][cell]
-                look = (
-                    _LIT
-                    if is_back and cell in path
-                    else {}
-                    if is_back
-                    else {"color": pictures.FAINT, "style": "dotted"}
-                )
+                look = _DOTTED if source != cells["back"][cell] else _LIT if cell in path else {}
                 picture.add_edge(pydot.Edge(f"c{source}:e", f"c{cell}:w", **look))  # type: ignore[arg-type]
         picture.add_subgraph(rank)
         shown = best
@@ -119,31 +111,23 @@ def confusion_picture(confusion: Counter[tuple[str, str]]) -> pydot.Dot:
     """Right answers are blue and errors orange; the more there are, the darker."""
     every = confused_tags(confusion)
     tags = every[:MOST_CONFUSED_TAGS]
-    most = {
-        is_right: max((n for (a, b), n in confusion.items() if (a == b) == is_right), default=1)
-        for is_right in (True, False)
-    }
+    most_right = max((n for (a, b), n in confusion.items() if a == b), default=1)
+    most_wrong = max((n for (a, b), n in confusion.items() if a != b), default=1)
 
     def cell(right: str, given: str) -> str:
         if not (count := confusion[right, given]):
             return '<TD WIDTH="28"></TD>'
-        strength = 0.08 + 0.6 * math.sqrt(count / most[right == given])
-        shade = "".join(
-            f"{round(255 - (255 - full) * strength):02x}"
-            for full in ((28, 126, 214) if right == given else (232, 89, 12))
-        )
+        colour, most = ((28, 126, 214), most_right) if right == given else ((232, 89, 12), most_wrong)
+        strength = 0.08 + 0.6 * math.sqrt(count / most)
+        shade = "".join(f"{round(255 - (255 - full) * strength):02x}" for full in colour)
         return f'<TD BGCOLOR="#{shade}">{count}</TD>'
 
     heads = [f"<TD><B>{escape(printable(shortened(tag, 20)))}</B></TD>" for tag in tags]
-    rows = [
-        ["<TD></TD>", *heads],
-        *([head, *(cell(right, t) for t in tags)] for head, right in zip(heads, tags, strict=True)),
-    ]
-    table = "".join(f"<TR>{''.join(row)}</TR>" for row in rows)
+    rows = [[head, *(cell(right, tag) for tag in tags)] for head, right in zip(heads, tags, strict=True)]
+    table = "".join(f"<TR>{''.join(row)}</TR>" for row in [["<TD></TD>", *heads], *rows])
     note = f"; the commonest {len(tags)} of {len(every):,} tags" if len(every) > len(tags) else ""
-    picture = pictures.new_picture(
-        label=pictures.label(f"the right tag runs down, the one given across{note}"), labelloc="t"
-    )
+    title = pictures.label(f"the right tag runs down, the one given across{note}")
+    picture = pictures.new_picture(label=title, labelloc="t")
     look = 'BORDER="0" CELLBORDER="1" CELLSPACING="0" CELLPADDING="3" COLOR="#dde3ea"'
     picture.add_node(pydot.Node("matrix", shape="plain", fontsize="10", label=f"<<TABLE {look}>{table}</TABLE>>"))
     return picture

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 
 from fstlang.base.measures import Overlap, Share
 from fstlang.models.tagger.corpus import TaggedSentence
-from fstlang.text.spans import NO_TAG, chunks_of
+from fstlang.text.spans import chunks_of
 
 
 @dataclass
 class TaggerEvaluation:
+    """How far the tags that were given agree with the right ones."""
+
     sentences: Share
     words: Share
     unknown_words: Share | None  # None for a model that has no vocabulary
@@ -23,13 +25,16 @@ class TaggerEvaluation:
 
     @property
     def accuracy(self) -> float:
+        """The share of words whose tag is right."""
         return self.words.value
 
     @property
     def spans(self) -> Overlap:
+        """Precision, recall and F1 of exact spans, over all labels."""
         return Overlap.summed(self.spans_by_label.values())
 
     def commonest_errors(self, count: int) -> list[tuple[str, str, int]]:
+        """Each as the right tag, the one given, and how often."""
         return [(right, given, n) for (right, given), n in self.confusion.most_common() if right != given][:count]
 
 
@@ -63,8 +68,7 @@ def share_of(verdicts: Iterable[bool]) -> Share:
 
 def _span_scores(gold: Sequence[Sequence[str]], given: Sequence[Sequence[str]]) -> dict[str, Overlap]:
     wanted, found = (
-        {(number, chunk) for number, tags in enumerate(side) if NO_TAG not in tags for chunk in chunks_of(tags)}
-        for side in (gold, given)
+        {(number, chunk) for number, tags in enumerate(side) for chunk in chunks_of(tags)} for side in (gold, given)
     )
     counts = [Counter(chunk.label for _, chunk in spans) for spans in (wanted & found, found, wanted)]
     return {label: Overlap(*(count[label] for count in counts)) for label in sorted({*counts[1], *counts[2]})}

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from fstlang.base.diagnostics import FstlangError
-from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
+from fstlang.models.tagger.hmm.model import HiddenMarkovModel
 from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, OF_MORPHOLOGY, Template
 from fstlang.models.tagger.linear.model import LinearTagger
 from fstlang.models.tagger.rules.model import RuleTagger
+from fstlang.models.tagger.sparse import EDGE
 from fstlang.models.tagger.tagger import Tagger
 from fstlang.text.spans import NO_TAG
 from fstlang.text.token_patterns import quoted
@@ -58,21 +59,19 @@ def _transitions(table: Mapping[str, Mapping[str, float]]) -> list[str]:
 
 
 def _rules(tagger: RuleTagger) -> list[str]:
-    offers, columns = tagger.offers, tagger.profile.columns
-    if tagger.morphology or offers.backoff or any(text.startswith("in(") for text in tagger.gazetteers):
+    sources, columns, lexicon = tagger.sources, tagger.profile.columns, sorted(tagger.sources.lexicon.items())
+    if tagger.morphology or sources.backoff or any(text.startswith("in(") for text in tagger.gazetteers):
         raise _not_writable(tagger, "it is built on other definitions")
     rules = (f"{rule!s:{RULE_WIDTH}} // mends {rule.gain}" if rule.gain else str(rule) for rule in tagger.rules)
     return [
         "method = rules",
-        *[f"column = {', '.join(columns)}"] * bool(columns),
+        *([f"column = {', '.join(columns)}"] if columns else []),
         f"tags = {', '.join(map(quoted, tagger.tags))}",
-        *[f"default = {quoted(offers.default)}"] * (offers.default != NO_TAG),
-        *["repeat = true"] * tagger.repeats,
-        *_section("patterns", (f"{test}: {' '.join(map(_item, tags))}" for test, tags in offers.guesses)),
+        *([f"default = {quoted(sources.default)}"] if sources.default != NO_TAG else []),
+        *(["repeat = true"] if tagger.repeats else []),
+        *_section("patterns", (f"{test}: {' '.join(map(_item, tags))}" for test, tags in sources.guesses)),
         *_section("rules", rules),
-        *_section(
-            "lexicon", (f"{_item(w)}: {' '.join(map(_item, tags))}" for w, tags in sorted(offers.lexicon.items()))
-        ),
+        *_section("lexicon", (f"{_item(word)}: {' '.join(map(_item, tags))}" for word, tags in lexicon)),
     ]
 
 
@@ -105,7 +104,7 @@ def _weights(tagger: LinearTagger) -> list[str]:
     method = tagger.method if tagger.method in ("memm", "crf") else "memm" if any(steps.values()) else "maxent"
     return [
         f"method = {method}",
-        *["decoding = greedy"] * scores.greedy,
+        *(["decoding = greedy"] if scores.greedy else []),
         f"tags = {', '.join(map(quoted, tags))}",
         *_transitions(steps),
         *_section("weights", _rows(weights, "")),

@@ -35,9 +35,9 @@ class TaggerKind(Kind["Tagger"]):
         return METHODS[record["method"]]
 
     def read_declaration(self, block: Block, report: Report) -> Node:
-        from fstlang.models.tagger.sources.compiling import read_tagger
+        from fstlang.models.tagger.sources.declaration import read_tagger
 
-        return read_tagger(block, report)
+        return read_tagger(block)
 
     def test(self, model: Tagger, assertion: Assertion) -> str:
         from fstlang.models.tagger.testing import fault_in_tagger

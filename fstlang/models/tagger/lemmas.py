@@ -44,9 +44,7 @@ class Lemmatizer:
 
     def fitting(self, word: str, tag: str) -> list[Reading]:
         """The morphology's analyses of the word that go with the tag, the best first."""
-        readings = (
-            [reading for reading in self.morphology.readings(word) if self.fit(reading, tag)] if self.morphology else []
-        )
+        readings = [r for r in self.morphology.readings(word) if self.fit(r, tag)] if self.morphology else []
         return sorted(readings, key=lambda reading: -self.fit(reading, tag))
 
     def _cased(self, word: str, tag: str) -> str:
@@ -63,7 +61,7 @@ class Lemmatizer:
     def learn(cls, corpus: Corpus, morphology: Morphology | None) -> Lemmatizer:
         seen: Seen = Counter()
         for words, tags, lemmas in corpus.sentences:
-            given = [lemma * (lemma != "_") for lemma in lemmas or [""] * len(words)]
+            given = ["" if lemma == "_" else lemma for lemma in lemmas or [""] * len(words)]
             seen.update(zip(words, tags, given, strict=True))
         commonest = {(word, tag): lemma for (word, tag, lemma), _ in seen.most_common()[::-1] if lemma}
         lowering: Counter[str] = Counter()

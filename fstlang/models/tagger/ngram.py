@@ -1,4 +1,4 @@
-"""The n-gram baselines: a word gets the tag that it most often had after the same tags."""
+"""N-gram taggers with back-off: a word gets the tag that it most often had after the same tags. Greedy and linear."""
 
 from __future__ import annotations
 

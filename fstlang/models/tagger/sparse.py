@@ -1,13 +1,16 @@
-"""Tables of weights with a column for each tag, of which most are absent."""
+"""Tables of weights with a column for each tag, in compressed sparse row form, and the matrix of transitions."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fstlang.base.model import Record, require, stored_array
+
+EDGE = ""  # in place of a tag: the start of the sentence, and its end
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int32]
@@ -21,7 +24,7 @@ class Sparse(NamedTuple):
     weights: Floats
 
     @staticmethod
-    def of(size: int, rows: Any, tags: Any, weights: Any) -> Sparse:
+    def of(size: int, rows: ArrayLike, tags: ArrayLike, weights: ArrayLike) -> Sparse:
         """From distinct cells in any order."""
         rows, tags = np.asarray(rows, np.int32), np.asarray(tags, np.int32)
         order = np.lexsort((tags, rows))
@@ -62,6 +65,15 @@ def stored_scores(value: object, shape: tuple[int, ...]) -> Floats:
     return scores
 
 
-def logarithm(probabilities: Any) -> Floats:
+def logarithm(probabilities: ArrayLike) -> Floats:
     with np.errstate(divide="ignore"):
         return np.asarray(np.log(probabilities), np.float64)
+
+
+def transition_matrix(tags: Sequence[str], table: Mapping[str, Mapping[str, float]]) -> Floats:
+    """With a last row and column for the edge of the sentence, whose name is EDGE."""
+    number_of = {tag: number for number, tag in enumerate((*tags, EDGE))}
+    matrix = np.zeros((len(number_of), len(number_of)))
+    for before, row in table.items():
+        matrix[number_of[before], [number_of[tag] for tag in row]] = list(row.values())
+    return matrix

@@ -60,12 +60,10 @@ def trellis_rows(trellis: Trellis) -> list[Rows]:
     possible = np.flatnonzero((trellis.log_forward > -np.inf).any(0)).tolist()
     shown = []
     for name, table in tables.items():
-        rows = [[name, *trellis.words]]
+        rows, starred = [[name, *trellis.words]], path if name == "viterbi" else []
         for number in possible:
             tag, cells = trellis.tags[number], map(score_text, table[:, number].tolist())
-            rows.append(
-                [tag, *(c + "*" * (name == "viterbi" and path[at : at + 1] == [tag]) for at, c in enumerate(cells))]
-            )
+            rows.append([tag, *(f"{c}*" if starred[at : at + 1] == [tag] else c for at, c in enumerate(cells))])
         shown.append(rows)
     best = f"{score_text(trellis.log_best)}: {' '.join(path)}" if trellis.stuck is None else why_stuck(trellis)
     return [*shown, [["best path", best], ["all paths", score_text(trellis.log_total)]]]

@@ -8,7 +8,7 @@ from itertools import islice
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Source, Span, did_you_mean, shortened
 from fstlang.base.files import Files
@@ -121,10 +121,10 @@ def conllu_columns(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _from_conllu(source: Source, columns: tuple[str, ...]) -> list[TaggedSentence]:
-    sentences, tag_of = [], attrgetter(*columns)
+    sentences, getters = [], list(map(attrgetter, columns))
     for sentence in conllu.read(source):
         if words := sentence.words:
-            tags: list[Any] = [tag_of(row) if len(columns) == 1 else " ".join(tag_of(row)) for row in words]
+            tags = list(map(" ".join, zip(*(map(cell_of, words) for cell_of in getters), strict=True)))
             sentences.append(TaggedSentence([row.form for row in words], tags, [row.lemma for row in words]))
     if sentences and all(not tag.strip("_ ") for sentence in sentences for tag in sentence.tags):
         raise FstlangError(f"the column {columns[0]} is empty throughout", source.name, "choose another column")

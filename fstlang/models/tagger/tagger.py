@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Tagger(Model):
-    """A sentence is a list of words, or a string, which is split by the shipped tokenizer."""
+    """Gives each word a tag. A sentence is a list of words, or a string, which the shipped tokenizer splits."""
 
     kind = "tagger"
     noun = "a tagger"
@@ -46,6 +46,7 @@ class Tagger(Model):
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
+        """The words that it was trained on, or that its source lists."""
         return frozenset(self.profile.vocabulary)
 
     @property
@@ -68,6 +69,7 @@ class Tagger(Model):
         return self.tag_many([sentence])[0]
 
     def tag_many(self, sentences: Iterable[str | Words]) -> list[list[tuple[str, str]]]:
+        """As `tag`, in order."""
         listed = many_sentences(sentences)
         return [list(zip(*pair, strict=True)) for pair in zip(listed, self.labels_many(listed), strict=True)]
 
@@ -76,6 +78,7 @@ class Tagger(Model):
         return self.analyse_many([sentence])[0]
 
     def analyse_many(self, sentences: Iterable[str | Words]) -> list[list[Reading]]:
+        """As `analyse`, in order."""
         reading = self.profile.lemmatizer.reading
         return [[reading(nfc(word), tag) for word, tag in tagged] for tagged in self.tag_many(sentences)]
 
@@ -108,8 +111,7 @@ class Tagger(Model):
         """The spans that a tagger of BIO labels finds."""
         if not self.marks_spans:
             raise FstlangError(f"the tags of {self.name} do not mark spans", hint="train it on labels such as B-PER")
-        [labels] = self.labels_many([sentence])
-        return [] if NO_TAG in labels else chunks_of(labels)
+        return chunks_of(self.labels_many([sentence])[0])
 
     def facts(self) -> Facts:
         morphology = self.profile.lemmatizer.morphology
@@ -145,5 +147,4 @@ def words_of(sentence: str | Words) -> Words:
 
 
 def many_sentences(sentences: Iterable[str | Words]) -> list[Words]:
-    sentences = several(sentences)
-    return [words_of(sentence) for sentence in sentences]
+    return [words_of(sentence) for sentence in several(sentences)]

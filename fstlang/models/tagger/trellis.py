@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,20 +34,22 @@ class Trellis:
 
     @property
     def log_total(self) -> float:
+        """The natural logarithm of `total`."""
         return float(self.cell_forward[-1]) if self.stuck is None else -np.inf
 
     @property
     def log_best(self) -> float:
+        """The natural logarithm of `best`."""
         return float(self.cells["score"][-1]) if self.stuck is None else -np.inf
 
     @property
     def total(self) -> float:
-        """Summed over all paths."""
+        """The probability summed over all paths."""
         return float(np.exp(self.log_total))
 
     @property
     def best(self) -> float:
-        """Of the best path."""
+        """The probability of the best path."""
         return float(np.exp(self.log_best))
 
     @cached_property
@@ -70,7 +71,7 @@ class Trellis:
         """The word of each cell; -1 for the start."""
         return np.repeat(np.arange(len(self.column_ends)) - 1, np.diff(self.column_ends, prepend=0))
 
-    def _table(self, values: Any, combine: np.ufunc) -> Floats:
+    def _table(self, values: Floats, combine: np.ufunc) -> Floats:
         """Several cells may have one tag, as when they stand for pairs of tags. They are combined."""
         table = np.full((len(self.words), len(self.tags)), -np.inf)
         inside = (self.cell_words >= 0) & (self.cell_words < len(self.words))
@@ -79,15 +80,17 @@ class Trellis:
 
     @cached_property
     def log_viterbi(self) -> Floats:
+        """The natural logarithm of `viterbi`."""
         return self._table(self.cells["score"], np.maximum)
 
     @cached_property
     def log_forward(self) -> Floats:
+        """The natural logarithm of `forward`."""
         return self._table(self.cell_forward, np.logaddexp)
 
     @cached_property
     def log_backward(self) -> Floats:
-        """For pairs of tags, the mean over the tag before, so that forward times backward is still the joint."""
+        """The natural logarithm of `backward`."""
         plain = self._table(self.cell_backward, np.maximum)
         return np.subtract(self._log_joint, self.log_forward, out=plain, where=self.log_forward > -np.inf)
 
@@ -97,14 +100,17 @@ class Trellis:
 
     @property
     def viterbi(self) -> Floats:
+        """The probability of the best path that ends in each tag at each word."""
         return np.exp(self.log_viterbi)
 
     @property
     def forward(self) -> Floats:
+        """The probability of the words so far, and of each tag at the last of them."""
         return np.exp(self.log_forward)
 
     @property
     def backward(self) -> Floats:
+        """The probability of the words that follow, given each tag. With trigrams, its mean over the tag before."""
         return np.exp(self.log_backward)
 
     @property

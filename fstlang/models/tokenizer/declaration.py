@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fstlang.base.diagnostics import FstlangError, Report, placed
+from fstlang.base.diagnostics import FstlangError, placed
 from fstlang.base.symbols import EPSILON
 from fstlang.fst import atoms
 from fstlang.fst.algebra.paths import finite_pairs
@@ -74,7 +74,7 @@ def _written(compiler: Compiler, rules: syntax.Name | None, cut: str) -> ArcTabl
     return surface_letters(table, SIGNS)
 
 
-def read_tokenizer(block: syntax.Block, _report: Report) -> TokenizerNode:
+def read_tokenizer(block: syntax.Block) -> TokenizerNode:
     settings = settings_of(block, SETTINGS, "tokens = Token")
     settings.require("tokens", "Token")
     tokens, *others = (settings.name(name) for name in SETTINGS)

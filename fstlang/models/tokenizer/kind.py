@@ -24,7 +24,7 @@ class TokenizerKind(Kind["Tokenizer"]):
     def read_declaration(self, block: Block, report: Report) -> Node:
         from fstlang.models.tokenizer.declaration import read_tokenizer
 
-        return read_tokenizer(block, report)
+        return read_tokenizer(block)
 
     def test(self, model: Tokenizer, assertion: Assertion) -> str:
         from fstlang.models.tokenizer.testing import fault_in_tokenizer

@@ -8,7 +8,7 @@ from support import errors_of
 
 import fstlang
 from fstlang.apps.cli.app import fstlang as commands
-from fstlang.models.tagger.sources import compiling as taggers
+from fstlang.models.tagger.sources import declaration as taggers
 
 MIXED = """lexicon Words { cat }
 ngram Counted { corpus = "text.txt"  tokenized = true }

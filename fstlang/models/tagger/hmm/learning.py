@@ -1,4 +1,4 @@
-"""Estimating an HMM from tagged sentences, after TnT (Brants 2000), with Witten-Bell smoothing throughout."""
+"""Estimating an HMM by counting, after TnT (Brants 2000), with Witten-Bell smoothing. Linear in the corpus."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ import numpy as np
 
 from fstlang.models.tagger.corpus import Corpus
 from fstlang.models.tagger.decoding import NO_BEAM, Potentials, Trigrams
-from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
+from fstlang.models.tagger.hmm.model import HiddenMarkovModel
 from fstlang.models.tagger.hmm.unknown_words import ANY_WORD, Guesser, classes_of
 from fstlang.models.tagger.profile import Profile
-from fstlang.models.tagger.sparse import Floats, Sparse, logarithm
+from fstlang.models.tagger.sparse import EDGE, Floats, Sparse, logarithm
 from fstlang.text.spans import marks_spans, valid_steps
 from fstlang.text.units import Words
 
@@ -32,7 +32,7 @@ def learn_hmm(
     profile: Profile, corpus: Corpus, order: int, *, smooths: bool, symbols: tuple[str, ...] = ()
 ) -> HiddenMarkovModel:
     number_of = {tag: number for number, tag in enumerate(profile.tags)}
-    transitions, contexts = _steps(corpus, number_of, order, STEP_SMOOTHING * smooths)
+    transitions, contexts = _steps(corpus, number_of, order, STEP_SMOOTHING if smooths else 0)
     lexicon = {word: {number_of[tag]: count for tag, count in tags.items()} for word, tags in corpus.lexicon.items()}
     guesser = Guesser((), {})
     if smooths and profile.method == "hmm":
@@ -47,7 +47,7 @@ def learn_hmm(
 
 
 def random_hmm(profile: Profile, sentences: Sequence[Words], seed: int) -> HiddenMarkovModel:
-    """A start for Baum-Welch when there are no tags at all: nearly even tables, which it can pull apart."""
+    """A start for Baum-Welch when there are no tags at all. The noise breaks the symmetry between states."""
     generator = np.random.default_rng(seed)
     frequencies = Counter(word for words in sentences for word in words)
     frequencies[ANY_WORD] = 1

@@ -42,7 +42,7 @@ def machine_of(scores: Potentials, emissions: Mapping[str, Mapping[str, float]],
         for tag, words in zip(emissions, emitted, strict=True)
     ]
     lexicons = word_lists(inventory, lists)
-    links = [(3 * source + 2 * (source > 0), weighted(EMPTY_STRING, cost), 3 * to) for source, cost, to in steps]
+    links = [(3 * source + 2 if source else 0, weighted(EMPTY_STRING, cost), 3 * to) for source, cost, to in steps]
     space = string(" ")
     for number, (_, tag) in enumerate(histories[1:], 1):
         links += [(3 * number, lexicons[tag], 3 * number + 1), (3 * number + 1, space, 3 * number + 2)]

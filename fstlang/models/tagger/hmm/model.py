@@ -1,4 +1,7 @@
-"""Hidden Markov models, and Markov chains, in which each state emits its own name."""
+"""Hidden Markov models (Rabiner 1989), and Markov chains, in which each state emits its own name.
+
+A round of Baum-Welch is one forward-backward pass over the sentences, none of which may have probability zero.
+"""
 
 from __future__ import annotations
 
@@ -7,30 +10,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fstlang.base.diagnostics import FstlangError, shortened
 from fstlang.base.model import Facts, Record, stored_texts
 from fstlang.base.progress import announce
+from fstlang.fst.table import ArcTable
 from fstlang.models.tagger.decoding import DecodingTagger, Potentials
 from fstlang.models.tagger.hmm.unknown_words import ANY_WORD, Guesser, classes_of
 from fstlang.models.tagger.profile import Profile
-from fstlang.models.tagger.sparse import Floats, Integers, Sparse, logarithm
+from fstlang.models.tagger.sparse import EDGE, Floats, Integers, Sparse, logarithm, transition_matrix
 from fstlang.models.tagger.tagger import composed, many_sentences, words_of
 from fstlang.text.units import Words
-
-if TYPE_CHECKING:
-    from fstlang.fst.table import ArcTable
-
-EDGE = ""  # the start, and the end
 
 Table = Mapping[str, Mapping[str, float]]
 
 
 class HiddenMarkovModel(DecodingTagger):
-    """The emissions have a row for each known word, then for each class of unknown words, then an empty one."""
+    """A tagger by `hmm` or `markov`."""
 
     is_closed = True
 
@@ -38,6 +36,7 @@ class HiddenMarkovModel(DecodingTagger):
         super().__init__(profile, scores)
         self.guesser = guesser
         self.symbols = symbols  # those that its source declares, which its transducer must keep whole
+        # The emissions have a row for each known word, then for each class of unknown words, then an empty one.
         self._word_rows = {word: row for row, word in enumerate(profile.vocabulary)}
         self._class_rows = {name: row for row, name in enumerate(guesser.classes, len(profile.vocabulary))}
 
@@ -46,27 +45,27 @@ class HiddenMarkovModel(DecodingTagger):
         cls, profile: Profile, transitions: Table, emissions: Table, symbols: tuple[str, ...] = ()
     ) -> HiddenMarkovModel:
         """If no state leads to the end, a sequence may stop anywhere."""
-        number_of = {tag: number for number, tag in enumerate((*profile.tags, EDGE))}
-        steps = np.zeros((len(number_of), len(number_of)))
-        for before, row in transitions.items():
-            steps[number_of[before], [number_of[tag] for tag in row]] = list(row.values())
+        number_of = {tag: number for number, tag in enumerate(profile.tags)}
+        steps = transition_matrix(profile.tags, transitions)
         if not steps[:, -1].any():
             steps[:, -1] = 1
         emitted = dict.fromkeys(word for row in emissions.values() for word in row)
         words = tuple(word for word in emitted if word != ANY_WORD)
         row_of = {word: row for row, word in enumerate((*words, ANY_WORD))}
         cells = [(row_of[word], number_of[tag], p) for tag, row in emissions.items() for word, p in row.items()]
-        guesser = Guesser((ANY_WORD,) * (ANY_WORD in emitted), {})
+        guesser = Guesser((ANY_WORD,) if ANY_WORD in emitted else (), {})
         rows, tags, probabilities = zip(*cells, strict=True)
         table = Sparse.of(len(emitted) + 1, rows, tags, logarithm(probabilities))
         return cls(replace(profile, vocabulary=words), Potentials(table, logarithm(steps)), guesser, symbols)
 
     @property
     def order(self) -> int:
+        """2 for bigrams of tags, 3 for trigrams."""
         return 3 if self.scores.contexts else 2
 
     @property
     def has_end(self) -> bool:
+        """Whether the end has transitions of its own. If not, a sequence may stop anywhere."""
         return bool(self.scores.transitions[:, -1].any())
 
     def rows_of(self, sentences: Sequence[Words]) -> tuple[Integers, Integers]:
@@ -84,13 +83,12 @@ class HiddenMarkovModel(DecodingTagger):
         return self.scores.rows.size - 1
 
     def log_probability(self, sentence: str | Words, *, after: str | None = None) -> float:
-        """To base 10. Unlike `probability`, it cannot underflow."""
+        """As `probability`, but as a logarithm to base 10, which cannot underflow."""
         if after is None:
             return self.trellis(sentence).log_total / math.log(10)
         if after not in self.tags:
-            raise FstlangError(
-                f"{self.name} has no state {shortened(after)}", hint=f"it has {', '.join(self.tags[:20])}"
-            )
+            hint = f"it has {', '.join(self.tags[:20])}"
+            raise FstlangError(f"{self.name} has no state {shortened(after)}", hint=hint)
         transitions = self.scores.transitions.copy()
         transitions[-1] = transitions[self.tags.index(after)]
         contexts = self.scores.contexts
@@ -102,7 +100,7 @@ class HiddenMarkovModel(DecodingTagger):
         return self._with(self.scores._replace(transitions=transitions, contexts=contexts)).log_probability(sentence)
 
     def probability(self, sentence: str | Words, *, after: str | None = None) -> float:
-        """Summed over all paths from the start, or from the state `after`."""
+        """By the forward algorithm: summed over all paths from the start, or from the state `after`."""
         return float(10 ** self.log_probability(words_of(sentence), after=after))
 
     def _with(self, scores: Potentials) -> HiddenMarkovModel:
@@ -126,7 +124,8 @@ class HiddenMarkovModel(DecodingTagger):
     def _counts_of(self, words: float) -> tuple[Floats, Floats]:
         """What this model expects to see in so many words."""
         steps = np.exp(self.scores.transitions)
-        steps[:, -1] *= self.has_end
+        if not self.has_end:
+            steps[:, -1] = 0
         visits = steps[-1]
         for _ in range(100):
             visits = (visits + visits @ steps) / 2

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 from itertools import chain, repeat
 from struct import pack
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fstlang.base.model import Record, require, stored_array, stored_texts
 from fstlang.models.tagger import limits
@@ -59,7 +60,7 @@ class AttributeSources:
             return bool(self.tagger if name == "tag" else self.morphology)
         return name in self.gazetteers or name in ("usual_case", "trigram") or attribute_named(name) is not None
 
-    def of_words(self, name: str, words: Words) -> Iterable[Any]:
+    def of_words(self, name: str, words: Words) -> Iterable[str | list[str] | None]:
         if attribute := attribute_named(name):
             return attribute(words)
         if name == "usual_case":
@@ -91,16 +92,16 @@ class Features:
         self.attributes = attributes_of(templates)
         self._contextual = [name for name in self.attributes if name == "tag" or name in sources.gazetteers]
         self._grows = listed is None
-        self._numbers: list[dict[Any, int]] = []
+        self._numbers: list[dict[object, int]] = []
         for known in values or [[]] * len(self.attributes):
-            numbers = defaultdict(None, {value: number for number, value in enumerate([BEYOND_THE_EDGE, *known])})
+            numbers = defaultdict[object, int](None, {value: at for at, value in enumerate([BEYOND_THE_EDGE, *known])})
             numbers.default_factory = numbers.__len__
             self._numbers.append(numbers)
         parts = np.full((len(templates), PARTS, 2), -1, np.int32)
         for row, template in zip(parts, templates, strict=True):
             row[: len(template)] = [(self.attributes.index(name), offset) for name, offset in template]
         self._index = FeatureIndex(parts, np.zeros((0, 1 + PARTS), np.int32) if listed is None else listed, self._grows)
-        self._runs: dict[Any, bytes] = {}
+        self._runs: dict[object, bytes] = {}
 
     @classmethod
     def of(
@@ -120,9 +121,9 @@ class Features:
     def listed(self) -> Integers:
         return np.frombuffer(self._index.listed(), np.int32).reshape(-1, 1 + PARTS)
 
-    def described(self, features: Any) -> list[tuple[int, list[str]]]:
+    def described(self, features: NDArray[np.integer] | slice) -> list[tuple[int, list[str]]]:
         """The template and the values of each of the features so numbered."""
-        values = {name: list(numbers) for name, numbers in zip(self.attributes, self._numbers, strict=True)}
+        values = {name: list(map(str, numbers)) for name, numbers in zip(self.attributes, self._numbers, strict=True)}
         return [
             (template, [values[part.attribute][n] for part, n in zip(self.templates[template], numbers, strict=False)])
             for template, *numbers in self.listed[features].tolist()
@@ -130,7 +131,7 @@ class Features:
 
     def find(self, sentences: Sequence[Words]) -> tuple[Integers, Integers]:
         """Offsets and features: word `i` has `features[offsets[i]:offsets[i + 1]]`."""
-        keys: list[Any] = list(chain.from_iterable(sentences))
+        keys: list[object] = list(chain.from_iterable(sentences))
         if self._contextual:
             keys = list(zip(keys, *(self.sources.of_sentences(n, sentences) for n in self._contextual), strict=True))
         # Other threads may be reading the old dictionary, so it is replaced, never emptied.
@@ -141,13 +142,13 @@ class Features:
         offsets, found = self._index.find(b"".join(map(runs.__getitem__, keys)), sentence_ends(sentences))
         return np.frombuffer(offsets, np.int32), np.frombuffer(found, np.int32)
 
-    def _numbered(self, numbers: dict[Any, int], values: Iterable[str | None]) -> list[int]:
+    def _numbered(self, numbers: dict[object, int], values: Iterable[object]) -> list[int]:
         if self._grows:
             return [NO_VALUE if value is None else numbers[value] for value in values]
         return list(map(numbers.get, values, repeat(NO_VALUE)))
 
     def _runs_of(self, keys: list[Any]) -> list[bytes]:
-        """As the kernel describes them."""
+        """A key is a word, or a word with its contextual attributes. The kernel's header describes a run."""
         words, *given = zip(*keys, strict=True) if self._contextual else [keys]
         sizes = [1 + len(self.attributes)] * len(keys)
         columns, tails = [sizes], [b""] * len(keys)
@@ -158,7 +159,7 @@ class Features:
                 columns.append(self._numbered(numbers, self.sources.of_words(name, words)))
             else:
                 columns.append([-size for size in sizes])
-                for at, values in enumerate(self.sources.of_words(name, words)):
+                for at, values in enumerate(cast(Iterable[list[str]], self.sources.of_words(name, words))):
                     tails[at] += pack(f"{1 + len(values)}i", len(values), *self._numbered(numbers, values))
                     sizes[at] += 1 + len(values)
         cells, width = np.array(columns, np.int32).T.tobytes(), 4 * len(columns)
@@ -177,12 +178,9 @@ class Features:
     @classmethod
     def from_record(cls, record: Record, morphology: Morphology | None) -> Features:
         cases = dict(zip(*map(stored_texts, record["cases"]), strict=True))
-        sources = AttributeSources(
-            morphology, stored_gazetteers(record["gazetteers"]), stored_tagger(record["tagger"]), cases
-        )
-        templates = [
-            tuple(TemplatePart(str(name), int(offset)) for name, offset in parts) for parts in record["templates"]
-        ]
+        gazetteers = stored_gazetteers(record["gazetteers"])
+        sources = AttributeSources(morphology, gazetteers, stored_tagger(record["tagger"]), cases)
+        templates = [tuple(TemplatePart(str(name), int(at)) for name, at in parts) for parts in record["templates"]]
         for template in templates:
             are_sound = all(sources.offers(name) and abs(offset) <= limits.MAX_OFFSET for name, offset in template)
             require(are_sound and 1 <= len(template) <= PARTS, "a feature template is malformed")
@@ -190,9 +188,8 @@ class Features:
         require(len(values) == len(attributes_of(templates)), "the attributes do not add up")
         require(listed.shape[1] == 1 + PARTS and (listed >= 0).all(), "a feature is malformed")
         require((listed[:, 0] < len(templates)).all(), "a feature has no template")
-        counts = {
-            name: len({BEYOND_THE_EDGE, *known}) for name, known in zip(attributes_of(templates), values, strict=True)
-        }
+        sizes = (len({BEYOND_THE_EDGE, *known}) for known in values)
+        counts = dict(zip(attributes_of(templates), sizes, strict=True))
         bounds = np.array([[*(counts[name] for name, _ in parts), 1, 1][:PARTS] for parts in templates], np.int32)
         require((listed[:, 1:] < bounds.reshape(-1, PARTS)[listed[:, 0]]).all(), "a feature's value is out of range")
         return cls(templates, sources, values, listed)

@@ -6,14 +6,14 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fstlang.base.progress import announce
 from fstlang.models.tagger.corpus import Corpus
 from fstlang.models.tagger.decoding import sentence_ends
-from fstlang.models.tagger.linear.crfsuite import AFTER, LAST, Job, train
+from fstlang.models.tagger.linear.crfsuite import AFTER, LAST, Training, TrainingSet, train
 from fstlang.models.tagger.linear.features import AttributeSources, Features, Template, TemplatePart, attributes_of
 from fstlang.models.tagger.linear.model import LinearTagger
 from fstlang.models.tagger.profile import Profile
@@ -23,13 +23,7 @@ from fstlang.text.spans import OUTSIDE, as_bioes, marks_spans, opens
 BIAS: Template = (TemplatePart("bias"),)
 BAYES_SMOOTHING = 0.1
 
-
-class Training(NamedTuple):
-    l1: float = 0.03
-    l2: float = 0.1
-    iterations: int = 100
-    recall: float = 0  # a bonus for each span
-    greedy: bool = False
+WeightCells = tuple[ArrayLike, ArrayLike, ArrayLike]  # features, tags and weights
 
 
 def default_training(method: str, corpus: Corpus) -> Training:
@@ -42,8 +36,11 @@ def default_templates(method: str, sources: AttributeSources, *, finds_spans: bo
     def each(name: str, *offsets: int) -> list[Template]:
         return [(TemplatePart(name, offset),) for offset in offsets]
 
+    def joint(*parts: tuple[str, int]) -> Template:
+        return tuple(map(TemplatePart._make, parts))
+
     def pairs(name: str) -> list[Template]:
-        return [(TemplatePart(name, -1), TemplatePart(name)), (TemplatePart(name), TemplatePart(name, 1))]
+        return [joint((name, -1), (name, 0)), joint((name, 0), (name, 1))]
 
     if method == "naive_bayes":  # it counts the same evidence twice if features overlap
         templates = [*each("word", 0), *each("lower", -1, 0, 1), *each("suffix(2)", 0), *each("short_shape", 0)]
@@ -51,14 +48,11 @@ def default_templates(method: str, sources: AttributeSources, *, finds_spans: bo
         templates = [*each("word", 0), *each("lower", -2, -1, 0, 1, 2), *pairs("lower")]
         templates += [(TemplatePart(f"{affix}({size})"),) for affix in ("prefix", "suffix") for size in range(1, 5)]
         templates += [*each("suffix(5)", 0), *each("suffix(3)", -1, 1), *each("short_shape", -1, 0, 1)]
-        templates += [*each("shape", 0), (TemplatePart("usual_case"), TemplatePart("spelling"))]
-        templates += [(TemplatePart("spelling", -1), TemplatePart("spelling"), TemplatePart("spelling", 1))]
+        templates += [*each("shape", 0), joint(("usual_case", 0), ("spelling", 0))]
+        templates += [joint(("spelling", -1), ("spelling", 0), ("spelling", 1))]
         if finds_spans:
-            templates += [
-                (TemplatePart("lower", -1), TemplatePart("spelling")),
-                (TemplatePart("spelling"), TemplatePart("lower", 1)),
-            ]
-            templates += [(TemplatePart("usual_case", offset), TemplatePart("spelling", offset)) for offset in (-1, 1)]
+            templates += [joint(("lower", -1), ("spelling", 0)), joint(("spelling", 0), ("lower", 1))]
+            templates += [joint(("usual_case", offset), ("spelling", offset)) for offset in (-1, 1)]
     if sources.morphology:
         templates += each("analyses", 0)
         if method != "naive_bayes":
@@ -93,12 +87,13 @@ def learn_linear(
         # The last word of a name has features of its own (Ratinov and Roth 2009).
         labels, profile = as_bioes(labels), replace(profile, tags=tuple(finer))
     number_of = {tag: number for number, tag in enumerate(profile.tags)}
-    gold = np.array([number_of[tag] for tag in labels])
+    gold = np.array([number_of[tag] for tag in labels], np.int32)
     transitions = np.zeros((len(number_of) + 1, len(number_of) + 1))
     if profile.method == "naive_bayes":
         weights = _naive_bayes(seen.listed[:, 0], found, np.repeat(gold, np.diff(offsets)), len(number_of))
     else:
-        weights = _by_crfsuite(profile.method, offsets, found, gold, sentence_ends(sentences), training, transitions)
+        data = TrainingSet(*(array("i", part.tobytes()) for part in (offsets, found, gold, sentence_ends(sentences))))
+        weights = _by_crfsuite(profile.method, data, training, transitions)
     if finds_spans:
         transitions[:, [number for tag, number in number_of.items() if opens(tag)]] += training.recall
     used, rows = np.unique(weights[0], return_inverse=True)
@@ -107,7 +102,7 @@ def learn_linear(
     return LinearTagger.of(profile, features, table, transitions, greedy=training.greedy)
 
 
-def _naive_bayes(template_of: Integers, found: Integers, labels: Any, tags: int) -> tuple[Any, Any, Any]:
+def _naive_bayes(template_of: Integers, found: Integers, labels: Integers, tags: int) -> WeightCells:
     """Each template is a variable, whose values are smoothed towards their overall shares.
 
     A value is then equally unlikely under all the tags that never had it, which keeps the table sparse.
@@ -121,17 +116,14 @@ def _naive_bayes(template_of: Integers, found: Integers, labels: Any, tags: int)
     return feature, tag, np.where(template_of[feature] == 0, np.log(sizes[tag] / sizes.sum()), weights)
 
 
-def _by_crfsuite(
-    method: str, offsets: Integers, found: Integers, gold: Any, ends: Integers, training: Training, transitions: Floats
-) -> tuple[Any, Any, Any]:
-    """Features, tags and weights; `transitions` is filled in."""
+def _by_crfsuite(method: str, data: TrainingSet, training: Training, transitions: Floats) -> WeightCells:
+    """`transitions` is filled in."""
     edge = len(transitions) - 1
-    corpus = _plain(offsets), _plain(found), _plain(gold), _plain(ends)
-    learned = train(Job(method, *corpus, edge, training.l1, training.l2, training.iterations))
-    for (before, tag), weight in learned.transitions.items():
+    steps, learned = train(method, data, edge, training)
+    for (before, tag), weight in steps.items():
         transitions[int(before), int(tag)] = weight
     cells = []
-    for (name, tag), weight in learned.features.items():
+    for (name, tag), weight in learned.items():
         if name == LAST:
             transitions[int(tag), edge] = weight
         elif name.startswith(AFTER):
@@ -140,8 +132,3 @@ def _by_crfsuite(
             cells.append((int(name), int(tag), weight))
     features, tags, weights = np.array(cells).reshape(-1, 3).T
     return features, tags, weights
-
-
-def _plain(numbers: Any) -> Sequence[int]:
-    """Without numpy, the training process starts several times sooner."""
-    return array("i", numbers.astype(np.intc).tobytes())

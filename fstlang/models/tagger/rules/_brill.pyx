@@ -2,7 +2,8 @@
 
 `values[attribute, place]` is negative where there is none, and attribute 0 is the present tag. A template has up to
 three parts, each an attribute and a range of offsets; only the first may span several. A context is a template, a
-present tag and a value for each part. The text is padded, so that no template reaches outside it.
+present tag and a value for each part. The text is padded, so that no template reaches outside it. The first
+count takes O(words x templates); a rule then takes one pass over the words, and recounts only around its changes.
 """
 
 from libc.stdint cimport int64_t
@@ -19,7 +20,7 @@ cdef enum:
     PARTS = 3
     CONTEXT = 2 + PARTS
 
-cdef struct Part:
+cdef struct Window:
     int attribute  # -1 ends a template early
     int first
     int last
@@ -29,29 +30,29 @@ cdef struct Tally:
     int newest_change
     bint is_touched
 
-cdef struct Change:
+cdef struct Retagging:
     int context
     int tag
     int mended
     int older  # the next change in the same context, or -1
 
 
-cdef class Learner:
+cdef class BrillLearner:
     cdef vector[int] values, gold, touched
     cdef vector[char] is_changing
-    cdef vector[Part] parts
+    cdef vector[Window] parts
     cdef int size, templates, least_gain, reach
     cdef size_t spent
     cdef Sequences contexts
     cdef Keys change_numbers
     cdef vector[Tally] tallies
-    cdef vector[Change] changes
+    cdef vector[Retagging] changes
     cdef priority_queue[pair[int64_t, int]] queue  # a change is queued again whenever its gain moves
 
     def __init__(self, values, gold, templates, int least_gain):
         """`gold` is negative where there is no word."""
         cdef const int* given = <const int*>data_of(values)
-        cdef const Part* parts = <const Part*>data_of(templates)
+        cdef const Window* parts = <const Window*>data_of(templates)
         cdef int place, template
         self.values.assign(given, given + <size_t>values.size)
         given = <const int*>data_of(gold)
@@ -67,12 +68,12 @@ cdef class Learner:
                 spend(&self.spent, 8)
         self.queue_touched()
 
-    cdef inline const int* row(self, const Part* part, int place) noexcept:
+    cdef inline const int* row(self, const Window* part, int place) noexcept:
         return &self.values[<size_t>part.attribute * self.size + place]
 
     cdef inline bint describe(self, int place, int template, int* context) noexcept:
         """Fill in all but the first part's value, and say whether they all exist."""
-        cdef const Part* parts = &self.parts[template * PARTS]
+        cdef const Window* parts = &self.parts[template * PARTS]
         cdef int part
         context[0], context[1] = template, self.values[place]
         for part in range(1, PARTS):
@@ -81,7 +82,7 @@ cdef class Learner:
                 return False
         return True
 
-    cdef inline int first_offset(self, const Part* part, int place, int value) noexcept:
+    cdef inline int first_offset(self, const Window* part, int place, int value) noexcept:
         cdef int offset = part.first
         while offset <= part.last and self.row(part, place)[offset] != value:
             offset += 1
@@ -89,7 +90,7 @@ cdef class Learner:
 
     cdef int count(self, int place, int template, int step) except -1:
         cdef int[CONTEXT] context
-        cdef const Part* part = &self.parts[template * PARTS]
+        cdef const Window* part = &self.parts[template * PARTS]
         cdef int offset, number, change
         if self.gold[place] < 0 or not self.describe(place, template, context):
             return 0
@@ -105,7 +106,7 @@ cdef class Learner:
             else:
                 change = intern_key(&self.change_numbers, pair_key(number, self.gold[place]))
                 if change == <int>self.changes.size():
-                    self.changes.push_back(Change(number, self.gold[place], 0, self.tallies[number].newest_change))
+                    self.changes.push_back(Retagging(number, self.gold[place], 0, self.tallies[number].newest_change))
                     self.tallies[number].newest_change = change
                 self.changes[change].mended += step
             if not self.tallies[number].is_touched and self.tallies[number].newest_change >= 0:
@@ -136,7 +137,7 @@ cdef class Learner:
         return 0
 
     cdef inline bint sees_a_change(self, int place, int template) noexcept:
-        cdef const Part* parts = &self.parts[template * PARTS]
+        cdef const Window* parts = &self.parts[template * PARTS]
         cdef int part, offset
         if self.gold[place] < 0:
             return False
@@ -164,7 +165,7 @@ cdef class Learner:
         cdef int[CONTEXT] found
         cdef int place
         wanted.assign(self.context_of(change), self.context_of(change) + CONTEXT)
-        cdef const Part* part = &self.parts[wanted[0] * PARTS]
+        cdef const Window* part = &self.parts[wanted[0] * PARTS]
         for place in range(self.size):
             if (self.values[place] == wanted[1] and self.gold[place] >= 0
                     and self.first_offset(part, place, wanted[2]) <= part.last

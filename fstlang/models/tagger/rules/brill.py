@@ -15,7 +15,7 @@ import numpy as np
 from fstlang.base.progress import announce
 from fstlang.models.tagger.corpus import Corpus
 from fstlang.models.tagger.profile import Profile
-from fstlang.models.tagger.rules._brill import Learner
+from fstlang.models.tagger.rules._brill import BrillLearner
 from fstlang.models.tagger.rules.model import ReadingSources, RuleTagger, TagRule
 from fstlang.text.attributes import attribute_named
 from fstlang.text.token_patterns import ANY, EDGE, UNKNOWN, TokenContext, TokenPattern, chained
@@ -25,7 +25,7 @@ REACH = 3
 _EDGE, _ABSENT = 0, -1
 
 
-class Look(NamedTuple):
+class Condition(NamedTuple):
     """An attribute of one of the words from `first` to `last`. With `unknown`, only of a word that is not known."""
 
     attribute: str
@@ -38,18 +38,18 @@ class Look(NamedTuple):
         return self.first, self.first if self.last is None else self.last
 
 
-def _templates() -> list[tuple[Look, ...]]:
-    """The simplest first. Looks on one side of the word do not overlap, and a range comes first."""
+def _templates() -> list[tuple[Condition, ...]]:
+    """The simplest first. Conditions on one side of the word do not overlap, and a range comes first."""
 
-    def tag(first: int, last: int | None = None) -> Look:
-        return Look("tag", first, last)
+    def tag(first: int, last: int | None = None) -> Condition:
+        return Condition("tag", first, last)
 
-    def word(first: int, last: int | None = None) -> Look:
-        return Look("lower", first, last)
+    def word(first: int, last: int | None = None) -> Condition:
+        return Condition("lower", first, last)
 
-    spelt = [Look(name, unknown=True) for name in ("spelling", "short_shape")]
-    affixes = [Look(f"suffix({size})") for size in range(1, 5)] + [Look(f"prefix({size})") for size in (1, 2, 3)]
-    templates: list[tuple[Look, ...]] = [(look,) for look in spelt]
+    spelt = [Condition(name, unknown=True) for name in ("spelling", "short_shape")]
+    affixes = [Condition(f"{end}({n})") for end, most in (("suffix", 4), ("prefix", 3)) for n in range(1, most + 1)]
+    templates: list[tuple[Condition, ...]] = [(part,) for part in spelt]
     templates += [(affix._replace(unknown=True),) for affix in affixes]
     templates += [(spelt[0], affix._replace(unknown=True)) for affix in affixes[:3]]
     for side in (-1, 1):
@@ -57,7 +57,7 @@ def _templates() -> list[tuple[Look, ...]]:
         templates += [(tag(side),), (tag(2 * side),), (tag(*near),), (tag(*far),), (word(side),), (word(*near),)]
         templates += [(tag(side), tag(2 * side)), (word(0), tag(side)), (word(0), word(side)), (tag(*near), word(0))]
         templates += [(word(side), tag(-side)), (word(side), tag(2 * side)), (word(0), tag(2 * side))]
-        templates += [(spelt[0], tag(side)), (spelt[0], word(side)), (Look("spelling"), tag(side))]
+        templates += [(spelt[0], tag(side)), (spelt[0], word(side)), (Condition("spelling"), tag(side))]
         templates += [(affixes[1], tag(side)), (word(0), tag(side), tag(2 * side))]
     templates += [(tag(-1), tag(1)), (word(0), tag(-1), tag(1)), (spelt[0], tag(-1), tag(1))]
     return sorted(templates, key=len)
@@ -67,19 +67,19 @@ def learn_brill(profile: Profile, corpus: Corpus, default: str | None, most_rule
     default = default or corpus.likeliest_new_tag
     lexicon = {word: (next(iter(tags)),) for word, tags in corpus.lexicon.items()}
     templates = _templates()
-    rows = list(dict.fromkeys([("tag", False), *((look.attribute, look.unknown) for t in templates for look in t)]))
+    rows = list(dict.fromkeys([("tag", False), *((part.attribute, part.unknown) for t in templates for part in t)]))
     announce("counting contexts")
     values, gold, names = _laid_out(corpus, _first_guesses(corpus), default, rows)
     parts = np.zeros((len(templates), 3, 3), np.int32)
     parts[:, :, 0] = _ABSENT
-    for part, template in zip(parts, templates, strict=True):
-        part[: len(template)] = [(rows.index((look.attribute, look.unknown)), *look.offsets) for look in template]
-    learner = Learner(values, gold, parts, least_gain)
+    for row, template in zip(parts, templates, strict=True):
+        row[: len(template)] = [(rows.index((part.attribute, part.unknown)), *part.offsets) for part in template]
+    learner = BrillLearner(values, gold, parts, least_gain)
     rules: list[TagRule] = []
     while len(rules) < most_rules and (learned := learner.next_rule()):
-        gain, new, (number, old, *found) = learned
-        looks = [(look, names[look.attribute][value]) for look, value in zip(templates[number], found, strict=False)]
-        rules.append(_rule(names["tag"][old], names["tag"][new], looks)._replace(gain=gain))
+        gain, new, (number, old, *numbers) = learned
+        found = [(part, names[part.attribute][value]) for part, value in zip(templates[number], numbers, strict=False)]
+        rules.append(_rule(names["tag"][old], names["tag"][new], found)._replace(gain=gain))
         announce(f"rule {len(rules):,} mends {gain:,} errors")
     profile = replace(profile, tags=tuple(dict.fromkeys([*profile.tags, default])), vocabulary=tuple(lexicon))
     return RuleTagger(profile, ReadingSources(lexicon, default=default), rules)
@@ -128,24 +128,25 @@ def _laid_out(
     return values, gold, names
 
 
-def _rule(old: str, new: str, looks: list[tuple[Look, str]]) -> TagRule:
-    def test(look: Look, value: str) -> TokenPattern:
-        if look.attribute == "tag":
+def _rule(old: str, new: str, found: list[tuple[Condition, str]]) -> TagRule:
+    def test(part: Condition, value: str) -> TokenPattern:
+        if part.attribute == "tag":
             return TokenPattern("tag", value) if value else EDGE
-        return TokenPattern("attribute", value, attribute=look.attribute)
+        return TokenPattern("attribute", value, attribute=part.attribute)
 
-    target = [TokenPattern("tag", old), *[UNKNOWN] * any(look.unknown for look, _ in looks)]
-    target += [test(look, value) for look, value in looks if look.offsets == (0, 0)]
+    target = [TokenPattern("tag", old), *([UNKNOWN] if any(part.unknown for part, _ in found) else [])]
+    target += [test(part, value) for part, value in found if part.offsets == (0, 0)]
     sides = []
     for direction in (-1, 1):
         outwards, reached = [], 0
-        for look, value in sorted(looks, key=lambda pair: abs(pair[0].first)):
-            nearest, furthest = sorted(offset * direction for offset in look.offsets)
+        for part, value in sorted(found, key=lambda pair: abs(pair[0].first)):
+            nearest, furthest = sorted(offset * direction for offset in part.offsets)
             if nearest > 0:
                 outwards += [ANY] * (nearest - reached - 1)
-                outwards += [TokenPattern("repeat", parts=(ANY,), most=furthest - nearest)] * (furthest > nearest)
-                outwards.append(test(look, value))
+                if furthest > nearest:
+                    outwards.append(TokenPattern("repeat", parts=(ANY,), most=furthest - nearest))
+                outwards.append(test(part, value))
                 reached = furthest
         sides.append(chained("sequence", outwards[::direction]))
     context = TokenContext(*sides)
-    return TagRule("change", chained("and", target), (context,) * (context != TokenContext()), new)
+    return TagRule("change", chained("and", target), () if context == TokenContext() else (context,), new)

@@ -1,1 +1,1 @@
-"""The `tagger` and `chunker` declarations."""
+"""The `tagger` declaration, and the lines that the `chunker` declaration shares with it."""

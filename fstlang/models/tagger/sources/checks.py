@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import Report, did_you_mean, placed
 from fstlang.base.symbols import Inventory
 from fstlang.fst.transducer import Transducer
 from fstlang.language.blocks import model_named
+from fstlang.language.compiler import Compiler
 from fstlang.language.syntax import Name
-from fstlang.models.tagger.sources.lines import Uses
+from fstlang.models.tagger.sources.lines import Tests, Uses
 from fstlang.models.tagger.tagger import Tagger
 from fstlang.text.analysis import Morphology
 from fstlang.text.multiwords import Gazetteer
 from fstlang.text.token_patterns import fits, written_tag
-
-if TYPE_CHECKING:
-    from fstlang.language.compiler import Compiler
 
 
 def tagger_named(name: Name | None, compiler: Compiler) -> Tagger | None:
@@ -34,10 +31,10 @@ def gazetteers_of(uses: Uses, compiler: Compiler) -> dict[str, Gazetteer]:
     return {text: Gazetteer(machine) for text, machine in machines.items()}
 
 
-def check_tests(uses: Uses, tags: Collection[str], morphology: Morphology | None, *, is_open: bool = False) -> None:
+def check_tests(tests: Tests, tags: Collection[str], morphology: Morphology | None, *, is_open: bool = False) -> None:
     """Every tag that is tested must exist. With `is_open`, there may be others, which stand in angle brackets."""
     report = Report()
-    for test, span in uses.tests:
+    for test, span in tests:
         if test.operator in ("parts", "lemma") and not morphology:
             hint = "only a tagger with method = rules and a morphology can test its tags and lemmas"
             report.error(f"`{test}` tests an analysis, and there is none here", span, hint)

@@ -9,9 +9,10 @@ from fstlang.base.diagnostics import FstlangError, Report, did_you_mean, placed
 from fstlang.base.progress import announce
 from fstlang.base.symbols import nfc
 from fstlang.fst.transducer import Transducer
+from fstlang.language.block_settings import Settings
 from fstlang.language.blocks import files_named, model_named
-from fstlang.language.compiler import Compiler, ModelNode
-from fstlang.language.syntax import Block, Name
+from fstlang.language.compiler import Compiler
+from fstlang.language.syntax import Name
 from fstlang.models.tagger import limits
 from fstlang.models.tagger import tagged_files as tagged
 from fstlang.models.tagger.corpus import Columns, Corpus
@@ -25,7 +26,7 @@ from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.rules.brill import learn_brill
 from fstlang.models.tagger.rules.model import ReadingSources, RuleTagger
 from fstlang.models.tagger.sources.checks import check_tests, gazetteers_of, tagger_named
-from fstlang.models.tagger.sources.declaration import TaggerDeclaration, read_declaration
+from fstlang.models.tagger.sources.lines import Lines, Uses
 from fstlang.models.tagger.sources.tables import check_tag_count, written_hmm, written_linear
 from fstlang.models.tagger.tag_sets import PENN_TAGS, UNIVERSAL_TAGS
 from fstlang.models.tagger.tagger import Tagger
@@ -34,27 +35,18 @@ from fstlang.text.attributes import ATTRIBUTES
 from fstlang.text.spans import NO_TAG, marks_spans
 
 DEFAULT_FEATURES = (TemplatePart("default"),)
+_SUGGESTED = (*ATTRIBUTES, *OF_MORPHOLOGY, "prefix(3)", "suffix(3)", "trigram", "usual_case", "tag", "default")
 
 
-@dataclass(eq=False)
-class TaggerNode(ModelNode):
-    declared: TaggerDeclaration
-    names: tuple[Name, ...]
-
-    def compile(self, compiler: Compiler, name: str) -> Tagger:
-        return _Maker(self.declared, compiler, name).tagger()
-
-
-def read_tagger(block: Block, _report: Report) -> TaggerNode:
-    declared = read_declaration(block)
-    return TaggerNode(block.span, declared, (*declared.models.values(), *declared.uses.names.values()))
-
-
-class _Maker:
-    def __init__(self, declared: TaggerDeclaration, compiler: Compiler, name: str) -> None:
-        self.method, self.settings, self.lines = declared.method, declared.settings, declared.lines
-        self.uses, self.models = declared.uses, declared.models
-        self.compiler, self.name = compiler, name
+@dataclass
+class TaggerBuilder:
+    method: str
+    settings: Settings
+    lines: Lines
+    uses: Uses
+    models: dict[str, Name]  # by the setting that names them
+    compiler: Compiler
+    name: str
 
     def tagger(self) -> Tagger:
         if self.method in TAGS_BACK:
@@ -132,8 +124,8 @@ class _Maker:
             lexicon = {word: list(tags) for word, tags in self.corpus.lexicon.items()} | lexicon
             default = default or self.corpus.likeliest_new_tag
         guesses = [(test, [item.text for item in items]) for (test, items), _ in self.lines.get("patterns", [])]
-        offers = ReadingSources(lexicon, guesses, self._tagger("backoff"), default or NO_TAG)
-        offered = [*lexicon.values(), *dict(guesses).values(), offers.backoff.tags if offers.backoff else ()]
+        sources = ReadingSources(lexicon, guesses, self._tagger("backoff"), default or NO_TAG)
+        offered = [*lexicon.values(), *dict(guesses).values(), sources.backoff.tags if sources.backoff else ()]
         tags = tuple(dict.fromkeys([*self.profile.tags, *(t for ts in offered for t in ts), *filter(None, [default])]))
         rules = [rule for rule, _ in self.lines.get("rules", [])]
         # A rule may bring in one more tag of a standard set. Any other new tag is likelier a slip.
@@ -142,8 +134,8 @@ class _Maker:
         check_tag_count(tags, self.settings.owner)
         profile = replace(self.profile, tags=tags, vocabulary=tuple(lexicon))
         gazetteers = gazetteers_of(self.uses, self.compiler)
-        tagger = RuleTagger(profile, offers, rules, gazetteers, repeats=self.settings.switch("repeat", False))
-        check_tests(self.uses, tags, tagger.morphology)
+        tagger = RuleTagger(profile, sources, rules, gazetteers, repeats=self.settings.switch("repeat", False))
+        check_tests(self.uses.tests, tags, tagger.morphology)
         return tagger
 
     def _hmm(self) -> HiddenMarkovModel:
@@ -180,19 +172,8 @@ class _Maker:
             elif name in ("default", "usual_case") and "corpus" not in self.settings:
                 report.error(f"{name} needs a corpus", span, "write weights for other attributes")
             elif name != "default" and not sources.offers(name):
-                known = [
-                    *ATTRIBUTES,
-                    *OF_MORPHOLOGY,
-                    "prefix(3)",
-                    "suffix(3)",
-                    "trigram",
-                    "usual_case",
-                    "tag",
-                    "default",
-                ]
-                report.error(
-                    f"there is no attribute {name}", span, did_you_mean(name, known, f"try {', '.join(known)}")
-                )
+                hint = did_you_mean(name, _SUGGESTED, f"try {', '.join(_SUGGESTED)}")
+                report.error(f"there is no attribute {name}", span, hint)
         report.raise_errors()
         return sources
 

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from fstlang.base.diagnostics import FstlangError, Report
 from fstlang.language.block_settings import Settings
 from fstlang.language.blocks import body_of
+from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.language.syntax import Block, Name
 from fstlang.models.tagger.methods import METHODS
+from fstlang.models.tagger.sources.compiling import TaggerBuilder
 from fstlang.models.tagger.sources.lines import Uses, read_lines
-from fstlang.models.tagger.sources.tables import Lines
+from fstlang.models.tagger.tagger import Tagger
 
 _SECTIONS = {
     "lexicon": "entry",
@@ -49,16 +53,16 @@ _ALL = dict.fromkeys(
 )
 
 
-@dataclass
-class TaggerDeclaration:
-    method: str
-    settings: Settings
-    lines: Lines
-    uses: Uses
-    models: dict[str, Name]  # by the setting that names them
+@dataclass(eq=False)
+class TaggerNode(ModelNode):
+    names: tuple[Name, ...]
+    builder: Callable[[Compiler, str], TaggerBuilder]
+
+    def compile(self, compiler: Compiler, name: str) -> Tagger:
+        return self.builder(compiler, name).tagger()
 
 
-def read_declaration(block: Block) -> TaggerDeclaration:
+def read_tagger(block: Block) -> TaggerNode:
     body = body_of(block, 'corpus = "train.conllu"')
     settings = Settings(body, [name for name in _ALL if name not in _SECTIONS], block.span, _SECTIONS)
     method = settings.choice("method", METHODS, _implied_method(settings))
@@ -68,7 +72,8 @@ def read_declaration(block: Block) -> TaggerDeclaration:
     report.raise_errors()
     uses.names.update({f"in({name.name})": name for name in settings.names("gazetteers")})
     models = {setting: name for setting in ("morphology", "backoff", "tagger") if (name := settings.name(setting))}
-    return TaggerDeclaration(method, settings, lines, uses, models)
+    builder = partial(TaggerBuilder, method, settings, lines, uses, models)
+    return TaggerNode(block.span, (*models.values(), *uses.names.values()), builder)
 
 
 def _implied_method(settings: Settings) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from lark import Token, UnexpectedInput
 
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.base.limits import too_large
-from fstlang.language.lark_support import building, found_at, parser_for, place_of_error
+from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
 from fstlang.language.literals import unquote
 from fstlang.language.syntax import Name
 from fstlang.models.tagger import limits
@@ -37,6 +37,11 @@ _SPELLINGS = ("lower", "capital", "upper", "number", "mixed", "hyphenated", "dot
 _LINE = re.compile(r"(?!//)\S.*(?:\n\s*(?:[|&]|/(?!/)).*)*|//.*")
 _REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 
+Line = tuple[Any, Span]  # what a method of the builder made of it, and its place
+Lines = Mapping[str, list[Line]]  # by section
+Tests = list[tuple[TokenPattern, Span]]
+Contexts = tuple[TokenContext, ...] | None
+
 
 class LineItem(NamedTuple):
     text: str
@@ -57,24 +62,24 @@ class Uses:
     """What the lines of one declaration mention, to be checked or compiled once the rest is known."""
 
     def __init__(self) -> None:
-        self.tests: list[tuple[TokenPattern, Span]] = []  # of tags, lemmas and whether a word is known
+        self.tests: Tests = []  # of tags, lemmas and whether a word is known
         self.attributes: dict[str, Span] = {}
         self.regexes: dict[str, Span] = {}
         self.names: dict[str, Name] = {}  # by their text, as in `in(City)`
 
 
-def read_lines(section: Span | None, form: str, uses: Uses, report: Report) -> Iterator[tuple[Any, Span]]:
+def read_lines(section: Span | None, form: str, uses: Uses, report: Report) -> Iterator[Line]:
     """A line goes on where the next starts with `|`, `&` or `/`. Faulty lines are reported and passed over."""
     if section is None:
         return
-    parser = parser_for(Path(__file__).with_name("lines.lark"), _Builder, *FORMS)
+    parser = parser_for(Path(__file__).with_name("lines.lark"), _LineBuilder, *FORMS)
     for match in _LINE.finditer(section.source.text, section.start, section.end):
         if match[0].startswith("//"):
             continue
         line = section.source.span(match.start(), match.start() + len(match[0].rstrip()))
         with report.collecting("malformed line"):
             try:
-                with building(_Builder(line, uses)):
+                with building(_LineBuilder(line, uses)):
                     parsed = parser.parse(line.text, start=form)
             except UnexpectedInput as error:
                 place = place_of_error(error, line.source, line.start)
@@ -94,14 +99,14 @@ def _without_regex(text: str) -> str:
     return f"write {f'({written})' if choices[1:] else written}, or {plain}"
 
 
-class _Builder:
+class _LineBuilder:
     """Each public method is named after a rule of lines.lark, and takes that rule's children."""
 
     def __init__(self, line: Span, uses: Uses) -> None:
         self.line, self.uses = line, uses
 
     def _span(self, token: Token) -> Span:
-        return self.line.source.span(self.line.start + (token.start_pos or 0), self.line.start + (token.end_pos or 0))
+        return span_of(self.line.source, token, offset=self.line.start)
 
     def _text(self, token: Token) -> str:
         text = token[1:-1] if token.type == "ANGLED" else str(token)
@@ -109,7 +114,7 @@ class _Builder:
             raise FstlangError("a word or tag cannot be empty", self._span(token), "put something between the quotes")
         return text
 
-    def _listed(self, *parts: Any) -> tuple[Any, ...]:
+    def _listed(self, *parts: object) -> tuple[object, ...]:
         return parts
 
     entry = row = items = cells = contexts = _listed
@@ -119,9 +124,8 @@ class _Builder:
 
     def new_tag(self, token: Token) -> str:
         if WILDCARD in (self.tag_parts if token.type == "PARTS" else self.tag)(token).text:
-            raise FstlangError(
-                "a new tag cannot hold a wildcard", self._span(token), 'for the sign itself, write <"*">'
-            )
+            hint = 'for the sign itself, write <"*">'
+            raise FstlangError("a new tag cannot hold a wildcard", self._span(token), hint)
         return self._text(token)
 
     def cell(self, item: LineItem, number: Token) -> LineCell:
@@ -135,13 +139,13 @@ class _Builder:
             raise FstlangError("a word has no tag yet when it is guessed at", self.line, FORMS["guess"])
         return self._one_word(test, self.line), tags
 
-    def narrowing(self, name: Token | None, action: Token, target: TokenPattern, contexts: Any) -> TagRule:
+    def narrowing(self, name: Token | None, action: Token, target: TokenPattern, contexts: Contexts) -> TagRule:
         return TagRule(str(action), self._one_word(target, self.line), contexts or (), "", str(name or ""))
 
-    def change(self, name: Token | None, target: TokenPattern, new_tag: str, contexts: Any) -> TagRule:
+    def change(self, name: Token | None, target: TokenPattern, new_tag: str, contexts: Contexts) -> TagRule:
         return TagRule("change", self._one_word(target, self.line), contexts or (), new_tag, str(name or ""))
 
-    def chunk(self, label: Token, pattern: TokenPattern, contexts: Any) -> SpanRule:
+    def chunk(self, label: Token, pattern: TokenPattern, contexts: Contexts) -> SpanRule:
         if pattern.may_be_empty:
             raise FstlangError(f"{label} could match no words at all", self.line, "change a * to +, or drop a ?")
         if patterns.EDGE in pattern.walk():
@@ -182,8 +186,8 @@ class _Builder:
             raise FstlangError(f"{sign} allows nothing", self._span(sign), "put the smaller number first")
         return self._checked(TokenPattern("repeat", parts=(part,), least=least, most=most))
 
-    def conjunction(self, *parts: Any) -> TokenPattern:
-        tests = tuple(self._one_word(part, self._span(parts[1])) for part in parts[::2])
+    def conjunction(self, first: TokenPattern, sign: Token, *others: TokenPattern | Token) -> TokenPattern:
+        tests = tuple(self._one_word(p, self._span(sign)) for p in (first, *others) if isinstance(p, TokenPattern))
         return self._checked(TokenPattern("and", parts=tests))
 
     def negation(self, sign: Token, part: TokenPattern) -> TokenPattern:
@@ -210,9 +214,8 @@ class _Builder:
 
     def word(self, token: Token) -> TokenPattern:
         text = self._text(token)
-        return chained(
-            "sequence", [TokenPattern("attribute", word, attribute="word") for word in text.split() or [text]]
-        )
+        words = text.split() or [text]
+        return chained("sequence", [TokenPattern("attribute", word, attribute="word") for word in words])
 
     def regex(self, token: Token) -> TokenPattern:
         self.uses.regexes.setdefault(str(token), self._span(token))
@@ -270,13 +273,10 @@ class _Builder:
     def templates(self, *templates: list[Template]) -> list[Template]:
         return [template for listed in templates for template in listed]
 
-    def condition(
-        self, parts: list[TemplatePart], value: LineItem | None
-    ) -> tuple[list[TemplatePart], LineItem | None]:
+    def condition(self, parts: list[TemplatePart], value: LineItem | None) -> tuple[object, ...]:
         if len(parts) > 1 or (value is None) != (parts[0].attribute == "bias"):
-            raise FstlangError(
-                "each attribute takes one place and one value, and bias none", self.line, FORMS["weights"]
-            )
+            message = "each attribute takes one place and one value, and bias none"
+            raise FstlangError(message, self.line, FORMS["weights"])
         return parts, value
 
     def weights(self, *parts: Any) -> tuple[Template, list[LineItem | None], tuple[LineCell, ...]]:

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import Any
-
-import numpy as np
 
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.models.tagger import limits
-from fstlang.models.tagger.hmm.model import EDGE, HiddenMarkovModel
+from fstlang.models.tagger.hmm.model import HiddenMarkovModel
 from fstlang.models.tagger.hmm.unknown_words import ANY_WORD
 from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, AttributeSources, Features, Template
 from fstlang.models.tagger.linear.model import LinearTagger
 from fstlang.models.tagger.profile import Profile
-from fstlang.models.tagger.sources.lines import LineCell, LineItem
-from fstlang.models.tagger.sparse import Sparse
+from fstlang.models.tagger.sources.lines import LineCell, LineItem, Lines
+from fstlang.models.tagger.sparse import EDGE, Sparse, transition_matrix
 
 TOLERANCE = 1.01e-4  # 0.3333 three times will do
 
-Lines = Mapping[str, list[tuple[Any, Span]]]  # by section
 Rows = dict[str, tuple[Span, dict[str, LineCell]]]
 
 
@@ -121,10 +117,8 @@ def written_linear(
                 message = f"a weight must lie within the limit of ±{limits.MAX_FEATURE_WEIGHT}"
                 report.error(message, cell.span, "weights are logarithms, so 20 already settles the matter")
     report.raise_errors()
-    number_of = {tag: number for number, tag in enumerate((*tags, EDGE))}
-    steps = np.zeros((len(number_of), len(number_of)))
-    for before, (_, row) in transitions.items():
-        steps[number_of[before], [number_of[tag] for tag in row]] = [cell.number for cell in row.values()]
+    number_of = {tag: number for number, tag in enumerate(tags)}
+    steps = transition_matrix(tags, {b: {t: c.number for t, c in row.items()} for b, (_, row) in transitions.items()})
     listed = [(at, number_of[tag], cell.number) for at, row in enumerate(rows.values()) for tag, cell in row.items()]
     features, weights = Features.of(list(templates), sources, rows), Sparse.of(len(rows), *zip(*listed, strict=True))
     return LinearTagger.of(replace(profile, tags=tags), features, weights, steps, greedy=greedy)
