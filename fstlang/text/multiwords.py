@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from fstlang.base.diagnostics import MoreResults, display_width
 from fstlang.base.model import require, stored_texts
@@ -14,23 +14,21 @@ from fstlang.text.units import Words
 
 # A machine with a loop could go on matching for ever, from every word.
 LONGEST_ENTRY = 50
-MOST_SPELLINGS = 50
-
-Gaps = Callable[[Words, int], Sequence[str]]
+MOST_SPELLINGS = 50  # of one run of words
 
 
 def multiwords(
-    words: Words, start: int, may_go_on: Callable[[str], bool], gaps: Gaps | None = None
+    words: Words, start: int, may_go_on: Callable[[str], bool], gaps: Callable[[int], Sequence[str]] = lambda _: [" "]
 ) -> Iterator[tuple[int, str]]:
     """The end and the text of ever longer runs of two or more words from `start`, for the caller to look up.
 
-    A text is extended only if an entry `may_go_on` from it. `gaps` gives what may stand before a word, if not a space.
+    A text is extended only if an entry `may_go_on` from it. `gaps` gives what may stand before the word at an index.
     """
     texts = [words[start]]
     for end in range(start + 1, len(words)):
         if not (texts := list(filter(may_go_on, texts))[:MOST_SPELLINGS]):
             return
-        texts = [text + gap + words[end] for text in texts for gap in (gaps(words, end) if gaps else " ")]
+        texts = [text + gap + words[end] for text in texts for gap in gaps(end)]
         for text in texts:
             yield end + 1, text
 
@@ -48,7 +46,7 @@ class Gazetteer:
         if not (words[start] and self._begins(words[start])):
             return []
         found = {1} if self.holds(words[start]) else set()
-        for end, text in multiwords(words, start, self._begins, _gaps_before):
+        for end, text in multiwords(words, start, self._begins, partial(_gaps_before, words)):
             if end - start > LONGEST_ENTRY and self._begins(text):
                 notice = f"{self.machine.name} is matched only up to the limit of {LONGEST_ENTRY} words in an entry"
                 warnings.warn(notice, MoreResults, stacklevel=2)

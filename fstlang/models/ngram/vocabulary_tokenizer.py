@@ -1,9 +1,10 @@
 """Splitting text for a model whose words were split by other rules, as those of an ARPA file were."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from fstlang.models.ngram.trie import normal_form
+from fstlang.text.multiwords import multiwords
 from fstlang.text.tokenizer import Tokenizer
 from fstlang.text.units import Token
 
@@ -34,16 +35,17 @@ class VocabularyTokenizer:
         return normal_form(word, self.fold_case) in self.vocabulary
 
     def _joined(self, tokens: Sequence[Token], text: str) -> Iterator[str]:
-        taken = 0
-        for first, (word, start, end) in enumerate(tokens):
+        def gaps(at: int) -> list[str]:
+            return [] if " " in (gap := text[tokens[at - 1].end : tokens[at].start]) else [gap]
+
+        pieces, taken = [token.text for token in tokens], 0
+        for first, (word, _, end) in enumerate(tokens):
             if first < taken:
                 continue
             if not text.startswith(" ", end):
-                for last in range(first + 1, min(first + MOST_PIECES, len(tokens))):
-                    if " " in (whole := text[start : tokens[last].end]):
-                        break
-                    if self._is_known(whole) and not self._ends_in_a_full_stop(whole, tokens[last]):
-                        word, taken = whole, last + 1
+                for stop, whole in islice(multiwords(pieces, first, bool, gaps), MOST_PIECES - 1):
+                    if self._is_known(whole) and not self._ends_in_a_full_stop(whole, tokens[stop - 1]):
+                        word, taken = whole, stop
             yield word
 
     def _ends_in_a_full_stop(self, word: str, last: Token) -> bool:

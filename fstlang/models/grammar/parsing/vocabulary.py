@@ -9,6 +9,7 @@ from fstlang.models.grammar.parsing.signatures import signatures_of
 from fstlang.models.grammar.parsing.word_classes import WordClasses, is_in_class
 from fstlang.models.grammar.rules.ruleset import Terminal
 from fstlang.models.grammar.trees import unescaped
+from fstlang.text.multiwords import multiwords
 
 Match = tuple[int, int, str, tuple[Terminal, ...]]  # a stretch of the sentence, its text, and what that matches
 
@@ -53,12 +54,13 @@ class Vocabulary:
                 found = self._guessed_as(word, start == 0)
             if found:
                 yield start, start + 1, word, found
-            text = word
-            for end in range(start + 2, len(words) + 1):
-                if end - start > self._most_listed_words and not (self.words and self.words.may_go_on(text)):
-                    break
-                if found := self.known_as(text := f"{text} {words[end - 1]}"):
-                    yield start, end, text, found
+            if self._most_listed_words > 1 or (self.words and self.words.has_phrases):
+                for end, text in multiwords(words, start, self._may_go_on):
+                    if found := self.known_as(text):
+                        yield start, end, text, found
+
+    def _may_go_on(self, text: str) -> bool:
+        return text.count(" ") + 1 < self._most_listed_words or bool(self.words and self.words.may_go_on(text))
 
     def unmatched(self, words: Sequence[str], *, guessing: bool = True) -> list[int]:
         covered = {at for start, end, _, _ in self.matches(words, guessing=guessing) for at in range(start, end)}
