@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fstlang.base.diagnostics import Diagnostic
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved, is_tag
-from fstlang.fst.algebra._shortest_distance import count_paths
+from fstlang.fst.algebra._components import strong_components
 from fstlang.fst.algebra.flag_search import is_flag_on, trim_by_flags, unfolded
 from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.rational import without_weights
@@ -90,17 +90,8 @@ def _through_a_silent_loop(table: ArcTable, side: Side) -> Path | None:
 
 def _silent_loops(table: ArcTable, side: Side, is_epsilon_or_flag: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The arcs that write something on a loop of silent arcs."""
-    if count_paths(table.only_arcs(is_epsilon_or_flag)) >= 0:
-        return np.zeros(len(is_epsilon_or_flag), np.bool_)
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
+    component = np.frombuffer(strong_components(table.only_arcs(is_epsilon_or_flag)), np.int32)
     sources, targets = table.sources, table.targets
-    graph = coo_array(
-        (np.ones(is_epsilon_or_flag.sum()), (sources[is_epsilon_or_flag], targets[is_epsilon_or_flag])),
-        (table.states, table.states),
-    )
-    component = connected_components(graph.tocsr(), connection="strong")[1]
     writes = (table.side(opposite(side)) != EPSILON) & ~is_flag_on(table, opposite(side))
     looping: NDArray[np.bool_] = is_epsilon_or_flag & (component[sources] == component[targets]) & writes
     return looping

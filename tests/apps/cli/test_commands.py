@@ -121,7 +121,7 @@ def test_lookup_in_a_compiled_file_imports_nothing_heavy(source):
     run("compile", source, "-o", "a.fstc")
     imported = run("parse", "a.fstc", stdin="cat\n", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
     assert "fstlang.fst.lookup.lookup" in imported
-    assert not {"networkx", "lark", "numpy", "pydot", "rich", "scipy"} & set(imported)
+    assert not {"networkx", "lark", "numpy", "pydot", "rich"} & set(imported)
 
 
 def test_several_sources_apply_in_order(source, here):

@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import Table
+
+def strong_components(table: Table) -> bytes: ...
