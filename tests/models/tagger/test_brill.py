@@ -21,7 +21,7 @@ def noisy():
 
 
 def right_words(model, rules, sentences):
-    return RuleTagger(model.profile, model.offers, rules).evaluate(sentences).words.right
+    return RuleTagger(model.profile, model.sources, rules).evaluate(sentences).words.right
 
 
 def test_each_rule_gains_what_the_learner_counted(train, noisy):
