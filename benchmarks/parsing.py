@@ -16,7 +16,7 @@ from typing import Any
 import fstlang
 from benchmarks.measure import FSTLANG, Cost, cost_of, data_folder, print_header, print_row
 from fstlang.base.files import Files
-from fstlang.models.grammar.sources.treebanks import read_trees
+from fstlang.io.treebanks import read_trees
 
 VITERBI_WORDS = 15
 CHART_PARSERS = ("LeftCornerChartParser", "BottomUpLeftCornerChartParser")
@@ -34,7 +34,7 @@ def atis_sentences() -> list[tuple[int, str]]:
 
 
 def held_out(length: int) -> list[list[str]]:
-    trees = read_trees(Files().read(data_folder() / "corpora/gum-const/test.ptb"))
+    trees = read_trees(Files().read(data_folder() / "corpora/gum-const/test.ptb"), fstlang.Tree)
     return [tree.words() for tree in trees if len(tree.words()) == length]
 
 

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -19,8 +20,8 @@ from fstlang.base.limits import LimitError
 from fstlang.base.parallel import ParallelMap
 from fstlang.io import conllu
 from fstlang.models.grammar.grammar import Grammar
-from fstlang.models.grammar.parses import Parse, count_text, listed, probability_text
-from fstlang.models.grammar.parsing.chart import Chart
+from fstlang.models.grammar.parses import Parse, count_text, probability_text
+from fstlang.models.grammar.parsing.chart import Chart, list_trees
 from fstlang.models.grammar.parsing.failure import failure_of
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class SentenceAnswers:
 
     def _answers(self, sentences: Sequence[tuple[str, str]]) -> Iterator[str | LimitError | None]:
         """For each sentence and its place: the pieces of its answer, and then its error or None."""
-        answer, chart_of = self._answerer(), self.guide.chart if self.guide else self.grammar.parser.chart
+        answer, chart_of = self._answerer(), self.guide.chart if self.guide else partial(Chart, self.grammar.parser)
         for sentence, place in sentences:
             try:
                 with placed(place):
@@ -85,7 +86,7 @@ class SentenceAnswers:
         ]
 
     def _trees(self, chart: Chart, best: int | None = None) -> Iterator[Parse]:
-        return listed(chart, self.best or self.grammar.default_best or best)
+        return list_trees(chart, self.best or self.grammar.default_best or best)
 
     def _results(self, chart: Chart) -> Iterator[tuple[str, Parse]]:
         seen: set[str] = set()

@@ -14,15 +14,15 @@ from fstlang.apps.playground.messages import PageQuery, Reply, refusal
 from fstlang.base.diagnostics import FstlangError, printable
 from fstlang.base.model import Model
 from fstlang.fst.transducer import Transducer
+from fstlang.io.treebanks import unescaped
 from fstlang.language.build import Build
 from fstlang.models.explaining import explain
 from fstlang.models.grammar.drawing import sentence_picture
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
-from fstlang.models.grammar.parses import listed, probability_text
-from fstlang.models.grammar.parsing.chart import Chart
+from fstlang.models.grammar.parses import probability_text
+from fstlang.models.grammar.parsing.chart import Chart, list_trees
 from fstlang.models.grammar.parsing.failure import failure_of
-from fstlang.models.grammar.trees import unescaped
 from fstlang.models.kind import View
 from fstlang.models.pictures import picture_of
 from fstlang.models.registry import kind_of
@@ -93,7 +93,7 @@ class InputAnswerer:
         if not (self._parsed and self._parsed[0] == query.text):
             self._parsed = query.text, grammar.chart(query.text)
         chart = self._parsed[1]
-        trees = list(islice(listed(chart, None), limits.SHOWN_RESULTS))
+        trees = list(islice(list_trees(chart, None), limits.SHOWN_RESULTS))
         views = ["Tree", "Chart", "Forest", "Rules"] if trees else ["Chart", "Rules"]
         view = _view_among(views, query)
         chosen = query.tree if query.tree < len(trees) else 0

@@ -12,8 +12,6 @@ _FAULTS = {
 
 def useless_nonterminals(grammar: Grammar, definition: Definition) -> list[Diagnostic]:
     return [
-        Diagnostic(
-            f"{name} {_FAULTS[fault][0]}", span or definition.span, _FAULTS[fault][1], kind="useless nonterminal"
-        )
-        for name, fault, span in grammar.useless_nonterminals()
+        Diagnostic(f"{name} {_FAULTS[why][0]}", span or definition.span, _FAULTS[why][1], kind="useless nonterminal")
+        for name, why, span in grammar.useless_nonterminals()
     ]

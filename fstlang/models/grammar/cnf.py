@@ -1,7 +1,8 @@
 """Chomsky normal form, with the same language, the same probabilities and the same number of parses.
 
-Taking out unary and empty rules can make one rule arise several times. Merging those would lose parses, so a symbol is
+Eliminating unary and empty rules can make one rule arise several times. Merging those would lose parses, so a symbol is
 split into layers: layer k holds the k-th copy of each of its rules, and a parent has a rule for each layer of a child.
+The input is binary already. The layers can make the result exponentially larger, so its rules are counted.
 """
 
 import re
@@ -9,19 +10,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, product
 from math import isfinite, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.parsing.grounding import Numbering
 from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 from fstlang.models.grammar.rules.checks import TOLERANCE
 from fstlang.models.grammar.rules.equations import divergent_sum, partition_function, productive
 from fstlang.models.grammar.rules.features import NO, YES, paths_in
+from fstlang.models.grammar.rules.numbering import Numbering
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet
 
 ROUNDING = 1e-6
@@ -66,57 +66,50 @@ class _Conversion:
         self.lexicon: dict[int, list[tuple[int, float]]] = defaultdict(list)
         self.copies: list[Copies] = [defaultdict(list) for _ in tables.labels]
         self.empties: dict[int, list[float]] = defaultdict(list, {NONE: [1.0]})
-        for (terminal, symbol), probability in zip(
-            tables.lexicon.tolist(), tables.lexical_probabilities.tolist(), strict=True
-        ):
-            self.lexicon[symbol].append((terminal, probability))
+        for (terminal, symbol), p in zip(tables.lexicon.tolist(), tables.lexical_probabilities.tolist(), strict=True):
+            self.lexicon[symbol].append((terminal, p))
         # Two classes may share a word, so there each symbol's terminals stay together, in a layer of their own.
         has_classes = any(terminal.kind == "word" for terminal in tables.terminals)
         for symbol, lexicon in self.lexicon.items():
             self.copies[symbol] |= {(NONE, symbol): [1.0]} if has_classes else {(t, NONE): [c] for t, c in lexicon}
         if len(tables.overlaps):
             self.remarks["a word that fits two terminals at one place of a rule now has a parse for each"] = None
-        self._remove_short_rules()
+        self._eliminate_empty_and_unary_rules()
 
     def _spend(self, rules: int) -> None:
         self.size += rules
         if self.size > limits.MAX_CNF_RULES:
-            raise too_large(
-                "rules in normal form", limits.MAX_CNF_RULES, "parsing does not need it; use --format rules"
-            )
+            hint = "parsing does not need it; use --format rules"
+            raise too_large("rules in normal form", limits.MAX_CNF_RULES, hint)
 
-    def _remove_short_rules(self) -> None:
+    def _eliminate_empty_and_unary_rules(self) -> None:
         tables = self.tables
         own, steps = defaultdict(list), defaultdict(list)
-        for parent, children, probability in tables.productions:
-            own[parent].append((children, probability))
+        for parent, children, p in tables.productions:
+            own[parent].append((children, p))
             if len(children) == 2:
-                self.copies[parent][children[0], children[1]].append(probability)
-        for parent, child, sibling, probability in tables.unary_steps:
-            steps[parent].append((child, sibling, probability))
+                self.copies[parent][children[0], children[1]].append(p)
+        for parent, child, sibling, p in tables.unary_steps:
+            steps[parent].append((child, sibling, p))
         for members in tables.unary_components:
             is_cycle = len(members) > 1 or any(child == members[0] for child, _, _ in steps[members[0]])
             for symbol in (member for member in members if isfinite(tables.empty_costs[member])):
                 if is_cycle:
                     self.empties[symbol] = [tables.empty_probabilities[symbol] if tables.is_weighted else 1.0]
-                for children, probability in [] if is_cycle else own[symbol]:
+                for children, p in [] if is_cycle else own[symbol]:
                     self._spend(prod(len(self.empties[child]) for child in children))
-                    self.empties[symbol] += [
-                        probability * prod(c) for c in product(*(self.empties[c] for c in children))
-                    ]
+                    self.empties[symbol] += [p * prod(c) for c in product(*(self.empties[c] for c in children))]
         for members in tables.unary_components:
             inside = {symbol: row for row, symbol in enumerate(members)}
             rounds: dict[tuple[int, int], float] = defaultdict(float)
             for symbol in members:
-                for child, sibling, probability in steps[symbol]:
+                for child, sibling, p in steps[symbol]:
                     if child in inside:
-                        rounds[inside[symbol], inside[child]] += probability * sum(self.empties[sibling])
+                        rounds[inside[symbol], inside[child]] += p * sum(self.empties[sibling])
                         continue
-                    for right, probabilities in self.copies[child].items():
-                        self._spend(len(probabilities) * len(self.empties[sibling]))
-                        self.copies[symbol][right] += [
-                            probability * e * c for e in self.empties[sibling] for c in probabilities
-                        ]
+                    for right, copies in self.copies[child].items():
+                        self._spend(len(copies) * len(self.empties[sibling]))
+                        self.copies[symbol][right] += [p * e * c for e in self.empties[sibling] for c in copies]
             if rounds:
                 self._fold_cycle(members, rounds)
 
@@ -124,50 +117,46 @@ class _Conversion:
         self.remarks["where a sentence had infinitely many parses, it now has finitely many"] = None
         rights = list(dict.fromkeys(right for symbol in members for right in self.copies[symbol]))
         self._spend(len(members) * len(rights))
-        totals: NDArray[Any] = np.ones((len(members), len(rights)))
+        totals = [[1.0] * len(rights) for _ in members]
         if self.tables.is_weighted and rights:
             equations = np.eye(len(members))
-            for cell, probability in rounds.items():
-                equations[cell] -= probability
+            for cell, p in rounds.items():
+                equations[cell] -= p
             if np.abs(np.linalg.eigvals(np.eye(len(members)) - equations)).max() > 1 - 1e-12:
                 raise divergent_sum()
-            totals = np.linalg.solve(equations, [[sum(self.copies[s].get(r, ())) for r in rights] for s in members])
-        for symbol, row in zip(members, totals.tolist(), strict=True):
+            sums = [[sum(self.copies[symbol].get(right, ())) for right in rights] for symbol in members]
+            totals = np.linalg.solve(equations, sums).tolist()
+        for symbol, row in zip(members, totals, strict=True):
             self.copies[symbol] = {right: [total] for right, total in zip(rights, row, strict=True)}
 
     def _layers(self) -> dict[int, list[Layer]]:
-        """Of the symbols that have words, which are all that remain."""
+        """Of the productive symbols; the others are dropped."""
         rules = [(s, _children(right), 0.0) for s, copies in enumerate(self.copies) for right in copies]
         alive = {symbol for symbol, _, _ in productive(len(self.copies), rules)}
         layers: dict[int, list[Layer]] = {}
         for symbol in alive:
             found: dict[int, Layer] = defaultdict(dict)
             word_layers = count()
-            for right, probabilities in self.copies[symbol].items():
-                for copy, probability in enumerate(probabilities if alive.issuperset(_children(right)) else ()):
+            for right, copies in self.copies[symbol].items():
+                for copy, p in enumerate(copies if alive.issuperset(_children(right)) else ()):
                     if right[0] == NONE:
-                        found[next(word_layers)] |= {(t, NONE): probability * c for t, c in self.lexicon[right[1]]}
+                        found[next(word_layers)] |= {(t, NONE): p * c for t, c in self.lexicon[right[1]]}
                     else:
-                        found[copy][right] = probability
+                        found[copy][right] = p
             layers[symbol] = list(found.values())
         return layers
 
     def _masses(self, layers: dict[int, list[Layer]]) -> dict[tuple[int, int], float]:
-        """The probability of all the trees of each layer. Scaling by these makes rules add up, and keeps trees'."""
+        """The partition function of each layer. Renormalising by it keeps the probability of every tree."""
         sums: dict[tuple[int, tuple[int, ...]], float] = defaultdict(float)
-        for symbol, (right, probability) in (
-            (s, rule) for s in layers for layer in layers[s] for rule in layer.items()
-        ):
-            sums[symbol, _children(right)] += probability
+        for symbol, (right, p) in ((s, rule) for s in layers for layer in layers[s] for rule in layer.items()):
+            sums[symbol, _children(right)] += p
         try:
-            totals = partition_function(len(self.copies), [(*rule, probability) for rule, probability in sums.items()])
+            totals = partition_function(len(self.copies), [(*rule, p) for rule, p in sums.items()])
         except FstlangError:
             return {}
         return {
-            (symbol, at): sum(
-                probability * prod(totals[c] for c in _children(right)) for right, probability in layer.items()
-            )
-            or 1
+            (symbol, at): sum(p * prod(totals[c] for c in _children(right)) for right, p in layer.items()) or 1
             for symbol in layers
             for at, layer in enumerate(layers[symbol])
         }
@@ -177,7 +166,7 @@ class _Conversion:
         plain = self._drafted(layers, {})
         if not self.tables.is_weighted or (plain.are_probabilities and plain.adds_up):
             return self._written(plain)
-        # Once scaled, only the start can fall short: by the probability that the grammar loses to endless trees.
+        # Once scaled, only the start can fall short: by the probability that the grammar loses to infinite trees.
         for draft in (self._drafted(layers, self._masses(layers)), plain):
             if draft.are_probabilities:
                 return self._written(draft)
@@ -188,17 +177,14 @@ class _Conversion:
         tops, self.size = self.tops, 0
         keeps_start = len(tops) == 1 and len(layers.get(ROOT, ())) == 1 and not self.empties[ROOT]
         keeps_start = keeps_start and abs(masses.get((ROOT, 0), 1) - 1) < 1e-12
-        variants: Numbering[Variant] = Numbering()
-        variants((tops[0] if keeps_start else ROOT, 0, 0))
+        variants: Numbering[Variant] = Numbering((tops[0] if keeps_start else ROOT, 0, 0))
         rows: dict[tuple[int, tuple[int, ...], int], float] = defaultdict(float)
         for parent, (symbol, own, _) in enumerate(variants.keys):
             chosen = list(enumerate(layers.get(ROOT, ()))) if symbol == ROOT else [(0, layers[symbol][own])]
             mass = masses.get((symbol, own), 1) if parent else 1
-            for duplicate, ((left, right), probability) in (
-                (at, rule) for at, layer in chosen for rule in layer.items()
-            ):
+            for duplicate, ((left, right), p) in ((at, rule) for at, layer in chosen for rule in layer.items()):
                 if right == NONE:
-                    rows[parent, (), left] += probability / mass
+                    rows[parent, (), left] += p / mass
                     if duplicate:
                         self.remarks["a sentence of one word can have only one parse in this form"] = None
                     continue
@@ -206,7 +192,7 @@ class _Conversion:
                 for first, second in product(range(len(layers[left])), range(len(layers[right]))):
                     children = variants((left, first, duplicate)), variants((right, second, 0))
                     rows[parent, children, NONE] = (
-                        probability * masses.get((left, first), 1) * masses.get((right, second), 1) / mass
+                        p * masses.get((left, first), 1) * masses.get((right, second), 1) / mass
                     )
         if self.empties[ROOT]:
             rows[0, (), NONE] = sum(self.empties[ROOT])
@@ -219,19 +205,17 @@ class _Conversion:
     def _written(self, draft: _Draft) -> NormalForm:
         tables = self.tables
         categories = [Category(name) for name in self._names(draft.variants)]
-        items, words = (
-            [RuleItem(category) for category in categories],
-            [(RuleItem(terminal),) for terminal in tables.terminals],
-        )
+        items = [RuleItem(category) for category in categories]
+        words = [(RuleItem(terminal),) for terminal in tables.terminals]
         rules = []
-        for (parent, numbers, terminal), probability in draft.rows.items():
+        for (parent, numbers, terminal), p in draft.rows.items():
             right = tuple(items[number] for number in numbers) if terminal == NONE else words[terminal]
-            rules.append(GrammarRule(categories[parent], right, min(probability, 1) if tables.is_weighted else None))
+            rules.append(GrammarRule(categories[parent], right, min(p, 1) if tables.is_weighted else None))
         adds_up = not tables.is_weighted or draft.adds_up
         return NormalForm(RuleSet(categories[0], tuple(rules)), adds_up, list(self.remarks))
 
     def _names(self, variants: list[Variant]) -> Iterator[str]:
-        """The author's names where possible, with the values of features after them; X1, X2, ... for helpers."""
+        """The author's names where possible, with the values of features after them; X1, X2, ... for the others."""
         categories = self.tables.categories
         reserved, taken = {category.name for category in categories}, set()
         numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))

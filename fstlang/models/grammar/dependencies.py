@@ -1,23 +1,19 @@
 """What is read off a tree with the help of its rules: dependencies and meanings."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.host import public
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
+from fstlang.models.grammar.parsing.matching import RuleMatch, RuleMatcher
 from fstlang.models.grammar.rules.features import paths_in
 from fstlang.models.grammar.rules.ruleset import HEAD
 from fstlang.models.grammar.rules.terms import ABSENT, Term, beta_reduce
 from fstlang.models.grammar.trees import Tree
-
-if TYPE_CHECKING:
-    from fstlang.models.grammar.parsing.matching import RuleMatch, RuleMatcher
 
 Meaning = dict[str, Term]  # by path of features
 
@@ -35,10 +31,6 @@ class Dependency(NamedTuple):
     relation: str
 
 
-def _roles(match: RuleMatch) -> list[str]:
-    return [match.items[state - 1].role for state in match.states]
-
-
 def dependencies_of(tree: Tree, matcher: RuleMatcher) -> list[Dependency]:
     if not matcher.rules.has_heads:
         raise FstlangError("this grammar marks no heads", hint="mark them as in S -> nsubj:NP head:VP")
@@ -53,8 +45,7 @@ def dependencies_of(tree: Tree, matcher: RuleMatcher) -> list[Dependency]:
             hint = "if the grammar comes from a compiled file, compile it again"
             raise FstlangError(f"no rule of the grammar builds this {node.label}", hint=hint)
         present = []
-        for child, state, at in zip(node.children, match.states, heads, strict=True):
-            item = match.items[state - 1]
+        for child, item, at in zip(node.children, match.items, heads, strict=True):
             if at is not None:
                 present.append((at, item.role))
                 if isinstance(child, str):
@@ -92,7 +83,7 @@ def _slot(node: Tree, match: RuleMatch, children: tuple[Meaning, ...], slot: str
 
 def _composed(node: Tree, match: RuleMatch, children: tuple[Meaning, ...]) -> Meaning:
     if not match.rule.meanings:
-        roles = _roles(match)
+        roles = [item.role for item in match.items]
         passed = children[roles.index(HEAD)] if HEAD in roles else children[0] if len(children) == 1 else {}
         return {"": passed[""]} if "" in passed else {} if children else {"": ABSENT}
     try:
@@ -109,10 +100,10 @@ def meanings_of(tree: Tree, matcher: RuleMatcher) -> list[str]:
         found: dict[tuple[tuple[str, Term], ...], Meaning] = {}
         for match in matcher.matches_of(node):
             choices = [
-                [{"": Term("name", lemma)} for lemma in matcher.lemma_of(child, match.items[state - 1].symbol)[0]]
+                [{"": Term("name", lemma)} for lemma in matcher.lemma_of(child, item.symbol)[0]]
                 if isinstance(child, str)
                 else meanings
-                for child, state, meanings in zip(node.children, match.states, below, strict=True)
+                for child, item, meanings in zip(node.children, match.items, below, strict=True)
             ]
             if len(found) + prod(map(len, choices)) > limits.MAX_MEANINGS:
                 raise too_large("meanings for one tree", limits.MAX_MEANINGS, "split the sentence")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import pydot
 
@@ -20,22 +19,20 @@ from fstlang.models.grammar.parsing.failure import failure_of
 from fstlang.models.grammar.rules.networks import TransitionNetwork
 from fstlang.models.grammar.rules.printing import part_text, symbol_text
 from fstlang.models.grammar.rules.ruleset import GrammarRule, Terminal
-from fstlang.models.grammar.trees import Tree
+from fstlang.models.grammar.trees import Tree, layout_of
+from fstlang.models.kind import View
 from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.machines import MOST_LABELS
 
 POINTS_AN_INCH = 72
 
 
-def grammar_picture(
-    grammar: Grammar, *, sentence: str | None = None, chart: bool = False, forest: bool = False
-) -> pydot.Dot:
-    """The rules as a transition network; or of a sentence the best tree, the chart or the forest."""
-    if sentence is None:
-        if chart or forest:
-            raise ValueError(f"{'chart' if chart else 'forest'} needs a sentence")
-        return _network_picture(grammar)
-    return sentence_picture(grammar.chart(sentence), "chart" if chart else "forest" if forest else "tree")
+def grammar_picture(grammar: Grammar, view: View) -> pydot.Dot:
+    """The rules as a recursive transition network; or of a sentence the best tree, the chart or the forest."""
+    shown = "chart" if view.chart else "forest" if view.forest else "tree"
+    if view.sentence is None and shown != "tree":
+        raise ValueError(f"{shown} needs a sentence")
+    return _network_picture(grammar) if view.sentence is None else sentence_picture(grammar.chart(view.sentence), shown)
 
 
 def sentence_picture(chart: Chart, view: str) -> pydot.Dot:
@@ -51,7 +48,7 @@ def sentence_picture(chart: Chart, view: str) -> pydot.Dot:
 
 
 def tree_picture(tree: Tree) -> pydot.Dot:
-    return figure_picture(figures.tree_figure(tree, tree.shows_features))
+    return figure_picture(figures.tree_figure(layout_of(tree)))
 
 
 def figure_picture(figure: figures.Figure) -> pydot.Dot:
@@ -60,9 +57,9 @@ def figure_picture(figure: figures.Figure) -> pydot.Dot:
     picture.set_node_defaults(fontsize=str(figures.FONT_SIZE), shape="plain")
     names: list[str] = []
 
-    def add(x: float, y: float, **attributes: Any) -> str:
+    def add(x: float, y: float, **attributes: str) -> str:
         names.append(f"n{len(names)}")
-        picture.add_node(pydot.Node(names[-1], pos=f'"{x:g},{figure.height - y:g}"', **attributes))
+        picture.add_node(pydot.Node(names[-1], None, pos=f'"{x:g},{figure.height - y:g}"', **attributes))
         return names[-1]
 
     for x, y, width, height, fill in figure.boxes:
@@ -78,12 +75,12 @@ def figure_picture(figure: figures.Figure) -> pydot.Dot:
 
 
 def _forest_picture(chart: Chart) -> pydot.Dot:
-    graph = forest_graph(chart, limits.MAX_DRAWN_ARCS)
+    graph = forest_graph(chart.forest, limits.MAX_DRAWN_ARCS)
     if len(graph) > limits.MAX_DRAWN_ARCS:
         raise limits.too_large("nodes in the picture of a forest", limits.MAX_DRAWN_ARCS, "try a shorter sentence")
     picture = pictures.new_picture(ordering="out", ranksep="0.2", nodesep="0.2")
     name_of = {node: f"n{number}" for number, node in enumerate(graph)}
-    # Part of a long rule, or a way, is drawn only where there is a choice of ways.
+    # Part of a long rule, or a hyperedge, is drawn only where there is a choice of hyperedges.
     hidden = {node for node in graph if graph.nodes[node]["kind"] == "part" and graph.out_degree(node) == 1}
 
     def children_of(hyperedge: object) -> Iterator[object]:
@@ -91,32 +88,22 @@ def _forest_picture(chart: Chart) -> pydot.Dot:
             yield from children_of(*graph.successors(child)) if child in hidden else [child]
 
     for node, data in graph.nodes(data=True):
-        hyperedges = list(graph.successors(node))
         if data["kind"] == "way" or node in hidden:
             continue
-        style = {"shape": "plain", "fontcolor": pictures.ACCENT} if data["kind"] == "word" else {"shape": "box"}
-        if data["kind"] != "word":
-            style |= {
-                "style": '"rounded,filled"',
-                "height": "0.25",
-                "fillcolor": pictures.HIGHLIGHT if len(hyperedges) > 1 else pictures.PAPER,
-            }
-        span = (
-            ""
-            if data["kind"] == "word"
-            else f" {data['start'] + 1}–{data['end']}"
-            if data["start"] < data["end"]
-            else " ε"
-        )
-        picture.add_node(pydot.Node(name_of[node], label=pictures.label((data["label"] or "…") + span), **style))  # type: ignore[arg-type]
-        for hyperedge in hyperedges:
-            if len(hyperedges) > 1:
+        label, is_ambiguous = data["label"] or "…", graph.out_degree(node) > 1
+        if data["kind"] == "word":
+            style = {"shape": "plain", "fontcolor": pictures.ACCENT}
+        else:
+            fill = pictures.HIGHLIGHT if is_ambiguous else pictures.PAPER
+            style = {"shape": "box", "style": '"rounded,filled"', "height": "0.25", "fillcolor": fill}
+            label += f" {data['start'] + 1}–{data['end']}" if data["start"] < data["end"] else " ε"
+        picture.add_node(pydot.Node(name_of[node], None, label=pictures.label(label), **style))
+        for hyperedge in graph.successors(node):
+            if is_ambiguous:
                 picture.add_node(pydot.Node(name_of[hyperedge], shape="point", width="0.08"))
                 picture.add_edge(pydot.Edge(name_of[node], name_of[hyperedge], dir="none", style="dashed"))
             for child in children_of(hyperedge):
-                picture.add_edge(
-                    pydot.Edge(name_of[hyperedge if len(hyperedges) > 1 else node], name_of[child], dir="none")
-                )
+                picture.add_edge(pydot.Edge(name_of[hyperedge if is_ambiguous else node], name_of[child], dir="none"))
     return picture
 
 
@@ -159,7 +146,8 @@ def _network_picture(grammar: Grammar) -> pydot.Dot:
             node.set("fillcolor", pictures.PAPER)
             picture.add_node(node)
         for (source, target, is_word), texts in arrows.items():
-            texts[MOST_LABELS:] = [f"(and {len(texts) - MOST_LABELS:,} more)"] * (len(texts) > MOST_LABELS)
+            if len(texts) > MOST_LABELS:
+                texts[MOST_LABELS:] = [f"(and {len(texts) - MOST_LABELS:,} more)"]
             edge = pydot.Edge(f"g{number}s{source}", f"g{number}s{target}", label=pictures.label(*texts))
             edge.set("fontcolor", pictures.ACCENT if is_word else pictures.INK)
             picture.add_edge(edge)

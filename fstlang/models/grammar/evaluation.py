@@ -1,14 +1,14 @@
-"""Labelled precision, recall and F1, by the conventions of evalb with Collins's parameters."""
+"""PARSEVAL: labelled precision, recall and F1, by the conventions of evalb with Collins's parameters."""
 
 from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
 from fstlang.base.measures import Overlap, Share
+from fstlang.io.treebanks import TOPS
 from fstlang.models.grammar.trees import Tree
 
 PUNCTUATION = frozenset({",", ":", "``", "''", "."})
-TOPS = frozenset({"ROOT", "TOP"})
 SAME_AS = {"PRT": "ADVP"}
 
 

@@ -14,7 +14,8 @@ from fstlang.models.grammar.rules.features import GAP, NAME, paths_in
 from fstlang.models.grammar.rules.printing import quoted, rule_text
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal, with_items
 
-NLTK_NAME = re.compile(r"[\w/][\w/^<>-]*")
+LIST_NAME = re.compile(r"(^|[\s|])(?!not\b)[^\W\d]")
+NLTK_NAME = re.compile(r"(?!.*->)[\w/][\w/^<>-]*")
 
 
 def _source(grammar: Grammar, body: Iterable[str], marks: str, remarks: list[str], *, adds_up: bool) -> bytes:
@@ -22,7 +23,7 @@ def _source(grammar: Grammar, body: Iterable[str], marks: str, remarks: list[str
     if grammar.parser.morphology:
         lines += [f"import {quoted(grammar.morphology_file)}", ""]
         marks = f" over {grammar.parser.morphology.name}{marks}"
-    lines.append(f"grammar {grammar.name or 'Main'}{marks}{' unnormalized' * (not adds_up)} {{")
+    lines.append(f"grammar {grammar.name or 'Main'}{marks}{'' if adds_up else ' unnormalized'} {{")
     return "\n".join([*lines, *(f"    {line}" for line in body), "}\n"]).encode()
 
 
@@ -36,17 +37,13 @@ def _rule_lines(grammar: Grammar, rules: RuleSet) -> Iterator[str]:
 
 def _spelt_out(symbol: Category | Terminal) -> Category | Terminal:
     """With its lemmas in place of the names of their lists, which the exported file does not hold."""
-    if (
-        isinstance(symbol, Category)
-        or symbol.kind != "word"
-        or not re.search(r"(^|[\s|])(?!not\b)[^\W\d]", symbol.text)
-    ):
+    if isinstance(symbol, Category) or symbol.kind != "word" or not LIST_NAME.search(symbol.text):
         return symbol
     wanted, barred = (
-        [*[" | ".join(map(quoted, sorted(lemmas)))] * bool(lemmas), *tags]
+        " ".join([" | ".join(map(quoted, sorted(lemmas))), *tags]).strip()
         for lemmas, tags in ((symbol.lemmas, symbol.tags), (symbol.barred_lemmas, symbol.barred_tags))
     )
-    return symbol._replace(text=" ".join([*wanted, *["not"] * bool(barred), *barred]))
+    return symbol._replace(text=f"{wanted} not {barred}".strip() if barred else wanted)
 
 
 def _normal_form(grammar: Grammar) -> NormalForm:
@@ -82,7 +79,8 @@ def _for_nltk(grammar: Grammar, *, with_probabilities: bool) -> bytes:
 
     def written(symbol: Category | Terminal) -> str:
         if isinstance(symbol, Category):
-            return symbol.name if _is_nltk_name(symbol.name) else "_" + re.sub(r"[\W_]", _code, symbol.name)
+            name = symbol.name
+            return name if NLTK_NAME.fullmatch(name) else "_" + re.sub(r"[\W_]", lambda c: f"<{ord(c[0]):x}>", name)
         text = symbol.text if symbol.kind == "text" else f"<unknown:{symbol.text.replace(' ', ':')}>"
         if '"' in text and "'" in text:
             raise FstlangError(f"NLTK's files cannot quote the word {text}", hint="use --format cnf")
@@ -90,17 +88,9 @@ def _for_nltk(grammar: Grammar, *, with_probabilities: bool) -> bytes:
 
     lines = [f"%start {written(rules.start)}"]
     for rule in rules.rules:
-        probability = [f"[{format_float_positional(rule.weight, trim='0')}]"] * with_probabilities
+        probability = [f"[{format_float_positional(rule.weight, trim='0')}]"] if with_probabilities else []
         lines.append(" ".join([written(rule.left), "->", *(written(item.symbol) for item in rule.items), *probability]))
     return "\n".join([*lines, ""]).encode()
-
-
-def _is_nltk_name(name: str) -> bool:
-    return bool(NLTK_NAME.fullmatch(name)) and "->" not in name
-
-
-def _code(sign: re.Match[str]) -> str:
-    return f"<{ord(sign[0]):x}>"
 
 
 def as_cfg(grammar: Grammar) -> bytes:

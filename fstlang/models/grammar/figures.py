@@ -6,12 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fstlang.base.diagnostics import display_width, printable
-
-if TYPE_CHECKING:
-    from fstlang.models.grammar.trees import Tree
 
 LETTER, LINE, LEVEL, MARGIN, FONT_SIZE = 9.5, 18, 46, 14, 14
 COLOURS = {"label": "#1f2933", "word": "#d9480f", "faint": "#9aa5b1", "filled": "#eef4fb", "blank": "#ffffff"}
@@ -40,44 +37,36 @@ class Figure:
         ]
         stroke = f'stroke="{COLOURS["faint"]}"'
         for x, y, wide, high, fill in self.boxes:
-            parts.append(
-                f'<rect x="{x:g}" y="{y:g}" width="{wide:g}" height="{high:g}" fill="{COLOURS[fill]}" {stroke}/>'
-            )
+            size = f'width="{wide:g}" height="{high:g}"'
+            parts.append(f'<rect x="{x:g}" y="{y:g}" {size} fill="{COLOURS[fill]}" {stroke}/>')
         parts += [f'<line x1="{x:g}" y1="{y:g}" x2="{u:g}" y2="{v:g}" {stroke}/>' for x, y, u, v in self.lines]
         for x, y, text, colour in self.texts:
             parts.append(f'<text x="{x:g}" y="{y + 5:g}" fill="{COLOURS[colour]}">{escape(printable(text))}</text>')
         return "\n".join([*parts, "</svg>\n"])
 
 
-class _Placed(NamedTuple):
+class TreeLayout(NamedTuple):
     text: str
-    is_word: bool
     width: int
     middle: int
-    below: list[tuple[int, _Placed]]  # each with its distance from this one's left edge
+    below: list[tuple[int, TreeLayout]]  # each with its distance from this one's left edge; a word has none
 
 
-def _laid_out(tree: Tree, features: bool) -> _Placed:
-    def leaf(word: str, _position: int = 0) -> _Placed:
-        width = max(display_width(printable(word)), 1)
-        return _Placed(printable(word), True, width, width // 2, [])
-
-    def above(node: Tree, children: list[_Placed], _start: int, _end: int) -> _Placed:
-        children = children or [leaf("ε")]
-        text = printable(node.full_label() if features else node.label)
-        own = display_width(text)
-        *lefts, total = [0, *accumulate(child.width + 2 for child in children)]
-        middle = (children[0].middle + lefts[-1] + children[-1].middle) // 2
-        shift = max(own // 2 - middle, 0)
-        width = max(total - 2, middle + own - own // 2) + shift
-        return _Placed(
-            text, False, width, middle + shift, [(x + shift, c) for x, c in zip(lefts, children, strict=True)]
-        )
-
-    return tree.fold(above, leaf)
+def word_layout(word: str) -> TreeLayout:
+    width = max(display_width(printable(word)), 1)
+    return TreeLayout(printable(word), width, width // 2, [])
 
 
-def _levels(root: _Placed) -> list[list[tuple[int, _Placed]]]:
+def branch_layout(label: str, children: list[TreeLayout]) -> TreeLayout:
+    children, own = children or [word_layout("ε")], display_width(text := printable(label))
+    *lefts, total = accumulate((child.width + 2 for child in children), initial=0)
+    middle = (children[0].middle + lefts[-1] + children[-1].middle) // 2
+    shift = max(own // 2 - middle, 0)
+    below = [(left + shift, child) for left, child in zip(lefts, children, strict=True)]
+    return TreeLayout(text, max(total - 2, middle + own - own // 2) + shift, middle + shift, below)
+
+
+def _levels(root: TreeLayout) -> list[list[tuple[int, TreeLayout]]]:
     levels = [[(0, root)]]
     while below := [(left + offset, child) for left, node in levels[-1] for offset, child in node.below]:
         levels.append(below)
@@ -92,7 +81,7 @@ def _row(pieces: list[tuple[int, str]]) -> str:
     return "".join(row)
 
 
-def _fork(left: int, node: _Placed) -> tuple[int, str]:
+def _fork(left: int, node: TreeLayout) -> tuple[int, str]:
     columns = [offset + child.middle for offset, child in node.below]
     if len(columns) == 1:
         return left + columns[0], "│"
@@ -101,12 +90,12 @@ def _fork(left: int, node: _Placed) -> tuple[int, str]:
     return left + columns[0], "".join(signs.get(column, "─") for column in range(columns[0], columns[-1] + 1))
 
 
-def _outline(root: _Placed) -> str:
+def _outline(root: TreeLayout) -> str:
     rows, pending = [], [(root, "", "")]
     while pending:
         node, branch, indent = pending.pop()
         children = [child for _, child in node.below]
-        if len(children) == 1 and children[0].is_word:
+        if len(children) == 1 and not children[0].below:
             rows.append(f"{branch}{node.text}  {children[0].text}")
             continue
         rows.append(branch + node.text)
@@ -115,8 +104,7 @@ def _outline(root: _Placed) -> str:
     return "\n".join(rows)
 
 
-def tree_art(tree: Tree, features: bool, width: int | None) -> str:
-    root = _laid_out(tree, features)
+def tree_art(root: TreeLayout, width: int | None) -> str:
     if width is not None and root.width > width:
         return _outline(root)
     rows = []
@@ -126,15 +114,14 @@ def tree_art(tree: Tree, features: bool, width: int | None) -> str:
     return "\n".join(rows[:-1])
 
 
-def tree_figure(tree: Tree, features: bool) -> Figure:
-    root = _laid_out(tree, features)
+def tree_figure(root: TreeLayout) -> Figure:
     levels = _levels(root)
     figure = Figure((root.width + 1) * LETTER, (len(levels) - 1) * LEVEL + LINE)
     for depth, level in enumerate(levels):
         y = depth * LEVEL + LINE / 2
         for left, node in level:
             x = (left + node.middle + 0.5) * LETTER
-            figure.texts.append((x, y, node.text, "word" if node.is_word else "label"))
+            figure.texts.append((x, y, node.text, "label" if node.below else "word"))
             for offset, child in node.below:
                 figure.lines.append((x, y + 10, (left + offset + child.middle + 0.5) * LETTER, y + LEVEL - 10))
     return figure
@@ -149,12 +136,8 @@ def _triangle(words: Sequence[str], cells: Cells) -> tuple[dict[tuple[int, int],
             if len(labels) > MOST_IN_A_CELL:
                 labels[MOST_IN_A_CELL - 1 :] = [f"+{len(labels) - MOST_IN_A_CELL + 1} more"]
             texts[row, column] = [*map(printable, labels)]
-    widths = [
-        max(
-            map(display_width, [_heading(words, column), *(t for row in range(column + 1) for t in texts[row, column])])
-        )
-        for column in range(len(words))
-    ]
+    columns = ([_heading(words, c), *(t for row in range(c + 1) for t in texts[row, c])] for c in range(len(words)))
+    widths = [max(map(display_width, lines)) for lines in columns]
     return texts, widths, [max(1, *(len(texts[row, c]) for c in range(row, len(words)))) for row in range(len(words))]
 
 
@@ -176,7 +159,7 @@ def chart_art(words: Sequence[str], cells: Cells) -> str:
     rows = [_row([(edges[column] + 2, _heading(words, column)) for column in range(len(words))]), rule(0, "┌┬┬┐")]
     for row, height in enumerate(heights):
         for line in range(height):
-            pieces = [(edges[row] - len(str(row + 1)) - 1, str(row + 1))] * (line == 0)
+            pieces = [(edges[row] - len(str(row + 1)) - 1, str(row + 1))] if line == 0 else []
             pieces += [(edges[c], "│ " + "".join(texts[row, c][line : line + 1])) for c in range(row, len(words))]
             rows.append(_row([*pieces, (edges[-1], "│")]))
         rows.append(rule(row, "└┼┼┤" if row + 1 < len(words) else "└──┘"))

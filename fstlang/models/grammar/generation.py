@@ -5,70 +5,55 @@ import warnings
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from heapq import heappop, heappush
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 
 from fstlang.base.diagnostics import MoreResults
 from fstlang.base.limits import LimitError, too_large
-from fstlang.fst.algebra.paths import best_pairs, random_pairs
+from fstlang.fst.algebra.paths import Pair, best_pairs, random_pairs
 from fstlang.models.grammar import limits
+from fstlang.models.grammar.lazy_lists import LazyList
 from fstlang.models.grammar.parsing.binarize import binarize
 from fstlang.models.grammar.parsing.grounding import ByLength
 from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 from fstlang.models.grammar.parsing.word_classes import WordClasses
 from fstlang.models.grammar.rules.ruleset import Terminal
-from fstlang.models.grammar.yields import Yield, Yields
+from fstlang.models.grammar.yields import Yields
 
-ATTEMPTS = 1_000
-DEEP_ATTEMPTS = 10
 BREVITY = 0.7  # without probabilities, each further word makes a sentence this much less likely
-SETTLING_ROUNDS = 300
+FIXED_POINT_ROUNDS = 300
 # Where features have no bound, random sentences use the categories of this many words, or of fewer if those are many.
 UNBOUNDED_LENGTH = 12
 ENOUGH_RULES = 500
 
 
-def _speakable(tables: ParseTables) -> ParseTables:
+def _without_signatures(tables: ParseTables) -> ParseTables:
     is_spelt = np.array([terminal.kind != "unknown" for terminal in tables.terminals], np.bool_)
     return tables.keeping(slice(None), is_spelt[tables.lexicon[:, 0]]).trimmed()
 
 
-def _members(classes: WordClasses, terminal: Terminal, candidates: Iterable[str]) -> Iterator[str]:
+def _members(classes: WordClasses, terminal: Terminal, pairs: Iterable[Pair]) -> Iterator[str]:
     """A machine also lists texts that are no words to the parser, such as the empty one."""
     misses = 0
-    for word in candidates:
+    for _, word, _ in pairs:
         misses = 0 if classes.holds(terminal, word) else misses + 1
         if not misses:
             yield word
-        elif misses == ATTEMPTS:
+        elif misses == limits.MAX_FAILED_SAMPLES:
             return
 
 
-class _TerminalWords:
-    """The words of a terminal, the morphology's best first, listed as far as they are wanted."""
-
-    def __init__(self, terminal: Terminal, classes: WordClasses | None) -> None:
-        self.found = [terminal.text] if terminal.kind == "text" else []
-        self._rest: Iterator[str] = iter(())
-        if classes and terminal.kind == "word":
-            self._rest = _members(classes, terminal, (pair.lower for pair in best_pairs(classes.words_in(terminal))))
-
-    def has(self, index: int) -> bool:
-        self.found += islice(self._rest, max(index + 1 - len(self.found), 0))
-        return index < len(self.found)
-
-
-def _spelt(patterns: Iterator[list[_TerminalWords]]) -> Iterator[str]:
-    """Diagonally, so that a pattern with endlessly many spellings does not hold up the next."""
+def _spelt(patterns: Iterator[list[LazyList[str]]]) -> Iterator[str]:
+    """A pattern lists the words for each place. They are dovetailed, so an endless one does not hold up the next."""
     order = count()
-    queue: list[tuple[int, int, list[_TerminalWords], tuple[int, ...], int]] = []
+    queue: list[tuple[int, int, list[LazyList[str]], tuple[int, ...], int]] = []
     for rank in count():
         pattern = next(patterns, None)
         if pattern is None and not queue:
             return
-        if pattern is not None and all(words.has(0) for words in pattern):
+        if pattern is not None and all(pattern):
             heappush(queue, (rank, next(order), pattern, (0,) * len(pattern), 0))
         while queue and queue[0][0] <= rank:
             _, _, pattern, choice, first = heappop(queue)
@@ -79,45 +64,46 @@ def _spelt(patterns: Iterator[list[_TerminalWords]]) -> Iterator[str]:
                     heappush(queue, (rank + 1, next(order), pattern, further, at))
 
 
-def _growing_tables(parser: Parser, longest: int) -> Iterator[tuple[ParseTables, float]]:
+def _growing_tables(parser: Parser) -> Iterator[tuple[ParseTables, float]]:
     """Tables, each with the length up to which it is right. The last is right for all."""
+    longest = 1
     while (tables := parser.tables or binarize(parser.rules, partial(ByLength, longest=longest))).is_cut:
-        yield _speakable(tables), longest
+        yield _without_signatures(tables), longest
         if longest > limits.MAX_SENTENCE_WORDS:
             return
         longest += 1 + longest // 8
-    yield _speakable(tables), float("inf")
-
-
-def _patterns(parser: Parser) -> Iterator[tuple[ParseTables, Iterator[Yield]]]:
-    done = -1
-    for tables, longest in _growing_tables(parser, 1):
-        patterns = Yields(tables)
-        for length in patterns.lengths():
-            if length > min(longest, limits.MAX_SENTENCE_WORDS):
-                if length > limits.MAX_SENTENCE_WORDS:
-                    notice = f"the other sentences are past the limit of {limits.MAX_SENTENCE_WORDS} words"
-                    warnings.warn(notice, MoreResults, stacklevel=3)
-                    return
-                break
-            if length > done:
-                done = length
-                yield tables, patterns.of_length(length)
+    yield _without_signatures(tables), float("inf")
 
 
 def shortest_first(parser: Parser) -> Iterator[str]:
     """Each sentence once. An entry of the morphology counts as one word, even with a space in it."""
-    words_of = cache(lambda terminal: _TerminalWords(terminal, parser.vocabulary.words))
-    seen: set[str] = set()
-    for tables, patterns in _patterns(parser):
-        for sentence in _spelt([words_of(tables.terminals[number]) for number in pattern] for pattern in patterns):
-            if sentence not in seen:
-                seen.add(sentence)
-                yield sentence
+
+    @cache
+    def words_of(terminal: Terminal) -> LazyList[str]:
+        if terminal.kind == "word" and (classes := parser.vocabulary.words):
+            return LazyList(_members(classes, terminal, best_pairs(classes.words_in(terminal))))
+        return LazyList(iter([terminal.text] if terminal.kind == "text" else []))
+
+    seen, done = set(), -1
+    for tables, longest in _growing_tables(parser):
+        yields = Yields(tables)
+        for length in yields.lengths():
+            if length > limits.MAX_SENTENCE_WORDS:
+                notice = f"the other sentences are past the limit of {limits.MAX_SENTENCE_WORDS} words"
+                warnings.warn(notice, MoreResults, stacklevel=2)
+                return
+            if length > longest:
+                break
+            if length > done:
+                done = length
+                for sentence in _spelt([words_of(tables.terminals[n]) for n in row] for row in yields.of(ROOT, length)):
+                    if sentence not in seen:
+                        seen.add(sentence)
+                        yield sentence
 
 
 class _Sampler:
-    """Each choice is weighed by the chance that what it leaves to be done comes to an end."""
+    """Top-down sampling. Each rule is weighed by the probability that its children's derivations end."""
 
     def __init__(self, tables: ParseTables) -> None:
         self.too_deep = 0  # attempts that went on and on without words
@@ -126,9 +112,8 @@ class _Sampler:
         words[:, 0] = tables.lexicon[:, 1]
         rows = np.concatenate([tables.rules, words])
         parents, lefts, rights = rows.T
-        probabilities = np.concatenate(
-            [tables.probabilities, tables.lexical_probabilities * (1 if tables.is_weighted else BREVITY)]
-        )
+        lexical = tables.lexical_probabilities * (1 if tables.is_weighted else BREVITY)
+        probabilities = np.concatenate([tables.probabilities, lexical])
         if not tables.is_weighted:
             probabilities /= np.bincount(parents, minlength=symbols)[parents]
         totals = np.append(np.zeros(symbols), 1)
@@ -136,7 +121,7 @@ class _Sampler:
             weights = probabilities * totals[lefts] * totals[rights]
             known = np.count_nonzero(totals)
             totals[:-1] = np.minimum(np.bincount(parents, weights, symbols), 1e6)
-            if rounds > SETTLING_ROUNDS and np.count_nonzero(totals) == known:
+            if rounds > FIXED_POINT_ROUNDS and np.count_nonzero(totals) == known:
                 break
         terminals = [NONE] * len(tables.rules) + tables.lexicon[:, 0].tolist()
         self.options: list[list[tuple[int, int, int]]] = [[] for _ in range(symbols)]
@@ -150,7 +135,7 @@ class _Sampler:
         """None if it grew too long."""
         pattern: list[int] = []
         pending = [ROOT]
-        for _ in range(limits.MAX_TREE_NODES // 10):
+        for _ in range(limits.MAX_RANDOM_TREE_NODES):
             if not pending:
                 return pattern
             symbol = pending.pop()
@@ -158,7 +143,8 @@ class _Sampler:
                 break
             ((left, right, terminal),) = rng.choices(self.options[symbol], cum_weights=self.sums[symbol])
             pending += [child for child in (right, left) if child != NONE]
-            pattern += [terminal] * (terminal != NONE)
+            if terminal != NONE:
+                pattern.append(terminal)
         else:
             self.too_deep += 1
         return None
@@ -166,7 +152,7 @@ class _Sampler:
 
 def at_random(parser: Parser, seed: int | None) -> Iterator[str]:
     """Without end, unless there is no sentence. With probabilities, each tree comes as often as they say."""
-    for tables, longest in _growing_tables(parser, 1):
+    for tables, longest in _growing_tables(parser):
         if len(tables.rules) and (longest >= UNBOUNDED_LENGTH or len(tables.rules) > ENOUGH_RULES):
             break
     if not len(tables.rules):
@@ -176,22 +162,19 @@ def at_random(parser: Parser, seed: int | None) -> Iterator[str]:
     @cache
     def draws(terminal: Terminal) -> Iterator[str]:
         assert classes
-        pairs = random_pairs(classes.words_in(terminal), rng.getrandbits(64))
-        return _members(classes, terminal, (pair.lower for pair in pairs))
+        return _members(classes, terminal, random_pairs(classes.words_in(terminal), rng.getrandbits(64)))
 
     misses = 0
-    while misses < ATTEMPTS:
+    while misses < limits.MAX_FAILED_SAMPLES:
         misses += 1
-        if sampler.too_deep >= DEEP_ATTEMPTS:
+        if sampler.too_deep >= limits.MAX_DEEP_SAMPLES:
             hint = "make the rules that loop without a word less likely, or list sentences shortest first"
-            raise too_large("nodes in a random tree", limits.MAX_TREE_NODES // 10, hint)
+            raise too_large("nodes in a random tree", limits.MAX_RANDOM_TREE_NODES, hint)
         if (pattern := sampler.pattern(rng)) is not None:
             terminals = [tables.terminals[number] for number in pattern]
             words = [t.text if t.kind == "text" else next(draws(t), "") for t in terminals]
             if all(words) and len(" ".join(words).split()) <= limits.MAX_SENTENCE_WORDS:
                 misses = sampler.too_deep = 0
                 yield " ".join(words)
-    raise LimitError(
-        f"{ATTEMPTS:,} random sentences in a row were past the limit of {limits.MAX_SENTENCE_WORDS} words",
-        hint="make the recursive rules less likely, or list sentences shortest first",
-    )
+    what = f"{misses:,} random sentences in a row were past the limit of {limits.MAX_SENTENCE_WORDS} words"
+    raise LimitError(what, hint="make the recursive rules less likely, or list sentences shortest first")

@@ -19,8 +19,8 @@ from fstlang.base.parallel import parallel_map
 from fstlang.base.symbols import nfc
 from fstlang.fst.transducer import Transducer
 from fstlang.models.grammar import storage
-from fstlang.models.grammar.parses import Parse, Parses, listed
-from fstlang.models.grammar.parsing.chart import Chart
+from fstlang.models.grammar.parses import Parse, Parses
+from fstlang.models.grammar.parsing.chart import Chart, list_trees
 from fstlang.models.grammar.parsing.parser import Parser, Tags
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet
 from fstlang.models.grammar.sentence_words import words_of
@@ -29,11 +29,12 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from fstlang.models.grammar.cnf import NormalForm
+    from fstlang.models.grammar.graphs import ForestGraph
     from fstlang.models.grammar.parsing.failure import Failure
     from fstlang.models.grammar.parsing.traces import ParserStep, Strategy
     from fstlang.models.grammar.rules.checks import UselessNonterminal
 
-Sentence = str | Sequence[str]
+Input = str | Sequence[str]  # a text, or its words
 
 
 class Grammar(Model):
@@ -49,15 +50,17 @@ class Grammar(Model):
 
     @property
     def rules(self) -> RuleSet:
+        """As their author wrote them."""
         return self.parser.rules
 
     @property
     def is_weighted(self) -> bool:
+        """Whether its rules have probabilities."""
         return (self.parser.tables or self.rules).is_weighted
 
     @property
     def default_best(self) -> int | None:
-        """A grammar that guesses at unknown words gives nearly any tree some chance, so only its best is listed."""
+        """A grammar that guesses at unknown words allows nearly any tree, so only its best is listed."""
         return 1 if self.parser.vocabulary.signatures else None
 
     @property
@@ -65,7 +68,8 @@ class Grammar(Model):
         """The labels that may stand right above a word."""
         return sorted(self.parser.tables.tag_symbols if self.parser.tables else self.rules.by_name)
 
-    def words(self, sentence: Sentence, *, tokenized: bool = False) -> list[str]:
+    def words(self, sentence: Input, *, tokenized: bool = False) -> list[str]:
+        """The sentence as this grammar splits it; with `tokenized`, at spaces alone."""
         if isinstance(sentence, str):
             return words_of(sentence, self.parser.vocabulary, tokenized=tokenized)
         words = [" ".join(nfc(word).split()) for word in sentence]
@@ -73,53 +77,55 @@ class Grammar(Model):
             raise ValueError("a word is empty")
         return words
 
-    def chart(self, sentence: Sentence, *, tags: Tags | None = None) -> Chart:
+    def chart(self, sentence: Input, *, tags: Tags | None = None) -> Chart:
         """Parse once, to ask several questions."""
-        return self.parser.chart(self.words(sentence), tags)
+        return Chart(self.parser, self.words(sentence), tags)
 
-    def accepts(self, sentence: Sentence, *, tags: Tags | None = None) -> bool:
+    def accepts(self, sentence: Input, *, tags: Tags | None = None) -> bool:
+        """Whether the sentence has a parse."""
         return self.chart(sentence, tags=tags).accepted
 
-    def count(self, sentence: Sentence, *, tags: Tags | None = None) -> int | float:
+    def count(self, sentence: Input, *, tags: Tags | None = None) -> int | float:
         """The exact number of parses, or `math.inf`."""
         return self.chart(sentence, tags=tags).count()
 
-    def parse(self, sentence: Sentence, best: int | None = None, *, tags: Tags | None = None) -> Parses:
+    def parse(self, sentence: Input, best: int | None = None, *, tags: Tags | None = None) -> Parses:
         """The trees, best first, each built when it is wanted; or only the `best` few."""
-        return Parses(listed(self.chart(sentence, tags=tags), self._best(best)))
+        return Parses(list_trees(self.chart(sentence, tags=tags), self._best(best)))
 
     def parse_many(
-        self, sentences: Iterable[Sentence], best: int | None = None, *, tags: Iterable[Tags | None] | None = None
+        self, sentences: Iterable[Input], best: int | None = None, *, tags: Iterable[Tags | None] | None = None
     ) -> list[list[Parse]]:
         """In order, and on all cores if there is much to do."""
         sentences = several(sentences)
         jobs = ((sentence, None) for sentence in sentences) if tags is None else zip(sentences, tags, strict=True)
         best = self._best(best)
-        return list(parallel_map(lambda job: list(listed(self.chart(job[0], tags=job[1]), best)), jobs))
+        return list(parallel_map(lambda job: list(list_trees(self.chart(job[0], tags=job[1]), best)), jobs))
 
     def _best(self, best: int | None) -> int | None:
         check_best(best)
         return best or self.default_best
 
-    def best(self, sentence: Sentence, *, tags: Tags | None = None) -> Parse | None:
+    def best(self, sentence: Input, *, tags: Tags | None = None) -> Parse | None:
         """The most probable tree; without probabilities, a smallest."""
         return next(self.chart(sentence, tags=tags).trees(), None)
 
-    def probability(self, sentence: Sentence, *, tags: Tags | None = None) -> float:
+    def probability(self, sentence: Input, *, tags: Tags | None = None) -> float:
         """The sum over all its trees. For a long sentence, `log_probability` does not round to 0."""
         return float(10 ** self.log_probability(sentence, tags=tags))
 
-    def log_probability(self, sentence: Sentence, *, tags: Tags | None = None) -> float:
+    def log_probability(self, sentence: Input, *, tags: Tags | None = None) -> float:
         """To base 10."""
         return self.chart(sentence, tags=tags).log_probability()
 
-    def why_not(self, sentence: Sentence, *, tags: Tags | None = None) -> Failure | None:
+    def why_not(self, sentence: Input, *, tags: Tags | None = None) -> Failure | None:
         """Why there is no parse, as data that prints as text; None if there is one."""
         from fstlang.models.grammar.parsing.failure import failure_of
 
         return failure_of(self.chart(sentence, tags=tags))
 
-    def trace(self, sentence: Sentence, strategy: Strategy = "top-down") -> Iterator[ParserStep]:
+    def trace(self, sentence: Input, strategy: Strategy = "top-down") -> Iterator[ParserStep]:
+        """The steps of recursive descent, or with "bottom-up" of shift-reduce parsing, up to the first parse."""
         from fstlang.models.grammar.parsing.traces import trace
 
         return trace(self.chart(sentence), strategy)
@@ -131,25 +137,29 @@ class Grammar(Model):
         return islice(shortest_first(self.parser), limit)
 
     def sample(self, count: int, seed: int | None = None) -> list[str]:
+        """Random sentences, drawn by their probabilities if there are any."""
         from fstlang.models.grammar.generation import at_random
 
         return list(islice(at_random(self.parser, seed), index(count)))
 
-    def forest(self, sentence: Sentence, *, tags: Tags | None = None) -> nx.DiGraph[object]:
-        """The packed forest; see `parsing.graphs.forest_graph`."""
+    def forest(self, sentence: Input, *, tags: Tags | None = None) -> ForestGraph:
+        """The packed forest, as a networkx graph."""
         return self.chart(sentence, tags=tags).graph()
 
     def rule_graph(self) -> nx.MultiDiGraph[str]:
+        """A networkx graph with an edge from each rule's left-hand side to each of its items."""
         from fstlang.models.grammar.graphs import rule_graph
 
         return rule_graph(self.rules)
 
     def useless_nonterminals(self) -> list[UselessNonterminal]:
+        """Those that the start symbol never leads to, and those that derive no words."""
         from fstlang.models.grammar.rules.checks import useless_nonterminals
 
         return useless_nonterminals(self.rules)
 
     def normal_form(self) -> NormalForm:
+        """The rules of `to_cnf`, with remarks on what they could not keep."""
         from fstlang.models.grammar.cnf import normal_form
 
         if self.parser.tables is None:
@@ -180,7 +190,7 @@ class Grammar(Model):
             "rules": len(rules.rules),
             "nonterminals": len(rules.by_name),
             "terminals": len(rules.terminals),
-            "features": sorted({name for category in rules.featured for name, _ in category.features.pairs}),
+            "features": list(rules.feature_names),
             "morphology": morphology.name if morphology else "none",
             "weighted": rules.is_weighted,
             "heads": rules.has_heads,

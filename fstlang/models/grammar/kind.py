@@ -55,13 +55,12 @@ class GrammarKind(Kind["Grammar"]):
         return [found for found in useless_nonterminals(model, build.chosen) if found.place not in warned]
 
     def samples(self, model: Grammar, count: int) -> list[str]:
-
         return [printable(sentence) for sentence in model.generate(count)]
 
     def picture(self, model: Grammar, view: View) -> Dot:
         from fstlang.models.grammar.drawing import grammar_picture
 
-        return grammar_picture(model, sentence=view.sentence, chart=view.chart, forest=view.forest)
+        return grammar_picture(model, view)
 
     def explain(self, model: Grammar, text: str) -> Explanation:
         from fstlang.models.grammar.explaining import explain_sentence

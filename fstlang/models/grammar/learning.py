@@ -1,21 +1,25 @@
-"""A probabilistic grammar from a treebank, after Klein and Manning's "Accurate unlexicalized parsing" (2003)."""
+"""A PCFG from a treebank, after Klein and Manning's "Accurate unlexicalized parsing" (2003), in linear time.
+
+Labels are annotated and rules markovised, and then counted. A rare word's tags are smoothed toward its signature's.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, cast
 
+from fstlang.io.treebanks import TOP
 from fstlang.models.grammar.parsing.signatures import ANY_SIGNATURE, signatures_of
 from fstlang.models.grammar.rules.ruleset import OWN_CARET, Category, GrammarRule, RuleItem, RuleSet, Terminal
 from fstlang.models.grammar.trees import Tree
 
-TOP = "ROOT"
 # These were chosen on the development part of a treebank of English.
 RARE = 10  # a word seen no more often than this may also have the tags of words that look like it
-SIGNATURE_WEIGHT = 0.4  # as so many sightings
-PLACE_WEIGHT = 2.0
+SIGNATURE_WEIGHT = 0.4  # of a prior, as a count
+PARENT_WEIGHT = 2.0
 COARSER_SIGNATURE_WEIGHT = 3.0
-LEAST_WORDS_OF_A_SIGNATURE = 4
-LEAST_SHARE = 0.01  # of a word's sightings, for a tag that it was never seen with
+LEAST_WORDS = 4  # for a signature to be kept
+LEAST_SHARE = 0.01  # of a word's count, for a tag that it was never seen with
 FREQUENT = 250  # a function word seen this often gets a tag of its own
 
 Distribution = dict[str, float]
@@ -39,46 +43,33 @@ def _is_tag(node: _Annotated) -> bool:
     return len(node.children) == 1 and isinstance(node.children[0], str)
 
 
-def _refined(tree: Tree, frequent: set[str]) -> _Annotated:
-    """Marks for what a label hides. Those that name Penn's labels do nothing in other treebanks."""
+def _annotated(tree: Tree, frequent: set[str], *, refine: bool) -> _Annotated:
+    """With `refine`, labels are split by marks. Those that name Penn's labels do nothing in other treebanks."""
 
     def marked(node: Tree, children: list[_Annotated | str], _start: int, _end: int) -> _Annotated | str:
-        phrases, label, marks = [child for child in children if isinstance(child, _Annotated)], node.label, []
+        phrases, label = [child for child in children if isinstance(child, _Annotated)], node.label
+        if not refine:
+            return _Annotated(label, "", children)
         if not phrases:
             word = str(children[0]).lower()
-            is_function_word = label in ("IN", "CC", "TO", "DT", "RB", ":") or label.startswith("VB")
-            return _Annotated(
-                label, f"^={word}" * (is_function_word and word in frequent), children, label[:2] in ("VB", "MD")
-            )
-        labels = [phrase.label for phrase in phrases]
-        has_verb = any(phrase.has_verb for phrase in phrases)
+            is_split = word in frequent and (label in ("IN", "CC", "TO", "DT", "RB", ":") or label.startswith("VB"))
+            return _Annotated(label, f"^={word}" if is_split else "", children, label[:2] in ("VB", "MD"))
+        labels, has_verb = [phrase.label for phrase in phrases], any(phrase.has_verb for phrase in phrases)
+        marks = {}
         if label == "VP":
             head = next((name for name in labels if name[:2] in ("VB", "MD", "TO")), "")
             head = head or next((phrase.marks[1:] for phrase in phrases if phrase.label == "VP"), "")
-            marks.append("fin" if head in ("VBZ", "VBP", "VBD", "MD") else head)
+            marks = {"fin" if head in ("VBZ", "VBP", "VBD", "MD") else head: bool(head)}
         elif label == "NP":
-            marks += ["poss"] * (labels[-1] == "POS") + ["base"] * all(map(_is_tag, phrases)) + ["verb"] * has_verb
+            marks = {"poss": labels[-1] == "POS", "base": all(map(_is_tag, phrases)), "verb": has_verb}
         elif label == "S":
-            marks += ["bare"] * ("NP" not in labels and "VP" in labels)
-        return _Annotated(label, "".join(f"^{mark}" for mark in marks if mark), children, has_verb)
+            marks = {"bare": "NP" not in labels and "VP" in labels}
+        return _Annotated(label, "".join(f"^{mark}" for mark, holds in marks.items() if holds), children, has_verb)
 
-    root = tree.fold(marked, lambda word, _: word)
-    assert isinstance(root, _Annotated)
-    return root._replace(marks="")
+    return cast(_Annotated, tree.fold(marked, lambda word, _: word))._replace(marks="")
 
 
-def _plain(tree: Tree) -> _Annotated:
-    def unmarked(node: Tree, children: list[_Annotated | str], _start: int, _end: int) -> _Annotated | str:
-        return _Annotated(node.label, "", children)
-
-    root = tree.fold(unmarked, lambda word, _: word)
-    assert isinstance(root, _Annotated)
-    return root
-
-
-def _distribution(
-    counts: Mapping[str, float], prior: Mapping[str, float] | None = None, weight: float = 0
-) -> Distribution:
+def _distribution(counts: Mapping[str, float], prior: Distribution | None = None, weight: float = 0) -> Distribution:
     """Relative frequencies, as if `prior` had been seen `weight` times as well."""
     prior = prior or {}
     total = sum(counts.values()) + (weight if prior else 0)
@@ -94,9 +85,8 @@ class _RuleCounts:
         self.first_words: set[str] = set()
 
     def _name(self, node: _Annotated, above: tuple[str, ...]) -> str:
-        own, *parents = (
-            label.replace("^", OWN_CARET) for label in (node.label, *above[: 1 if _is_tag(node) else None])
-        )
+        labels = node.label, *(above[:1] if _is_tag(node) else above)
+        own, *parents = (label.replace("^", OWN_CARET) for label in labels)
         name = "^".join([own + node.marks, *parents])
         self.label_of[name] = own
         return name
@@ -115,7 +105,7 @@ class _RuleCounts:
             self._add_rule(name, right, [c if isinstance(c, str) else c.label for c in node.children])
 
     def _add_rule(self, name: str, right: Sequence[str | Terminal], labels: list[str]) -> None:
-        """Children are taken off from the right, each knowing only the labels of the last few."""
+        """Horizontal markovisation, from the right: each child depends on the labels of only the last few."""
         parent, remembered = name, self.options.horizontal
         while remembered is not None and len(right) > 2:
             rest = f"@{name}|" + "|".join(labels[len(right) - 1 :][:remembered])
@@ -124,37 +114,37 @@ class _RuleCounts:
         self.rules[parent][tuple(right)] += 1
 
     def lexical_rules(self) -> Iterator[tuple[str, Terminal, float]]:
-        """Each tag with a word or a shape, and how often the two are expected together."""
+        """Each tag with a word or a signature, and how often the two are expected together."""
         if not self.options.smooth:
             yield from ((tag, Terminal("text", w), n) for w, tags in self.words.items() for tag, n in tags.items())
             return
-        places: dict[str, Counter[str]] = defaultdict(Counter)
+        variants: dict[str, Counter[str]] = defaultdict(Counter)
         for tags in self.words.values():
             for tag, times in tags.items():
-                places[self._family(tag)][tag] += times
-        place_shares = {family: _distribution(tags) for family, tags in places.items()}
+                variants[self._family(tag)][tag] += times
+        priors = {family: _distribution(tags) for family, tags in variants.items()}
         signatures, sizes = self._signatures()
 
-        def placed(families: Distribution, seen: Mapping[str, int]) -> Iterator[tuple[str, float]]:
+        def with_parents(families: Distribution, seen: Mapping[str, int]) -> Iterator[tuple[str, float]]:
             for family, share in families.items():
                 own = {tag: times for tag, times in seen.items() if self._family(tag) == family}
                 if share < LEAST_SHARE and not own:
                     continue
-                for tag, within in _distribution(own, place_shares[family], PLACE_WEIGHT).items():
+                for tag, within in _distribution(own, priors[family], PARENT_WEIGHT).items():
                     if tag in seen or share * within > LEAST_SHARE / 4:
                         yield tag, share * within
 
         for word, tags in self.words.items():
             prior = [signatures[signature] for signature in self._signatures_of(word) if signature in signatures][-1]
             families = _distribution(self._families(tags), prior if tags.total() <= RARE else None, SIGNATURE_WEIGHT)
-            yield from ((tag, Terminal("text", word), share * tags.total()) for tag, share in placed(families, tags))
+            for tag, share in with_parents(families, tags):
+                yield tag, Terminal("text", word), share * tags.total()
         for signature, families in signatures.items():
-            yield from (
-                (tag, Terminal("unknown", signature), share * sizes[signature]) for tag, share in placed(families, {})
-            )
+            for tag, share in with_parents(families, {}):
+                yield tag, Terminal("unknown", signature), share * sizes[signature]
 
     def _family(self, tag: str) -> str:
-        """A tag without the marks of its place."""
+        """A tag without its parent annotation."""
         return tag.rpartition("^")[0] if self.options.vertical > 1 and tag != self.label_of[tag] else tag
 
     def _families(self, tags: Counter[str]) -> Counter[str]:
@@ -167,7 +157,7 @@ class _RuleCounts:
         return signatures_of(word, self.words, is_first=word in self.first_words)
 
     def _signatures(self) -> tuple[dict[str, Distribution], Counter[str]]:
-        """The rarest words stand for those never seen: the tags of each shape, and how many words end up with it."""
+        """The rarest words stand for those never seen: each signature's tags, and how many words it gets."""
         fewest = min(tags.total() for tags in self.words.values())
         rare = {word: self._signatures_of(word) for word, tags in self.words.items() if tags.total() <= fewest + 1}
         counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -177,11 +167,7 @@ class _RuleCounts:
         shares: dict[str, Distribution] = {}
         sizes: Counter[str] = Counter()
         for signatures in rare.values():
-            kept = [
-                signature
-                for signature in signatures
-                if signature == ANY_SIGNATURE or counts[signature].total() >= LEAST_WORDS_OF_A_SIGNATURE
-            ]
+            kept = [name for name in signatures if name == ANY_SIGNATURE or counts[name].total() >= LEAST_WORDS]
             for coarser, signature in zip(["", *kept], kept, strict=False):
                 if signature not in shares:
                     shares[signature] = _distribution(counts[signature], shares.get(coarser), COARSER_SIGNATURE_WEIGHT)
@@ -199,20 +185,16 @@ def learn(trees: Iterable[Tree], options: TreebankOptions) -> RuleSet:
     frequent = {word for word, seen in times.items() if seen >= FREQUENT}
     counts = _RuleCounts(options)
     for tree in trees:
-        counts.add(_refined(tree, frequent) if options.refine else _plain(tree))
+        counts.add(_annotated(tree, frequent, refine=options.refine))
         counts.first_words.update(tree.words()[:1])
     expected: dict[str, dict[tuple[str | Terminal, ...], float]] = defaultdict(dict)
     for name, rights in counts.rules.items():
         expected[name].update(rights)
     for tag, terminal, count in counts.lexical_rules() if counts.words else ():
         expected[tag][terminal,] = count
-    items: dict[str | Terminal, RuleItem] = {}
-    rules = []
+    item_of = cache(lambda symbol: RuleItem(Category(symbol) if isinstance(symbol, str) else symbol))
+    rules: list[GrammarRule] = []
     for name, seen in expected.items():
         left, total = Category(name), sum(seen.values())
-        for right, count in seen.items():
-            parts = tuple(
-                items.get(s) or items.setdefault(s, RuleItem(Category(s) if isinstance(s, str) else s)) for s in right
-            )
-            rules.append(GrammarRule(left, parts, count / total))
+        rules += (GrammarRule(left, tuple(map(item_of, right)), count / total) for right, count in seen.items())
     return RuleSet(Category(trees[0].label.replace("^", OWN_CARET)), tuple(rules), is_learned=True)

@@ -1,11 +1,16 @@
-"""The limits on grammars and sentences. docs/sentences.md lists them for users."""
+"""Every limit on grammars and sentences that base/limits.py does not set for all models. docs/limits.md lists them."""
 
 MAX_SENTENCE_WORDS = 500
 MAX_SENTENCE_CHARACTERS = 100_000
 MAX_CHART_ITEMS = 100_000_000
+MAX_UNARY_STEPS = 2_000_000  # in one cell, for the inside probability of a cycle to converge
 
 MAX_RULE_NESTING = 50
 MAX_RULE_ARCS = 2_000_000
+MAX_MARKOV_ORDER = 10
+# What determinising one nonterminal's rules may add, beyond four times their states.
+MAX_SPARE_STATES = 20_000
+MAX_SPARE_WEIGHTED_STATES = 100
 # Features are multiplied out when compiling if that stays small, and otherwise for each sentence by itself.
 MAX_COMPILED_UNIFICATIONS = 50_000
 MAX_COMPILED_FEATURE_DEPTH = 12
@@ -15,6 +20,9 @@ MAX_CNF_RULES = 2_000_000
 
 MAX_COUNT_DIGITS = 4_000  # Python prints no more than 4,300
 MAX_TREE_NODES = 1_000_000
+MAX_RANDOM_TREE_NODES = 100_000
+MAX_DEEP_SAMPLES = 10  # random trees in a row with more nodes than that
+MAX_FAILED_SAMPLES = 1_000  # in a row, for any reason
 MAX_FOREST_EDGES = 2_000_000
 MAX_MEANINGS = 1_000
 MAX_REDUCTIONS = 200_000

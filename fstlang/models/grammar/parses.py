@@ -1,25 +1,13 @@
 """A sentence's trees as callers get them."""
 
-from __future__ import annotations
-
-import warnings
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from math import floor, inf
-from typing import TYPE_CHECKING, overload
 
-from fstlang.base import interrupts, limits
-from fstlang.base.diagnostics import MoreResults, shortened
 from fstlang.base.host import public
 from fstlang.models.grammar.dependencies import Dependency, dependencies_of, meanings_of
+from fstlang.models.grammar.lazy_lists import LazyList
+from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.trees import Tree
-
-if TYPE_CHECKING:
-    from fstlang.models.grammar.parsing.chart import Chart
-    from fstlang.models.grammar.parsing.parser import Parser
-
-COMPARED_AT_ONCE = 200
 
 
 @public
@@ -40,6 +28,7 @@ class Parse(Tree):
 
     @property
     def probability(self) -> float | None:
+        """The product of the probabilities of its rules."""
         return None if self.log_probability is None else 10**self.log_probability
 
     def dependencies(self) -> list[Dependency]:
@@ -63,65 +52,14 @@ def count_text(count: int | float) -> str:
     return "infinite" if count == inf else str(count)
 
 
-def _told_apart(trees: Iterator[Parse]) -> Iterator[Parse]:
-    """Trees that would print alike show their features."""
-    seen: Counter[str] = Counter()
-    while batch := [(tree, str(tree)) for tree in islice(trees, COMPARED_AT_ONCE)]:
-        seen.update(text for _, text in batch)
-        for tree, text in batch:
-            tree.shows_features = seen[text] > 1
-            yield tree
-
-
-def listed(chart: Chart, best: int | None) -> Iterator[Parse]:
-    """The `best` trees; or all, up to the limits on results, past which a notice says so."""
-    trees = chart.trees()
-    if chart.tables.has_features and best != 1:
-        trees = _told_apart(trees)
-    if best:
-        yield from islice(trees, best)
-        return
-    for number, tree in enumerate(trees):
-        interrupts.check()
-        if number == limits.MAX_RESULTS or (number == limits.RESULTS_OF_INFINITELY_MANY and chart.count() == inf):
-            how_many = "infinitely many" if chart.count() == inf else chart.count()
-            notice = f"{shortened(' '.join(chart.words))} has {how_many} parses; these are the first {number:,}"
-            warnings.warn(notice, MoreResults, stacklevel=3)
-            return
-        yield tree
-
-
-class Parses(Sequence[Parse]):
+class Parses(LazyList[Parse]):
     """A list of trees that are built as they are asked for."""
 
-    def __init__(self, trees: Iterator[Parse]) -> None:
-        self._rest = trees
-        self._found: list[Parse] = []
-
-    def _through(self, last: int | None) -> list[Parse]:
-        self._found += (
-            self._rest if last is None or last < 0 else islice(self._rest, max(last + 1 - len(self._found), 0))
-        )
-        return self._found
-
-    @overload
-    def __getitem__(self, index: int) -> Parse: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Parse]: ...
-    def __getitem__(self, index: int | slice) -> Parse | list[Parse]:
-        if isinstance(index, slice):
-            return self._through(index.stop if min(index.start or 0, index.step or 0) >= 0 else None)[index]
-        return self._through(index)[index]
-
-    def __len__(self) -> int:
-        return len(self._through(None))
-
-    def __bool__(self) -> bool:
-        return bool(self._through(0))
+    def __reduce__(self) -> tuple[object, ...]:
+        return list, (self[:],)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
 
     def __repr__(self) -> str:
-        shown = self[:21]
-        return "[" + ", ".join([*map(str, shown[:20]), *["..."] * len(shown[20:])]) + "]"
+        return "[" + ", ".join(map(str, self[:20])) + (", ...]" if self.has(20) else "]")

@@ -1,7 +1,7 @@
 """Splitting a sentence into words in the way that its grammar spells them."""
 
 import re
-from itertools import pairwise
+from collections.abc import Callable, Iterable
 
 from fstlang.base.limits import LimitError
 from fstlang.base.symbols import is_mark, nfc
@@ -11,6 +11,7 @@ from fstlang.models.grammar.parsing.vocabulary import Vocabulary
 from fstlang.text.tokenizer import tokens_in
 
 LONGEST_PIECE = 12  # in runs of letters and single signs
+NOT = ("n't", "n’t")
 
 
 def words_of(sentence: str, vocabulary: Vocabulary, *, tokenized: bool = False) -> list[str]:
@@ -43,26 +44,30 @@ def _pieces(chunk: str, vocabulary: Vocabulary, *, is_last: bool) -> list[str]:
     return [chunk]  # an abbreviation, as the sentence goes on
 
 
-def _known_pieces(chunk: str, vocabulary: Vocabulary) -> list[str] | None:
+def _known_pieces(chunk: str, vocabulary: Vocabulary) -> list[str]:
     """The fewest known words that make up the chunk, cut only beside signs, or before n't."""
-
-    def is_letter(character: str) -> bool:
-        return character.isalnum() or is_mark(character)
-
-    inner = (
-        at
-        for at in range(1, len(chunk))
-        if not (is_letter(chunk[at - 1]) and is_letter(chunk[at])) or chunk[at : at + 3] in ("n't", "n’t")
-    )
+    is_letter = [character.isalnum() or is_mark(character) for character in chunk]
+    inner = (at for at in range(1, len(chunk)) if not all(is_letter[at - 1 : at + 1]) or chunk[at : at + 3] in NOT)
     cuts = [0, *inner, len(chunk)]
-    fewest = {0: (0, 0)}  # for each cut that known words lead up to: how many, and where the last starts
-    for number, end in enumerate(cuts):
-        starts = (start for start in cuts[max(number - LONGEST_PIECE, 0) : number] if start in fewest)
-        if options := [(fewest[start][0] + 1, start) for start in starts if vocabulary.known_as(chunk[start:end])]:
-            fewest[end] = min(options, key=lambda option: (option[0], -option[1]))
-    if len(chunk) not in fewest:
-        return None
-    chosen = [len(chunk)]
-    while chosen[-1]:
-        chosen.append(fewest[chosen[-1]][1])
-    return [chunk[start:end] for start, end in pairwise(reversed(chosen))]
+    spans = fewest_pieces(
+        len(cuts) - 1,
+        lambda end: reversed(range(max(end - LONGEST_PIECE, 0), end)),
+        lambda start, end: vocabulary.known_as(chunk[cuts[start] : cuts[end]]),
+    )
+    return [chunk[cuts[start] : cuts[end]] for start, end in spans]
+
+
+def fewest_pieces(
+    length: int, starts: Callable[[int], Iterable[int]], is_piece: Callable[[int, int], object]
+) -> list[tuple[int, int]]:
+    """The fewest spans that lead from 0 to `length`, if any do. `starts(end)` lists the choices, best first."""
+    counts, last_starts = {0: 0}, {}
+    for end in range(1, length + 1):
+        reached = sorted(filter(counts.__contains__, starts(end)), key=counts.__getitem__)
+        if (start := next((start for start in reached if is_piece(start, end)), None)) is not None:
+            counts[end], last_starts[end] = counts[start] + 1, start
+    spans = []
+    while length in last_starts:
+        spans.append((last_starts[length], length))
+        length = last_starts[length]
+    return spans[::-1]

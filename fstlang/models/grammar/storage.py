@@ -12,7 +12,7 @@ Old files must open for ever, so this layout is fixed, whatever becomes of the c
 
 import json
 import zlib
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 from fstlang.models.grammar.rules.features import FeatureStructure, FeatureVariable, Value
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleGroup, RuleItem, RulePart, RuleSet, Terminal
 from fstlang.models.grammar.rules.terms import BINDERS, Term
+
+Stored: TypeAlias = Any  # JSON from a file; a wrong shape raises one of the errors that callers catch
 
 _ARITIES = {"name": 0, "slot": 0, "-": 1, **dict.fromkeys(BINDERS, 1)}
 
@@ -38,13 +40,13 @@ def _value_record(value: Value) -> object:
     return value if isinstance(value, str) else [value.name]
 
 
-def _value(stored: Any) -> Value:
+def _value(stored: Stored) -> Value:
     if isinstance(stored, str):
         return _text(stored)
-    return FeatureVariable(_text(stored[0])) if len(stored) == 1 else _bundle(stored)
+    return FeatureVariable(_text(stored[0])) if len(stored) == 1 else _structure(stored)
 
 
-def _bundle(stored: Any) -> FeatureStructure:
+def _structure(stored: Stored) -> FeatureStructure:
     return FeatureStructure(tuple((_text(name), _value(value)) for name, value in stored[0]), _text(stored[1]))
 
 
@@ -52,7 +54,7 @@ def _term_record(term: Term) -> object:
     return [term.form, term.name, [*map(_term_record, term.parts)]]
 
 
-def _term(stored: Any) -> Term:
+def _term(stored: Stored) -> Term:
     term = Term(_text(stored[0]), _text(stored[1]), tuple(map(_term, stored[2])))
     is_whole = len(term.parts) == _ARITIES[term.form] if term.form in _ARITIES else term.parts or term.form == "join"
     require(is_whole, "a meaning is malformed")
@@ -63,8 +65,8 @@ def _category_record(category: Category) -> object:
     return [category.name, _value_record(category.features)] if category.features.pairs else category.name
 
 
-def _category(stored: Any) -> Category:
-    return Category(_text(stored)) if isinstance(stored, str) else Category(_text(stored[0]), _bundle(stored[1]))
+def _category(stored: Stored) -> Category:
+    return Category(_text(stored)) if isinstance(stored, str) else Category(_text(stored[0]), _structure(stored[1]))
 
 
 def _terminal_record(terminal: Terminal) -> object:
@@ -72,7 +74,7 @@ def _terminal_record(terminal: Terminal) -> object:
     return terminal.text if terminal.kind == "text" else [terminal.kind, terminal.text, *map(sorted, lists)]
 
 
-def _terminal(stored: Any) -> Terminal:
+def _terminal(stored: Stored) -> Terminal:
     if isinstance(stored, str):
         require(stored.strip(), "a word is empty")
         return Terminal("text", _text(stored))
@@ -102,14 +104,14 @@ def rules_record(rules: RuleSet) -> NDArray[np.uint8]:
 
 
 def stored_rules(packed: NDArray[np.uint8]) -> RuleSet:
-    def part(stored: Any) -> RulePart:
+    def part(stored: Stored) -> RulePart:
         if isinstance(stored, dict):
             ((operator, parts),) = stored.items()
             require(operator == " " or (operator in ("|", "?", "*", "+") and parts), "a rule is malformed")
             return RuleGroup(operator, tuple(map(part, parts)))
         return RuleItem(terminals[stored[0]] if isinstance(stored[0], int) else _category(stored[0]), _text(stored[1]))
 
-    def rule(left: Any, right: Any, probability: Any, meanings: Any) -> GrammarRule:
+    def rule(left: Stored, right: Stored, probability: Stored, meanings: Stored) -> GrammarRule:
         require(probability is None or 0 <= probability <= 1e100, "a probability is out of range")
         terms = tuple((_text(path), _term(term)) for path, term in meanings)
         return GrammarRule(_category(left), tuple(map(part, right)), probability, terms)

@@ -1,5 +1,6 @@
 """The lines of a test block, for a sentence grammar."""
 
+import re
 from itertools import islice
 
 from fstlang.base import limits
@@ -28,9 +29,8 @@ def _fault(assertion: Assertion, grammar: Grammar, sentence: str) -> str:
         count = chart.count()
         return "" if count == assertion.count else f"the number of parses of {shown} is {count_text(count)}"
     wanted = {_squeezed(text) for text in assertion.uppers}
-    are_meanings = grammar.rules.has_meanings and not all(
-        text.startswith(f"({grammar.rules.start.name}") for text in wanted
-    )
+    are_trees = all(text.startswith(f"({grammar.rules.start.name}") for text in wanted)
+    are_meanings = grammar.rules.has_meanings and not are_trees
     found: dict[str, str] = {}
     for tree in islice(chart.trees(), limits.MAX_RESULTS):
         found |= {_squeezed(text): text for text in (tree.meanings() if are_meanings else [str(tree)])}
@@ -43,5 +43,4 @@ def _fault(assertion: Assertion, grammar: Grammar, sentence: str) -> str:
 
 def _squeezed(text: str) -> str:
     """Spaces count only between letters."""
-    pieces = text.split()
-    return "".join(" " * (a[-1:].isalnum() and b[0].isalnum()) + b for a, b in zip(["", *pieces], pieces, strict=False))
+    return re.sub(r"(?<![^\W_]) | (?![^\W_])", "", " ".join(text.split()))

@@ -3,22 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 from fstlang.base.host import public
-from fstlang.models.grammar.figures import tree_art, tree_figure
+from fstlang.io.treebanks import escaped
+from fstlang.models.grammar.figures import TreeLayout, branch_layout, tree_art, tree_figure, word_layout
 from fstlang.models.grammar.rules.features import NO_FEATURES, FeatureStructure
 from fstlang.models.grammar.rules.printing import features_text, value_text
 
 Result = TypeVar("Result")
-
-
-def escaped(text: str) -> str:
-    return text.replace("(", "-LRB-").replace(")", "-RRB-")
-
-
-def unescaped(text: str) -> str:
-    return text.replace("-LRB-", "(").replace("-RRB-", ")")
 
 
 @public
@@ -62,6 +55,7 @@ class Tree:
                 position += 1
 
     def words(self) -> list[str]:
+        """Its leaves, from left to right."""
         return [node for node in self.walk() if isinstance(node, str)]
 
     def tagged_words(self) -> list[tuple[str, str]]:
@@ -77,9 +71,11 @@ class Tree:
         return found
 
     def full_label(self) -> str:
+        """The label with its features, as in `NP[num=sg]`."""
         return self.label + features_text(self.features, ",")
 
     def brackets(self, *, features: bool = False) -> str:
+        """One line of Penn brackets."""
         features |= self.shows_features
         pieces: list[str] = []
         pending: list[Tree | str | None] = [self]
@@ -97,21 +93,23 @@ class Tree:
 
     def art(self, *, features: bool = False, width: int | None = None) -> str:
         """Drawn with line characters; as an outline if it would be wider than `width`."""
-        return tree_art(self, features or self.shows_features, width)
+        return tree_art(layout_of(self, features), width)
 
     def svg(self, *, features: bool = False) -> str:
-        return tree_figure(self, features or self.shows_features).svg()
+        """Drawn as a picture."""
+        return tree_figure(layout_of(self, features)).svg()
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
-    def as_json(self) -> dict[str, Any]:
-        def node(tree: Tree, children: list[Any], _start: int, _end: int) -> Any:
+    def as_json(self) -> dict[str, object]:
+        """Nested dictionaries of `label`, `children` and, if there are any, `features`."""
+
+        def node(tree: Tree, children: list[object], _start: int, _end: int) -> object:
             features = {name: value_text(value) for name, value in tree.features.pairs}
             return {"label": tree.label, **({"features": features} if features else {}), "children": children}
 
-        root: Any = self.fold(node, lambda word, _: word)
-        return dict(root)
+        return cast(dict[str, object], self.fold(node, lambda word, _: word))
 
     def _shape(self) -> tuple[object, ...]:
         return tuple(n if isinstance(n, str) else (n.label, n.features, len(n.children)) for n in self.walk())
@@ -126,3 +124,10 @@ class Tree:
         return self.brackets()
 
     __repr__ = __str__
+
+
+def layout_of(tree: Tree, features: bool = False) -> TreeLayout:
+    def branch(node: Tree, children: list[TreeLayout], _start: int, _end: int) -> TreeLayout:
+        return branch_layout(node.full_label() if features or tree.shows_features else node.label, children)
+
+    return tree.fold(branch, lambda word, _: word_layout(word))

@@ -38,8 +38,8 @@ class Guide:
     def chart(self, words: Words) -> Chart:
         """A tagger may be wrong, so if its choices leave no parse, the parser is left to itself."""
         tags = list(map(self._labels_of, words, self.tagger.analyse(words)))
-        guided = self.grammar.parser.chart(words, tags)
-        return guided if guided.accepted else self.grammar.parser.chart(words)
+        guided = Chart(self.grammar.parser, words, tags)
+        return guided if guided.accepted else Chart(self.grammar.parser, words)
 
     def _labels_of(self, word: str, reading: Reading) -> Collection[str] | None:
         if reading.tag in self.labels:

@@ -85,12 +85,13 @@ class Tagger(Model):
     def parse(self, grammar: Grammar, sentence: str | Words, best: int | None = None) -> Parses:
         """As `grammar.parse`, but only the trees that agree with this tagger, unless there are none."""
         from fstlang.models.grammar.grammar import Grammar
-        from fstlang.models.grammar.parses import Parses, listed
+        from fstlang.models.grammar.parses import Parses
+        from fstlang.models.grammar.parsing.chart import list_trees
         from fstlang.models.tagger.guiding import Guide
 
         check_type("grammar", grammar, Grammar, "a Grammar")
         check_best(best)
-        return Parses(listed(Guide(self, grammar).chart(grammar.words(sentence)), best or grammar.default_best))
+        return Parses(list_trees(Guide(self, grammar).chart(grammar.words(sentence)), best or grammar.default_best))
 
     def evaluate(self, sentences: Iterable[Sequence[tuple[str, str]]] | StrPath | Corpus) -> TaggerEvaluation:
         """Against sentences of pairs of a word and its right tag, or against a file of tagged text."""

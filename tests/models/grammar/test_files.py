@@ -10,10 +10,10 @@ from support import data, need_module
 
 import fstlang
 from fstlang.base.diagnostics import Source
+from fstlang.io.treebanks import read_trees
 from fstlang.models.grammar.evaluation import Parseval
 from fstlang.models.grammar.exports import as_pcfg
 from fstlang.models.grammar.grammar import Grammar
-from fstlang.models.grammar.sources.treebanks import read_trees
 
 TREEBANK = """
 ( (S (NP-SBJ-1 (DT the) (NN dog)) (VP (VBD barked) (NP (-NONE- *T*-1))) (. .)) )
@@ -23,7 +23,7 @@ TREEBANK = """
 
 
 def trees_in(text):
-    return list(read_trees(Source("t.ptb", text)))
+    return list(read_trees(Source("t.ptb", text), fstlang.Tree))
 
 
 def test_every_atis_count():

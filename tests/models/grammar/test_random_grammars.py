@@ -139,4 +139,4 @@ def test_features_agree_with_nltk_and_with_tables_made_for_one_sentence(rules):
     for words in [*product("ab", repeat=2), "aba", "bba"]:
         chart = grammar.chart(list(words))
         assert set(map(str, chart.trees())) == set(map(bare, theirs.parse(list(words))))
-        assert by_sentence.chart(list(words)).count() == chart.count()
+        assert fstlang.Chart(by_sentence, list(words)).count() == chart.count()

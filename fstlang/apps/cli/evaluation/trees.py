@@ -43,11 +43,11 @@ def evaluate_trees(
 ) -> None:
     """DATA is a treebank in Penn's brackets. Prints labelled precision, recall and F1, counted as evalb does."""
     from fstlang.base.parallel import parallel_map
+    from fstlang.io.treebanks import read_trees
     from fstlang.models.grammar.evaluation import Parseval
-    from fstlang.models.grammar.sources.treebanks import read_trees
     from fstlang.models.grammar.trees import Tree
 
-    trees = [tree for path in data for tree in read_trees(Files(input_encoding).read(path))]
+    trees = [tree for path in data for tree in read_trees(Files(input_encoding).read(path), Tree)]
     if not (chosen := [tree for tree in trees if len(tree.words()) <= max_words]):
         raise FstlangError(f"no sentence has {max_words} words or fewer", hint="raise --max-words")
     known = set(grammar.tags)

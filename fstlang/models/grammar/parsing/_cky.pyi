@@ -13,6 +13,7 @@ class RuleIndex:
         by_children: NDArray[np.int32],
         empty_costs: NDArray[np.float64],
         ranks: list[int] | None = None,
+        most_steps: int = 0,
     ) -> None: ...
 
 class CkyChart:

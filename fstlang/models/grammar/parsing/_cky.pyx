@@ -1,8 +1,8 @@
-"""CKY over binary, unary and empty rules (Lange and Leiß 2009), in time cubic in the length of the sentence.
+"""CKY over binary, unary and empty rules (Lange and Leiß 2009): Viterbi costs, inside costs, and counts of trees.
 
-A cell is a sorted list of symbols, each with the cost of its best tree, or of all its trees together. That is the whole
-packed forest: the ways to build an item are found again when they are wanted, so memory stays quadratic.
-Costs must be positive where the best tree is sought, so that it never goes round a cycle.
+A cell is a sorted list of symbols, each with the cost of its best tree, or of all its trees together. Hyperedges are
+found again when they are wanted. So n words take O(n³ × rules) time and O(n² × symbols) memory.
+Viterbi costs must be positive, so that the best tree never goes round a cycle.
 """
 
 from libc.math cimport INFINITY, exp, log1p
@@ -15,33 +15,14 @@ from libcpp.vector cimport vector
 from fstlang.base._buffers cimport data_of
 from fstlang.base._guards cimport heed_interrupts
 
-cdef extern from *:
-    """
-    struct Hyperedge {
-        double cost;
-        int rule, split, left, right;
-        bool operator<(const Hyperedge& other) const {
-            if (cost != other.cost) return cost < other.cost;
-            return rule != other.rule ? rule < other.rule : split < other.split;
-        }
-    };
-    static inline Hyperedge make_edge(double cost, int rule, int split, int left, int right) {
-        return Hyperedge{cost, rule, split, left, right};
-    }
-    """
-    ctypedef struct Hyperedge:
-        double cost
-        int rule
-        int split
-        int left
-        int right
-    Hyperedge make_edge(double cost, int rule, int split, int left, int right) noexcept nogil
+cdef struct Hyperedge:
+    double cost
+    int rule, split, left, right
 
 cdef enum:
     NONE = -1
     WORK_BETWEEN_CHECKS = 20000000
     NEGLIGIBLE = 40  # a term this much costlier than a sum no longer changes it
-    MOST_ROUNDS = 2000000
     MANY_ITEMS = 1 << 20
 
 cdef struct WeightedSymbol:
@@ -49,19 +30,16 @@ cdef struct WeightedSymbol:
     double cost
 
 cdef struct CountFrame:
-    int item
-    int start
-    int end
-    size_t first_edge
-    size_t next_edge
+    int item, start, end
+    size_t first_edge, next_edge
 
 ctypedef vector[uint32_t] BigInteger  # lowest digit first
 
 
-cdef inline WeightedSymbol step(int symbol, double cost) noexcept nogil:
-    cdef WeightedSymbol made
-    made.symbol, made.cost = symbol, cost
-    return made
+cdef bint is_cheaper(const Hyperedge& first, const Hyperedge& second) noexcept nogil:
+    if first.cost != second.cost:
+        return first.cost < second.cost
+    return first.rule < second.rule if first.rule != second.rule else first.split < second.split
 
 
 cdef inline double log_add(double first, double second) noexcept nogil:
@@ -91,11 +69,13 @@ cdef int add_product(BigInteger* total, BigInteger* first, BigInteger* second) e
 cdef class RuleIndex:
     """Rules as columns; a missing child is -1. `by_children` orders the binary ones by left child, then right.
 
-    With `ranks`, an order in which unary steps never lead back except round a cycle, charts add trees up.
+    With `ranks`, a topological order of the components of the unary steps, charts hold inside costs. A cell whose sums
+    do not converge in `most_steps` of those steps raises ArithmeticError.
     """
 
     cdef int symbols, columns
     cdef bint is_inside
+    cdef size_t most_steps
     cdef vector[int] lefts, rights, ranks
     cdef vector[double] costs
     cdef vector[vector[int]] of_parent
@@ -105,7 +85,7 @@ cdef class RuleIndex:
     cdef vector[int] first_pair, pair_column, first_parent
     cdef vector[WeightedSymbol] parents
 
-    def __init__(self, parents, lefts, rights, costs, by_children, empty_costs, ranks=None):
+    def __init__(self, parents, lefts, rights, costs, by_children, empty_costs, ranks=None, most_steps=0):
         cdef const int* parent = <const int*>data_of(parents)
         cdef const int* left = <const int*>data_of(lefts)
         cdef const int* right = <const int*>data_of(rights)
@@ -115,7 +95,7 @@ cdef class RuleIndex:
         cdef int rule, index, symbol, previous = NONE, rules = len(parents)
         self.symbols, self.is_inside = len(empty_costs), ranks is not None
         if self.is_inside:
-            self.ranks = ranks
+            self.ranks, self.most_steps = ranks, most_steps
         self.lefts.assign(left, left + rules)
         self.rights.assign(right, right + rules)
         self.costs.assign(cost, cost + rules)
@@ -127,11 +107,11 @@ cdef class RuleIndex:
             self.of_parent[parent[rule]].push_back(rule)
             if right[rule] != NONE:
                 if empty[right[rule]] < INFINITY:
-                    self.above[left[rule]].push_back(step(parent[rule], cost[rule] + empty[right[rule]]))
+                    self.above[left[rule]].push_back(WeightedSymbol(parent[rule], cost[rule] + empty[right[rule]]))
                 if empty[left[rule]] < INFINITY:
-                    self.above[right[rule]].push_back(step(parent[rule], cost[rule] + empty[left[rule]]))
+                    self.above[right[rule]].push_back(WeightedSymbol(parent[rule], cost[rule] + empty[left[rule]]))
             elif left[rule] != NONE:
-                self.above[left[rule]].push_back(step(parent[rule], cost[rule]))
+                self.above[left[rule]].push_back(WeightedSymbol(parent[rule], cost[rule]))
         for index in range(len(by_children)):
             rule = order[index]
             if self.column_of[right[rule]] == NONE:
@@ -141,17 +121,17 @@ cdef class RuleIndex:
                 self.first_pair[left[rule] + 1] += 1
                 self.pair_column.push_back(self.column_of[right[rule]])
                 self.first_parent.push_back(index)
-            self.parents.push_back(step(parent[rule], cost[rule]))
+            self.parents.push_back(WeightedSymbol(parent[rule], cost[rule]))
             previous = rule
         self.first_parent.push_back(self.parents.size())
         for symbol in range(self.symbols):
             self.first_pair[symbol + 1] += self.first_pair[symbol]
             if empty[symbol] < INFINITY:
-                self.empties.push_back(step(symbol, empty[symbol]))
+                self.empties.push_back(WeightedSymbol(symbol, empty[symbol]))
 
 
 cdef inline size_t cell_of(int start, int end) noexcept nogil:
-    """Cells are numbered in the order in which they are filled. All empty stretches share cell 0."""
+    """Cells are numbered in the order in which they are filled. All empty spans share cell 0."""
     return <size_t>end * (end + 1) // 2 - start if start < end else 0
 
 
@@ -182,7 +162,7 @@ cdef class CkyChart:
         for start, end, given_symbols, given_costs in lexical_items:
             symbols, costs = <const int*>data_of(given_symbols), <const double*>data_of(given_costs)
             for index in range(len(given_symbols)):
-                self.lexical_items[cell_of(start, end)].push_back(step(symbols[index], costs[index]))
+                self.lexical_items[cell_of(start, end)].push_back(WeightedSymbol(symbols[index], costs[index]))
         with nogil:
             self.fill()
 
@@ -197,18 +177,18 @@ cdef class CkyChart:
 
     cdef int fill(self) except -1 nogil:
         cdef int start, end, column
-        cdef size_t index, item
-        cdef WeightedSymbol lexical
+        cdef size_t item
+        cdef WeightedSymbol lexical, empty
         self.value.assign(self.rules.symbols, INFINITY)
         self.pending.assign(self.rules.symbols, INFINITY)
         self.is_left.assign(self.rules.symbols, 0)
         self.pair_cost.assign(self.rules.pair_column.size(), INFINITY)
         self.sides.assign(<size_t>(self.words + 1) * self.rules.symbols, 0)
         self.first_item.push_back(0)
-        for index in range(self.rules.empties.size()):
-            self.offer(self.rules.empties[index].symbol, self.rules.empties[index].cost)
+        for empty in self.rules.empties:
+            self.offer(empty.symbol, empty.cost)
             for start in range(self.words + 1):
-                self.sides[<size_t>start * self.rules.symbols + self.rules.empties[index].symbol] = 3
+                self.sides[<size_t>start * self.rules.symbols + empty.symbol] = 3
         self.store(0, 0)
         for end in range(1, self.words + 1):
             # Row k holds the cell (k, end) in full, for looking up right children.
@@ -286,12 +266,12 @@ cdef class CkyChart:
             self.queue.push(pair[double, int](-cost, symbol))
             return 0
         if self.pending[symbol] == INFINITY:
-            self.queue.push(pair[double, int](-(<double>self.rules.ranks[symbol] * MOST_ROUNDS + rounds), symbol))
+            self.queue.push(pair[double, int](-(<double>self.rules.ranks[symbol] * self.rules.most_steps + rounds), symbol))
         self.pending[symbol] = log_add(self.pending[symbol], cost)
         return 0
 
     cdef int close_unary(self) except -1 nogil:
-        """Close the cell under unary steps: cheapest first, or, in adding up, until what goes round is negligible."""
+        """Close the cell under unary steps: cheapest first, or for inside costs until what goes round is negligible."""
         cdef size_t index, rounds = 0
         cdef int symbol, parent
         cdef double cost, total
@@ -304,7 +284,7 @@ cdef class CkyChart:
             if cost == INFINITY:
                 continue
             rounds += 1
-            if self.rules.is_inside and rounds == MOST_ROUNDS:
+            if self.rules.is_inside and rounds == self.rules.most_steps:
                 with gil:
                     raise ArithmeticError("a sum does not settle")
             self.spend(8 * self.rules.above[symbol].size())
@@ -316,7 +296,7 @@ cdef class CkyChart:
         return 0
 
     cdef int make_room(self) except -1 nogil:
-        """In pieces, since a vector that doubles by itself may be deaf to Ctrl-C for seconds."""
+        """In pieces, since Ctrl-C cannot interrupt a vector that doubles by itself, which takes seconds."""
         cdef vector[int] symbols
         cdef vector[double] costs
         cdef size_t done, end
@@ -368,23 +348,22 @@ cdef class CkyChart:
         cdef const char* at_start = self.sides.data() + <size_t>start * self.rules.symbols
         cdef const char* at_end = self.sides.data() + <size_t>end * self.rules.symbols
         cdef const char* between
-        cdef size_t index, work = self.rules.of_parent[symbol].size()
-        cdef double cost
-        for index in range(self.lexical_items[cell_of(start, end)].size()):
-            if self.lexical_items[cell_of(start, end)][index].symbol == symbol:
-                edges.push_back(make_edge(self.lexical_items[cell_of(start, end)][index].cost, NONE, end, NONE, NONE))
-        for index in range(self.rules.of_parent[symbol].size()):
-            rule = self.rules.of_parent[symbol][index]
+        cdef size_t work = self.rules.of_parent[symbol].size()
+        cdef double cost, total
+        for lexical in self.lexical_items[cell_of(start, end)]:
+            if lexical.symbol == symbol:
+                edges.push_back(Hyperedge(lexical.cost, NONE, end, NONE, NONE))
+        for rule in self.rules.of_parent[symbol]:
             left, right, cost = self.rules.lefts[rule], self.rules.rights[rule], self.rules.costs[rule]
             if left == NONE:
                 if start == end:
-                    edges.push_back(make_edge(cost, rule, end, NONE, NONE))
+                    edges.push_back(Hyperedge(cost, rule, end, NONE, NONE))
             elif not at_start[left] & 1:
                 continue
             elif right == NONE:
                 first = self.item_at(left, start, end)
                 if first != NONE:
-                    edges.push_back(make_edge(cost + self.costs[first], rule, end, first, NONE))
+                    edges.push_back(Hyperedge(cost + self.costs[first], rule, end, first, NONE))
             elif at_end[right] & 2:
                 work += 16 * (end - start)
                 for split in range(start, end + 1):
@@ -393,9 +372,8 @@ cdef class CkyChart:
                         first = self.item_at(left, start, split)
                         second = NONE if first == NONE else self.item_at(right, split, end)
                         if second != NONE:
-                            edges.push_back(
-                                make_edge(cost + self.costs[first] + self.costs[second], rule, split, first, second)
-                            )
+                            total = cost + self.costs[first] + self.costs[second]
+                            edges.push_back(Hyperedge(total, rule, split, first, second))
         return self.spend(work)
 
     def symbol(self, int item):
@@ -409,17 +387,17 @@ cdef class CkyChart:
         return [self.symbols[item] for item in range(self.first_item[cell], self.first_item[cell + 1])]
 
     def hyperedges(self, int item, int start, int end, size_t most):
-        """The `most` cheapest ways to build an item: (cost, rule, split, left item, right item). A word's rule is -1."""
+        """The `most` cheapest hyperedges into an item: (cost, rule, split, left, right). A word's rule is -1."""
         cdef vector[Hyperedge] edges
         with nogil:
             self.add_hyperedges(item, start, end, &edges)
             most = min(most, edges.size())
-            partial_sort(edges.begin(), edges.begin() + most, edges.end())
+            partial_sort(edges.begin(), edges.begin() + most, edges.end(), &is_cheaper)
             edges.resize(most)
         return [(edge.cost, edge.rule, edge.split, edge.left, edge.right) for edge in edges]
 
     def count(self, int item, size_t most_bytes):
-        """The number of trees of an item that spans the sentence; -1 if they are infinitely many."""
+        """The number of trees of an item that spans the sentence; 0 if they are infinitely many."""
         cdef BigInteger total
         with nogil:
             self.count_into(item, most_bytes, &total)
@@ -427,10 +405,10 @@ cdef class CkyChart:
         while total.size():
             count = count << 32 | total.back()
             total.pop_back()
-        return count or -1
+        return count
 
     cdef int count_into(self, int root, size_t most_bytes, BigInteger* result) except -1 nogil:
-        """Depth first. Every item has a tree, so meeting one that is still open means trees without end."""
+        """Depth first. Every item has a tree, so a cycle among them means infinitely many."""
         cdef vector[int] slot = vector[int](self.symbols.size() + 1, 0)  # by item plus one: 0 unseen, -1 open
         cdef vector[BigInteger] numbers = vector[BigInteger](2, BigInteger(1, 1))
         cdef vector[CountFrame] frames

@@ -1,14 +1,19 @@
-"""From the author's rules to rules of at most two children, with one derivation for each of the author's trees."""
+"""Binarisation: rules of at most two children, with one derivation for each tree of the rules as written.
 
+It is left-branching, through intermediate symbols that trees leave out. Plain rules take linear time.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.models.grammar.parsing.disambiguation import disambiguate
-from fstlang.models.grammar.parsing.grounding import Automaton, ByLength, Grounding, Numbering, Symbol
+from fstlang.models.grammar.parsing.grounding import ByLength, Grounding, RuleAutomaton, Symbol
 from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, unify
+from fstlang.models.grammar.rules.numbering import Numbering
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet, Terminal
 
 INTERMEDIATE = Category("")
@@ -49,13 +54,12 @@ def _is_plain(rule: GrammarRule, featured: set[str]) -> bool:
 class _Binarizer:
     def __init__(self, is_weighted: bool) -> None:
         self.is_weighted = is_weighted
-        # A helper is known by the two symbols that it joins, the terminal that it wraps, or a state.
-        self.symbol: Numbering[Symbol | tuple[int, int] | tuple[Automaton, int] | None] = Numbering()
+        # An intermediate symbol is known by the two symbols that it joins, the terminal that it wraps, or a state.
+        self.symbol: Numbering[Symbol | tuple[int, int] | tuple[RuleAutomaton, int] | None] = Numbering(None)
         self.terminal: Numbering[Terminal] = Numbering()
         self.rules: dict[tuple[int, int, int], float] = {}
         self.lexicon: dict[tuple[int, int], float] = {}
         self.overlaps: set[tuple[int, int]] = set()
-        self.symbol(None)
 
     def child(self, symbol: Symbol | int) -> int:
         if isinstance(symbol, int):
@@ -73,7 +77,7 @@ class _Binarizer:
             self.rules[parent, left, right] = self.rules.get((parent, left, right), 0) + probability
 
     def add_plain(self, rule: GrammarRule) -> None:
-        """Rules that begin alike share their helpers, whatever they build."""
+        """Rules that begin alike share their intermediate symbols, whatever they build."""
         parent = self.symbol(rule.left)
         children: list[Symbol | int] = [item.symbol for item in rule.items]
         if len(children) > 2:
@@ -85,12 +89,9 @@ class _Binarizer:
             children = [prefix, children[-1]]
         self.add(parent, children, rule.weight)
 
-    def add_automaton(self, automaton: Automaton) -> None:
-        """A state becomes the helper for all that leads to it, unless a single first child can stand for that."""
-        entering = [0] * len(automaton.arcs)
-        for arcs in automaton.arcs:
-            for _, target, _ in arcs:
-                entering[target] += 1
+    def add_automaton(self, automaton: RuleAutomaton) -> None:
+        """A state becomes an intermediate symbol, unless a single first child leads to it and can stand for it."""
+        entering = Counter(target for arcs in automaton.arcs for _, target, _ in arcs)
         stand_ins = {to: (symbol, probability) for symbol, to, probability in automaton.arcs[0] if entering[to] == 1}
         for category, probability in automaton.finals[0].items():
             self.add(self.symbol(category), [], probability)

@@ -1,20 +1,17 @@
 """Why a sentence has no parse: an unknown word, features that clash, or else the largest pieces found."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from itertools import islice
-from typing import Any, NamedTuple
 
 from fstlang.base.diagnostics import did_you_mean, shortened
 from fstlang.base.host import public
 from fstlang.models.grammar.parsing.chart import Chart, Fragment
 from fstlang.models.grammar.parsing.matching import Child, RuleMatch, RuleMatcher
-from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.rules.features import (
     GAP,
     NAME,
     Clash,
-    FeatureStructure,
     FeatureVariable,
     Path,
     paths_in,
@@ -33,8 +30,11 @@ def _quoted(text: str) -> str:
     return marks[0] + text + marks[1]
 
 
+@public
 @dataclass
 class UnknownWord:
+    """A word that no rule takes."""
+
     position: int  # from 0
     word: str
     analyses: list[str]  # what the morphology makes of it, though no rule takes that
@@ -46,8 +46,11 @@ class UnknownWord:
         return f"unknown word {_quoted(shortened(self.word))}" + (f"; {self.hint}" if self.hint else "")
 
 
+@public
 @dataclass
 class Disagreement:
+    """A feature of a phrase that does not unify with what a rule wants."""
+
     rule: str
     feature: str
     phrase: str
@@ -67,6 +70,8 @@ class Disagreement:
 @public
 @dataclass
 class Failure:
+    """Why a sentence has no parse. `str` gives the likeliest cause."""
+
     words: list[str]
     unknown_words: list[UnknownWord]
     disagreement: Disagreement | None
@@ -89,7 +94,8 @@ class Failure:
         pieces = ((" ".join(self.words[start:end]), shortened("|".join(labels))) for start, end, labels in self.pieces)
         return "the largest pieces are " + " ".join(f"[{labels} {text}]" if labels else text for text, labels in pieces)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
+        """As `fstlang parse --format json` prints it."""
         return {**asdict(self), "pieces": [piece._asdict() for piece in self.pieces], "message": str(self)}
 
 
@@ -100,11 +106,11 @@ def failure_of(chart: Chart) -> Failure | None:
     vocabulary = chart.parser.vocabulary
     unknown: list[UnknownWord] = []
     for at in vocabulary.unmatched(chart.words):
-        if (at, at + 1) not in chart.lexical_items:
+        if (at, at + 1) not in chart.forest.lexical_items:
             word = chart.words[at]
             analyses = [analysis.text for analysis in vocabulary.words.analyses(word)] if vocabulary.words else []
             unknown.append(UnknownWord(at, word, analyses, "" if unknown else did_you_mean(word, vocabulary.listed)))
-    may_disagree = not unknown and (chart.parser.tables is None or chart.tables.has_features)
+    may_disagree = not unknown and (chart.parser.tables is None or chart.forest.tables.has_features)
     failure = Failure(chart.words, unknown, _disagreement(chart) if may_disagree else None, chart.pieces())
     if chart[0, len(chart.words)]:
         start = chart.parser.rules.start
@@ -115,10 +121,9 @@ def failure_of(chart: Chart) -> Failure | None:
 def _whole(chart: Chart, start: Category) -> list[str]:
     """Features are shown only where they are what tells a category from the start symbol."""
     texts = set()
-    for symbol in chart.kernel.cell(0, len(chart.words)):
-        label, features = chart.tables.labels[symbol], chart.tables.categories[symbol].features
-        gap = features.get(GAP)
-        missing = gap.get(NAME) if isinstance(gap, FeatureStructure) else None
+    for symbol in chart.forest.kernel.cell(0, len(chart.words)):
+        label, features = chart.forest.tables.labels[symbol], chart.forest.tables.categories[symbol].features
+        missing = dict(paths_in(features)).get((GAP, NAME))
         if label == start.name:
             texts.add(label + features_text(features))
         elif label:
@@ -126,39 +131,36 @@ def _whole(chart: Chart, start: Category) -> list[str]:
     return sorted(texts)
 
 
-class _Blame(NamedTuple):
-    merit: tuple[int, ...]
-    disagreement: Disagreement
-
-
 def _disagreement(chart: Chart) -> Disagreement | None:
     """Parse without one feature at a time, then without any, and see where the trees so found break the rules."""
     parser = chart.parser
-    features = sorted({name for category in parser.rules.featured for name, _ in category.features.pairs} - {GAP})
-    for attempts in ([[feature] for feature in features], [features]):
-        blames = [blame for dropped in attempts for blame in _blames(parser, chart.words, dropped)]
+    features = tuple(name for name in parser.rules.feature_names if name != GAP)
+    for attempts in ([(feature,) for feature in features], [features]):
+        blames = [
+            blame
+            for dropped in attempts
+            for tree in islice(Chart(parser.without(dropped), chart.words).trees(), TREES_TRIED)
+            for blame in _blames(tree, parser.matcher, dropped)
+        ]
         if blames:
-            return max(blames, key=lambda blame: blame.merit).disagreement
+            return max(blames, key=lambda blame: blame[0])[1]
     return None
 
 
-def _blames(parser: Parser, words: list[str], dropped: Collection[str]) -> Iterator[_Blame]:
-    for tree in islice(parser.without(tuple(dropped)).chart(words).trees(), TREES_TRIED):
-        yield from _blames_in(tree, parser.matcher, dropped)
-
-
-def _blames_in(tree: Tree, matcher: RuleMatcher, dropped: Collection[str]) -> list[_Blame]:
-    blames = []
+def _blames(tree: Tree, matcher: RuleMatcher, dropped: Collection[str]) -> list[tuple[tuple[int, ...], Disagreement]]:
+    """Each clash in the tree, after its rank as an explanation."""
+    blames: list[tuple[tuple[int, ...], Disagreement]] = []
 
     def phrase(node: Tree, children: list[Child], start: int, end: int) -> Child:
         matches = list(matcher.matches(node.label, children))
         built = list(dict.fromkeys(match.outcome for match in matches if isinstance(match.outcome, Category)))
         for match in [] if built else matches:
             assert isinstance(match.outcome, Clash)
-            alike = [f.outcome for f in matches if f.rule is match.rule and f.states == match.states]
-            found = _described(node, match, [c for c in alike if isinstance(c, Clash) and c.path == match.outcome.path])
-            is_cause = bool(match.outcome.path) and match.outcome.path[0] in dropped
-            blames.append(_Blame((is_cause, found.other_phrase is not None, end - start), found))
+            path = match.outcome.path
+            alike = [other.outcome for other in matches if other.rule is match.rule and other.states == match.states]
+            found = _described(node, match, [c for c in alike if isinstance(c, Clash) and c.path == path])
+            is_cause = bool(path) and path[0] in dropped
+            blames.append(((is_cause, found.other_phrase is not None, end - start), found))
         return built
 
     tree.fold(phrase, lambda word, _: word)
@@ -171,22 +173,16 @@ def _described(node: Tree, match: RuleMatch, clashes: list[Clash]) -> Disagreeme
     def text_of(child: Tree | str) -> str:
         return child if isinstance(child, str) else " ".join(child.words())
 
-    def pattern_of(state: int) -> FeatureStructure:
-        symbol = match.items[state - 1].symbol
-        return symbol.features if isinstance(symbol, Category) else FeatureStructure()
-
     def path_text(path: Path) -> str:
         return ".".join(filter(None, path)).replace(GAP, "gap")
 
-    *earlier, last = match.states
+    *earlier, last = (item.symbol.features for item in match.items)
     place = clashes[0].path
-    on_the_way = ((value, path) for path, value in paths_in(pattern_of(last)) if path == place[: len(path)])
+    on_the_way = ((value, path) for path, value in paths_in(last) if path == place[: len(path)])
     below = {value.name: place[len(path) :] for value, path in on_the_way if isinstance(value, FeatureVariable)}
-    sources = [at for at, state in enumerate(earlier) if below.keys() & variables_in(pattern_of(state))]
-    there = (pair for at in sources for pair in paths_in(pattern_of(earlier[at])))
-    other_place = next(
-        (path + below[v.name] for path, v in there if isinstance(v, FeatureVariable) and v.name in below), place
-    )
+    sources = [at for at, pattern in enumerate(earlier) if below.keys() & variables_in(pattern)]
+    there = (pair for at in sources for pair in paths_in(earlier[at]))
+    others = (path + below[v.name] for path, v in there if isinstance(v, FeatureVariable) and v.name in below)
     return Disagreement(
         bare_rule_text(match.rule),
         path_text(place),
@@ -194,5 +190,5 @@ def _described(node: Tree, match: RuleMatch, clashes: list[Clash]) -> Disagreeme
         " or ".join(sorted({value_text(clash.found) for clash in clashes})),
         " ".join(text_of(node.children[at]) for at in sources) if sources else None,
         " or ".join(sorted({value_text(clash.wanted) for clash in clashes})),
-        path_text(other_place),
+        path_text(next(others, place)),
     )

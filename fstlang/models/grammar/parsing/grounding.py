@@ -1,42 +1,42 @@
-"""Multiplying features out: every category that the rules can build, bottom up, and the automata that build them.
+"""Multiplying features out: every category that the rules can build, and the automata that build them.
 
+This is bottom-up deduction with an agenda. It may take exponential time, or never end, so unifications are counted.
 A category keeps the variables that its words leave open, so "the" is one determiner and not one for each number.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from heapq import heappop, heappush
 from itertools import count, product
-from typing import Generic, TypeVar
 
 from fstlang.base import interrupts
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, FeatureStructure, depth_of, paths_in
+from fstlang.models.grammar.parsing.vocabulary import TerminalMatch
+from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, FeatureStructure, paths_in
 from fstlang.models.grammar.rules.networks import TransitionNetwork
+from fstlang.models.grammar.rules.numbering import Numbering
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, Terminal
 
-Key = TypeVar("Key", bound=Hashable)
 Symbol = Category | Terminal
-Arc = tuple[Symbol, int, float]
+SymbolArc = tuple[Symbol, int, float]
 
 
 def _nested_structures(symbol: Symbol) -> int:
     """At least 1. Each is unified by itself, so a category that holds a whole tree is as costly as many."""
-    values = paths_in(symbol.features) if isinstance(symbol, Category) else ()
-    return sum(isinstance(value, FeatureStructure) for _, value in values) or 1
+    return sum(isinstance(value, FeatureStructure) for _, value in paths_in(symbol.features)) or 1
 
 
 class Unbounded(Exception):
     """The categories are too many to list without knowing the sentence."""
 
 
-class Automaton:
+class RuleAutomaton:
     """States read symbols, and a final state says which categories are complete."""
 
     def __init__(self) -> None:
-        self.arcs: list[list[Arc]] = []
+        self.arcs: list[list[SymbolArc]] = []
         self.finals: list[dict[Category, float]] = []
 
     def add_state(self) -> int:
@@ -45,19 +45,8 @@ class Automaton:
         return len(self.arcs) - 1
 
 
-class Numbering(Generic[Key]):
-    def __init__(self) -> None:
-        self.keys: list[Key] = []
-        self.numbers: dict[Key, int] = {}
-
-    def __call__(self, key: Key) -> int:
-        if (number := self.numbers.setdefault(key, len(self.keys))) == len(self.keys):
-            self.keys.append(key)
-        return number
-
-
-class Grounding(Automaton):
-    """A state is a place in a rule, with the values that the rule's variables have there."""
+class Grounding(RuleAutomaton):
+    """A state is a dotted rule, with the bindings of its variables. A `place` is the number of one."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -154,7 +143,8 @@ class ByLength(Grounding):
 
     def _complete(self, category: Category, length: int) -> None:
         if category not in self.categories[category.name]:
-            if self._longest is None and depth_of(category.features) > limits.MAX_COMPILED_FEATURE_DEPTH:
+            depths = (len(path) for path, value in paths_in(category.features) if isinstance(value, FeatureStructure))
+            if self._longest is None and 1 + max(depths, default=0) > limits.MAX_COMPILED_FEATURE_DEPTH:
                 raise Unbounded
             self.categories[category.name][category] = length
             for place, target in self._waiting[category.name]:
@@ -169,13 +159,11 @@ class ByLength(Grounding):
 
 
 class BySpan(Grounding):
-    """Only what some stretch of one sentence makes. Each of `words` is a start, an end, a text and what it matches."""
+    """Only what some span of one sentence makes."""
 
-    def __init__(
-        self, rules: Sequence[GrammarRule], words: Iterable[tuple[int, int, str, Iterable[Terminal]]], length: int
-    ):
+    def __init__(self, rules: Sequence[GrammarRule], words: Iterable[TerminalMatch], length: int) -> None:
         super().__init__()
-        # Both are keyed by a position and a terminal or a name. A task is a place or a category, with its stretch.
+        # Both are keyed by a position and a terminal or a name. A task is a place or a category, with its span.
         found: dict[tuple[int, Terminal | str], list[tuple[Symbol, int]]] = defaultdict(list)
         waiting: dict[tuple[int, Terminal | str], list[tuple[int, int, int]]] = defaultdict(list)
         tasks: Numbering[tuple[int | Category, int, int]] = Numbering()

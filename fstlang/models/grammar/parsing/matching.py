@@ -1,7 +1,7 @@
 """Finding the author's rule behind a node of a tree, which the chart does not keep."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -13,12 +13,13 @@ from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem
 from fstlang.models.grammar.trees import Tree
 
 Child = str | Sequence[Category]  # a word, or what a constituent may be
+Terminals = tuple[Terminal, ...]
 
 
 class RuleMatch(NamedTuple):
     rule: GrammarRule
-    items: list[RuleItem]
     states: tuple[int, ...]  # for each child that was read, the number of its item, from 1
+    items: list[RuleItem]  # those items
     outcome: Category | Clash  # a clash is with the last of those children
 
 
@@ -37,18 +38,16 @@ class RuleMatcher:
         matched = [self.vocabulary.terminals_of(child) if isinstance(child, str) else () for child in children]
         for first in [*(matched[0] if matched else ()), None]:
             for rule in self._candidates.get((name, first), ()):
-                yield from self._walk(self._network(rule), children, matched)
+                yield from self._walk(self._network(rule), zip(children, matched, strict=True))
 
-    def _walk(
-        self, network: TransitionNetwork, children: Sequence[Child], matched: list[tuple[Terminal, ...]]
-    ) -> Iterator[RuleMatch]:
+    def _walk(self, network: TransitionNetwork, children: Iterable[tuple[Child, Terminals]]) -> Iterator[RuleMatch]:
         # After a clash a walk goes on, since only a rule that fits to the end is to blame.
         walks: dict[tuple[int, FeatureStructure | Clash], tuple[int, ...]] = {(0, NO_FEATURES): ()}
-        for child, terminals in zip(children, matched, strict=True):
+        for child, terminals in children:
             previous, walks = walks, {}
             for (state, bindings), states in previous.items():
                 for target, item in network.leaving(state):
-                    options = [NO_FEATURES] * (item.symbol in terminals)
+                    options = [NO_FEATURES] if item.symbol in terminals else []
                     if isinstance(item.symbol, Category) and not isinstance(child, str):
                         options = [category.features for category in child if category.name == item.symbol.name]
                     for features in options:
@@ -60,15 +59,12 @@ class RuleMatcher:
             if state in network.finals:
                 outcome = bindings if isinstance(bindings, Clash) else network.result(bindings)
                 if outcome:
-                    yield RuleMatch(network.rule, network.items, states, outcome)
+                    yield RuleMatch(network.rule, states, [network.items[at - 1] for at in states], outcome)
 
     def matches_of(self, tree: Tree) -> list[RuleMatch]:
         children = [c if isinstance(c, str) else [Category(c.label, c.features)] for c in tree.children]
-        return [
-            match
-            for match in self.matches(tree.label, children)
-            if match.outcome == Category(tree.label, tree.features)
-        ]
+        built = Category(tree.label, tree.features)
+        return [match for match in self.matches(tree.label, children) if match.outcome == built]
 
     def lemma_of(self, word: str, wanted: Category | Terminal) -> tuple[list[str], str]:
         """The lemmas that a word has as this terminal, and its first such analysis if a morphology gives one."""

@@ -13,12 +13,12 @@ from fstlang.base.limits import LimitError
 from fstlang.fst.transducer import Transducer
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.parsing.binarize import binarize
-from fstlang.models.grammar.parsing.chart import Chart, LexicalItem
+from fstlang.models.grammar.parsing.forest import LexicalItem, LexicalItems, PackedForest
 from fstlang.models.grammar.parsing.grounding import ByLength, BySpan, Unbounded
 from fstlang.models.grammar.parsing.matching import RuleMatcher
 from fstlang.models.grammar.parsing.tables import ParseTables
-from fstlang.models.grammar.parsing.vocabulary import Match, Vocabulary
-from fstlang.models.grammar.rules.ruleset import Category, RuleItem, RuleSet, Terminal
+from fstlang.models.grammar.parsing.vocabulary import TerminalMatch, Vocabulary
+from fstlang.models.grammar.rules.ruleset import Category, RuleItem, RulePart, RuleSet, Terminal
 
 Tags = Sequence[str | Collection[str] | None]  # for each word: its tag, the tags that it may have, or no opinion
 
@@ -32,10 +32,8 @@ def check_length(words: int) -> None:
 class Parser:
     """Without `tables`, the grammar's features have too many values to list, and each sentence gets its own."""
 
-    def __init__(
-        self, get_rules: Callable[[], RuleSet], tables: ParseTables | None, morphology: Transducer | None
-    ) -> None:
-        self._get_rules = get_rules  # parsing seldom needs them, and reading them takes time
+    def __init__(self, read: Callable[[], RuleSet], tables: ParseTables | None, morphology: Transducer | None) -> None:
+        self._read_rules = read  # parsing seldom needs the rules, and reading them takes time
         self.tables = tables
         self.is_bounded = tables is not None
         self.morphology = morphology
@@ -51,16 +49,14 @@ class Parser:
 
     def _without(self, features: tuple[str, ...]) -> Parser:
         """A parser that overlooks these features."""
-        rules = self.rules.with_categories(
-            lambda category: Category(category.name, category.features.without(features))
-        )
+        rules = self.rules.with_categories(lambda found: Category(found.name, found.features.without(features)))
         relaxed = Parser(lambda: rules, None, self.morphology)
         relaxed.vocabulary, relaxed.is_bounded = self.vocabulary, self.is_bounded
         return relaxed
 
     @cached_property
     def rules(self) -> RuleSet:
-        return self._get_rules()
+        return self._read_rules()
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -74,46 +70,38 @@ class Parser:
         assert self.tables
         return LexicalItem.of(text, self.tables.symbols_of(terminals), self.tables)
 
-    def chart(self, words: Sequence[str], tags: Tags | None = None) -> Chart:
+    def forest(self, words: Sequence[str], tags: Tags | None = None) -> PackedForest:
         check_length(len(words))
-        matches = list(self.vocabulary.matches(words))
-        tables = self.tables
+        matches, tables = list(self.vocabulary.matches(words)), self.tables
         if tables and not any(tables.overlap(terminals) for *_, terminals in matches):
-            lexical_items = {
-                (start, end): self._lexical_item(text, terminals) for start, end, text, terminals in matches
-            }
+            items = {(start, end): self._lexical_item(text, terminals) for start, end, text, terminals in matches}
         else:
             tables = self._tables_for(matches, len(words))
-            lexical_items = {
+            items = {
                 (start, end): LexicalItem.of(text, tables.symbols_of([Terminal("text", text)]), tables)
                 for start, end, text, _ in matches
             }
         if tags is not None:
-            lexical_items = self._guided(tables, words, lexical_items, tags)
-        return Chart(self, tables, words, lexical_items)
+            self._restrict(items, tables, words, tags)
+        return PackedForest(tables, items, len(words))
 
-    def _tables_for(self, matches: list[Match], length: int) -> ParseTables:
+    def _tables_for(self, matches: list[TerminalMatch], length: int) -> ParseTables:
         """Those of the grammar whose only terminals are the words of one sentence."""
         spellings: dict[Terminal, dict[Terminal, None]] = defaultdict(dict)
         for _, _, text, terminals in matches:
             for terminal in terminals:
                 spellings[terminal][Terminal("text", text)] = None
-        usable = tuple(
-            rule
-            for rule in self.rules.rules
-            if all(
-                p.symbol in spellings for p in rule.right if isinstance(p, RuleItem) and isinstance(p.symbol, Terminal)
-            )
-        )
-        rules = replace(self.rules, rules=usable)
+
+        def is_possible(part: RulePart) -> bool:
+            return not (isinstance(part, RuleItem) and isinstance(part.symbol, Terminal)) or part.symbol in spellings
+
+        rules = replace(self.rules, rules=tuple(rule for rule in self.rules.rules if all(map(is_possible, rule.right))))
         if self.is_bounded:
             with suppress(Unbounded):
                 return binarize(rules, partial(ByLength, spell=lambda terminal: spellings.get(terminal, ())))
         return binarize(rules, partial(BySpan, words=matches, length=length))
 
-    def _guided(
-        self, tables: ParseTables, words: Sequence[str], lexical_items: dict[tuple[int, int], LexicalItem], tags: Tags
-    ) -> dict[tuple[int, int], LexicalItem]:
+    def _restrict(self, items: LexicalItems, tables: ParseTables, words: Sequence[str], tags: Tags) -> None:
         """A word is only what its tags allow. If the grammar lacks it under a tag, it is that tag's rarest word."""
         if isinstance(tags, str) or len(tags) != len(words):
             raise ValueError(f"expected one tag, set of tags or None for each of the {len(words)} words")
@@ -121,14 +109,13 @@ class Parser:
         for at, given in enumerate(tags):
             if given is None:
                 continue
-            own = lexical_items[at, at + 1].probabilities if (at, at + 1) in lexical_items else {}
+            own = items[at, at + 1].probabilities if (at, at + 1) in items else {}
             # A word that stands among other children of a rule has no tag, so none can contradict it.
-            probabilities = {symbol: probability for symbol, probability in own.items() if not tables.labels[symbol]}
+            allowed = {symbol: p for symbol, p in own.items() if not tables.labels[symbol]}
             for tag in [given] if isinstance(given, str) else sorted(given):
                 if tag not in known and (self.tables or tag not in self.rules.by_name):
                     hint = did_you_mean(tag, known, "a tag is a label that stands right above words")
                     raise FstlangError(f"the grammar has no tag {tag}", hint=hint)
-                listed = {symbol: probability for symbol, probability in own.items() if tables.labels[symbol] == tag}
-                probabilities |= listed or tables.tag_symbols.get(tag, {})
-            lexical_items[at, at + 1] = LexicalItem.of(words[at], probabilities, tables)
-        return lexical_items
+                listed = {symbol: p for symbol, p in own.items() if tables.labels[symbol] == tag}
+                allowed |= listed or tables.tag_symbols.get(tag, {})
+            items[at, at + 1] = LexicalItem.of(words[at], allowed, tables)

@@ -1,4 +1,4 @@
-"""What an unlisted word looks like: all that a learned grammar can go by."""
+"""Signatures of unknown words: their case, marks and ending, from which a treebank grammar guesses their tags."""
 
 from collections.abc import Container
 
@@ -23,6 +23,5 @@ def signatures_of(word: str, listed: Container[str], *, is_first: bool) -> list[
     }
     outline = " ".join([case, *(mark for mark, holds in marks.items() if holds)])
     endings = (word[-size:].lower() for size in range(1, min(LONGEST_ENDING, len(word) - 2) + 1))
-    return list(
-        dict.fromkeys([ANY_SIGNATURE, case, outline, *(f"{outline} -{end}" for end in endings if end.isalpha())])
-    )
+    with_endings = (f"{outline} -{ending}" for ending in endings if ending.isalpha())
+    return list(dict.fromkeys([ANY_SIGNATURE, case, outline, *with_endings]))

@@ -1,4 +1,4 @@
-"""A grammar in the form that is parsed with: numbered symbols without variables, and at most two children a rule."""
+"""A binarised grammar: numbered symbols without variables, and at most two children a rule."""
 
 from __future__ import annotations
 
@@ -11,11 +11,13 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
+from fstlang.models.grammar.limits import MAX_UNARY_STEPS
 from fstlang.models.grammar.parsing._cky import RuleIndex
 from fstlang.models.grammar.rules.equations import Production, components, least_costs, partition_function
+from fstlang.models.grammar.rules.numbering import reachable
 from fstlang.models.grammar.rules.ruleset import Category, Terminal
 
-ROOT = 0  # the helper above each category that may be a whole sentence
+ROOT = 0  # the intermediate symbol above each category that may be a whole sentence
 NONE = -1
 LEAST_COST = 1e-8  # keeps the best tree out of cycles of probability 1
 LEAST_PROBABILITY = 1e-300
@@ -23,7 +25,7 @@ LEAST_PROBABILITY = 1e-300
 
 @dataclass(frozen=True, eq=False)
 class ParseTables:
-    categories: list[Category]  # a helper's has no name
+    categories: list[Category]  # an intermediate symbol's has no name
     labels: list[str]  # empty for the symbols that trees leave out
     rules: NDArray[np.int32]  # rows of parent, left child, right child
     probabilities: NDArray[np.float64]
@@ -36,10 +38,8 @@ class ParseTables:
 
     @cached_property
     def productions(self) -> list[Production]:
-        return [
-            (parent, [child for child in children if child != NONE], probability)
-            for (parent, *children), probability in zip(self.rules.tolist(), self.probabilities.tolist(), strict=True)
-        ]
+        rows = zip(self.rules.tolist(), self.probabilities.tolist(), strict=True)
+        return [(parent, [child for child in children if child != NONE], p) for (parent, *children), p in rows]
 
     @cached_property
     def has_empty_rules(self) -> bool:
@@ -54,7 +54,7 @@ class ParseTables:
         return np.array([bool(label) for label in self.labels])
 
     def costs(self, symbols: NDArray[np.int32], probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
-        """What orders trees: improbability, or else size."""
+        """What orders trees: negative log probability, or else size."""
         costs = surprisals(probabilities) if self.is_weighted else self._is_shown[symbols].astype(np.float64)
         return np.maximum(costs, LEAST_COST)
 
@@ -71,13 +71,13 @@ class ParseTables:
 
     @cached_property
     def unary_steps(self) -> list[tuple[int, int, int, float]]:
-        """Each parent, a child that may have all its words, the sibling that is then empty, and the rule's chance."""
-        steps = []
-        for parent, children, probability in self.productions:
-            for child, sibling in zip(children, [NONE] if len(children) == 1 else children[::-1], strict=True):
-                if sibling == NONE or self.empty_costs[sibling] < inf:
-                    steps.append((parent, child, sibling, probability))
-        return steps
+        """Each parent, a child that may have all its words, the sibling that is then empty, and a probability."""
+        return [
+            (parent, child, sibling, p)
+            for parent, children, p in self.productions
+            for child, sibling in zip(children, [NONE] if len(children) == 1 else children[::-1], strict=True)
+            if sibling == NONE or self.empty_costs[sibling] < inf
+        ]
 
     @cached_property
     def unary_components(self) -> list[list[int]]:
@@ -86,9 +86,8 @@ class ParseTables:
     def _index(self, costs: NDArray[np.float64], empty_costs: Iterable[float], ranks: list[int] | None) -> RuleIndex:
         parents, lefts, rights = np.ascontiguousarray(self.rules.T)
         order = np.lexsort((rights, lefts)).astype(np.int32)
-        return RuleIndex(
-            parents, lefts, rights, costs, order[rights[order] != NONE], np.fromiter(empty_costs, float), ranks
-        )
+        binary, empty = order[rights[order] != NONE], np.fromiter(empty_costs, float)
+        return RuleIndex(parents, lefts, rights, costs, binary, empty, ranks, MAX_UNARY_STEPS)
 
     @cached_property
     def viterbi_index(self) -> RuleIndex:
@@ -98,9 +97,8 @@ class ParseTables:
     def inside_index(self) -> RuleIndex:
         rank_of = {symbol: rank for rank, members in enumerate(self.unary_components) for symbol in members}
         empty = np.where(np.isinf(self.empty_costs), inf, surprisals(np.array(self.empty_probabilities)))
-        return self._index(
-            surprisals(self.probabilities), empty, [rank_of[symbol] for symbol in range(len(self.labels))]
-        )
+        ranks = [rank_of[symbol] for symbol in range(len(self.labels))]
+        return self._index(surprisals(self.probabilities), empty, ranks)
 
     @cached_property
     def log_probabilities(self) -> list[float]:
@@ -125,12 +123,11 @@ class ParseTables:
     def symbols_of(self, terminals: Iterable[Terminal]) -> dict[int, float]:
         """What a word that matches these terminals may be, and with what probability."""
         found: dict[int, float] = {}
+        symbols, probabilities = self.lexicon[:, 1], self.lexical_probabilities
         for terminal in (self.number_of[known] for known in terminals if known in self.number_of):
             rows = slice(self._first_entry[terminal], self._first_entry[terminal + 1])
-            for symbol, probability in zip(
-                self.lexicon[rows, 1].tolist(), self.lexical_probabilities[rows].tolist(), strict=True
-            ):
-                found[symbol] = found.get(symbol, 0) + probability
+            for symbol, p in zip(symbols[rows].tolist(), probabilities[rows].tolist(), strict=True):
+                found[symbol] = found.get(symbol, 0) + p
         return found
 
     @cached_property
@@ -146,9 +143,7 @@ class ParseTables:
     @cached_property
     def fewest_words(self) -> list[float]:
         words: list[Production] = [(symbol, (), 1) for symbol in np.unique(self.lexicon[:, 1]).tolist()]
-        return least_costs(
-            len(self.labels), words + [(parent, children, 0) for parent, children, _ in self.productions]
-        )
+        return least_costs(len(self.labels), words + [(*production[:2], 0) for production in self.productions])
 
     def keeping(self, rules: NDArray[np.bool_] | slice, lexicon: NDArray[np.bool_]) -> ParseTables:
         return replace(
@@ -162,14 +157,11 @@ class ParseTables:
     def trimmed(self) -> ParseTables:
         """Without the rules that no sentence uses."""
         is_complete = np.isfinite([*self.fewest_words, 0])[self.rules].all(axis=1)
-        below: list[list[int]] = [[] for _ in self.labels]
+        below: list[list[int]] = [[] for _ in range(len(self.labels) + 1)]
         for parent, *children in self.rules[is_complete].tolist():
             below[parent] += children
-        reached, pending = np.zeros(len(self.labels), np.bool_), [ROOT]
-        while pending:
-            if (symbol := pending.pop()) != NONE and not reached[symbol]:
-                reached[symbol] = True
-                pending += below[symbol]
+        reached = np.zeros(len(self.labels) + 1, np.bool_)  # NONE is the last
+        reached[reachable(ROOT, below.__getitem__)] = True
         return self.keeping(is_complete & reached[self.rules[:, 0]], reached[self.lexicon[:, 1]])
 
 

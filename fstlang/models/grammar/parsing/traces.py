@@ -1,6 +1,7 @@
 """The two textbook parsers with backtracking, step by step: recursive descent and shift-reduce.
 
 Both end on every grammar. No state is entered twice, and the stack is no higher than a parse needs it to be.
+They may take exponential time, so a trace gives up at a limit.
 """
 
 from collections import defaultdict
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from math import inf
 from typing import Literal, NamedTuple
 
+from fstlang.base.host import public
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.parsing.chart import Chart
@@ -21,6 +23,7 @@ State = tuple[Stack, int]
 Move = tuple[str, str, State | None]  # without a state, one that is seen to fail
 
 
+@public
 class ParserStep(NamedTuple):
     """An action, and the state after it. Top-down the stack holds what is yet to be found, bottom-up what has been."""
 
@@ -43,7 +46,7 @@ def trace(chart: Chart, strategy: Strategy) -> Iterator[ParserStep]:
 
 class _BacktrackingParser:
     def __init__(self, chart: Chart) -> None:
-        self.chart, self.tables = chart, chart.tables
+        self.chart, self.tables, self.lexical_items = chart, chart.forest.tables, chart.forest.lexical_items
         best = next(chart.trees(), None)
         gaps = sum(isinstance(node, Tree) and not node.children for node in best.walk()) if best else 1
         self.height = len(chart.words) + max(gaps, 1)
@@ -54,7 +57,7 @@ class _BacktrackingParser:
                 self.parents[right].append(parent)
 
     def _author_rules(self) -> dict[int, list[Stack]]:
-        """With the helpers put back in place, and repetition written out as far as the stack could hold it."""
+        """With intermediate symbols expanded, and repetition written out as far as the stack could hold it."""
         children_of = defaultdict(list)
         for parent, children, _ in self.tables.productions:
             children_of[parent].append(tuple(children))
@@ -79,7 +82,7 @@ class _BacktrackingParser:
             return quoted(entry)
         if self._is_intermediate(entry):
             if not len(words := self.tables.lexicon[self.tables.lexicon[:, 1] == entry]):
-                return "…"  # only a damaged file has a helper that stands for no word
+                return "…"  # only a damaged file has such a symbol that stands for no word
             terminal = self.tables.terminals[words[0, 0]]
             return quoted(terminal.text) if terminal.kind == "text" else f"{terminal.kind}({terminal.text})"
         name, features = self.tables.categories[entry]
@@ -117,10 +120,8 @@ class _BacktrackingParser:
                 yield step("accept", "", state)
                 return
             path.append((state, moves(state)))
-        verdict = "a parse" if self.chart.accepted else "no parse"
-        yield step(
-            "give up", f"at the limit of {limits.MAX_TRACE_STEPS:,} steps; the chart holds {verdict}", path[-1][0]
-        )
+        holds = f"the chart holds {'a' if self.chart.accepted else 'no'} parse"
+        yield step("give up", f"at the limit of {limits.MAX_TRACE_STEPS:,} steps; {holds}", path[-1][0])
 
     def descend(self, state: State) -> Iterator[Move]:
         stack, at = state
@@ -130,7 +131,7 @@ class _BacktrackingParser:
         if isinstance(top, str):
             yield "match", quoted(top), (rest, at + len(top.split()))
             return
-        for (start, end), lexical in self.chart.lexical_items.items():
+        for (start, end), lexical in self.lexical_items.items():
             if start == at and top in lexical.probabilities:
                 if self._is_intermediate(top):
                     yield "match", quoted(lexical.text), (rest, end)
@@ -147,19 +148,17 @@ class _BacktrackingParser:
     def ascend(self, state: State) -> Iterator[Move]:
         stack, at = state
         if stack and isinstance(word := stack[-1], str):
-            for symbol in self.chart.lexical_items[at - len(word.split()), at].probabilities:
+            for symbol in self.lexical_items[at - len(word.split()), at].probabilities:
                 if not self._is_intermediate(symbol):
                     yield "reduce", self._rule(symbol, (word,)), ((*stack[:-1], symbol), at)
             return
         for cut in range(len(stack)):
             for parent in self.parents.get(stack[cut:], ()):
                 yield "reduce", self._rule(parent, stack[cut:]), ((*stack[:cut], parent), at)
-        for (start, end), lexical in self.chart.lexical_items.items():
+        for (start, end), (text, symbols, _, _) in self.lexical_items.items():
             if start == at:
-                readings = dict.fromkeys(
-                    symbol if self._is_intermediate(symbol) else lexical.text for symbol in lexical.probabilities
-                )
-                yield from (("shift", quoted(lexical.text), ((*stack, reading), end)) for reading in readings)
+                for top in dict.fromkeys(symbol if self._is_intermediate(symbol) else text for symbol in symbols):
+                    yield "shift", quoted(text), ((*stack, top), end)
         if len(stack) < self.height:
             for parent in self.parents.get((), ()):
                 yield "reduce", self._rule(parent, ()), ((*stack, parent), at)

@@ -5,13 +5,13 @@ from functools import cached_property, lru_cache
 
 from fstlang.fst.algebra.capitals import other_cases
 from fstlang.fst.transducer import Transducer
+from fstlang.io.treebanks import unescaped
 from fstlang.models.grammar.parsing.signatures import signatures_of
 from fstlang.models.grammar.parsing.word_classes import WordClasses, is_in_class
 from fstlang.models.grammar.rules.ruleset import Terminal
-from fstlang.models.grammar.trees import unescaped
 from fstlang.text.multiwords import multiwords
 
-Match = tuple[int, int, str, tuple[Terminal, ...]]  # a stretch of the sentence, its text, and what that matches
+TerminalMatch = tuple[int, int, str, tuple[Terminal, ...]]  # a span, its text, and what that matches
 
 
 class Vocabulary:
@@ -47,7 +47,7 @@ class Vocabulary:
             return self.known_as(word)
         return self._guessed_as(word, False) + self._guessed_as(word, True)
 
-    def matches(self, words: Sequence[str], *, guessing: bool = True) -> Iterator[Match]:
+    def matches(self, words: Sequence[str], *, guessing: bool = True) -> Iterator[TerminalMatch]:
         for start, word in enumerate(words):
             found = self.known_as(word)
             if not found and guessing and self.signatures:

@@ -60,14 +60,14 @@ class WordClasses:
 
     @cached_property
     def _some_analyses(self) -> list[Analysis]:
-        """With no heed to flags, since taking them out can be slow."""
+        """From random walks that ignore flags, since eliminating those can be slow."""
         table = self._generated
         plain = renamed(table, dict.fromkeys(filter(is_flag, table.alphabet), ""))
         walks = islice(random_pairs(plain, 0, WALK_LENGTH), WALKS)
         return [self.analysis_of(pair.upper) for pair in walks if SOME_SYMBOL not in pair.upper]
 
     def has_words(self, wanted: Terminal) -> bool:
-        """A large class is soon met at random, which saves building a machine for it."""
+        """Random analyses soon hit a large class, which saves building a machine for it."""
         if any(is_in_class(analysis, wanted) for analysis in self._some_analyses):
             return True
         return not trim(compose_unoptimized(self.analyses_in(wanted), self.morphology.table)).is_empty

@@ -1,25 +1,16 @@
-"""Slips in a grammar's rules. In .fstl they are errors; in another tool's file, warnings."""
+"""Checks of a grammar's rules. A likely mistake is an error in .fstl, and a warning in another tool's file."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from fstlang.base.diagnostics import Report, Span, did_you_mean
-from fstlang.models.grammar.parsing.grounding import Numbering
+from fstlang.base.host import public
 from fstlang.models.grammar.rules.equations import Production, productive
 from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, Path, Value, paths_in, variables_in
+from fstlang.models.grammar.rules.numbering import Numbering, reachable
 from fstlang.models.grammar.rules.printing import bare_rule_text, symbol_text
-from fstlang.models.grammar.rules.ruleset import (
-    HEAD,
-    Category,
-    GrammarRule,
-    RuleGroup,
-    RuleItem,
-    RulePart,
-    RuleSet,
-    Terminal,
-    items_in,
-)
+from fstlang.models.grammar.rules.ruleset import HEAD, Category, GrammarRule, RuleItem, RulePart, RuleSet, Terminal
 from fstlang.models.grammar.rules.terms import Term
 
 TOLERANCE = 0.0011  # lets three times 0.333 pass
@@ -27,20 +18,18 @@ EMPTY_RULE = "for an empty rule, write nothing after the arrow"  # in NLTK's fil
 MOST_HINTS = 20  # finding the nearest name takes time in proportion to the grammar
 
 
+@public
 class UselessNonterminal(NamedTuple):
+    """One that takes part in no parse."""
+
     name: str
     why: Literal["unreachable", "unproductive"]
     span: Span | None  # of its first rule; a compiled file keeps none
 
 
 def _reachable(rules: RuleSet, start: str) -> set[str]:
-    reached, pending = {start}, [start]
-    while pending:
-        for rule in rules.by_name.get(pending.pop(), ()):
-            fresh = {category.name for category, _ in rule.categories()} - reached
-            reached |= fresh
-            pending += fresh
-    return reached
+    by_name = rules.by_name
+    return set(reachable(start, lambda name: (c.name for rule in by_name.get(name, ()) for c, _ in rule.categories())))
 
 
 def _productive(rules: RuleSet) -> set[str]:
@@ -62,11 +51,11 @@ def _productive(rules: RuleSet) -> set[str]:
 
 def useless_nonterminals(rules: RuleSet) -> list[UselessNonterminal]:
     """Those that the start symbol never leads to, and those that never come down to words. Features are ignored."""
-    reachable, complete = _reachable(rules, rules.start.name), _productive(rules)
+    reached, complete = _reachable(rules, rules.start.name), _productive(rules)
     return [
-        UselessNonterminal(name, "unproductive" if name in reachable else "unreachable", own[0].span)
+        UselessNonterminal(name, "unproductive" if name in reached else "unreachable", own[0].span)
         for name, own in rules.by_name.items()
-        if name not in reachable or name not in complete
+        if name not in reached or name not in complete
     ]
 
 
@@ -104,8 +93,8 @@ class RuleCheck:
         for name, why, span in useless_nonterminals(self.rules):
             if name not in used:
                 hint = self._nearest(name, used, self._advice_on_unused(name, start_span))
-                is_garbled = self._hints <= MOST_HINTS and any(_garbles(name, other) for other in used)
-                report = self.slip if is_garbled else self.report.warn
+                is_misspelt = self._hints <= MOST_HINTS and any(_is_misspelling(name, other) for other in used)
+                report = self.slip if is_misspelt else self.report.warn
                 report(f"no rule uses {name}", span, hint, "unused nonterminal")
             elif why == "unproductive" and used <= self.rules.by_name.keys():
                 hint = "give it a rule that does not lead back to itself"
@@ -139,9 +128,8 @@ class RuleCheck:
             if len(lines[feature]) == 1 and feature not in declared:
                 advice = f"declare it if it is meant: feature {feature}" if self.is_native else "remove it"
                 hint = self._nearest(feature, [*lines, *declared], advice)
-                self.slip(
-                    f"only one rule mentions the feature {feature}", _narrowed(span, feature), hint, "lone feature"
-                )
+                message = f"only one rule mentions the feature {feature}"
+                self.slip(message, _narrowed(span, feature), hint, "lone feature")
             elif (category.name, path[0]) not in carried and path[0] != GAP and category.name in self.rules.by_name:
                 message = f"no rule gives {category.name} the feature {path[0]}, so this holds it to nothing"
                 hint = f"pass it up, as in {category.name}[{path[0]}=?x] -> ..."
@@ -162,7 +150,7 @@ class RuleCheck:
         elif uses[value] == 1 and len(uses) < 100:
             for other in (known for known in uses if known != value and _looks_like(value, known)):
                 is_clear = uses[other] > 1 and set(value.lower()) == set(other.lower())
-                advice = f" If not, list the values: feature {feature} = {other} | {value}" * self.is_native
+                advice = f" If not, list the values: feature {feature} = {other} | {value}" if self.is_native else ""
                 report = self.slip if is_clear else self.report.warn
                 report(f"only one rule has {feature}={value}", span, f"did you mean {other}?{advice}", "lone value")
 
@@ -206,7 +194,7 @@ class RuleCheck:
                     self.report.error(f"there is no mark {item.role}", item.span, f"did you mean {HEAD}?")
 
     def meanings(self) -> None:
-        """A rule that gives no meaning leaves none to any tree that asks for it."""
+        """Warn of a rule that gives no meaning, if another rule uses the meaning of what it builds."""
         pending = [item for rule in self.rules.rules for _, term in rule.meanings for item in _asked_for(rule, term)]
         seen: set[str] = set()
         while pending:
@@ -225,12 +213,9 @@ class RuleCheck:
 
     def normal_form(self) -> None:
         for rule in rules_not_in_normal_form(self.rules):
-            self.report.error(
-                f"{bare_rule_text(rule)} is not in Chomsky normal form",
-                rule.items[0].span if rule.items else rule.span,
-                "a rule has two nonterminals or one word; `fstlang export` converts a grammar",
-                "not in normal form",
-            )
+            message = f"{bare_rule_text(rule)} is not in Chomsky normal form"
+            hint = "a rule has two nonterminals or one word; `fstlang export` converts a grammar"
+            self.report.error(message, rule.items[0].span if rule.items else rule.span, hint, "not in normal form")
 
 
 def rules_not_in_normal_form(rules: RuleSet) -> Iterator[GrammarRule]:
@@ -253,20 +238,18 @@ def _looks_like(value: str, other: str) -> bool:
     return is_one_short or sorted(short) == sorted(long)
 
 
-def _garbles(name: str, other: str) -> bool:
+def _is_misspelling(name: str, other: str) -> bool:
     """Short names such as NP, PN and NNP resemble each other by design."""
-    return (len(name) > 1 and name.lower() == other.lower()) or (
-        min(len(name), len(other)) > 2 and _looks_like(name, other)
-    )
+    is_long = min(len(name), len(other)) > 2
+    return (len(name) > 1 and name.lower() == other.lower()) or (is_long and _looks_like(name, other))
 
 
-def _repeated_variables(parts: tuple[RulePart, ...]) -> Iterator[str]:
+def _repeated_variables(parts: tuple[RulePart, ...], is_repeated: bool = False) -> Iterator[str]:
     for part in parts:
-        if isinstance(part, RuleGroup) and part.operator in "*+":
-            symbols = (item.symbol for item in items_in(part.parts))
-            yield from (name for s in symbols if isinstance(s, Category) for name in variables_in(s.features))
-        elif isinstance(part, RuleGroup):
-            yield from _repeated_variables(part.parts)
+        if not isinstance(part, RuleItem):
+            yield from _repeated_variables(part.parts, is_repeated or part.operator in "*+")
+        elif is_repeated:
+            yield from variables_in(part.symbol.features)
 
 
 def _asked_for(rule: GrammarRule, term: Term) -> Iterator[RuleItem]:

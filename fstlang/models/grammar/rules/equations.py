@@ -1,4 +1,4 @@
-"""What holds of every symbol of a binary grammar at once: its cheapest tree, and the sum over all its trees."""
+"""Fixed points over all the symbols of a grammar: the cheapest tree of each, and the sum over all its trees."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -20,7 +20,10 @@ def divergent_sum() -> FstlangError:
 
 
 def least_costs(symbols: int, productions: Sequence[Production]) -> list[float]:
-    """Knuth's (1977) generalisation of Dijkstra's algorithm. A symbol with no tree costs infinity."""
+    """Knuth's (1977) generalisation of Dijkstra's algorithm, in O(size × log size), for costs that are not negative.
+
+    A symbol with no tree costs infinity.
+    """
     users = defaultdict(list)
     for number, (_, children, _) in enumerate(productions):
         for child in children:
@@ -59,7 +62,10 @@ def components(symbols: Iterable[int], links: Iterable[tuple[int, int]]) -> list
 
 
 def partition_function(symbols: int, productions: Sequence[Production]) -> list[float]:
-    """The least solution of the equations that the productions make, by Newton's method on each component."""
+    """The total probability of each symbol's trees, by Newton's method (Etessami and Yannakakis 2009).
+
+    Each round is cubic in the size of a strongly connected component. A sum that diverges is an error.
+    """
     productions = productive(symbols, productions)
     of_parent = defaultdict(list)
     for production in productions:
@@ -68,17 +74,17 @@ def partition_function(symbols: int, productions: Sequence[Production]) -> list[
     for members in components(list(of_parent), ((c, parent) for parent, children, _ in productions for c in children)):
         row_of = {symbol: row for row, symbol in enumerate(members)}
         for _ in range(NEWTON_ROUNDS):
-            lack, slopes = -np.array([totals[symbol] for symbol in members]), np.eye(len(members))
-            for parent, children, probability in (production for symbol in members for production in of_parent[symbol]):
+            residual, jacobian = -np.array([totals[symbol] for symbol in members]), np.eye(len(members))
+            for parent, children, p in (production for symbol in members for production in of_parent[symbol]):
                 values = [totals[child] for child in children]
-                lack[row_of[parent]] += probability * prod(values)
+                residual[row_of[parent]] += p * prod(values)
                 for at, child in enumerate(children):
                     if child in row_of:
-                        slopes[row_of[parent], row_of[child]] -= probability * prod(values[:at] + values[at + 1 :])
-            if all(abs(lack[row]) <= 1e-15 * totals[symbol] for symbol, row in row_of.items()):
+                        jacobian[row_of[parent], row_of[child]] -= p * prod(values[:at] + values[at + 1 :])
+            if all(abs(residual[row]) <= 1e-15 * totals[symbol] for symbol, row in row_of.items()):
                 break
             try:
-                steps = np.linalg.solve(slopes, lack).tolist()
+                steps = np.linalg.solve(jacobian, residual).tolist()
             except np.linalg.LinAlgError:
                 raise divergent_sum() from None
             if not all(-1e-6 < step < 1e100 for step in steps):

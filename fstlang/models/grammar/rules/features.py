@@ -1,14 +1,16 @@
-"""Feature structures and their unification.
+"""Feature structures and their unification, as in Jurafsky and Martin, in time nearly linear in their size.
 
-Stored values are immutable and canonical, so that equal structures are equal tuples. Unifying thaws them into a graph.
+Stored structures are immutable and canonical, so equal ones are equal tuples. To be unified they are copied into a
+graph, whose nodes are merged by forwarding pointers.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
+from fstlang.base.host import public
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
 
@@ -17,31 +19,36 @@ NAME = ""  # the feature that holds the name of a category which is itself a val
 YES, NO = "+", "-"
 
 
+@public
 class FeatureVariable(NamedTuple):
+    """A value that is shared within one feature structure, as ?x is."""
+
     name: str
 
 
+@public
 class FeatureStructure(NamedTuple):
+    """Features with their values: each a string, a `FeatureVariable` or another structure."""
+
     pairs: tuple[tuple[str, Value], ...] = ()  # sorted by feature
-    shared_as: str = ""  # a variable that stands for this very bundle
+    shared_as: str = ""  # a variable that stands for this very structure
 
     def get(self, feature: str) -> Value | None:
+        """Its value, or None."""
         return next((value for name, value in self.pairs if name == feature), None)
 
     def without(self, features: Collection[str]) -> FeatureStructure:
+        """A copy that lacks these."""
         return self._replace(pairs=tuple(pair for pair in self.pairs if pair[0] not in features))
 
     def adding(self, feature: str, value: Value) -> FeatureStructure:
-        return structure_of({**dict(self.pairs), feature: value}, self.shared_as)
+        """A copy in which the feature has this value."""
+        return self._replace(pairs=tuple(sorted({**dict(self.pairs), feature: value}.items())))
 
 
 Value: TypeAlias = str | FeatureVariable | FeatureStructure
 Path = tuple[str, ...]
 NO_FEATURES = FeatureStructure()
-
-
-def structure_of(values: dict[str, Value], shared_as: str = "") -> FeatureStructure:
-    return FeatureStructure(tuple((name, values[name]) for name in sorted(values)), shared_as)
 
 
 def paths_in(structure: FeatureStructure, above: Path = ()) -> Iterator[tuple[Path, Value]]:
@@ -55,10 +62,6 @@ def variables_in(structure: FeatureStructure) -> list[str]:
     values = [structure, *(value for _, value in paths_in(structure))]
     names = (v.name if isinstance(v, FeatureVariable) else v.shared_as for v in values if not isinstance(v, str))
     return [name for name in names if name]
-
-
-def depth_of(structure: FeatureStructure) -> int:
-    return 1 + max((depth_of(value) for _, value in structure.pairs if isinstance(value, FeatureStructure)), default=0)
 
 
 class Clash(NamedTuple):
@@ -81,37 +84,43 @@ class _FeatureNode:
         return node
 
 
-def _to_graph(
-    value: Value, scope: dict[str, _FeatureNode], waiting: list[tuple[_FeatureNode, _FeatureNode]]
-) -> _FeatureNode:
-    """`waiting` gets each bundle that is yet to be unified with the variable that stands for it."""
-    if isinstance(value, str):
-        return _FeatureNode(value)
-    if isinstance(value, FeatureVariable):
-        return scope.setdefault(value.name, _FeatureNode())
-    node = _FeatureNode({name: _to_graph(inner, scope, waiting) for name, inner in value.pairs})
-    if value.shared_as:
-        waiting.append((scope.setdefault(value.shared_as, _FeatureNode()), node))
-    return node
+Scope = dict[str, _FeatureNode]  # by variable
 
 
-def _unify_nodes(pairs: list[tuple[_FeatureNode, _FeatureNode]]) -> Clash | None:
-    pending: list[tuple[_FeatureNode, _FeatureNode, Path]] = [(first, second, ()) for first, second in reversed(pairs)]
-    while pending:
-        first, second, path = pending.pop()
-        first, second = first.dereference(), second.dereference()
-        if first is second:
-            continue
-        if first.content is None:
-            first.forward = second
-            continue
-        if isinstance(first.content, dict) and isinstance(second.content, dict):
-            for name, inner in second.content.items():
-                pending.append((first.content.setdefault(name, inner), inner, (*path, name)))
-        elif second.content is not None and first.content != second.content:
-            return Clash(path, _to_value(first), _to_value(second))
-        second.forward = first
-    return None
+class _Unifier:
+    def __init__(self, bindings: FeatureStructure, pattern: FeatureStructure) -> None:
+        self.equations: list[tuple[_FeatureNode, _FeatureNode, Path]] = []
+        shared: Scope = {}
+        self.scope = {name: self.to_graph(value, shared) for name, value in bindings.pairs}
+        self.pattern = self.to_graph(pattern, self.scope)
+
+    def to_graph(self, value: Value, scope: Scope) -> _FeatureNode:
+        if isinstance(value, str):
+            return _FeatureNode(value)
+        if isinstance(value, FeatureVariable):
+            return scope.setdefault(value.name, _FeatureNode())
+        node = _FeatureNode({name: self.to_graph(inner, scope) for name, inner in value.pairs})
+        if value.shared_as:
+            self.equations.append((scope.setdefault(value.shared_as, _FeatureNode()), node, ()))
+        return node
+
+    def solve(self, result: _FeatureNode) -> FeatureStructure | Clash:
+        pending = self.equations[::-1]
+        while pending:
+            first, second, path = pending.pop()
+            first, second = first.dereference(), second.dereference()
+            if first is second:
+                continue
+            if first.content is None:
+                first.forward = second
+                continue
+            if isinstance(first.content, dict) and isinstance(second.content, dict):
+                for name, inner in second.content.items():
+                    pending.append((first.content.setdefault(name, inner), inner, (*path, name)))
+            elif second.content is not None and first.content != second.content:
+                return Clash(path, _to_value(first), _to_value(second))
+            second.forward = first
+        return cast(FeatureStructure, _to_value(result))
 
 
 def _to_value(root: _FeatureNode) -> Value:
@@ -137,41 +146,22 @@ def _to_value(root: _FeatureNode) -> Value:
         if node.content is None:
             return FeatureVariable(name)
         inner = ((feature, node.content[feature].dereference()) for feature in sorted(node.content))
-        return FeatureStructure(
-            tuple([(f, freeze(n, depth + 1)) for f, n in inner if n.content is not None or uses[n] > 1]), name
-        )
+        pairs = [(f, freeze(n, depth + 1)) for f, n in inner if n.content is not None or uses[n] > 1]
+        return FeatureStructure(tuple(pairs), name)
 
     return freeze(root.dereference(), 0)
-
-
-def _frozen_bundle(root: _FeatureNode) -> FeatureStructure:
-    frozen = _to_value(root)
-    assert isinstance(frozen, FeatureStructure)
-    return frozen
-
-
-def _thawed_in(
-    bindings: FeatureStructure, pattern: FeatureStructure, waiting: list[tuple[_FeatureNode, _FeatureNode]]
-) -> tuple[_FeatureNode, dict[str, _FeatureNode]]:
-    shared: dict[str, _FeatureNode] = {}
-    scope = {name: _to_graph(value, shared, waiting) for name, value in bindings.pairs}
-    return _to_graph(pattern, scope, waiting), scope
 
 
 def unify(
     bindings: FeatureStructure, pattern: FeatureStructure, found: FeatureStructure, kept: Collection[str]
 ) -> FeatureStructure | Clash:
     """The values of a rule's variables, as far as they are `kept`, once its `pattern` has met the features `found`."""
-    waiting: list[tuple[_FeatureNode, _FeatureNode]] = []
-    wanted, scope = _thawed_in(bindings, pattern, waiting)
-    given = _to_graph(found, {}, waiting)
-    return _unify_nodes([*waiting, (wanted, given)]) or _frozen_bundle(
-        _FeatureNode({v: scope[v] for v in scope if v in kept})
-    )
+    unifier = _Unifier(bindings, pattern)
+    unifier.equations.append((unifier.pattern, unifier.to_graph(found, {}), ()))
+    return unifier.solve(_FeatureNode({name: node for name, node in unifier.scope.items() if name in kept}))
 
 
 def instantiate(bindings: FeatureStructure, pattern: FeatureStructure) -> FeatureStructure | Clash:
     """The pattern with the values of its variables put in."""
-    waiting: list[tuple[_FeatureNode, _FeatureNode]] = []
-    node, _ = _thawed_in(bindings, pattern, waiting)
-    return _unify_nodes(waiting) or _frozen_bundle(node)
+    unifier = _Unifier(bindings, pattern)
+    return unifier.solve(unifier.pattern)

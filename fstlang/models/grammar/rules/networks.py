@@ -1,35 +1,36 @@
-"""A rule's right-hand side as an automaton over its items (Glushkov 1961), and walking it with features."""
+"""A rule's right-hand side as a position automaton (Glushkov 1961), and walking it with features.
+
+n items give n + 1 states and up to n² arcs. Arcs hold probabilities, for which each choice of ? * + | is an even one.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, FeatureStructure, instantiate, unify, variables_in
+from fstlang.models.grammar.rules.features import Clash, FeatureStructure, instantiate, unify, variables_in
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RulePart
 
-Probabilities = dict[int, float]
-Subnetwork = tuple[
-    float, Probabilities, Probabilities
-]  # the chance of being empty, and of starting and ending at each state
+ByState = dict[int, float]
+Subnetwork = tuple[float, ByState, ByState]  # the probability of being empty, and of starting and ending at each state
 
 _unify = lru_cache(1 << 16)(unify)
 _instantiate = lru_cache(1 << 14)(instantiate)
 
 
-def _add(total: Probabilities, more: Probabilities, factor: float) -> Probabilities:
-    for state, probability in more.items():
-        total[state] = total.get(state, 0) + probability * factor
+def _add(total: ByState, more: ByState, factor: float) -> ByState:
+    for state, p in more.items():
+        total[state] = total.get(state, 0) + p * factor
     return total
 
 
 class TransitionNetwork:
-    """State 0 is the start, and state n is reached by reading item n, counted from 1. Each choice is an even one."""
+    """State 0 is the start, and state n is reached by reading item n, counted from 1."""
 
     def __init__(self, rule: GrammarRule) -> None:
         self.rule = rule
         self.items: list[RuleItem] = []
-        self.arcs: list[Probabilities] = [{}]
+        self.arcs: list[ByState] = [{}]
         self._size = 0
         empty, self.arcs[0], self.finals = self._sequence(rule.right)
         if empty:
@@ -40,22 +41,22 @@ class TransitionNetwork:
         """Forgetting the variables that nothing further on mentions lets walks that differ only in them merge."""
         live = [frozenset(variables_in(self.rule.left.features))]
         for item in reversed(self.items):
-            has_features = isinstance(item.symbol, Category) and item.symbol.features.pairs
-            live.append(live[-1].union(variables_in(item.symbol.features)) if has_features else live[-1])  # type: ignore[union-attr]
+            features = item.symbol.features
+            live.append(live[-1].union(variables_in(features)) if features.pairs else live[-1])
         loops = any(target <= state for state, arcs in enumerate(self.arcs) for target in arcs)
         return [live[-1]] * len(live) if loops else live[::-1]
 
-    def _link(self, ends: Probabilities, starts: Probabilities, factor: float) -> None:
+    def _link(self, ends: ByState, starts: ByState, factor: float) -> None:
         self._size += len(ends) * len(starts)
         if self._size > limits.MAX_RULE_ARCS:
             raise too_large("arcs in one rule", limits.MAX_RULE_ARCS, "give a long list of choices a name of its own")
-        for state, probability in ends.items():
-            _add(self.arcs[state], starts, probability * factor)
+        for state, p in ends.items():
+            _add(self.arcs[state], starts, p * factor)
 
     def _sequence(self, parts: tuple[RulePart, ...]) -> Subnetwork:
         empty = 1.0
-        starts: Probabilities = {}
-        ends: Probabilities = {}
+        starts: ByState = {}
+        ends: ByState = {}
         for part in parts:
             skipped, first, last = self._part(part)
             self._link(ends, first, 1)
@@ -71,8 +72,8 @@ class TransitionNetwork:
             return 0, {len(self.items): 1}, {len(self.items): 1}
         if part.operator == "|":
             share, empty = 1 / len(part.parts), 0.0
-            starts: Probabilities = {}
-            ends: Probabilities = {}
+            starts: ByState = {}
+            ends: ByState = {}
             for skipped, first, last in map(self._part, part.parts):
                 empty, starts, ends = empty + share * skipped, _add(starts, first, share), _add(ends, last, 1)
             return empty, starts, ends
@@ -81,7 +82,7 @@ class TransitionNetwork:
             return empty, starts, ends
         if part.operator == "?":
             return (1 + empty) / 2, _add({}, starts, 0.5), ends
-        onward = 1 / (2 - empty)  # the chance of stopping, or of a round that is not empty, after any that are
+        onward = 1 / (2 - empty)  # the probability of stopping or of a non-empty round, after any empty rounds
         self._link(ends, starts, onward)
         if part.operator == "*":
             return onward, _add({}, starts, onward), _add({}, ends, onward)
@@ -92,8 +93,7 @@ class TransitionNetwork:
 
     def enter(self, state: int, bindings: FeatureStructure, found: FeatureStructure) -> FeatureStructure | Clash:
         """The bindings after a constituent with the features `found` is read as the item that leads to `state`."""
-        wanted = self.items[state - 1].symbol
-        pattern = wanted.features if isinstance(wanted, Category) else NO_FEATURES
+        pattern = self.items[state - 1].symbol.features
         return _unify(bindings, pattern, found, self._kept[state]) if pattern.pairs else bindings
 
     def result(self, bindings: FeatureStructure) -> Category | None:

@@ -21,7 +21,7 @@ class Category(NamedTuple):
 
 
 class Terminal(NamedTuple):
-    """A quoted word; `word(...)`, whose `text` is as written; or the unlisted words of the shape that `text` names."""
+    """A quoted word; `word(...)`, whose `text` is as written; or the unlisted words whose signature is `text`."""
 
     kind: Literal["text", "word", "unknown"]
     text: str
@@ -29,6 +29,10 @@ class Terminal(NamedTuple):
     lemmas: frozenset[str] = frozenset()  # empty for any
     barred_tags: tuple[str, ...] = ()
     barred_lemmas: frozenset[str] = frozenset()
+
+    @property
+    def features(self) -> FeatureStructure:
+        return NO_FEATURES
 
 
 class RuleItem(NamedTuple):
@@ -53,10 +57,8 @@ def items_in(parts: Sequence[RulePart]) -> Iterator[RuleItem]:
             yield from items_in(part.parts)
 
 
-def with_items(parts: Sequence[RulePart], change: Callable[[RuleItem], RuleItem]) -> tuple[RulePart, ...]:
-    return tuple(
-        change(p) if isinstance(p, RuleItem) else RuleGroup(p.operator, with_items(p.parts, change)) for p in parts
-    )
+def with_items(parts: Sequence[RulePart], new: Callable[[RuleItem], RuleItem]) -> tuple[RulePart, ...]:
+    return tuple(new(p) if isinstance(p, RuleItem) else RuleGroup(p.operator, with_items(p.parts, new)) for p in parts)
 
 
 class GrammarRule(NamedTuple):
@@ -96,7 +98,7 @@ class GrammarRule(NamedTuple):
 class RuleSet:
     start: Category
     rules: tuple[GrammarRule, ...]
-    is_learned: bool = False  # then a name goes on after ^ with marks, and one such as @NP|DT is part of a rule
+    is_learned: bool = False  # then ^ begins the annotations of a name, and @NP|DT is an intermediate symbol
 
     @cached_property
     def by_name(self) -> dict[str, list[GrammarRule]]:
@@ -123,6 +125,10 @@ class RuleSet:
         return [category for rule in self.rules for category, _ in rule.categories() if category.features.pairs]
 
     @cached_property
+    def feature_names(self) -> list[str]:
+        return sorted({name for category in self.featured for name, _ in category.features.pairs})
+
+    @cached_property
     def terminals(self) -> list[Terminal]:
         symbols = (item.symbol for rule in self.rules for item in items_in(rule.right))
         return list(dict.fromkeys(symbol for symbol in symbols if isinstance(symbol, Terminal)))
@@ -131,11 +137,8 @@ class RuleSet:
         """What trees call a nonterminal; nothing if they leave it out."""
         if not self.is_learned:
             return name
-        return (
-            ""
-            if name.startswith("@") and "|" in name
-            else (name[0] + name[1:].partition("^")[0]).replace(OWN_CARET, "^")
-        )
+        is_intermediate = name.startswith("@") and "|" in name
+        return "" if is_intermediate else (name[0] + name[1:].partition("^")[0]).replace(OWN_CARET, "^")
 
     def with_categories(self, change: Callable[[Category], Category]) -> RuleSet:
         return replace(self, start=change(self.start), rules=tuple(rule.with_categories(change) for rule in self.rules))

@@ -32,7 +32,7 @@ class Term(NamedTuple):
         if self.form == "join":
             return " ".join(filter(None, texts))
         if self.form in BINDERS:
-            return f"{self.form}{' ' * self.form.isalpha()}{self.name}.{texts[0]}"
+            return f"{self.form}{' ' if self.form.isalpha() else ''}{self.name}.{texts[0]}"
         # A binder is bracketed wherever something could follow it.
         closed = [f"({text})" if _is_open(part) else text for part, text in zip(self.parts, texts, strict=True)]
         if self.form == "apply":
@@ -65,9 +65,7 @@ def _free_names(term: Term) -> set[str]:
 
 
 class _Reducer:
-    def __init__(self, slots: Callable[[str], Term]) -> None:
-        self.slots = slots
-        self.steps = 0
+    steps = 0
 
     def spend(self) -> None:
         self.steps += 1
@@ -86,12 +84,6 @@ class _Reducer:
             fresh = next(new for n in count(1) if (new := f"{term.name.rstrip('0123456789')}{n}") not in taken)
             term = Term(term.form, fresh, (self.substitute(term.parts[0], term.name, Term("name", fresh), {fresh}),))
         return term._replace(parts=tuple([self.substitute(part, name, value, free) for part in term.parts]))
-
-    def filled(self, term: Term) -> Term:
-        for slot in dict.fromkeys(part.name for part in term.walk() if part.form == "slot"):
-            value = self.slots(slot)
-            term = self.substitute(term, f"${slot}", value, _free_names(value))
-        return term
 
     def normal(self, term: Term) -> Term:
         self.spend()
@@ -116,10 +108,13 @@ class _Reducer:
 
 
 def beta_reduce(term: Term, slots: Callable[[str], Term]) -> Term:
-    """The normal form of a term whose slots have the given values."""
-    reducer = _Reducer(slots)
+    """The normal form of a term whose slots have the given values. A term may have none, so the steps are limited."""
+    reducer = _Reducer()
     try:
-        result = reducer.normal(reducer.filled(term))
+        for slot in dict.fromkeys(part.name for part in term.walk() if part.form == "slot"):
+            value = slots(slot)
+            term = reducer.substitute(term, f"${slot}", value, _free_names(value))
+        result = reducer.normal(term)
         str(result)  # what is too deep to print is refused here
     except RecursionError:
         hint = "look for a function that is applied to itself"

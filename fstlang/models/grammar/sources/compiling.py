@@ -21,7 +21,7 @@ from fstlang.models.grammar.sources.reader import ClassUse, GrammarHeader, read_
 
 @dataclass(eq=False)
 class GrammarNode(ModelNode):
-    """Its rules keep their places in the source, for `parsing.checks.useless_nonterminals` and the like."""
+    """Its rules keep their places in the source, for `check` and `explain`."""
 
     rules: RuleSet
     morphology: syntax.Name | None = None
@@ -36,13 +36,12 @@ class GrammarNode(ModelNode):
             message = f"{definition.name} is {morphology.noun}, not a morphology"
             raise FstlangError(message, self.morphology.span, "name a lexicon or a transducer")
         resolver = _ClassResolver(compiler, WordClasses(morphology))
-        resolved = {
-            found: resolver.resolve(found, use) for found, use in zip(self.terminals, self.classes, strict=True)
-        }
+        pairs = zip(self.terminals, self.classes, strict=True)
+        resolved: dict[object, Terminal] = {found: resolver.resolve(found, use) for found, use in pairs}
         resolver.report.raise_errors()
 
         def with_class(item: RuleItem) -> RuleItem:
-            return item._replace(symbol=resolved.get(item.symbol, item.symbol))  # type: ignore[arg-type]
+            return item._replace(symbol=resolved.get(item.symbol, item.symbol))
 
         rules = tuple(rule._replace(right=with_items(rule.right, with_class)) for rule in self.rules.rules)
         parser = Parser.of(replace(self.rules, rules=rules), replace(morphology, diagram=None))
@@ -69,9 +68,8 @@ class _ClassResolver:
         )
         if len(self.report.diagnostics) == before:
             for lemma, span in use.lemmas[0]:
-                self._require_words(
-                    found._replace(lemmas=frozenset([lemma])), span, f"the lemma {lemma} and these tags"
-                )
+                with_lemma = found._replace(lemmas=frozenset([lemma]))
+                self._require_words(with_lemma, span, f"the lemma {lemma} and these tags")
             for lemma, span in use.lemmas[1]:
                 self._require_words(Terminal("word", "", lemmas=frozenset([lemma])), span, f"the lemma {lemma}")
             if not use.lemmas[0]:
@@ -135,9 +133,9 @@ def written_grammar(block: syntax.Block, header: GrammarHeader, report: Report) 
     return GrammarNode(block.span, rules, header.morphology, tuple(body.classes), tuple(body.classes.values()))
 
 
-def module_of(source: Source, body: syntax.Node) -> syntax.Module:
+def module_of(source: Source, rules: RuleSet) -> syntax.Module:
     """For a file of another format, which holds one grammar. That is named after the file."""
     stem = "".join(c if c.isalnum() else "_" for c in Path(source.name).name.partition(".")[0])
     name = stem if stem[:1].isalpha() else f"Grammar{stem}"
-    definition = syntax.Definition(source.span(0, 0), name, "grammar", body)
+    definition = syntax.Definition(source.span(0, 0), name, "grammar", GrammarNode(source.span(0, 0), rules))
     return syntax.Module(source, definitions=[definition], scope={name: definition})

@@ -4,39 +4,21 @@ A feature that holds a lambda term or a concatenation has endlessly many values,
 and becomes a meaning. That is right as long as such a value is only built up and never tested.
 """
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.language import syntax
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.rules import features
-from fstlang.models.grammar.rules.features import (
-    GAP,
-    NAME,
-    NO_FEATURES,
-    FeatureStructure,
-    FeatureVariable,
-    Value,
-    paths_in,
-    structure_of,
-)
+from fstlang.models.grammar.rules.features import GAP, NAME, FeatureStructure, FeatureVariable, Path, Value, paths_in
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleSet
 from fstlang.models.grammar.rules.terms import ABSENT, Term, with_slots
 from fstlang.models.grammar.sources.nltk_grammars import expected, read_grammar, skip
 from fstlang.models.grammar.sources.nltk_values import STRING, bare_value, with_plain_values
 from fstlang.models.grammar.sources.terms import read_term, too_deep
-
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
 
 TERM = "\0"  # begins the atom that stands in for a term, with its number
 FORM = "a category reads: NP[NUM=?n, +WH, AGR=[PER=3]]/NP"
@@ -89,7 +71,7 @@ class _CategoryReader:
 
     def _rest_of_category(self) -> FeatureStructure:
         self._descend()
-        structure = self._features() if self._is_at("[") else NO_FEATURES
+        structure = self._features() if self._is_at("[") else FeatureStructure()
         if self._take("/"):
             name = self._need("name", "the category of the gap")
             structure = structure.adding(GAP, self._rest_of_category().adding(NAME, _atom(name)))
@@ -101,12 +83,10 @@ class _CategoryReader:
         self._need("[")
         while not self._take("]"):
             sign, name = self._take("sign"), self._need("feature", "a feature or ]")
+            place = self.source.span(self.at - len(name), self.at)
             if name in values:
-                raise FstlangError(
-                    f"the feature {name} is given twice", self.source.span(self.at - len(name), self.at), FORM
-                )
+                raise FstlangError(f"the feature {name} is given twice", place, FORM)
             if name[0] == name[-1] == "*":
-                place = self.source.span(self.at - len(name), self.at)
                 raise FstlangError(f"the special feature {name} is not supported", place, FORM)
             if sign:
                 values[name] = sign
@@ -118,7 +98,7 @@ class _CategoryReader:
             if not self._take(","):
                 self._need("]", "a comma or ]")
                 break
-        return structure_of(values)
+        return FeatureStructure(tuple(sorted(values.items())))
 
     def _label(self, label: str) -> str:
         return f"{self.start}_{label[1:-1]}"  # such labels reach no further than their category
@@ -163,9 +143,8 @@ class _CategoryReader:
         while not self._take(")"):
             start, value = self.at, self._value()
             if isinstance(value, FeatureStructure):
-                raise expected(
-                    "a word, a variable or a term", self.source, start, self.end, "a tuple holds no features"
-                )
+                hint = "a tuple holds no features"
+                raise expected("a word, a variable or a term", self.source, start, self.end, hint)
             parts.append(self._as_term(value))
             if not self._take("+"):
                 self._take(",")
@@ -189,28 +168,23 @@ class _CategoryReader:
         report.raise_errors()
         return with_plain_values(replace(rules, start=_without(rules.start, carried), rules=tuple(finished)))
 
-    def _with_meaning(self, rule: GrammarRule, carried: set[features.Path]) -> GrammarRule:
+    def _with_meaning(self, rule: GrammarRule, carried: set[Path]) -> GrammarRule:
         tops = {path[0] for path in carried}
+        below = [(n, item, *pair) for n, item in enumerate(rule.items, 1) for pair in paths_in(item.symbol.features)]
+        mentions = Counter(value for *_, value in below)
         sources: dict[str, str] = {}
-        mentions: Counter[str] = Counter()
-        for number, item in enumerate(rule.items, 1):
-            for path, value in paths_in(item.symbol.features) if isinstance(item.symbol, Category) else ():
-                if isinstance(value, FeatureVariable):
-                    mentions[value.name] += 1
-                    sources.setdefault(value.name, ".".join([str(number), *path]))
-        for item in rule.items:
-            for path, value in paths_in(item.symbol.features) if isinstance(item.symbol, Category) else ():
-                is_test = isinstance(value, str) or (isinstance(value, FeatureVariable) and mentions[value.name] > 1)
-                if path[0] in tops and is_test:
-                    raise FstlangError(
-                        f"{path[0]} holds lambda terms or tuples, and a rule that tests its value is not supported",
-                        item.span,
-                        "on the right of a rule give it a variable of its own, and test some other feature",
-                    )
+        for number, item, path, value in below:
+            if isinstance(value, FeatureVariable):
+                sources.setdefault(value.name, ".".join([str(number), *path]))
+            is_test = isinstance(value, str) or (isinstance(value, FeatureVariable) and mentions[value] > 1)
+            if path[0] in tops and is_test:
+                message = f"{path[0]} holds lambda terms or tuples, and a rule that tests its value is not supported"
+                hint = "on the right of a rule give it a variable of its own, and test some other feature"
+                raise FstlangError(message, item.span, hint)
         meanings = []
         for path, value in paths_in(rule.left.features):
             if path[0] in tops and not isinstance(value, FeatureStructure):
-                # A variable may hand on a whole bundle of meanings.
+                # A variable may hand on a whole structure of meanings.
                 inner = [known[len(path) :] for known in sorted(carried) if known[: len(path)] == path]
                 for rest in inner if isinstance(value, FeatureVariable) and inner else [()]:
                     meanings.append((".".join(path + rest), _sourced(self._as_term(value), sources, rest)))
@@ -227,18 +201,18 @@ def _slot(span: Span) -> Term:
     return Term("slot", span.text[1:])
 
 
-def _sourced(term: Term, sources: dict[str, str], rest: features.Path) -> Term:
+def _sourced(term: Term, sources: dict[str, str], rest: Path) -> Term:
     def source_of(name: str) -> Term:
         return Term("slot", ".".join([sources[name], *rest])) if name in sources else Term("name", f"?{name}")
 
     return with_slots(term, source_of)
 
 
-def _without(category: Category, carried: set[features.Path]) -> Category:
+def _without(category: Category, carried: set[Path]) -> Category:
     return Category(category.name, category.features.without({path[0] for path in carried}))
 
 
-def _carried_paths(rules: RuleSet) -> set[features.Path]:
+def _carried_paths(rules: RuleSet) -> set[Path]:
     """Those that hold a term somewhere, and those that a variable hands such a value to."""
     values = [[pair for c, _ in rule.categories() for pair in paths_in(c.features)] for rule in rules.rules]
     carried = {path for own in values for path, value in own if isinstance(value, str) and value.startswith(TERM)}
@@ -246,12 +220,12 @@ def _carried_paths(rules: RuleSet) -> set[features.Path]:
     while known < len(carried):
         known, tops = len(carried), {path[0] for path in carried}
         for rule in rules.rules:
-            below = (pair for category, _ in list(rule.categories())[1:] for pair in paths_in(category.features))
+            below = (pair for item in rule.items for pair in paths_in(item.symbol.features))
             handed = {value for path, value in below if path[0] in tops and isinstance(value, FeatureVariable)}
             carried |= {path for path, value in paths_in(rule.left.features) if value in handed and path[0] not in tops}
     return carried
 
 
-def read_featured(paths: Sequence[Path], loader: Loader) -> syntax.Module:
+def read_featured(source: Source, report: Report) -> syntax.Module:
     reader = _CategoryReader()
-    return read_grammar(loader.text_of(paths[0]), loader, reader.category_at, reader.with_meanings)
+    return read_grammar(source, report, reader.category_at, reader.with_meanings)

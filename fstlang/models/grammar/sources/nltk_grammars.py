@@ -1,11 +1,7 @@
 """NLTK's .cfg and .pcfg files, and what its .fcfg files share with them."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span, shortened
 from fstlang.base.symbols import nfc
@@ -13,10 +9,8 @@ from fstlang.language import syntax
 from fstlang.language.tokens import NUMBER
 from fstlang.models.grammar.rules.checks import EMPTY_RULE, RuleCheck
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet, Terminal
-from fstlang.models.grammar.sources.compiling import GrammarNode, module_of
-
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
+from fstlang.models.grammar.sources.compiling import module_of
+from fstlang.models.grammar.sources.terms import probability_of
 
 TOLERANCE = 0.01 + 1e-9  # as in NLTK
 FORM = "a rule reads: NP -> Det N | 'it'"
@@ -30,7 +24,7 @@ _NAME = re.compile(r"[\w/](?:(?!->)[^\x00-\x2c.:;=?@\[-\]`{-\xbf\s‘-‟→])*"
 _WORD = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 _PROBABILITY = re.compile(rf"\[ *({NUMBER}) *\]")
 _START = re.compile(r"%\s*start\s+")
-_SLIPS = {
+_HINTS = {
     r"→|⟶|-->|=>|::=": "the arrow is written ->",
     r"[‘’“”„]": "use straight quotes: 'the'",
     r"""['"]""": "this quote is not closed on its line",
@@ -50,7 +44,7 @@ def expected(what: str, source: Source, at: int, end: int, hint: str = "", form:
     """Without a hint, that for a common slip or else the `form`."""
     rest = source.text[at:end].split()
     found = f"`{shortened(rest[0])}`" if rest else "the end of the line"
-    hint = hint or next((advice for slip, advice in _SLIPS.items() if re.match(slip, "".join(rest[:1]))), form)
+    hint = hint or next((advice for slip, advice in _HINTS.items() if re.match(slip, "".join(rest[:1]))), form)
     return FstlangError(f"expected {what}, but found {found}", source.span(at, at + len("".join(rest[:1]))), hint)
 
 
@@ -84,11 +78,7 @@ def _rules_in(source: Source, at: int, end: int, category_at: CategoryReader, re
                 message = "no word is empty, so this rule never applies"
                 report.warn(message, source.span(at, after), EMPTY_RULE, "empty word")
         elif number := _PROBABILITY.match(text, at, end):
-            probability, after = float(number[1]), number.end()
-            if not 0 <= probability <= 1:
-                raise FstlangError(
-                    f"a probability cannot be {probability:g}", source.span(at, after), "give one from 0 to 1"
-                )
+            probability, after = probability_of(number[1], source.span(*number.span())), number.end()
         else:
             category, after = category_at(source, at, end)
             items.append(RuleItem(category, "", source.span(at, after)))
@@ -121,7 +111,7 @@ def read_rules(source: Source, category_at: CategoryReader, report: Report) -> t
 
 
 def read_grammar(
-    source: Source, loader: Loader, category_at: CategoryReader, finish: Callable[[RuleSet], RuleSet] = lambda r: r
+    source: Source, warnings: Report, category_at: CategoryReader, finish: Callable[[RuleSet], RuleSet] = lambda r: r
 ) -> syntax.Module:
     source, report = source.with_text(nfc(source.text)), Report()
     rules, start = read_rules(source, category_at, report)
@@ -131,9 +121,9 @@ def read_grammar(
     check.features({})
     check.probabilities(TOLERANCE)
     report.raise_errors()
-    loader.report.extend(report)
-    return module_of(source, GrammarNode(source.span(0, 0), rules))
+    warnings.extend(report)
+    return module_of(source, rules)
 
 
-def read_plain(paths: Sequence[Path], loader: Loader) -> syntax.Module:
-    return read_grammar(loader.text_of(paths[0]), loader, _plain_category)
+def read_plain(source: Source, warnings: Report) -> syntax.Module:
+    return read_grammar(source, warnings, _plain_category)

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, FeatureStructure, FeatureVariable, Value, paths_in
+from fstlang.models.grammar.rules.numbering import reachable
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet
 
 STRING = "\1"  # begins a string, until `with_plain_values`
@@ -41,13 +42,10 @@ def _values_that_meet(rules: RuleSet) -> dict[str, set[str]]:
                 linked[feature].add(other := first_with.setdefault(value, feature))
                 linked[other].add(feature)
     meeting: dict[str, set[str]] = {}
-    for first in list(values):
-        pending, together = [first], set[str]()
-        while pending:
-            if (feature := pending.pop()) not in meeting:
-                meeting[feature] = together
-                together |= values[feature]
-                pending += linked[feature]
+    for first in (feature for feature in list(values) if feature not in meeting):
+        features = reachable(first, linked.__getitem__)
+        together = {value for feature in features for value in values[feature]}
+        meeting |= dict.fromkeys(features, together)
     return meeting
 
 

@@ -29,7 +29,7 @@ class NltkGrammar(Notation):
     def read(self, paths: Sequence[Path], loader: Loader) -> Module:
         from fstlang.models.grammar.sources.nltk_grammars import read_plain
 
-        return read_plain(paths, loader)
+        return read_plain(loader.text_of(paths[0]), loader.report)
 
 
 class NltkFeatureGrammar(Notation):
@@ -40,7 +40,7 @@ class NltkFeatureGrammar(Notation):
     def read(self, paths: Sequence[Path], loader: Loader) -> Module:
         from fstlang.models.grammar.sources.nltk_features import read_featured
 
-        return read_featured(paths, loader)
+        return read_featured(loader.text_of(paths[0]), loader.report)
 
 
 class Treebank(Notation):
@@ -48,6 +48,6 @@ class Treebank(Notation):
     endings = (".ptb", ".mrg")
 
     def read(self, paths: Sequence[Path], loader: Loader) -> Module:
-        from fstlang.models.grammar.sources.treebanks import read_as_grammar
+        from fstlang.models.grammar.sources.declaration import read_treebank
 
-        return read_as_grammar(paths, loader)
+        return read_treebank(loader.text_of(paths[0]))

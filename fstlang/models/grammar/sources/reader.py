@@ -1,11 +1,11 @@
-"""Reading a `grammar` declaration. Each statement is parsed by itself, so one run reports the slips of all."""
+"""Reading a `grammar` declaration. Each statement is parsed by itself, so one run reports the mistakes of all."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from lark import Token, UnexpectedInput
 
@@ -14,15 +14,7 @@ from fstlang.language import syntax
 from fstlang.language.lark_support import building, parser_for, span_of
 from fstlang.language.literals import unquote
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.rules.features import (
-    GAP,
-    NAME,
-    NO_FEATURES,
-    FeatureStructure,
-    FeatureVariable,
-    Value,
-    structure_of,
-)
+from fstlang.models.grammar.rules.features import GAP, NAME, NO_FEATURES, FeatureStructure, FeatureVariable, Value
 from fstlang.models.grammar.rules.printing import part_text
 from fstlang.models.grammar.rules.ruleset import (
     Category,
@@ -35,9 +27,10 @@ from fstlang.models.grammar.rules.ruleset import (
     with_items,
 )
 from fstlang.models.grammar.rules.terms import Term
-from fstlang.models.grammar.sources.terms import read_term, too_deep, unexpected
+from fstlang.models.grammar.sources.terms import probability_of, read_term, too_deep, unexpected
 
 _RightSide = tuple[tuple[RulePart, ...], float | None, tuple[tuple[str, Term], ...]]
+_Tokens = tuple[Token, ...]
 _Features = tuple[FeatureStructure, Token]  # with the closing bracket
 
 _GRAMMAR = Path(__file__).with_name("grammar.lark")
@@ -47,7 +40,7 @@ _FORMS = {
     "header": 'a header reads: grammar Name over Morphology in cnf, or grammar Name from treebank "train.ptb"',
     "statement": 'a rule reads: NP[num=?n] -> Det Adj* N[num=?n] | "it", one a line',
 }
-_SLIPS = {
+_HINTS = {
     "'": 'words go in double quotes: "the"',
     "“": 'use straight quotes: "the"',
     '"': "this quote is not closed on its line",
@@ -92,12 +85,6 @@ class GrammarBody:
     unread: list[str] = field(default_factory=list)  # the left-hand sides of statements with errors
 
 
-def probability_of(number: str, span: Span) -> float:
-    if not 0 <= (probability := float(number)) <= 1:
-        raise FstlangError(f"a probability cannot be {probability:g}", span, "give one from 0 to 1")
-    return probability
-
-
 def read_header(span: Span) -> GrammarHeader:
     builder = _GrammarBuilder(span, GrammarBody())
     _parse(builder, "header")
@@ -128,12 +115,11 @@ def _parse(builder: "_GrammarBuilder", start: str) -> None:
             parser_for(_GRAMMAR, _GrammarBuilder, *_FORMS).parse(span.text, start=start)
     except UnexpectedInput as error:
         place, found = unexpected(error, span)
-        hint = next((hint for sign, hint in _SLIPS.items() if place.text.startswith(sign)), _FORMS[start])
+        hint = next((hint for sign, hint in _HINTS.items() if place.text.startswith(sign)), _FORMS[start])
         if not place.text and span.text.endswith(("|", "->")):
-            hint = _SLIPS["|"]
-        raise FstlangError(
-            f"did not expect {found} {'of the line' if not place.text else 'here'}", place, hint
-        ) from None
+            hint = _HINTS["|"]
+        where = "here" if place.text else "of the line"
+        raise FstlangError(f"did not expect {found} {where}", place, hint) from None
 
 
 def _depth(text: str) -> int:
@@ -180,9 +166,8 @@ class _GrammarBuilder:
 
     def over(self, name: Token) -> None:
         if self.found_header.morphology:
-            raise FstlangError(
-                "a grammar is over one morphology", self._span(name), "join them in a definition, with |"
-            )
+            hint = "join them in a definition, with |"
+            raise FstlangError("a grammar is over one morphology", self._span(name), hint)
         self.found_header.morphology = syntax.Name(self._span(name), str(name))
 
     def normal(self, *_words: Token) -> None:
@@ -221,9 +206,7 @@ class _GrammarBuilder:
 
     def group(self, role: Token | None, *choices: tuple[RulePart, ...]) -> RulePart:
         if role:
-            choices = tuple(
-                with_items(parts, lambda item: item._replace(role=item.role or role[:-1])) for parts in choices
-            )
+            choices = tuple(with_items(parts, lambda i: i._replace(role=i.role or role[:-1])) for parts in choices)
         options = tuple(parts[0] if len(parts) == 1 else RuleGroup(" ", parts) for parts in choices)
         return options[0] if len(options) == 1 else RuleGroup("|", options)
 
@@ -243,13 +226,13 @@ class _GrammarBuilder:
             raise FstlangError("a space is no word", self._span(token), "leave it out: words are apart by themselves")
         return Terminal("text", " ".join(text.split())) if text else None, self._span(token)
 
-    def shape(self, first: Token, name: Token, last: Token) -> tuple[Terminal, Span]:
+    def signature(self, first: Token, name: Token, last: Token) -> tuple[Terminal, Span]:
         return Terminal("unknown", self._text(name)), self._span(first, last)
 
     def conditions(self, *tokens: Token) -> tuple[Token, ...]:
         return tokens
 
-    def word_class(self, first: Token, wanted: Any, barred: Any, last: Token) -> tuple[Terminal, Span]:
+    def word_class(self, first: Token, wanted: _Tokens, barred: _Tokens | None, last: Token) -> tuple[Terminal, Span]:
         span, sides = self._span(first, last), (wanted, barred or ())
         tags = [[self._span(token) for token in side if token.type == "TAG"] for side in sides]
         lemmas = [[(self._text(t), self._span(t)) for t in side if t.type == "STRING"] for side in sides]
@@ -262,22 +245,22 @@ class _GrammarBuilder:
         self.body.classes.setdefault(terminal, ClassUse(span, (tags[0], tags[1]), (lemmas[0], lemmas[1]), *lists))
         return terminal, span
 
-    def category(self, name: Token, features: Any, gap: FeatureStructure | None) -> tuple[Category, Span]:
+    def category(self, name: Token, features: _Features | None, gap: FeatureStructure | None) -> tuple[Category, Span]:
         structure, last = features or (NO_FEATURES, name)
         return Category(self._text(name), structure.adding(GAP, gap) if gap else structure), self._span(name, last)
 
-    def gap(self, first: Any, features: Any = None) -> FeatureStructure:
+    def gap(self, first: Token | tuple[Category, Span], features: _Features | None = None) -> FeatureStructure:
         if isinstance(first, Token):
             return (features[0] if features else NO_FEATURES)._replace(shared_as=first[1:])
-        return first[0].features.adding(NAME, first[0].name)  # type: ignore[no-any-return]
+        return first[0].features.adding(NAME, first[0].name)
 
-    def features(self, _open: Token, *rest: Any) -> tuple[FeatureStructure, Token]:
+    def features(self, _open: Token, *rest: Token | tuple[Token, Value]) -> _Features:
         values: dict[str, Value] = {}
-        for name, value in rest[:-1]:
+        for name, value in (pair for pair in rest if isinstance(pair, tuple)):
             if name in values:
                 raise FstlangError(f"the feature {name} is given twice", self._span(name), "keep one")
             values[str(name)] = value
-        return structure_of(values), rest[-1]
+        return FeatureStructure(tuple(sorted(values.items()))), cast(Token, rest[-1])
 
     def feature(self, name: Token, value: Value) -> tuple[Token, Value]:
         return name, value
@@ -285,11 +268,11 @@ class _GrammarBuilder:
     def switch(self, sign: Token, name: Token) -> tuple[Token, Value]:
         return name, str(sign)
 
-    def structure(self, variable: Token | None, features: tuple[FeatureStructure, Token] | None = None) -> Value:
+    def structure(self, variable: Token | None, features: _Features | None = None) -> Value:
         name = variable[1:] if variable else ""
         return features[0]._replace(shared_as=name) if features else FeatureVariable(name)
 
-    def named_structure(self, name: str, features: tuple[FeatureStructure, Token]) -> Value:
+    def named_structure(self, name: str, features: _Features) -> Value:
         return features[0].adding(NAME, name)
 
     def atom(self, token: Token) -> str:

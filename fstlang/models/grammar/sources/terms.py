@@ -1,9 +1,9 @@
-"""Reading a meaning, in our notation or in NLTK's."""
+"""Reading a meaning, in our notation or in NLTK's; and the errors that the readers of rules share."""
 
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, cast
 
 from lark import Token, UnexpectedInput
 
@@ -13,6 +13,8 @@ from fstlang.language.lark_support import building, found_at, parser_for, place_
 from fstlang.language.literals import unquote
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.rules.terms import ABSENT, Term
+
+_Nested = tuple[Term, int]  # with its depth
 
 _SPELLINGS = {"<=>": "<->", "=>": "->", "^": "&", "==": "=", "+": "join", "λ": "\\", "forall": "all", "exist": "exists"}
 _SPELLINGS |= {"∀": "all", "∃": "exists"}
@@ -33,46 +35,50 @@ def unexpected(error: UnexpectedInput, within: Span) -> tuple[Span, str]:
     return place, found_at(place)
 
 
+def probability_of(number: str, span: Span) -> float:
+    if not 0 <= (probability := float(number)) <= 1:
+        raise FstlangError(f"a probability cannot be {probability:g}", span, "give one from 0 to 1")
+    return probability
+
+
 def too_deep(span: Span) -> LimitError:
     return LimitError(f"this nests deeper than the limit of {limits.MAX_RULE_NESTING}", span, "name some of its parts")
 
 
 class _TermBuilder:
-    """Each term comes with its depth."""
-
     def __init__(self, span: Span, slot_of: Callable[[Span], Term]) -> None:
         self.span, self.slot_of = span, slot_of
 
-    def _made(self, form: str, name: str, *parts: tuple[Term, int]) -> tuple[Term, int]:
+    def _made(self, form: str, name: str, *parts: _Nested) -> _Nested:
         if (depth := 1 + max(depth for _, depth in parts)) > limits.MAX_RULE_NESTING:
             raise too_deep(self.span)
         return Term(_SPELLINGS.get(form, form), name, tuple(term for term, _ in parts)), depth
 
-    def name(self, token: Token) -> tuple[Term, int]:
+    def name(self, token: Token) -> _Nested:
         return Term("name", str(token)), 0
 
-    def text(self, token: Token) -> tuple[Term, int]:
+    def text(self, token: Token) -> _Nested:
         text = unquote(token, span_of(self.span.source, token, offset=self.span.start))
         return Term("name", text) if text else ABSENT, 0
 
-    def slot(self, token: Token) -> tuple[Term, int]:
+    def slot(self, token: Token) -> _Nested:
         return self.slot_of(span_of(self.span.source, token, offset=self.span.start)), 0
 
-    def application(self, *parts: tuple[Term, int]) -> tuple[Term, int]:
+    def application(self, *parts: _Nested) -> _Nested:
         return self._made("apply", "", *parts)
 
-    def negation(self, _sign: Token, operand: tuple[Term, int]) -> tuple[Term, int]:
+    def negation(self, _sign: Token, operand: _Nested) -> _Nested:
         return self._made("-", "", operand)
 
-    def connective(self, left: tuple[Term, int], sign: Token, right: tuple[Term, int]) -> tuple[Term, int]:
+    def connective(self, left: _Nested, sign: Token, right: _Nested) -> _Nested:
         return self._made(str(sign), "", left, right)
 
     def binder(self, token: Token) -> str:
         return str(token)
 
-    def binding(self, binder: str, *rest: Any) -> Any:
-        *names, body = rest
-        for name in reversed(names):
+    def binding(self, binder: str, *rest: Token | _Nested) -> _Nested:
+        body = cast(_Nested, rest[-1])
+        for name in reversed(rest[:-1]):
             body = self._made(binder, str(name), body)
         return body
 
@@ -85,9 +91,7 @@ def read_term(span: Span, notation: Literal["fstl", "nltk"], slot_of: Callable[[
         text = re.sub(r"[?@]?\w+", lambda word: _NLTK_SIGNS.get(word[0], word[0]).ljust(len(word[0])), text)
     try:
         with building(_TermBuilder(span, slot_of)):
-            tree: Any = parser.parse(text, start=notation)
+            return cast(_Nested, parser.parse(text, start=notation).children[0])[0]
     except UnexpectedInput as error:
         place, found = unexpected(error, span)
         raise FstlangError(f"did not expect {found} in this meaning", place, _HINTS[notation]) from None
-    term: Term = tree.children[0][0]
-    return term
