@@ -14,7 +14,7 @@ from fstlang.base.diagnostics import FstlangError, Report, render
 from fstlang.io.tables import quoted, read_table
 from fstlang.language.lexicon_table import LEXICON, read_lexicon_table
 from fstlang.models.machine.paradigm_tests import read_tag_map, read_unimorph
-from fstlang.models.ngram.count_table import read_counts, read_frequencies
+from fstlang.models.ngram.count_table import read_counts
 from fstlang.models.speller.mistake_table import read_edits, read_misspellings
 from tests.robustness.targets import command
 
@@ -35,7 +35,7 @@ def counts(source):
 
 
 def frequencies(source):
-    return list(zip(*read_frequencies(source)[:2], strict=True))
+    return list(zip(*read_counts(source, of_words=True)[:2], strict=True))
 
 
 def mistakes(source):

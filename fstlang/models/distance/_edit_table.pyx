@@ -1,4 +1,7 @@
-"""The table of minimum edit distances between all beginnings of two strings (Wagner and Fischer 1974)."""
+"""The table of minimum edit distances between all prefixes of two strings (Wagner and Fischer 1974).
+
+It takes time in proportion to the product of their lengths. Costs must not be negative.
+"""
 
 from fstlang.base._buffers cimport data_of
 from fstlang.base._guards cimport heed_interrupts

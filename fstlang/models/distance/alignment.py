@@ -1,12 +1,10 @@
-"""Minimum edit distance: its table, its alignment, and the transducer that makes the edits.
+"""Minimum edit distance (Levenshtein's), with its table and its alignments.
 
 With transposition this is the optimal string alignment distance: two letters that were swapped are not edited again.
 """
 
-from __future__ import annotations
-
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf, isclose
 from typing import Literal, NamedTuple
@@ -17,22 +15,19 @@ from numpy.typing import NDArray
 from fstlang.base.host import public
 from fstlang.base.limits import MAX_WEIGHT, too_large
 from fstlang.base.symbols import Inventory, nfc
-from fstlang.fst import atoms
-from fstlang.fst.algebra import rational, relations
-from fstlang.fst.table import Arc, ArcTable
 from fstlang.models.distance._edit_table import fill_rows
-
-MAX_CELLS = 10_000_000_000
-MAX_TABLE_CELLS = 25_000_000
-MAX_SWAPPED_LETTERS = 1_000
+from fstlang.models.distance.limits import MAX_ALIGNMENT_CELLS, MAX_CELLS
 
 Operation = Literal["keep", "substitute", "insert", "delete", "transpose"]
 
 _LETTERS = Inventory()
 
 
+@public
 @dataclass(frozen=True)
 class EditCosts:
+    """What each operation costs."""
+
     insert: float = 1
     delete: float = 1
     substitute: float = 1
@@ -44,7 +39,10 @@ class EditCosts:
                 raise ValueError(f"the cost to {name} must be from 0 to {MAX_WEIGHT:g}")
 
 
+@public
 class EditStep(NamedTuple):
+    """One column of an alignment: the letters that an operation reads and writes."""
+
     operation: Operation
     source: tuple[str, ...]
     target: tuple[str, ...]
@@ -53,6 +51,8 @@ class EditStep(NamedTuple):
 @public
 @dataclass(frozen=True, eq=False)
 class Alignment:
+    """Two strings with the table of their edit distance."""
+
     source: Sequence[str]
     target: Sequence[str]
     costs: EditCosts
@@ -60,10 +60,11 @@ class Alignment:
 
     @property
     def distance(self) -> float:
+        """The least cost of turning the source into the target."""
         return float(self.table[-1, -1])
 
     def _last_steps(self, i: int, j: int) -> Iterator[tuple[Operation, int, int]]:
-        """The ways into a cell that are as cheap as any."""
+        """The backpointers of a cell."""
         source, target, costs = self.source, self.target, self.costs
         moves: list[tuple[Operation, int, int, float]] = []
         if i and j:
@@ -91,6 +92,7 @@ class Alignment:
 
     @property
     def steps(self) -> list[EditStep]:
+        """One cheapest alignment."""
         return next(self.all_steps())
 
 
@@ -122,31 +124,6 @@ def distance(source: str | Sequence[str], target: str | Sequence[str], **costs: 
 def align(source: str | Sequence[str], target: str | Sequence[str], **costs: float | None) -> Alignment:
     """As `distance`, with the whole `table` and the `steps` of a cheapest alignment."""
     source, target, chosen = letters_of(source), letters_of(target), EditCosts(**costs)  # type: ignore[arg-type]
-    if (len(source) + 1) * (len(target) + 1) > MAX_TABLE_CELLS:
-        raise too_large("cells in a table", MAX_TABLE_CELLS, "ask for the distance alone")
+    if (len(source) + 1) * (len(target) + 1) > MAX_ALIGNMENT_CELLS:
+        raise too_large("cells in a table", MAX_ALIGNMENT_CELLS, "ask for the distance alone")
     return Alignment(source, target, chosen, _rows(source, target, chosen, len(source) + 1))
-
-
-def edit_table(costs: EditCosts, letters: Iterable[str], most: int | None) -> ArcTable:
-    """Maps any string to those within `most` edits, at their cost. Only `letters` can be swapped."""
-    edits = [
-        rational.weighted(relations.cross(atoms.EMPTY_STRING, atoms.ANY_SYMBOL), costs.insert),
-        rational.weighted(relations.cross(atoms.ANY_SYMBOL, atoms.EMPTY_STRING), costs.delete),
-        rational.weighted(relations.cross(atoms.ANY_SYMBOL, atoms.ANY_SYMBOL), costs.substitute),
-    ]
-    if costs.transpose is not None:
-        edits.append(_swaps(sorted(set(letters)), costs.transpose))
-    one_edit = rational.concat(rational.union(*edits), atoms.ANYTHING)
-    return rational.concat(atoms.ANYTHING, rational.repeat(one_edit, 0, most))
-
-
-def _swaps(letters: Sequence[str], cost: float) -> ArcTable:
-    """Deletes a letter, copies the next, and puts the first back: one state for each letter, not for each pair."""
-    if len(letters) > MAX_SWAPPED_LETTERS:
-        raise too_large("letters to swap", MAX_SWAPPED_LETTERS, "name fewer letters, or leave out transposition")
-    alphabet, label_of = atoms.numbered(letters)
-    labels = [label_of[letter] for letter in letters]
-    rows: list[list[Arc]] = [[(label, 0, 2 + 2 * at, cost) for at, label in enumerate(labels)], []]
-    for label in labels:
-        rows += [[(other, other, len(rows) + 1, 0) for other in labels if other != label], [(0, label, 1, 0)]]
-    return ArcTable.from_rows(alphabet, rows, {1: 0})

@@ -2,6 +2,7 @@
 
 MAX_SENTENCE_WORDS = 500
 MAX_SENTENCE_CHARACTERS = 100_000
+MAX_WORD_PIECES = 12  # runs of letters and single signs, in a known word that is cut out of a longer one
 MAX_CHART_ITEMS = 100_000_000
 MAX_UNARY_STEPS = 2_000_000  # in one cell, for the inside probability of a cycle to converge
 

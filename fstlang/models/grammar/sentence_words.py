@@ -10,7 +10,6 @@ from fstlang.models.grammar.parsing.parser import check_length
 from fstlang.models.grammar.parsing.vocabulary import Vocabulary
 from fstlang.text.tokenizer import tokens_in
 
-LONGEST_PIECE = 12  # in runs of letters and single signs
 NOT = ("n't", "n’t")
 
 
@@ -51,7 +50,7 @@ def _known_pieces(chunk: str, vocabulary: Vocabulary) -> list[str]:
     cuts = [0, *inner, len(chunk)]
     spans = fewest_pieces(
         len(cuts) - 1,
-        lambda end: reversed(range(max(end - LONGEST_PIECE, 0), end)),
+        lambda end: reversed(range(max(end - limits.MAX_WORD_PIECES, 0), end)),
         lambda start, end: vocabulary.known_as(chunk[cuts[start] : cuts[end]]),
     )
     return [chunk[cuts[start] : cuts[end]] for start, end in spans]

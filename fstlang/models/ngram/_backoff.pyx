@@ -1,4 +1,8 @@
-"""Scoring words with an n-gram model in back-off form. The layout is described in fstlang/models/ngram/trie.py."""
+"""Scoring words with an n-gram model in back-off form, as in an ARPA file. trie.py has the layout and its checks.
+
+A state is the longest context that the model has. A word costs one search, in the trie or in a hash table, for each
+order that it backs off through.
+"""
 
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
@@ -21,7 +25,6 @@ cdef enum:
     START = 1
     END = 2
     BETWEEN_SIGNALS = 0xFFFFF
-    MOST_HASHED = 8000000
 
 cdef struct WordSlot:
     uint32_t hash
@@ -62,7 +65,7 @@ cdef class BackoffScorer:
     cdef vector[NgramSlot] hashed
     cdef Py_ssize_t until_hashing
 
-    def __init__(self, trie, log_probabilities, backoffs):
+    def __init__(self, trie, log_probabilities, backoffs, bint may_hash):
         self.arrays = trie.words, trie.children, trie.suffixes, log_probabilities, backoffs
         self.words = <const int*>data_of(trie.words)
         self.children = <const int*>data_of(trie.children)
@@ -71,11 +74,11 @@ cdef class BackoffScorer:
         self.backoffs = <const float*>data_of(backoffs)
         self.contexts = len(backoffs)
         self.start = 1 + START if 1 + START < self.contexts else 0
-        self.until_hashing = len(log_probabilities)
+        self.until_hashing = len(log_probabilities) if may_hash else 0
         self.index(trie.vocabulary)
 
     cdef int hash_ngrams(self) except -1:
-        cdef int context, node, nodes = self.children[self.contexts]
+        cdef int context, state, node, nodes = self.children[self.contexts]
         cdef size_t place
         self.hashed.resize(2 * <size_t>nodes)
         for context in range(1, self.contexts):
@@ -83,9 +86,8 @@ cdef class BackoffScorer:
                 place = self.place_of(context, self.words[node])
                 while self.hashed[place].context:
                     place = place + 1 if place + 1 < self.hashed.size() else 0
-                self.hashed[place] = NgramSlot(
-                    context, self.words[node], self.log_probabilities[node], self.state_of(node)
-                )
+                state = self.state_of(node)
+                self.hashed[place] = NgramSlot(context, self.words[node], self.log_probabilities[node], state)
         return 0
 
     cdef inline size_t place_of(self, int context, int word) noexcept nogil:
@@ -207,7 +209,7 @@ cdef class BackoffScorer:
         cdef vector[int] line
         if self.until_hashing > 0:
             self.until_hashing -= length
-            if self.until_hashing <= 0 and self.children[self.contexts] <= MOST_HASHED:
+            if self.until_hashing <= 0:
                 self.hash_ngrams()
         cdef bint is_hashed = self.hashed.size()  # read while no other thread can be adding them
         line.reserve(64)

@@ -1,7 +1,5 @@
 """ARPA files: n-gram models as SRILM, KenLM and others exchange them."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from collections import defaultdict
@@ -9,20 +7,17 @@ from collections.abc import Sequence
 from itertools import count
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.base.diagnostics import FstlangError, Source, Span, shortened
 from fstlang.base.symbols import nfc
+from fstlang.language.loader import Loader, module_of_models
+from fstlang.language.syntax import Module
 from fstlang.models.ngram import limits
 from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.trie import MARKERS, Trie, trie_of_listed
-
-if TYPE_CHECKING:
-    from fstlang.language.loader import Loader
-    from fstlang.language.syntax import Module
 
 NEVER = -99  # how the format writes the logarithm of zero
 FOLDS_CASE = "# fold_case = true\n"  # a comment to other readers
@@ -36,7 +31,7 @@ def write(model: NgramModel) -> bytes:
     if spaced := next((word for word in trie.vocabulary if not word or re.search("[ \t\n\r]", word)), None):
         raise FstlangError(f"ARPA cannot hold the token `{spaced}`", hint="join its parts, with _ for example")
     sizes = [f"ngram {length}={size}\n" for length, size in enumerate(np.diff(trie.bounds).tolist()) if length]
-    parts = ["".join([FOLDS_CASE * model.folds_case, "\\data\\\n", *sizes]).encode()]
+    parts = ["".join([FOLDS_CASE if model.folds_case else "", "\\data\\\n", *sizes]).encode()]
     for length, texts in enumerate(trie.texts(), 1):
         level = trie.level(length)
         scores = np.maximum(model.log_probabilities[level], NEVER).tolist()
@@ -122,9 +117,8 @@ class _ArpaReader:
             except ValueError:
                 return FstlangError(f"`{shortened(cell)}` is not a number", line.narrowed_to(cell), _LINE_HINT)
             if not is_sound:
-                return FstlangError(
-                    f"{cell} is out of range", line.narrowed_to(cell), f"give a log10 of {most} or less"
-                )
+                hint = f"give a log10 of {most} or less"
+                return FstlangError(f"{cell} is out of range", line.narrowed_to(cell), hint)
         word = next(word for word in cells[1 : length + 1] if word not in self.number_of)
         return FstlangError(f"`{shortened(word)}` is not among the 1-grams", line.narrowed_to(word), "add it there")
 
@@ -146,14 +140,8 @@ def read(source: Source, name: str) -> NgramModel:
     scores[nodes], backoffs[nodes] = reader.scores, reader.backoffs
     scores[scores <= NEVER] = backoffs[backoffs <= NEVER] = -inf
     _fill_gaps(trie, scores, backoffs)
-    return NgramModel(
-        name,
-        trie,
-        scores,
-        backoffs[: trie.bounds[-2]].copy(),
-        folds_case=source.text.startswith(FOLDS_CASE),
-        is_split_elsewhere=True,
-    )
+    backoffs, folds_case = backoffs[: trie.bounds[-2]].copy(), source.text.startswith(FOLDS_CASE)
+    return NgramModel(name, trie, scores, backoffs, folds_case=folds_case, is_split_elsewhere=True)
 
 
 def _spellings(words: list[str]) -> list[str]:
@@ -175,8 +163,6 @@ def _fill_gaps(trie: Trie, scores: NDArray[np.float32], backoffs: NDArray[np.flo
 
 
 def read_module(paths: Sequence[Path], loader: Loader) -> Module:
-    from fstlang.language.loader import module_of_models
-
     if loader.bytes_of(paths[0]).startswith(b"mmap lm "):
         hint = "give the ARPA file that it was built from"
         raise FstlangError("this is KenLM's binary format, not ARPA", str(paths[0]), hint)

@@ -30,13 +30,8 @@ def counts_in(table: Table, cells: list[str], report: Report) -> list[float]:
     return read_numbers(table.body, cells, report, shown="`{}`", least=0, most=MAX_COUNT, hint=table.schema.hint)
 
 
-def read_frequencies(source: Source) -> CountTable:
-    """Of words, which have one column."""
-    return read_counts(source, of_words=True)
-
-
 def read_counts(source: Source, *, of_words: bool = False) -> CountTable:
-    """The words of an n-gram may have a column each."""
+    """The words of an n-gram may have a column each; `of_words` allows only one."""
     table, report = read_table(source, COUNTS).without_title(), Report()
     # Between spaces, an n-gram has more cells than its heading.
     is_named = table.headings and (table.body.separator != SPACE or set(table.body.widths) == {len(table.headings)})

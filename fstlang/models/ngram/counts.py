@@ -7,19 +7,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.base.arguments import check_type
 from fstlang.base.host import public
+from fstlang.base.model import Record
 from fstlang.models.ngram import limits
 from fstlang.models.ngram.trie import (
     END,
     MARKERS,
     START,
     UNKNOWN,
+    Integers,
     Nodes,
     Trie,
     TrieBuilder,
@@ -38,10 +39,17 @@ class Counts:
     """How often each n-gram of up to `trie.order` words occurs, with <s> before each sentence and </s> after it."""
 
     trie: Trie
-    values: NDArray[Any]  # by node
+    values: Integers  # by node
     folds_case: bool = False
-    # By node, for a table that is an excerpt: how often the n-gram goes on in ways that have no row.
-    unlisted: NDArray[np.int64] | None = None
+    # By node, for a table that is an excerpt: how often the n-gram goes on with words that have no row.
+    unlisted: Integers | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """The trie goes as a record, so that a pickle names no internal class."""
+        return Counts, (None, self.values, self.folds_case, self.unlisted), self.trie.to_record()
+
+    def __setstate__(self, trie: Record) -> None:
+        vars(self)["trie"] = Trie.from_record(trie)
 
     def __getitem__(self, ngram: str | Sequence[str]) -> int:
         words = tokens_in(ngram) if isinstance(ngram, str) else ngram
@@ -68,6 +76,7 @@ class Counts:
 
     @property
     def sentences(self) -> int:
+        """How many were counted."""
         return int(self.values[1 + END])
 
     @property
@@ -113,7 +122,7 @@ def count_ngrams(sentences: Iterable[Sequence[str]], order: int, *, fold_case: b
     return Counts(builder.trie(), values, fold_case)
 
 
-def _added(values: NDArray[np.int64], nodes: Nodes, weights: NDArray[Any] | None) -> NDArray[np.int64]:
+def _added(values: NDArray[np.int64], nodes: Nodes, weights: Integers | None) -> NDArray[np.int64]:
     sums = np.bincount(nodes, weights, len(values)).astype(np.int64, copy=False)
     sums[: len(values)] += values
     return sums

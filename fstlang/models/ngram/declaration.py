@@ -1,7 +1,5 @@
 """The `ngram` declaration."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import isclose
@@ -18,8 +16,7 @@ from fstlang.models.ngram.count_table import read_counts
 from fstlang.models.ngram.counts import Counts, count_ngrams, listed_counts
 from fstlang.models.ngram.held_out import fitted_weights
 from fstlang.models.ngram.model import NgramModel
-from fstlang.models.ngram.smoothing import METHODS, Smoothing
-from fstlang.models.ngram.training import trained
+from fstlang.models.ngram.smoothing import METHODS, Smoothing, trained
 from fstlang.text.tokenizer import Tokenizer, tokens_in
 
 DEFAULT_ORDER = 3
@@ -43,16 +40,14 @@ class NgramNode(ModelNode):
         fold_case, tokenized = settings.switch("fold_case", False), settings.switch("tokenized", False)
         order = settings.integer("order", DEFAULT_ORDER, 1, limits.MAX_ORDER)
         least, wrapped = settings.integer("min_count", 1, 1, limits.MAX_COUNT), settings.switch("wrapped", False)
-
         is_split_elsewhere = tokenized or "counts" in settings
 
         def sentences(setting: str) -> Iterator[list[str]]:
             nonlocal is_split_elsewhere
-            read = sentences_in
             for source in files_named(compiler, settings, setting):
                 announce(f"counting {source.name}")
                 is_split_elsewhere |= is_treebank(source)
-                yield from read(source, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped)
+                yield from sentences_in(source, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped)
 
         if "corpus" in settings:
             counts = count_ngrams(sentences("corpus"), order, fold_case=fold_case)
@@ -100,10 +95,9 @@ def _counts_in(sources: list[Source], fold_case: bool, report: Report) -> Counts
             places.append((source, line))
     counts, too_low = listed_counts(ngrams, values, fold_case)
     for source, line in (places[row] for row in too_low[:1]):
-        message = (
-            f"{len(too_low):,} of the counts, like this one, are less than those of the n-grams that go on from them"
-        )
-        report.warn(message, source.line_span(line), "their sum is used instead; were all counted on one text?")
+        message = "of the counts, like this one, are less than those of the n-grams that go on from them"
+        hint = "their sum is used instead; were all counted on one text?"
+        report.warn(f"{len(too_low):,} {message}", source.line_span(line), hint)
     return counts
 
 

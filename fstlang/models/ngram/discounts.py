@@ -1,6 +1,4 @@
-"""How much to take from the counts that were seen, judged by how many n-grams were seen once, twice, and so on."""
-
-from typing import Any
+"""Discounts from counts of counts, where `n_of[c]` is the number of n-grams that were seen c times."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +9,13 @@ RELIABLE_ABOVE = 5  # Katz's k: larger counts are trusted as they are
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
 
-def counts_of_counts(counts: NDArray[Any]) -> Floats:
+def counts_of_counts(counts: Floats) -> Floats:
     """For each count from 0 to RELIABLE_ABOVE + 1, how many n-grams have it."""
     capped = np.minimum(counts, RELIABLE_ABOVE + 2).astype(np.intp)
     return np.bincount(capped, minlength=RELIABLE_ABOVE + 3)[:-1].astype(np.float64)
 
 
-def kneser_ney_discounts(counts: NDArray[Any]) -> tuple[float, ...]:
+def kneser_ney_discounts(counts: Floats) -> tuple[float, ...]:
     """For counts of 1, of 2, and of 3 or more (Chen and Goodman 1998). A small corpus gets fixed ones."""
     n_of = counts_of_counts(counts).tolist()
     if not all(n_of[1:5]):  # with no count of 4, a count of 3 would be discounted to nothing

@@ -1,4 +1,7 @@
-"""Fitting the weights of an interpolated model to text that it was not counted on (Jelinek and Mercer 1980)."""
+"""Deleted interpolation (Jelinek and Mercer 1980): the weights of the orders, fitted by EM to held-out text.
+
+An iteration takes time in proportion to that text times the order.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,7 +19,7 @@ LEAST_LAMBDA = 1e-6  # so that a small held-out text cannot rule out what it hap
 def fitted_weights(
     counts: Counts, sentences: Iterable[Sequence[str]], *, is_open: bool, fold_case: bool
 ) -> tuple[float, ...]:
-    """By expectation maximisation. The highest order's weight comes first, and last that of the even distribution."""
+    """The highest order's weight comes first, and last that of the uniform distribution."""
     trie = counts.trie
     spellings, numbers, depths = numbered_sentences(sentences, fold_case)
     words = np.array([trie.number_of.get(word, UNKNOWN) for word in spellings])[numbers]

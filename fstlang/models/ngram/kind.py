@@ -40,7 +40,6 @@ class NgramKind(Kind["NgramModel"]):
         return fault_in_ngram(assertion, model)
 
     def samples(self, model: NgramModel, count: int) -> list[str]:
-
         return [printable(" ".join(words)) for words in model.sample(count, 0)]
 
     def picture(self, model: NgramModel, view: View) -> Dot:

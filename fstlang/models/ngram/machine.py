@@ -1,7 +1,7 @@
 """An n-gram model as a weighted acceptor of sentences, spelt in letters with a space between the words.
 
-Backing off is a choice here: the space after a word may lead to any shorter context, at its back-off cost. So the
-lightest path may back off where the model would not, and never costs more than the model says.
+This is the approximation by epsilon arcs (Allauzen, Mohri and Roark 2003): the space after a word may lead to any
+shorter context, at its back-off cost. So the lightest path never costs more than the model says, and may cost less.
 """
 
 from math import log
@@ -49,7 +49,7 @@ def as_acceptor(trie: Trie, log_probabilities: NDArray[np.float32], backoffs: ND
     sources = np.concatenate([sources, np.zeros(len(nodes) - len(sources), np.int32)])
     targets = 1 + contexts + np.where(nodes < contexts, nodes, trie.suffixes[nodes])
 
-    # Each n-gram is a chain of its last word's letters, with the cost on the last so that tidying can share the rest.
+    # Each n-gram is a chain of its last word's letters, with the cost on the last so that the rest can be shared.
     lengths = np.diff(spelt.offsets)[trie.words[nodes]]
     if lengths.sum() > limits.MAX_STATES:
         raise limits.too_large("states as a machine", limits.MAX_STATES, "lower the order, or raise min_count")

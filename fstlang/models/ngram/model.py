@@ -12,13 +12,14 @@ from functools import cached_property
 from itertools import islice
 from math import inf
 from operator import index
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.base.arguments import check_best, several
 from fstlang.base.diagnostics import FstlangError, MoreResults
+from fstlang.base.host import public
 from fstlang.base.model import Facts, Model, Record, require, stored_array, stored_texts
 from fstlang.models.ngram import limits
 from fstlang.models.ngram._backoff import BackoffScorer
@@ -37,14 +38,20 @@ Text = str | Sequence[str]  # raw text, or a sentence's tokens
 BATCH = 10_000
 
 
+@public
 class WordScore(NamedTuple):
+    """What one token adds to the score of a text."""
+
     word: str
     log_probability: float
     length: int  # of the longest n-gram that the model has for it
     is_known: bool
 
 
+@public
 class NgramEvaluation(NamedTuple):
+    """Totals over some texts."""
+
     sentences: int = 0
     tokens: int = 0
     unknown: int = 0
@@ -77,11 +84,11 @@ class NgramModel(Model):
     trie: Trie
     log_probabilities: NDArray[np.float32]  # by node
     backoffs: NDArray[np.float32]  # by context
-    count_values: NDArray[Any] | None = None
+    count_values: NDArray[np.integer] | None = None
     folds_case: bool = False
     own_tokenizer: Tokenizer | None = None
     notes: Record = field(default_factory=dict)  # how it was trained
-    unlisted: NDArray[np.int64] | None = None  # as in `Counts`
+    unlisted: NDArray[np.integer] | None = None  # as in `Counts`
     is_split_elsewhere: bool = False  # its words did not come from `tokenizer`
 
     def __repr__(self) -> str:
@@ -89,18 +96,22 @@ class NgramModel(Model):
 
     @property
     def order(self) -> int:
+        """The length of its longest n-grams."""
         return self.trie.order
 
     @property
     def vocabulary(self) -> tuple[str, ...]:
+        """<unk>, <s> and </s>, and then its words in sorted order."""
         return self.trie.vocabulary
 
     @property
     def tokenizer(self) -> Tokenizer:
+        """Its own, or else the shipped one."""
         return self.own_tokenizer or default_tokenizer()
 
     @cached_property
     def splitter(self) -> Tokenizer | VocabularyTokenizer:
+        """The tokenizer, joining again what the model has as one word."""
         if self.is_split_elsewhere:
             return VocabularyTokenizer(self.tokenizer, self.trie.number_of, self.folds_case)
         return self.tokenizer
@@ -112,25 +123,27 @@ class NgramModel(Model):
 
     @cached_property
     def _sentence_scorer(self) -> BackoffScorer:
-        if (
-            self.log_probabilities[1 + END] == -inf
-            and not np.isfinite(self.log_probabilities[self.trie.words == END]).any()
-        ):
+        scores = self.log_probabilities
+        if scores[1 + END] == -inf and not np.isfinite(scores[self.trie.words == END]).any():
             hint = "add </s> to its n-grams; `predict` and `probability` work without it"
             raise FstlangError(f"{self.name} has no </s>, so every sentence would have probability 0", hint=hint)
         return self.scorer
 
     @property
     def counts(self) -> Counts:
+        """Those that it was trained on. A model from an ARPA file has none."""
         if self.count_values is None:
             raise FstlangError(f"{self.name} has probabilities but no counts", hint="an ARPA file does not keep them")
         return Counts(self.trie, self.count_values, self.folds_case, self.unlisted)
 
     @cached_property
     def scorer(self) -> BackoffScorer:
-        return BackoffScorer(self.trie, self.log_probabilities, self.backoffs)
+        """The kernel."""
+        may_hash = self.trie.bounds[-1] <= limits.MAX_HASHED_NGRAMS
+        return BackoffScorer(self.trie, self.log_probabilities, self.backoffs, may_hash)
 
     def number(self, word: str) -> int:
+        """The word's place in `vocabulary`; that of <unk> if it has none."""
         return self.trie.number_of.get(normal_form(word, self.folds_case), UNKNOWN)
 
     def __contains__(self, word: str) -> bool:
@@ -159,7 +172,7 @@ class NgramModel(Model):
         return float(self.context_totals[node]) * 10 ** self.scorer.step(node, word)[0]
 
     @cached_property
-    def context_totals(self) -> NDArray[Any]:
+    def context_totals(self) -> NDArray[np.number]:
         """How many tokens followed each context."""
         listed = np.bincount(self.trie.parents, self.counts.values * (self.trie.words != START), len(self.backoffs))
         return listed if self.unlisted is None else listed + self.unlisted[: len(listed)]
@@ -183,6 +196,7 @@ class NgramModel(Model):
         return self._sentence_scorer.total(normal_form(self._as_lines(text, tokenized), self.folds_case))
 
     def score_many(self, texts: Iterable[Text], *, tokenized: bool = False) -> list[float]:
+        """The `score` of each text."""
         scores: list[float] = []
         for batch in self._batches(texts, tokenized):
             each = self.score_lines("".join(batch))[:, 0]
@@ -192,8 +206,7 @@ class NgramModel(Model):
         return scores
 
     def _batches(self, texts: Iterable[Text], tokenized: bool) -> Iterator[list[str]]:
-        texts = several(texts)
-        lines = (self._as_lines(text, tokenized) for text in texts)
+        lines = (self._as_lines(text, tokenized) for text in several(texts))
         return iter(lambda: list(islice(lines, BATCH)), [])
 
     def word_scores(self, text: Text, *, tokenized: bool = False) -> list[WordScore]:
@@ -217,6 +230,7 @@ class NgramModel(Model):
         return NgramEvaluation(int(totals[0]), int(totals[2]), int(totals[3]), float(totals[1]))
 
     def perplexity(self, texts: Iterable[Text], *, tokenized: bool = False) -> float:
+        """Over every token of the texts and the end of every sentence."""
         return self.evaluate(texts, tokenized=tokenized).perplexity
 
     def _distribution(self, state: int) -> NDArray[np.float64]:
@@ -273,6 +287,7 @@ class NgramModel(Model):
             yield words
 
     def sample(self, count: int = 1, seed: int | None = None, beginning: Text = ()) -> list[list[str]]:
+        """A list of the first few `samples`."""
         return list(islice(self.samples(seed, beginning), index(count)))
 
     def as_table(self) -> ArcTable:
@@ -315,9 +330,8 @@ class NgramModel(Model):
             require(values.min(initial=0, where=values > -np.inf) >= limits.LEAST_SCORE, "a probability is too small")
         require(counts is None or (counts.dtype.kind == "u" and counts.shape == scores.shape), "the counts are wrong")
         require(tokenizer is None or isinstance(tokenizer, Tokenizer), "the tokenizer is something else")
-        notes = dict(
-            zip(stored_texts(list(record["notes"])), stored_texts(list(record["notes"].values())), strict=True)
-        )
+        notes = dict(zip(record["notes"], stored_texts(list(record["notes"].values())), strict=True))
+        stored_texts(list(notes))
         unlisted, is_split_elsewhere = record.get("unlisted"), bool(record.get("split_elsewhere", counts is None))
         require(unlisted is None or stored_array(unlisted, np.int64).shape == scores.shape, "the counts are wrong")
         folds_case = bool(record["folds_case"])

@@ -1,11 +1,9 @@
-"""From counts to probabilities.
+"""Smoothing: from counts to a model, in linear time. Chen and Goodman (1998) survey the methods.
 
 Every method ends in one form, which is exact for all of them: a probability for each n-gram of the trie, and for
 each context a back-off factor by which any other word's probability after the shorter context is multiplied.
-Below the unigrams lies the even distribution over the vocabulary.
+Below the unigrams lies the uniform distribution over the vocabulary.
 """
-
-from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,10 +12,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from fstlang.base.diagnostics import FstlangError
 from fstlang.models.ngram import discounts
 from fstlang.models.ngram.counts import Counts
 from fstlang.models.ngram.discounts import Floats
+from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.trie import START, UNKNOWN
+from fstlang.text.tokenizer import Tokenizer
 
 Estimate = tuple[Floats, Floats]  # a probability for each n-gram, and a back-off factor for each context
 
@@ -28,26 +29,26 @@ class Smoothing:
     is_open: bool = True  # whether <unk> belongs to the vocabulary
     k: float = 1
     discount: float | None = None
-    weights: tuple[float, ...] = ()  # of the highest order first, and last of the even distribution
+    weights: tuple[float, ...] = ()  # of the highest order first, and last of the uniform distribution
 
 
-class Level:
+class _Order:
     """The n-grams of one length. Arrays by context have one place for each n-gram that is a word shorter."""
 
-    def __init__(self, counts: Counts, length: int, smoothing: Smoothing, shorter: Floats, opens: NDArray[np.bool_]):
-        """`shorter` holds the probabilities of the level below, and `opens` says which of those start with <s>."""
+    def __init__(self, counts: Counts, length: int, smoothing: Smoothing, shorter: Floats, initial: NDArray[np.bool_]):
+        """`shorter` holds the probabilities of the level below, and `initial` says which of those start with <s>."""
         trie = self.trie = counts.trie
         self.length, self.smoothing, self.nodes = length, smoothing, trie.level(length)
         self.contexts = trie.parents[self.nodes] - np.int32(trie.bounds[length - 1])
         self.context_count = len(shorter)
         words = trie.words[self.nodes]
-        self.opens = words == START if length == 1 else opens[self.contexts]
+        self.is_initial = words == START if length == 1 else initial[self.contexts]
         self.is_word = (words != START) & ((words != UNKNOWN) | smoothing.is_open)  # can be predicted
         self.size = len(trie.vocabulary) - 2 + smoothing.is_open
         self.counts: Floats = counts.values[self.nodes].astype(np.float64) * self.is_word
         self.lower: Floats = shorter[trie.suffixes[self.nodes] - trie.bounds[length - 1]] * self.is_word
         # An n-gram is as long as it can be if it has the model's order, or reaches back to the sentence's start.
-        self.is_longest = self.opens | (length == trie.order)
+        self.is_longest = self.is_initial | (length == trie.order)
         self.unlisted = None if counts.unlisted is None else counts.unlisted[trie.level(length - 1)]
 
     def by_context(self, values: Floats | NDArray[np.bool_]) -> Floats:
@@ -90,15 +91,15 @@ def _ratio(above: Floats, below: Floats) -> Floats:
     return np.divide(above, below, out=np.zeros(len(above)), where=below > 0)
 
 
-def _unsmoothed(level: Level) -> Estimate:
+def _unsmoothed(level: _Order) -> Estimate:
     return level.interpolated(level.counts, level.totals)
 
 
-def _add_k(level: Level) -> Estimate:
+def _add_k(level: _Order) -> Estimate:
     return level.interpolated(level.counts, level.totals + level.smoothing.k * level.size)
 
 
-def _good_turing(level: Level) -> Estimate:
+def _good_turing(level: _Order) -> Estimate:
     """The adjusted counts of the whole order, made to sum to one within each context."""
     if not level.counts.any():
         return _unsmoothed(level)
@@ -107,27 +108,27 @@ def _good_turing(level: Level) -> Estimate:
     return level.backed_off(adjusted, level.by_context(adjusted) + unseen * unseen_total / max(unseen.sum(), 1))
 
 
-def _witten_bell(level: Level) -> Estimate:
+def _witten_bell(level: _Order) -> Estimate:
     return level.backed_off(level.counts, level.totals + level.types)
 
 
-def _witten_bell_interpolated(level: Level) -> Estimate:
+def _witten_bell_interpolated(level: _Order) -> Estimate:
     return level.interpolated(level.counts, level.totals + level.types)
 
 
-def _katz(level: Level) -> Estimate:
+def _katz(level: _Order) -> Estimate:
     kept = discounts.katz(level.counts)
     # A context whose counts are all large would leave nothing for unseen words, so it counts one token more.
     return level.backed_off(kept, level.totals + ((level.by_context(kept) == level.totals) & (level.totals > 0)))
 
 
-def _interpolation(level: Level) -> Estimate:
+def _interpolation(level: _Order) -> Estimate:
     weights = level.smoothing.weights[-1 - level.length :]
     return level.interpolated(level.counts * (weights[0] / (sum(weights) or 1)), level.totals)
 
 
-def _kneser_ney(level: Level) -> Estimate:
-    """Interpolated. Below the highest order an n-gram counts once for each distinct word before it."""
+def _kneser_ney(level: _Order) -> Estimate:
+    """Interpolated. Below the highest order an n-gram counts once for each word before it: its continuation count."""
     counts, trie = level.counts, level.trie
     if level.length < trie.order:
         before = np.bincount(trie.suffixes[trie.level(level.length + 1)] - level.nodes.start, minlength=len(counts))
@@ -139,7 +140,7 @@ def _kneser_ney(level: Level) -> Estimate:
     return level.interpolated(counts - table[np.minimum(counts, 3).astype(np.intp)], level.by_context(counts))
 
 
-METHODS: dict[str, Callable[[Level], Estimate]] = {
+METHODS: dict[str, Callable[[_Order], Estimate]] = {
     "kneser_ney": _kneser_ney,
     "none": _unsmoothed,
     "add_k": _add_k,
@@ -149,22 +150,36 @@ METHODS: dict[str, Callable[[Level], Estimate]] = {
     "katz": _katz,
     "interpolation": _interpolation,
 }
-# These know nothing of shorter contexts: all unseen words are alike to them.
+# These use no shorter context, so they give all unseen words one probability.
 _WITHOUT_BACKOFF = {"add_k", "good_turing", "witten_bell"}
 
 
-def estimate(counts: Counts, smoothing: Smoothing) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def _estimate(counts: Counts, smoothing: Smoothing) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """The log10 of each node's probability, and of each context's back-off factor."""
     trie = counts.trie
     log_probabilities, backoffs = np.zeros(trie.bounds[-1], np.float32), np.zeros(trie.bounds[-2], np.float32)
-    probabilities, opens = np.array([1 / (len(trie.vocabulary) - 2 + smoothing.is_open)]), np.zeros(1, np.bool_)
+    probabilities, initial = np.array([1 / (len(trie.vocabulary) - 2 + smoothing.is_open)]), np.zeros(1, np.bool_)
     for length in range(1, trie.order + 1):
-        level = Level(counts, length, smoothing, probabilities, opens)
+        level = _Order(counts, length, smoothing, probabilities, initial)
         if smoothing.method in _WITHOUT_BACKOFF:
             level.counts *= level.is_longest
-        (probabilities, factors), opens = METHODS[smoothing.method](level), level.opens
+        (probabilities, factors), initial = METHODS[smoothing.method](level), level.is_initial
         with np.errstate(divide="ignore"):
             log_probabilities[level.nodes] = np.minimum(np.log10(probabilities), 0)
             if length > 1:
                 backoffs[trie.level(length - 1)] = np.log10(factors)
     return log_probabilities, backoffs
+
+
+def trained(
+    name: str, counts: Counts, smoothing: Smoothing, *, fold_case: bool = False, tokenizer: Tokenizer | None = None
+) -> NgramModel:
+    """`fold_case` and `tokenizer` say how the counted text was read, so that the model reads its input alike."""
+    if not counts.tokens:
+        raise FstlangError("the corpus is empty", hint="give a file with at least one sentence")
+    notes = {"smoothing": smoothing.method, "vocabulary": "open" if smoothing.is_open else "closed"}
+    if smoothing.weights:
+        notes["weights"] = ", ".join(f"{weight:.4g}" for weight in smoothing.weights)
+    values = counts.values.astype(np.min_scalar_type(int(counts.values.max())))
+    scores, backoffs = _estimate(counts, smoothing)
+    return NgramModel(name, counts.trie, scores, backoffs, values, fold_case, tokenizer, notes, counts.unlisted)

@@ -1,4 +1,4 @@
-"""A set of n-grams as one tree in flat arrays.
+"""A set of n-grams as a trie in sorted arrays. Building it takes one sort for each order.
 
 Node 0 is the empty n-gram. Then come the unigrams, the bigrams and so on, each order sorted by context and word, so
 that a context's children are a sorted run. Every word of the vocabulary is a unigram: word `w` is node `w + 1`.
@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +26,7 @@ MARKERS = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(3)
 
 Nodes = NDArray[np.int32]
+Integers = NDArray[np.integer]
 
 
 def normal_form(text: str, fold_case: bool) -> str:
@@ -69,7 +69,7 @@ class Trie:
         sizes[0] += 1
         return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
-    def find(self, length: int, contexts: NDArray[Any], words: NDArray[Any]) -> Nodes:
+    def find(self, length: int, contexts: Integers, words: Integers) -> Nodes:
         """The node of that length for each context and word, or -1. A context may be -1 too."""
         level, size = self.level(length), len(self.vocabulary)
         keys = np.append(self.parents[level].astype(np.int64) * size + self.words[level], -size - 1)
@@ -136,7 +136,7 @@ class TrieBuilder:
         self._children = [np.ones(1, np.int32)]
         self._suffixes = [np.zeros(1 + size, np.int32)]
 
-    def add_level(self, contexts: NDArray[Any], words: NDArray[Any], suffixes: NDArray[Any]) -> Nodes:
+    def add_level(self, contexts: Integers, words: Integers, suffixes: Integers) -> Nodes:
         """The node of each n-gram, given the nodes of its context and of its suffix."""
         size, (shorter, first) = len(self.vocabulary), self._bounds[-2:]
         keys = contexts.astype(np.int64) * size + words
@@ -154,10 +154,10 @@ class TrieBuilder:
         nodes[ranking] = np.cumsum(is_new, dtype=np.int32) + np.int32(first - 1)
         return nodes
 
-    def add_runs(self, words: Nodes, depths: NDArray[Any], order: int) -> Iterator[tuple[NDArray[np.bool_], Nodes]]:
-        """Add every stretch of up to `order` words that lies within one run. `depths` count from 1 in each run.
+    def add_runs(self, words: Nodes, depths: Integers, order: int) -> Iterator[tuple[NDArray[np.bool_], Nodes]]:
+        """Add every n-gram of up to `order` words that lies within one run. `depths` count from 1 in each run.
 
-        Yields for each length where such a stretch ends, and the nodes of those stretches.
+        Yields for each length where those n-grams end, and their nodes.
         """
         nodes, runs = words + np.int32(1), int(np.count_nonzero(depths == 1))
         yield depths > 0, nodes
@@ -185,7 +185,7 @@ def vocabulary_of(words: Sequence[str]) -> tuple[tuple[str, ...], Nodes]:
     return vocabulary, np.fromiter(map(number_of.__getitem__, words), np.int32, len(words))
 
 
-def depths_in_runs(lengths: NDArray[Any]) -> Nodes:
+def depths_in_runs(lengths: Integers) -> Nodes:
     starts = np.cumsum(lengths) - lengths
     return np.asarray(np.arange(1, lengths.sum() + 1) - np.repeat(starts, lengths), np.int32)
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 
+from fstlang.models.ngram.limits import MAX_JOINED_TOKENS
 from fstlang.models.ngram.trie import normal_form
 from fstlang.text.multiwords import multiwords
 from fstlang.text.tokenizer import Tokenizer
 from fstlang.text.units import Token
-
-MOST_PIECES = 20
 
 
 class VocabularyTokenizer:
@@ -43,11 +42,11 @@ class VocabularyTokenizer:
             if first < taken:
                 continue
             if not text.startswith(" ", end):
-                for stop, whole in islice(multiwords(pieces, first, bool, gaps), MOST_PIECES - 1):
+                for stop, whole in islice(multiwords(pieces, first, bool, gaps), MAX_JOINED_TOKENS - 1):
                     if self._is_known(whole) and not self._ends_in_a_full_stop(whole, tokens[stop - 1]):
                         word, taken = whole, stop
             yield word
 
     def _ends_in_a_full_stop(self, word: str, last: Token) -> bool:
-        """A model may have `No.` as well as `No` and a full stop, and then the tokenizer knows best."""
+        """A model may have `No.` as well as `No` and a full stop, and then the tokenizer's split stands."""
         return last.text == "." and self._is_known(".") and self._is_known(word[:-1])

@@ -50,4 +50,5 @@ cdef class Channel:
     cdef void fill_row(self, float* row, int typed, int left, int right) noexcept nogil
     cdef int add_changes(self, ChannelCosts* costs, int place) except -1 nogil
     cdef int lay_out(self, ChannelCosts* costs) except -1 nogil
-    cdef double forward_cost(self, ChannelCosts* costs, const int* intended, int length, double negligible) except? -1 nogil
+    cdef double forward_cost(self, ChannelCosts* costs, const int* intended, int length,
+                             double negligible) except? -1 nogil

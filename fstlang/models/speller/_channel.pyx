@@ -1,7 +1,7 @@
-"""The chance that one word is typed for another.
+"""The channel model: the probability that one word is typed for another.
 
-An edit of one letter costs its operation's default, plus every adjustment whose letters and context fit.
-Contexts are read on the typed word, so all costs can be laid out before the search begins.
+An edit of one letter costs its operation's default, plus every adjustment whose letters and context fit. Contexts are
+read on the typed word, so all costs can be laid out before the search begins, in O(its length × the alphabet).
 """
 
 cimport cython
@@ -10,7 +10,7 @@ from libcpp.algorithm cimport lower_bound, stable_sort
 
 from fstlang.base._buffers cimport data_of
 
-cdef float LEAST_COST = 0.01
+cdef float LEAST_COST = 0.01  # the search needs every edit to cost something
 
 
 cdef inline uint64_t key_of(uint64_t first, uint64_t second, uint64_t third) noexcept nogil:
@@ -131,8 +131,8 @@ cdef class Channel:
         return 0
 
     cdef double forward_cost(self, ChannelCosts* costs, const int* intended, int length,
-                            double negligible) except? -1 nogil:
-        """Of all the ways from the intended word to the typed one together: the forward algorithm."""
+                             double negligible) except? -1 nogil:
+        """The forward algorithm over all alignments (Ristad and Yianilos 1998), in O(the product of the lengths)."""
         cdef int width = length + 1, place, done, index, same
         cdef vector[double] probabilities
         cdef double probability

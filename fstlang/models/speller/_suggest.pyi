@@ -1,15 +1,14 @@
 from collections.abc import Callable
-from typing import Any
 
-from fstlang.fst._shapes import Table
+from fstlang.fst.table import ArcTable
 from fstlang.models.speller._channel import Channel
 
 class Suggester:
     def __init__(
         self,
-        words: Table,
-        backwards: Table,
-        letters_of: Callable[[Any], list[int]],
+        words: ArcTable,
+        backwards: ArcTable,
+        letters_of: Callable[[ArcTable], list[int]],
         capital_costs: list[float],
         channel: Channel,
     ) -> None: ...

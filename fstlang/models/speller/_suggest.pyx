@@ -1,7 +1,8 @@
-"""Best-first search of a weighted acceptor for the words that were most likely meant.
+"""A* search of a weighted acceptor for the words that were most likely meant.
 
-The acceptor's weights must be pushed to the front, so that the cost of a beginning is that of the best word that
-starts so. The queue is an array of buckets, which is exact here because the search goes on until a bound is passed.
+The acceptor must have no epsilon arcs, and its weights must be pushed to the start, so a prefix costs what its best
+word does. The queue is an array of buckets, which is exact because the search goes on until a bound is passed.
+The work is exponential in the number of edits at worst, so the caller limits the steps.
 """
 
 cimport cython
@@ -36,7 +37,7 @@ cdef struct Hypothesis:
 cdef struct Queued:
     Hypothesis path
     float least  # a lower bound on where it can end
-    int arc  # taken, but not yet in the trail; -1 for none
+    int arc  # taken, but not yet in the backpointers; -1 for none
     int next  # in its bucket
     bint must_edit
 
@@ -45,7 +46,7 @@ cdef struct Backpointer:
     int previous
 
 
-cdef cppclass SuggestionSearch:
+cdef cppclass AStar:
     ChannelCosts costs
     const WordArc* arcs
     const int* offsets
@@ -65,7 +66,7 @@ cdef cppclass SuggestionSearch:
     float remembered_costs[1024]
 
 
-cdef inline int enqueue(SuggestionSearch* search, const Hypothesis* path, float least, int arc, bint must_edit) except -1 nogil:
+cdef inline int enqueue(AStar* search, const Hypothesis* path, float least, int arc, bint must_edit) except -1 nogil:
     cdef int bucket = max(<int>min(least * BUCKETS_PER_UNIT, <float>(BUCKETS - 1)), search.bucket)
     cdef Queued entry
     if least < search.bound:
@@ -76,9 +77,9 @@ cdef inline int enqueue(SuggestionSearch* search, const Hypothesis* path, float 
     return 0
 
 
-cdef inline int offer(SuggestionSearch* search, const Hypothesis* path, int index, int place, float edit_cost,
+cdef inline int offer(AStar* search, const Hypothesis* path, int index, int place, float edit_cost,
                       bint is_edit) except -1 nogil:
-    """Queue the path with one more link, unless a look at the rest of the typed word rules it out."""
+    """Queue the path with one more arc, unless a look at the rest of the typed word rules it out."""
     cdef const WordArc* arc = &search.arcs[index]
     cdef const Lookahead* lookahead = &search.lookaheads[place]
     cdef int edits = path.edits + is_edit, spare = search.most_edits - edits
@@ -101,7 +102,7 @@ cdef inline int offer(SuggestionSearch* search, const Hypothesis* path, int inde
     return enqueue(search, &longer, cost + ahead, index, False)
 
 
-cdef inline int skip(SuggestionSearch* search, const Hypothesis* path, int letters, float cost) except -1 nogil:
+cdef inline int skip(AStar* search, const Hypothesis* path, int letters, float cost) except -1 nogil:
     cdef Hypothesis longer = path[0]
     cdef const Lookahead* lookahead = &search.lookaheads[path.place + letters]
     longer.cost += cost
@@ -115,7 +116,7 @@ cdef inline int skip(SuggestionSearch* search, const Hypothesis* path, int lette
     return 0
 
 
-cdef int follow_change(SuggestionSearch* search, const Hypothesis* path, const SubstringCost* change, int done) except -1 nogil:
+cdef int follow_change(AStar* search, const Hypothesis* path, const SubstringCost* change, int done) except -1 nogil:
     cdef int index
     cdef const WordArc* arc
     cdef Hypothesis longer
@@ -135,7 +136,7 @@ cdef int follow_change(SuggestionSearch* search, const Hypothesis* path, const S
     return 0
 
 
-cdef inline int edit(SuggestionSearch* search, const Hypothesis* path) except -1 nogil:
+cdef inline int edit(AStar* search, const Hypothesis* path) except -1 nogil:
     cdef int place = path.place, index, letter
     cdef const float* omitted = &search.costs.omitted[place * search.costs.letters]
     cdef const float* mistyped = &search.costs.mistyped[place * search.costs.letters]
@@ -162,7 +163,7 @@ cdef inline int edit(SuggestionSearch* search, const Hypothesis* path) except -1
     return 0
 
 
-cdef int record(SuggestionSearch* search, Hypothesis path) except -1 nogil:
+cdef int record(AStar* search, Hypothesis path) except -1 nogil:
     cdef size_t index = 0
     path.cost += search.finals[path.state]
     if path.cost >= search.bound:
@@ -183,8 +184,8 @@ cdef int record(SuggestionSearch* search, Hypothesis path) except -1 nogil:
     return 0
 
 
-cdef inline int advance(SuggestionSearch* search, Hypothesis* path, int arc) except -1 nogil:
-    # Two alignments often meet again. A small table that forgets is enough to stop most of the repeated work.
+cdef inline int advance(AStar* search, Hypothesis* path, int arc) except -1 nogil:
+    # Two alignments often meet again. A small direct-mapped cache is enough to stop most of the repeated work.
     cdef uint64_t key = mix(path.spelling ^ (<uint64_t>path.state << 24 | path.place << 8 | path.edits))
     cdef int index, spare = search.most_edits - path.edits
     cdef const Lookahead* lookahead = &search.lookaheads[path.place]
@@ -206,7 +207,7 @@ cdef inline int advance(SuggestionSearch* search, Hypothesis* path, int arc) exc
     return 0
 
 
-cdef int run(SuggestionSearch* search, size_t most_steps) except -1 nogil:
+cdef int run(AStar* search, size_t most_steps) except -1 nogil:
     """Returns whether it ended within that many steps."""
     cdef Queued taken
     cdef Hypothesis start
@@ -259,7 +260,7 @@ cdef class Suggester:
         It holds each word within `near` edits whose best alignment is within `slack` of the `wanted` best and within
         `beam` of the best; and each within `far` edits that is within `slack` of the best.
         """
-        cdef SuggestionSearch search
+        cdef AStar search
         cdef int step
         cdef bint is_whole
         cdef float bound

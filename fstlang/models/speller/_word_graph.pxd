@@ -1,5 +1,5 @@
-# An acceptor of words laid out for the speller, and what a typed word's end says about the edits before it.
-# Letters share bits, so a clear bit proves a dead end and a set bit proves nothing.
+# An acceptor of words laid out for the speller, and the search's heuristic, from the rest of the typed word.
+# Sets of letters are hashed into 31 bits, as in a Bloom filter: only a clear bit proves anything.
 
 from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
@@ -78,7 +78,8 @@ cdef inline const WordArc* arc_after(const WordGraph* graph, const WordArc* last
     return NULL
 
 
-cdef inline int look_ahead(const WordGraph* backwards, ChannelCosts* costs, vector[Lookahead]* lookaheads) except -1 nogil:
+cdef inline int look_ahead(const WordGraph* backwards, ChannelCosts* costs,
+                           vector[Lookahead]* lookaheads) except -1 nogil:
     """`backwards` is deterministic, and accepts at least every word read from its end."""
     cdef int length = costs.length, place, index, done, end
     cdef WordArc entrance = WordArc(0, 0, 0, 0, <uint32_t>-1, 0)

@@ -12,21 +12,27 @@ _WITHIN_WORDS = "'’-\u200c\u200d"
 
 @public
 class Candidate(NamedTuple):
+    """A word that may have been meant."""
+
     word: str
     channel: float  # P(typed | word)
     prior: float  # P(word)
 
     @property
     def probability(self) -> float:
+        """The channel times the prior."""
         return self.channel * self.prior
 
     @property
     def cost(self) -> float:
+        """The negative natural logarithm of the probability."""
         return -log(self.probability) if self.probability else inf
 
 
 @public
 class Correction(NamedTuple):
+    """What was typed from `start` up to `end`, and the `word` that replaces it."""
+
     typed: str
     start: int
     end: int

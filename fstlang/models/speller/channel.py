@@ -15,10 +15,10 @@ from fstlang.models.distance.alignment import letters_of
 from fstlang.models.speller._channel import Channel
 from fstlang.models.speller.candidates import folded, inventory_for
 from fstlang.models.speller.error_model import ANY, EDGE, LONGEST_CHANGE, NEVER, OPERATIONS, ErrorModel
+from fstlang.models.speller.limits import MAX_ALPHABET
 
 OTHER = 2  # the number of every letter that neither the words nor the error model has
 FIRST_LETTER = 3
-MOST_LETTERS = 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +39,9 @@ class ChannelTables:
         def padded(text: str) -> list[int]:
             return [*map(number, letters_of(text)), *[0] * LONGEST_CHANGE][:LONGEST_CHANGE]
 
-        edits = sorted(
-            ([*map(number, (e.typed, e.left, e.right, e.intended))], c) for e, c in errors.adjustments.items()
-        )
-        changes = sorted(
-            ([*padded(e.typed), *padded(e.intended), e.only_at_start], c) for e, c in errors.changes.items()
-        )
+        adjustments, substrings = errors.adjustments.items(), errors.changes.items()
+        edits = sorted(([*map(number, (e.typed, e.left, e.right, e.intended))], cost) for e, cost in adjustments)
+        changes = sorted(([*padded(e.typed), *padded(e.intended), e.only_at_start], cost) for e, cost in substrings)
         return ChannelTables(
             errors.origin,
             known,
@@ -86,7 +83,7 @@ class ChannelTables:
         shapes = defaults.shape, edits.shape, changes.shape
         require(shapes == ((len(OPERATIONS), 3), (len(edit_costs), 4), (len(change_costs), 7)), "sizes do not add up")
         size = FIRST_LETTER + len(letters)
-        require(size < MOST_LETTERS, "there are too many letters")
+        require(size < MAX_ALPHABET, "there are too many letters")
         require(all(np.all((rows >= 0) & (rows < size)) for rows in (edits, changes)), "a letter is out of range")
         costs = defaults, edit_costs, change_costs
         require(all(np.all(abs(cost) <= NEVER) for cost in costs), "a cost is out of range")

@@ -1,7 +1,5 @@
 """The `speller` declaration."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -14,14 +12,15 @@ from fstlang.language import syntax
 from fstlang.language.block_settings import Settings
 from fstlang.language.blocks import files_named, model_named, refuse_together, settings_of
 from fstlang.language.compiler import Compiler, ModelNode
-from fstlang.models.ngram.count_table import read_frequencies
+from fstlang.models.ngram.count_table import read_counts
 from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.trie import MARKERS
 from fstlang.models.speller import limits
 from fstlang.models.speller.candidates import folded
 from fstlang.models.speller.channel import ChannelTables
+from fstlang.models.speller.edit_counts import Mistake
 from fstlang.models.speller.error_model import USUAL_ERROR_RATE, ErrorModel, SubstringEdit, default_errors, given_errors
-from fstlang.models.speller.learning import Mistake, learned_errors
+from fstlang.models.speller.learning import learned_errors
 from fstlang.models.speller.mistake_table import read_edits, read_misspellings
 from fstlang.models.speller.priors import backwards, with_priors
 from fstlang.models.speller.speller import Speller
@@ -54,9 +53,8 @@ class SpellerNode(ModelNode):
             self.settings.require("words", WORDS_EXAMPLE)
         with placed(self.settings.place("words")):
             announce(f"spelling out the words of {name}")
-            surface = (
-                surface_letters(as_read_from(compiler.evaluator.table(self.words), "upper")) if self.words else None
-            )
+            words = compiler.evaluator.table(self.words) if self.words else None
+            surface = surface_letters(as_read_from(words, "upper")) if words else None
             priors = with_priors(surface, probabilities)
         letters = set(map(folded, used_symbols(priors)))
         errors = ChannelTables.of(self._errors(compiler, letters), letters)
@@ -66,7 +64,7 @@ class SpellerNode(ModelNode):
         """Numbers that add up to 1 or less are probabilities already."""
         counts: defaultdict[str, float] = defaultdict(float)
         for source in files_named(compiler, self.settings, "frequencies"):
-            table = read_frequencies(source)
+            table = read_counts(source, of_words=True)
             for word, count in zip(table.texts, table.counts, strict=True):
                 counts[word] += count
         total = max(sum(counts.values()), 1)

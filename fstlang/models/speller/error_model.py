@@ -1,4 +1,4 @@
-"""Error models: how likely each slip is. The letters here are always in lower case."""
+"""Error models of the noisy channel: the probability of each edit. The letters here are always in lower case."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ LONGEST_CHANGE = 3
 NEVER = 1e6  # the cost of what cannot happen
 USUAL_ERROR_RATE = 0.02
 
-# Of the slips in a mistyped word of about eight letters: the chance of each kind at one place.
+# In a mistyped word of about eight letters: the probability of each operation at one position.
 _PROBABILITIES = {"insert": 0.1 / 9, "delete": 0.3 / 8, "substitute": 0.1 / 8, "transpose": 0.12 / 7}
 _AT_START = 0.3  # people seldom get the first letter wrong
 _DOUBLING, _UNDOUBLING, _ACCENT, _VOWEL, _NEIGHBOUR, _SOUND = 30, 8, 60, 12, 4, 20
@@ -70,7 +70,7 @@ class ErrorModel:
         return in_changes.union(*self.adjustments) - {ANY, EDGE}
 
     def at_rate(self, rate: float) -> ErrorModel:
-        """From chances within a mistyped word to chances in text of which that share of words is mistyped."""
+        """From probabilities within a mistyped word to those in text in which that share of words is mistyped."""
         defaults = {name: tuple(cost - log(rate) for cost in costs) for name, costs in self.defaults.items()}
         changes = {change: cost - log(rate) for change, cost in self.changes.items()}
         return ErrorModel(self.origin, defaults, self.adjustments, changes)
@@ -83,7 +83,7 @@ def given_errors(probabilities: Mapping[SubstringEdit, float]) -> ErrorModel:
 
 
 def default_errors(letters: Collection[str]) -> ErrorModel:
-    """For any alphabet. Doubled letters, accents, vowels, keys that touch and like sounds make the likelier slips."""
+    """For any alphabet. Doubled letters, accents, vowels, keys that touch and like sounds make the likelier errors."""
     choices = min(max(sum(letter[0].isalpha() for letter in letters), 2), 40)
     defaults = {}
     for name, probability in _PROBABILITIES.items():

@@ -1,7 +1,5 @@
 """Measuring a speller."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from fstlang.base.diagnostics import FstlangError

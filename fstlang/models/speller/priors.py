@@ -83,7 +83,7 @@ def _accepted(probabilities: Mapping[str, float], surface: ArcTable) -> dict[str
 
 
 def _push_weights(table: ArcTable) -> ArcTable:
-    """No arc leads to the start state, so its arcs can carry what every word must pay."""
+    """Weight pushing. No arc enters the start state, so its arcs can carry the total weight."""
     ahead = distances_to_final(table)[0] / MILLIONTHS
     ahead[0] = 0
     weights = np.maximum(table.weights + ahead[table.targets] - ahead[table.sources], 0)

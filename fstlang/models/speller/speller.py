@@ -1,7 +1,5 @@
 """The speller that users load."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -26,7 +24,7 @@ from fstlang.models.speller.candidates import Candidate, Correction, corrected, 
 from fstlang.models.speller.channel import ChannelTables
 from fstlang.models.speller.proofreading import Proofreader
 from fstlang.text.shipped import default_tokenizer
-from fstlang.text.tokenizer import Tokenizer
+from fstlang.text.tokenizer import Tokenizer, as_written
 from fstlang.text.units import Token
 
 MISSED_CAPITAL = -log(0.2)
@@ -44,6 +42,8 @@ def _forms_of(word: str) -> Iterator[str]:
 
 @dataclass(frozen=True, eq=False)
 class Speller(Model):
+    """Noisy-channel spelling correction: it ranks words by P(typed | word) × P(word)."""
+
     kind = "speller"
     noun = "a speller"
 
@@ -61,6 +61,7 @@ class Speller(Model):
 
     @property
     def tokenizer(self) -> Tokenizer:
+        """Its own, or its language model's, or the shipped one."""
         return self.own_tokenizer or (self.language_model.tokenizer if self.language_model else default_tokenizer())
 
     @cached_property
@@ -72,7 +73,7 @@ class Speller(Model):
         def letters_of_labels(table: ArcTable) -> list[int]:
             return self.errors.numbers([""] * FIRST_SYMBOL + list(map(folded, table.alphabet)))
 
-        capitals = [MISSED_CAPITAL * (folded(symbol) != symbol) for symbol in self._symbols]
+        capitals = [MISSED_CAPITAL if folded(symbol) != symbol else 0 for symbol in self._symbols]
         return Suggester(self.priors, self.backwards, letters_of_labels, capitals, self.errors.kernel)
 
     @cached_property
@@ -85,7 +86,10 @@ class Speller(Model):
 
     @cached_property
     def _proofreader(self) -> Proofreader:
-        return Proofreader(self)
+        return Proofreader(self.errors.letters, self.language_model, self.is_word, self.prior, self.candidates)
+
+    def _sentences(self, text: str, tokenized: bool) -> list[list[Token]]:
+        return as_written(text) if tokenized else self.tokenizer.sentences(text)
 
     def is_word(self, word: str) -> bool:
         """`The` and `THE` are right if `the` is, and a curly apostrophe if a straight one is."""
@@ -118,15 +122,9 @@ class Speller(Model):
             warnings.warn(notice, MoreResults, stacklevel=2)
         if not 0 < len(word) <= limits.MAX_WORD_LETTERS:
             return []
+        typed, near, far = self.errors.spelt(word), min(NEAR, self.most_edits), self.most_edits
         found, is_whole = self._suggester.suggest(
-            self.errors.spelt(word),
-            word != word.lower(),
-            best,
-            min(NEAR, self.most_edits),
-            self.most_edits,
-            SLACK,
-            BEAM,
-            limits.MAX_SEARCH_STEPS,
+            typed, word != word.lower(), best, near, far, SLACK, BEAM, limits.MAX_SEARCH_STEPS
         )
         if not is_whole:
             notice = f"the search for {shortened(word)} stopped at the limit of {limits.MAX_SEARCH_STEPS:,} steps"
@@ -151,16 +149,16 @@ class Speller(Model):
         return [candidate.word for candidate in self.answers(word, best)]
 
     def suggest_many(self, words: Iterable[str], best: int = 5) -> list[list[str]]:
-        words = several(words)
-        return [self.suggest(word, best) for word in words]
+        """`suggest` for each word."""
+        return [self.suggest(word, best) for word in several(words)]
 
     def non_words(self, text: str, *, tokenized: bool = False) -> list[Token]:
         """The words of a text that the speller does not know. Numbers, addresses and the like are not words."""
-        return self._proofreader.non_words(text, tokenized)
+        return self._proofreader.non_words(self._sentences(text, tokenized))
 
     def corrections(self, text: str, *, tokenized: bool = False) -> list[Correction]:
         """What `correct` changes in running text, each with its place and its candidates."""
-        return self._proofreader.corrections(text, tokenized)
+        return self._proofreader.corrections(self._sentences(text, tokenized))
 
     def correct(self, text: str, *, tokenized: bool = False) -> str:
         """The text with its mistakes corrected, and all else as it was. A word alone gets its best suggestion."""
@@ -170,6 +168,7 @@ class Speller(Model):
         return corrected(text, self.corrections(text, tokenized=tokenized))
 
     def is_lone_word(self, text: str) -> bool:
+        """Whether the text is one word, in the speller's script."""
         return is_spelt(text) and self._proofreader.is_in_script(text)
 
     def facts(self) -> Facts:

@@ -17,9 +17,6 @@ def fault_in_speller(assertion: Assertion, speller: Speller) -> str:
         hint = "write a mistake and its corrections, best first: teh -> the; or accept or reject a word or a text"
         raise FstlangError(f"a speller is not tested with {assertion.kind}", hint=hint)
     typed, wanted = assertion.uppers[0], assertion.lowers
-    found = (
-        speller.suggest(typed, min(len(wanted), MAX_SUGGESTIONS))
-        if speller.is_lone_word(typed)
-        else [speller.correct(typed)]
-    )
+    best = min(len(wanted), MAX_SUGGESTIONS)
+    found = speller.suggest(typed, best) if speller.is_lone_word(typed) else [speller.correct(typed)]
     return "" if tuple(found) == wanted else f"{typed} gives {', '.join(found) or 'nothing'}"

@@ -10,8 +10,7 @@ import fstlang
 from fstlang.base.diagnostics import Source
 from fstlang.models.ngram import arpa
 from fstlang.models.ngram.counts import count_ngrams
-from fstlang.models.ngram.smoothing import METHODS, Smoothing
-from fstlang.models.ngram.training import trained
+from fstlang.models.ngram.smoothing import METHODS, Smoothing, trained
 
 # Pruned: `a b </s>` lacks its suffix.
 PRUNED = """

@@ -13,8 +13,7 @@ from support import ROOT, data, errors_of, run
 import fstlang
 from fstlang.models.ngram.counts import count_ngrams, merge_counts
 from fstlang.models.ngram.held_out import fitted_weights
-from fstlang.models.ngram.smoothing import METHODS, Smoothing
-from fstlang.models.ngram.training import trained
+from fstlang.models.ngram.smoothing import METHODS, Smoothing, trained
 
 EXAMPLES = ROOT / "examples" / "ngrams"
 sentences = st.lists(st.sampled_from(["a", "b", "ab", "c"]), min_size=1, max_size=6)

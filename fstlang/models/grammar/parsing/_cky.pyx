@@ -33,6 +33,7 @@ cdef struct CountFrame:
     int item, start, end
     size_t first_edge, next_edge
 
+ctypedef pair[double, int] Ranked  # a symbol, after its priority
 ctypedef vector[uint32_t] BigInteger  # lowest digit first
 
 
@@ -136,7 +137,7 @@ cdef inline size_t cell_of(int start, int end) noexcept nogil:
 
 
 cdef class CkyChart:
-    """The chart of one sentence. `lexical_items` are (start, end, symbols, costs); `check` is called often and may raise."""
+    """`lexical_items` are (start, end, symbols, costs). `check` often gets the number of items, and may raise."""
 
     cdef RuleIndex rules
     cdef object check
@@ -151,7 +152,7 @@ cdef class CkyChart:
     cdef vector[double] value, pending, pair_cost, rows
     cdef vector[int] found, lefts
     cdef vector[char] is_left
-    cdef priority_queue[pair[double, int]] queue
+    cdef priority_queue[Ranked] queue
 
     def __init__(self, RuleIndex rules, int words, lexical_items, check):
         cdef const int* symbols
@@ -207,9 +208,10 @@ cdef class CkyChart:
         return 0
 
     cdef inline int offer(self, int symbol, double cost) except -1 nogil:
-        if self.value[symbol] == INFINITY:
+        cdef double before = self.value[symbol]
+        if before == INFINITY:
             self.found.push_back(symbol)
-        self.value[symbol] = log_add(self.value[symbol], cost) if self.rules.is_inside else min(self.value[symbol], cost)
+        self.value[symbol] = log_add(before, cost) if self.rules.is_inside else min(before, cost)
         return 0
 
     cdef int pair_up(self, int start, int end) except -1 nogil:
@@ -263,10 +265,10 @@ cdef class CkyChart:
             return 0
         if not self.rules.is_inside:
             self.pending[symbol] = cost
-            self.queue.push(pair[double, int](-cost, symbol))
+            self.queue.push(Ranked(-cost, symbol))
             return 0
         if self.pending[symbol] == INFINITY:
-            self.queue.push(pair[double, int](-(<double>self.rules.ranks[symbol] * self.rules.most_steps + rounds), symbol))
+            self.queue.push(Ranked(-(<double>self.rules.ranks[symbol] * self.rules.most_steps + rounds), symbol))
         self.pending[symbol] = log_add(self.pending[symbol], cost)
         return 0
 
