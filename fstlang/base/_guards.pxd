@@ -16,7 +16,7 @@ cdef inline int heed_interrupts() except -1 with gil:
 
 
 cdef inline int spend(size_t* spent, size_t work) except -1 nogil:
-    """Let Ctrl-C through now and then."""
+    """Count work done, and check for Ctrl-C after each million steps."""
     spent[0] += work
     if spent[0] > WORK_BETWEEN_SIGNALS:
         spent[0] = 0
@@ -31,6 +31,6 @@ cdef inline bint is_in_range(double weight) noexcept nogil:
 
 cdef inline int check_weight(double weight) except -1:
     if not is_in_range(weight):
-        from fstlang.base.limits import LimitError
-        raise LimitError("the weights of a path add up to more than the limit of ±1e12", hint="use smaller weights")
+        from fstlang.base.limits import too_heavy
+        raise too_heavy()
     return 0

@@ -1,4 +1,5 @@
-# Hash tables that number keys 0, 1, 2, ... in the order first seen. Open addressing, never more than half full.
+# Hash tables that number keys 0, 1, 2, ... in the order first seen.
+# Open addressing with linear probing, never more than half full, so an operation takes expected constant time.
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy

@@ -1,5 +1,6 @@
-# For each state, a bit set of the labels that can be read next, looking past silent arcs.
-# Labels share bits, so a clear bit proves a dead end and a set bit proves nothing.
+# Label lookahead (compare Allauzen, Riley and Schalkwyk 2009): for each state, a bit set of the labels that can be
+# read next, past epsilons and flags. Labels share bits, so a clear bit proves a dead end and a set bit proves nothing.
+# Linear: the passes that propagate the sets are bounded.
 
 from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
@@ -11,13 +12,12 @@ cdef enum:
     MOST_PASSES = 32
 
 
-cdef inline uint64_t bit_of(int label, int bits) noexcept nogil:
-    return <uint64_t>2 << <unsigned>(IDENTITY if label == UNKNOWN else label) % <unsigned>(bits - 1)
+cdef inline uint64_t bit_of(int label) noexcept nogil:
+    return <uint64_t>2 << <unsigned>(IDENTITY if label == UNKNOWN else label) % 63u
 
 
-cdef inline int find_next_labels(const View* view, bint lower, int flags_end, int bits,
-                                 vector[uint64_t]* masks) except -1:
-    cdef vector[int] silent  # source, target, source, target, ...
+cdef inline int find_next_labels(const View* view, bint lower, int flags_end, vector[uint64_t]* masks) except -1:
+    cdef vector[int] epsilons  # source, target, source, target, ...
     cdef int state, index, label, passes
     cdef size_t edge
     cdef uint64_t mask
@@ -28,20 +28,20 @@ cdef inline int find_next_labels(const View* view, bint lower, int flags_end, in
         for index in range(view.offsets[state], view.offsets[state + 1]):
             label = view.arcs[index].lower if lower else view.arcs[index].upper
             if is_epsilon_or_flag(label, flags_end):
-                silent.push_back(state)
-                silent.push_back(view.arcs[index].target)
+                epsilons.push_back(state)
+                epsilons.push_back(view.arcs[index].target)
             else:
-                mask |= bit_of(label, bits)
+                mask |= bit_of(label)
         masks[0][state] = mask
     for passes in range(MOST_PASSES):
         changed = False
-        for edge in range(0, silent.size(), 2):
-            mask = masks[0][silent[edge]] | masks[0][silent[edge + 1]]
-            changed |= mask != masks[0][silent[edge]]
-            masks[0][silent[edge]] = mask
+        for edge in range(0, epsilons.size(), 2):
+            mask = masks[0][epsilons[edge]] | masks[0][epsilons[edge + 1]]
+            changed |= mask != masks[0][epsilons[edge]]
+            masks[0][epsilons[edge]] = mask
         if not changed:
             return 0
-    # Very long silent chains would take quadratic time to settle; allowing everything is always safe.
-    for edge in range(0, silent.size(), 2):
-        masks[0][silent[edge]] = <uint64_t>-1
+    # Very long epsilon chains would take quadratic time to settle; allowing everything is always safe.
+    for edge in range(0, epsilons.size(), 2):
+        masks[0][epsilons[edge]] = <uint64_t>-1
     return 0

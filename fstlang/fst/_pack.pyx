@@ -1,4 +1,4 @@
-"""Sort loose arcs into a table. Linear, plus sorting each state's arcs."""
+"""Arc sorting: arcs in any order become a table. Sources must be states. Linear, plus sorting each state's arcs."""
 
 from libc.math cimport INFINITY
 from libcpp.vector cimport vector

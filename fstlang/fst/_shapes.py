@@ -6,17 +6,17 @@ Bytes = bytes | memoryview
 RawTable = tuple[Bytes, Bytes, Bytes]  # offsets, arcs, finals
 
 
-class Table(Protocol):
+class KernelTable(Protocol):
     @property
     def raw(self) -> RawTable: ...
 
 
-class Step(NamedTuple):
+class InputStep(NamedTuple):
     """One symbol in one way to split an input. A position is the index of the first step that leaves it."""
 
     source: int
     target: int
     label: int
     text: str
-    strays: bool  # it leaves the split by longest match
+    is_shorter: bool  # than the longest match, or it follows such a symbol
     ends_segment: bool

@@ -35,6 +35,7 @@ cdef enum:
     IDENTITY = 1
     UNKNOWN = 2
     FIRST_SYMBOL = 3
+    SIZE_BETWEEN_CHECKS = 100000
 
 cdef struct View:
     int states
@@ -98,11 +99,11 @@ cdef inline int end_state(Builder* out, float final) except -1:
                 kept += 1
         out.arcs.resize(kept)
     if not out.ends.size():
-        out.next_check = 100000
+        out.next_check = SIZE_BETWEEN_CHECKS
     out.ends.push_back(out.arcs.size())
     out.finals.push_back(final + <float>0)
     if out.arcs.size() + out.ends.size() > out.next_check:
-        out.next_check = out.arcs.size() + out.ends.size() + 100000
+        out.next_check = out.arcs.size() + out.ends.size() + SIZE_BETWEEN_CHECKS
         check_size(out.ends.size(), out.arcs.size())
     return 0
 
@@ -140,6 +141,28 @@ cdef inline int find_incoming(const View* view, Incoming* incoming, bint with_ar
             incoming.sources[place] = state
             if with_arcs:
                 incoming.arcs[place] = index
+    return 0
+
+
+cdef inline int find_postorder(const View* view, vector[int]* order) except -1:
+    """All the states, in the order in which depth-first search leaves them."""
+    cdef vector[int] next_arc = vector[int](view.states, -1), stack
+    cdef int root, state, target
+    for root in range(view.states):
+        if next_arc[root] < 0:
+            next_arc[root] = view.offsets[root]
+            stack.push_back(root)
+        while stack.size():
+            state = stack.back()
+            if next_arc[state] == view.offsets[state + 1]:
+                order.push_back(state)
+                stack.pop_back()
+                continue
+            target = view.arcs[next_arc[state]].target
+            next_arc[state] += 1
+            if next_arc[target] < 0:
+                next_arc[target] = view.offsets[target]
+                stack.push_back(target)
     return 0
 
 

@@ -10,7 +10,6 @@ from itertools import chain, count
 
 from fstlang.base.deferred import np
 from fstlang.base.symbols import (
-    EPSILON,
     FIRST_SYMBOL,
     IDENTITY,
     MARKED_LETTER,
@@ -19,7 +18,8 @@ from fstlang.base.symbols import (
     is_marked_letter,
     is_reserved,
 )
-from fstlang.fst._widen import widen
+from fstlang.fst._extend_alphabet import relabel_and_expand
+from fstlang.fst.atoms import numbered
 from fstlang.fst.table import ArcTable
 
 SMALL_ALPHABETS = 2000
@@ -35,22 +35,25 @@ def _merged(alphabets: tuple[Alphabet, ...]) -> tuple[Alphabet, dict[Alphabet, l
 _merged_small, _merged_large = lru_cache(1024)(_merged), lru_cache(4)(_merged)
 
 
+def excluding_symbols(table: ArcTable, symbols: Iterable[str]) -> ArcTable:
+    """The same arcs over a larger alphabet, so that unknown-symbol arcs no longer stand for those symbols."""
+    alphabet, label_of = numbered([*table.alphabet, *symbols])
+    return table.with_labels(alphabet, [*range(FIRST_SYMBOL), *map(label_of.__getitem__, table.alphabet)])
+
+
 def _naming_marked_letters(table: ArcTable, letters: set[str]) -> ArcTable:
-    """Each arc for MARKED_LETTER gains a twin for each of those letters that the table did not know."""
+    """Each arc for MARKED_LETTER gains a copy for each of those letters that the table did not know."""
     if MARKED_LETTER not in table.label_of or not (new := letters.difference(table.alphabet)):
         return table
-    alphabet = tuple(sorted([*table.alphabet, *new]))
-    label_of = dict(zip(alphabet, count(FIRST_SYMBOL)))
-    labels = np.array([*range(FIRST_SYMBOL), *map(label_of.__getitem__, table.alphabet)], np.int32)
-    table = table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
+    table = excluding_symbols(table, new)
+    label_of = table.label_of
     wildcard = label_of[MARKED_LETTER]
     is_wild = (table.side("upper") == wildcard) | (table.side("lower") == wildcard)
-    twins = np.repeat(table.arcs[is_wild], len(new))
+    copies = np.repeat(table.arcs[is_wild], len(new))
     named = np.tile([label_of[letter] for letter in new], is_wild.sum())
     for side in ("upper", "lower"):
-        twins[side] = np.where(twins[side] == wildcard, named, twins[side])
-    sources = np.concatenate([table.sources, np.repeat(table.sources[is_wild], len(new))])
-    return ArcTable.packed(alphabet, sources, np.concatenate([table.arcs, twins]), table.finals)
+        copies[side] = np.where(copies[side] == wildcard, named, copies[side])
+    return table.with_more_arcs(np.repeat(table.sources[is_wild], len(new)), copies)
 
 
 def harmonize(tables: Sequence[ArcTable], also: Iterable[str] = ()) -> list[ArcTable]:
@@ -65,12 +68,12 @@ def harmonize(tables: Sequence[ArcTable], also: Iterable[str] = ()) -> list[ArcT
         if any(new is not old for new, old in zip(named, tables, strict=True)):
             return harmonize(named, whole)
     ordinary = FIRST_SYMBOL + bisect_left(whole, chr(ord(RESERVED) + 1)), FIRST_SYMBOL + len(whole)
-    widened = {
-        table: ArcTable(whole, widen(table, labels_of[table.alphabet], *ordinary))
+    extended = {
+        table: ArcTable(whole, relabel_and_expand(table, labels_of[table.alphabet], *ordinary))
         for table in dict.fromkeys(tables)
         if len(table.alphabet) < len(whole)
     }
-    return [widened.get(table, table) for table in tables]
+    return [extended.get(table, table) for table in tables]
 
 
 def extend_alphabet(table: ArcTable, symbols: Iterable[str]) -> ArcTable:
@@ -78,27 +81,24 @@ def extend_alphabet(table: ArcTable, symbols: Iterable[str]) -> ArcTable:
 
 
 def renamed(table: ArcTable, names: Mapping[str, str]) -> ArcTable:
-    """Each symbol in `names` replaced on both sides; an empty name erases it. The result may need tidying."""
+    """Each symbol in `names` replaced on both sides; an empty name erases it. The result is not optimized."""
     if names.keys().isdisjoint(table.alphabet):
         return table
     table = extend_alphabet(table, [name for name in names.values() if name])
     symbols = [names.get(symbol, symbol) for symbol in table.alphabet]
     # An open table must go on knowing an ordinary symbol that it has lost, or its unknown arcs would match it.
     lost = [symbol for symbol in table.alphabet if not symbol.startswith(RESERVED)] if table.is_open else []
-    alphabet = tuple(sorted({*symbols, *lost} - {""}))
-    label_of = {symbol: label for label, symbol in enumerate(alphabet, FIRST_SYMBOL)} | {"": EPSILON}
-    labels = np.array([*range(FIRST_SYMBOL), *map(label_of.__getitem__, symbols)], np.int32)
-    return table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
+    alphabet, label_of = numbered([*symbols, *lost])
+    return table.with_labels(alphabet, [*range(FIRST_SYMBOL), *map(label_of.__getitem__, symbols)])
 
 
 def used_symbols(table: ArcTable) -> set[str]:
-    return {
-        table.symbol(label) for label in table.labels_on("upper") + table.labels_on("lower") if label >= FIRST_SYMBOL
-    }
+    labels = table.labels_on("upper") + table.labels_on("lower")
+    return {table.symbol(label) for label in labels if label >= FIRST_SYMBOL}
 
 
 def coarsened(acceptors: Sequence[ArcTable]) -> tuple[list[ArcTable], dict[str, str]]:
-    """The acceptors with one symbol left to stand for each class of symbols that none of them tells apart.
+    """Alphabet compression: one symbol is left to stand for each class of symbols that no acceptor tells apart.
 
     Also returns each symbol's stand-in. Symbols that act like unknown ones are forgotten, and have none.
     """
@@ -122,8 +122,16 @@ def coarsened(acceptors: Sequence[ArcTable]) -> tuple[list[ArcTable], dict[str, 
     kept = np.array([True] * FIRST_SYMBOL + [stand_in[symbol] == symbol for symbol in alphabet])
     label_of = np.cumsum(kept) - 1
     smaller = tuple(symbol for symbol in alphabet if stand_in[symbol] == symbol)
-    thinned = [table.only_arcs(kept[table.side("upper")]) for table in acceptors]
-    return (
-        [t.with_arcs(smaller, upper=label_of[t.side("upper")], lower=label_of[t.side("lower")]) for t in thinned],
-        {symbol: other for symbol, other in stand_in.items() if other},
-    )
+    thinned = [table.only_arcs(kept[table.side("upper")]).with_labels(smaller, label_of) for table in acceptors]
+    return thinned, {symbol: other for symbol, other in stand_in.items() if other}
+
+
+def respelt(table: ArcTable, *spellings: list[str]) -> ArcTable:
+    """Each arc once for each new spelling of the alphabet. Unknown-symbol arcs are not expanded to the new names."""
+    alphabet, label_of = numbered(symbol for symbols in spellings for symbol in symbols)
+    versions = [
+        table.with_labels(alphabet, [*range(FIRST_SYMBOL), *map(label_of.__getitem__, symbols)])
+        for symbols in spellings
+    ]
+    sources, arcs = np.concatenate([v.sources for v in versions]), np.concatenate([v.arcs for v in versions])
+    return ArcTable.packed(alphabet, sources, arcs, table.finals)

@@ -56,11 +56,8 @@ def word_lists(inventory: Inventory, lists: Sequence[WordList]) -> list[ArcTable
     tables, start = [], 0
     for uppers, lowers, weights in lists:
         end = start + len(uppers) + len(lowers or ())
-        tables.append(
-            split_word_list(
-                SplitTexts(split.alphabet, split.labels, split.offsets[start : end + 1]), len(uppers), weights
-            )
-        )
+        own = split._replace(offsets=split.offsets[start : end + 1])
+        tables.append(split_word_list(own, len(uppers), weights))
         start = end
     return tables
 

@@ -17,13 +17,13 @@ from fstlang.base.model import Facts, Loadable
 from fstlang.base.symbols import RESERVED
 from fstlang.fst import atoms
 from fstlang.fst.algebra import (
-    calculus,
     directions,
     flags,
     optimization,
     paths,
     rational,
     relations,
+    substrings,
 )
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.cascade import Cascade, Relation
@@ -205,7 +205,7 @@ class Machine(Loadable, MultiDiGraph):
         if spelt and self.recompiled:
             return self.recompiled(spelt)
         for symbol in spelt if not self.table.is_open else ():
-            letters = calculus.containing(atoms.string(list(symbol)))
+            letters = substrings.containing(atoms.string(list(symbol)))
             if (
                 not relations.compose(letters, self.table).is_empty
                 or not relations.compose(self.table, letters).is_empty

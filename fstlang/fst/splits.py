@@ -19,7 +19,7 @@ from fstlang.fst.algebra.cascade import Stage
 from fstlang.fst.algebra.directions import in_each_direction
 from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.optimization import optimize, trim
-from fstlang.fst.algebra.rational import concat_unoptimized, star, union, unweighted, without_weights
+from fstlang.fst.algebra.rational import concat_unoptimized, union, unweighted, without_weights
 from fstlang.fst.algebra.relations import (
     compose,
     compose_unoptimized,
@@ -28,7 +28,8 @@ from fstlang.fst.algebra.relations import (
     project_unoptimized,
     require_acceptor,
 )
-from fstlang.fst.atoms import ANYTHING, none_of, numbered, string
+from fstlang.fst.algebra.substitution import spelt_out
+from fstlang.fst.atoms import ANYTHING, numbered
 from fstlang.fst.explore import Move, explored_table
 from fstlang.fst.lookup.spellings import free_text_states
 from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable, Side, opposite
@@ -202,9 +203,8 @@ class Digraphs:
         """Rules that tell a digraph from its letters differ, so only machines without unknown symbols are spelt out."""
         if (is_same := equivalence.equivalent(first, second)) or not self.letters or first.is_open or second.is_open:
             return is_same
-        spelling = star(union(none_of(self.letters), *(string([s], Inventory().split(s)) for s in self.letters)))
-        spelt = (compose(compose(invert(spelling), table), spelling) for table in (first, second))
-        return equivalence.equivalent(*spelt)
+        letters = [s for s in {*first.alphabet, *second.alphabet} if len(s) > 1 and not is_tag(s)]
+        return equivalence.equivalent(spelt_out(first, letters), spelt_out(second, letters))
 
 
 def _with(table: ArcTable, more: ArcTable) -> ArcTable:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from fstlang.base.deferred import np
-from fstlang.base.symbols import FIRST_SYMBOL, FLAG_PREFIX, RESERVED, Alphabet
+from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, FLAG_PREFIX, RESERVED, Alphabet
 from fstlang.fst._pack import from_rows, pack
+from fstlang.fst._properties import labels_on, properties
 from fstlang.fst._shapes import RawTable
-from fstlang.fst._survey import labels_on, survey
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
 ARC = [("upper", "i4"), ("lower", "i4"), ("target", "i4"), ("weight", "f4")]
 ARC_BYTES = 16
@@ -34,7 +34,14 @@ def format_weight(weight: float) -> str:
     return repr(float(f"{weight:.7g}"))
 
 
-class _Survey(NamedTuple):
+def new_arcs(targets: ArrayLike, labels: ArrayLike = EPSILON, weights: ArrayLike = 0) -> NDArray[np.void]:
+    """An arc to each target, with one label on both sides."""
+    arcs = np.zeros(np.size(targets), ARC)
+    arcs["upper"], arcs["lower"], arcs["target"], arcs["weight"] = labels, labels, targets, weights
+    return arcs
+
+
+class _Properties(NamedTuple):
     is_weighted: bool
     is_acceptor: bool
     has_epsilons: bool
@@ -66,37 +73,41 @@ class ArcTable:
         return np.frombuffer(self.raw[2], np.float32)
 
     @staticmethod
-    def packed(alphabet: Alphabet, sources: NDArray[Any], arcs: NDArray[np.void], finals: NDArray[Any]) -> ArcTable:
+    def packed(alphabet: Alphabet, sources: ArrayLike, arcs: NDArray[np.void], finals: ArrayLike) -> ArcTable:
         """A table from arcs in any order."""
-        return ArcTable(
-            alphabet,
-            pack(
-                np.ascontiguousarray(sources, np.int32),
-                np.ascontiguousarray(arcs),
-                np.ascontiguousarray(finals, np.float32),
-            ),
-        )
+        sources, finals = np.ascontiguousarray(sources, np.int32), np.ascontiguousarray(finals, np.float32)
+        return ArcTable(alphabet, pack(sources, np.ascontiguousarray(arcs), finals))
 
     @staticmethod
     def from_rows(alphabet: Alphabet, rows: Sequence[Iterable[Arc]], finals: Mapping[int, float]) -> ArcTable:
         """A table from each state's arcs, as (upper, lower, target, weight)."""
         return ArcTable(alphabet, from_rows(rows, finals))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return ArcTable, (self.alphabet, tuple(map(bytes, self.raw)))
 
     def with_alphabet(self, alphabet: Alphabet) -> ArcTable:
         return ArcTable(alphabet, self.raw)
 
-    def with_finals(self, finals: NDArray[Any]) -> ArcTable:
-        return ArcTable(self.alphabet, (*self.raw[:2], (finals.astype(np.float32) + np.float32(0)).tobytes()))
+    def with_finals(self, finals: ArrayLike) -> ArcTable:
+        return ArcTable(self.alphabet, (*self.raw[:2], (np.asarray(finals, np.float32) + np.float32(0)).tobytes()))
 
-    def with_arcs(self, alphabet: Alphabet | None = None, **columns: NDArray[Any] | float) -> ArcTable:
+    def with_arcs(self, alphabet: Alphabet | None = None, **columns: ArrayLike) -> ArcTable:
         """The same states, with whole columns of the arcs replaced."""
         arcs = self.arcs.copy()
         for name, column in columns.items():
             arcs[name] = column
         return ArcTable.packed(self.alphabet if alphabet is None else alphabet, self.sources, arcs, self.finals)
+
+    def with_labels(self, alphabet: Alphabet, new_labels: ArrayLike) -> ArcTable:
+        """Each label replaced, on both sides, by the one at its index."""
+        labels = np.asarray(new_labels, np.int32)
+        return self.with_arcs(alphabet, upper=labels[self.side("upper")], lower=labels[self.side("lower")])
+
+    def with_more_arcs(self, sources: ArrayLike, arcs: NDArray[np.void], finals: ArrayLike | None = None) -> ArcTable:
+        """Longer `finals` add states."""
+        sources, arcs = np.append(self.sources, sources), np.concatenate([self.arcs, arcs])
+        return ArcTable.packed(self.alphabet, sources, arcs, self.finals if finals is None else finals)
 
     def only_arcs(self, kept: NDArray[np.bool_]) -> ArcTable:
         return ArcTable.packed(self.alphabet, self.sources[kept], self.arcs[kept], self.finals)
@@ -151,24 +162,24 @@ class ArcTable:
         return not self.raw[1] and self.finals[0] == NOT_FINAL
 
     @cached_property
-    def _survey(self) -> _Survey:
-        return _Survey(*survey(self))
+    def _properties(self) -> _Properties:
+        return _Properties(*properties(self))
 
     @property
     def is_weighted(self) -> bool:
-        return self._survey.is_weighted
+        return self._properties.is_weighted
 
     @property
     def is_acceptor(self) -> bool:
-        return self._survey.is_acceptor
+        return self._properties.is_acceptor
 
     @property
     def has_epsilons(self) -> bool:
-        return self._survey.has_epsilons
+        return self._properties.has_epsilons
 
     def is_open_on(self, name: Side) -> bool:
         """Whether that side has an arc for symbols outside the alphabet."""
-        return self._survey.is_open_above if name == "upper" else self._survey.is_open_below
+        return self._properties.is_open_above if name == "upper" else self._properties.is_open_below
 
     @property
     def is_open(self) -> bool:
@@ -179,7 +190,7 @@ class ArcTable:
 
     @property
     def is_deterministic(self) -> bool:
-        """Whether no arc is empty and no state has two arcs with one pair of labels."""
+        """Whether no arc is an epsilon arc and no state has two arcs with one pair of labels."""
         upper, lower, sources = self.side("upper"), self.side("lower"), self.sources
         twins = (upper[1:] == upper[:-1]) & (lower[1:] == lower[:-1]) & (sources[1:] == sources[:-1])
         return not twins.any() and not self.has_epsilons

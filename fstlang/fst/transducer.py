@@ -106,6 +106,7 @@ class Transducer(Model):
     def facts(self) -> Facts:
         table = self.table
         paths = count_paths(table)
+        count = int(paths) if paths < 2**53 else f"about {min(paths, 1e308):.3g} or more"
         return {
             "name": self.name,
             "kind": "acceptor" if table.is_acceptor else "transducer",
@@ -113,11 +114,7 @@ class Transducer(Model):
             "arcs": len(table.arcs),
             "final states": int((table.finals != NOT_FINAL).sum()),
             "symbols": sum(not is_reserved(symbol) for symbol in used_symbols(table)),
-            "paths": "infinite"
-            if paths < 0
-            else int(paths)
-            if paths < 2**53
-            else f"about {min(paths, 1e308):.3g} or more",
+            "paths": "infinite" if paths < 0 else count,
             "weighted": table.is_weighted,
             "deterministic": table.is_deterministic,
             "open alphabet": table.is_open,
@@ -136,17 +133,15 @@ class Transducer(Model):
         # Rules that were never composed with each other are stored apart, as their product may be huge.
         relation = self.relation
         stages = relation.stages if isinstance(relation, Cascade) and not relation.is_built else [table_of(relation)]
-        diagram = self.diagram
+        drawn = None
+        if self.diagram:
+            table, names, caption = self.diagram
+            drawn = {"table": table_record(table), "state_names": list(names), "caption": caption}
         return {
             "stages": [{"filter": s} if isinstance(s, LazyStage) else table_record(s) for s in stages],
             "declared": list(self.declared),
             **({"too_large": True} if isinstance(relation, Cascade) and relation.is_known_too_large else {}),
-            "diagram": diagram
-            and {
-                "table": table_record(diagram.table),
-                "state_names": list(diagram.state_names),
-                "caption": diagram.caption,
-            },
+            "diagram": drawn,
         }
 
     @classmethod

@@ -16,7 +16,6 @@ from fstlang.base.diagnostics import FstlangError, Source, Span
 from fstlang.base.symbols import INVISIBLE, nfc, trimmed
 
 TAB, SPACE = "\t", " "
-MOST_TITLE_ROWS = 4
 QUOTE_HINT = 'write a quote mark that is a letter twice, in a cell in quotes: """" or "5"" disk"'
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*$', re.MULTILINE)
@@ -166,7 +165,7 @@ def _separator_of(source: Source, dialect: SheetDialect, is_heading: Callable[[s
     if not any(sign in source.text for sign in signs + "|"):
         return SPACE if SPACE in dialect.separators and TAB not in source.text else TAB
     pattern = _bare_pattern(dialect, TAB + signs)
-    for line in islice(re.finditer(r"[^\n]*\w[^\n]*", source.text), 2 * MOST_TITLE_ROWS):
+    for line in islice(re.finditer(r"[^\n]*\w[^\n]*", source.text), 2 * limits.MAX_TITLE_ROWS):
         for sign in "" if is_comment(line[0]) else TAB if TAB in line[0].strip() else signs:
             if sum(bool(is_heading(cell.strip(' \t"'))) for cell in line[0].split(sign)[:100]) > 1:
                 return sign

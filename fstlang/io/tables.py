@@ -12,7 +12,8 @@ from functools import cached_property
 from math import isclose
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
-from fstlang.io.sheets import MOST_TITLE_ROWS, QUOTE_HINT, Sheet, SheetDialect, holds, is_comment, read_sheet
+from fstlang.base.limits import MAX_TITLE_ROWS
+from fstlang.io.sheets import QUOTE_HINT, Sheet, SheetDialect, holds, is_comment, read_sheet
 from fstlang.io.table_numbers import is_number
 
 _TOTALS = {"total", "sum", "grand total"}
@@ -141,7 +142,7 @@ def read_table(source: Source, schema: Schema) -> Table:
 
 
 def table_in(sheet: Sheet, schema: Schema) -> Table:
-    top = [list(filter(None, sheet.cells(row))) for row in range(min(len(sheet), MOST_TITLE_ROWS + 1))]
+    top = [list(filter(None, sheet.cells(row))) for row in range(min(len(sheet), MAX_TITLE_ROWS + 1))]
     header, titles = None, 0
     for row, cells in enumerate(top):
         if _is_header(cells, schema):
@@ -154,7 +155,7 @@ def table_in(sheet: Sheet, schema: Schema) -> Table:
         table = Table(schema, sheet[header + 1 :], sheet.cells(header), sheet.place(header))
     else:
         table = Table(schema, sheet, [], None, titles)
-        _refuse_unknown_header(sheet[titles : titles + 1 + MOST_TITLE_ROWS], schema)
+        _refuse_unknown_header(sheet[titles : titles + 1 + MAX_TITLE_ROWS], schema)
     return _without_later_headers(table)
 
 

@@ -4,7 +4,6 @@ from brute import machines, passes, relation
 from hypothesis import given
 
 from fstlang.base.symbols import FIRST_SYMBOL, Flag
-from fstlang.fst.algebra import flag_search
 from fstlang.fst.algebra.flag_search import live_arcs, trim_by_flags, unfolded
 from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.paths import best_pairs
@@ -42,7 +41,7 @@ def test_live_arcs_are_those_of_passing_paths(table):
 @given(flagged)
 def test_past_the_budget_no_live_arc_is_lost(table):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(flag_search, "DIAGRAM_BUDGET", 25)
+        patch.setattr("fstlang.base.limits.MAX_FLAG_SEARCH_STEPS", 25)
         assert set(np.flatnonzero(live_arcs(table, "lower"))) >= live_by_listing(table)
 
 

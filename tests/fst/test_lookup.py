@@ -155,7 +155,7 @@ def test_states_with_many_arcs(reads):
 def test_a_batch_is_answered_as_its_words_are_even_when_all_is_forgotten_often(table):
     inputs = list(words("ab", 4)) * 5
     expected = list(map(Lookup(table, "upper").texts, inputs))
-    with mock.patch("fstlang.fst.lookup.lookup.MOST_LEARNT_BYTES", 0):
+    with mock.patch("fstlang.fst.lookup.lookup.CACHE_BYTES", 0):
         lookup = Lookup(table, "upper")
     assert lookup.texts_of_many(inputs) == expected
     lines = "".join(

@@ -138,7 +138,7 @@ JOBS = {
     "determinize weighted": lambda: (determinize_weighted, wide_subsets()),
     "distance": lambda: (distances_to_final, negative_ladder()),
     "epsilon": lambda: (remove_epsilons, (long_closures(),)),
-    "minimize": lambda: (minimize, tangle()),
+    "minimize": lambda: (minimize, (*tangle(), 2000, 40)),
     "subtract": lambda: (subtract, (table(([0], A, 0, 0)), long_closures(), NO_LIMIT, NO_LIMIT)),
     "wordlist": lambda: (wordlist, many_words()),
     "edit_table": lambda: (fstlang.distance, ("ab" * 40_000, "cd" * 40_000)),

@@ -3,31 +3,16 @@
 from libcpp.vector cimport vector
 
 from fstlang.base._buffers cimport as_bytes
-from fstlang.fst._table cimport Incoming, View, find_incoming, view_of
+from fstlang.fst._table cimport Incoming, View, find_incoming, find_postorder, view_of
 
 
 def strong_components(table):
     """For each state, one state that stands for its component."""
     cdef View view = view_of(table)
     cdef Incoming incoming
-    cdef vector[int] next_arc = vector[int](view.states, -1), component = vector[int](view.states, -1)
-    cdef vector[int] stack, finished
+    cdef vector[int] stack, finished, component = vector[int](view.states, -1)
     cdef int root, state, index
-    for root in range(view.states):
-        if next_arc[root] < 0:
-            next_arc[root] = view.offsets[root]
-            stack.push_back(root)
-        while stack.size():
-            state = stack.back()
-            if next_arc[state] == view.offsets[state + 1]:
-                finished.push_back(state)
-                stack.pop_back()
-                continue
-            next_arc[state] += 1
-            state = view.arcs[next_arc[state] - 1].target
-            if next_arc[state] < 0:
-                next_arc[state] = view.offsets[state]
-                stack.push_back(state)
+    find_postorder(&view, &finished)
     find_incoming(&view, &incoming, False)
     while finished.size():
         root = finished.back()

@@ -1,8 +1,8 @@
-"""Composition of two tables over one alphabet. The result may hold dead states.
+"""Composition with the epsilon-sequencing filter (Allauzen, Riley and Schalkwyk 2010) and label lookahead.
 
-Between two matched symbols the first machine makes all its silent moves before the second makes any, so each pair
-of paths gives one path. Flags (the labels below `flags_end`) pass through as silent moves. A pair of states whose
-next labels cannot meet is never built.
+The tables must share an alphabet. Between two matched symbols the first makes all its epsilon moves before the second
+makes any, so each pair of paths gives one path. Flags (the labels below `flags_end`) count as epsilons. The result may
+hold dead states. Time is that of the product built, O(|A| |B|) at worst, with a binary search for each arc.
 """
 
 from libc.stdint cimport uint64_t
@@ -59,14 +59,14 @@ def compose(first_table, second_table, int flags_end):
     cdef Product product
     cdef size_t head = 0, spent = 0, next_check = WORK_BETWEEN_SIGNALS
     cdef int p, q, index, low, high
-    cdef bint first_waits, has_silent
+    cdef bint first_waits, has_epsilon
     cdef const Arc* a
     cdef const Arc* b
     cdef const Arc* matched
     cdef const Arc* begin
     cdef const Arc* end
-    find_next_labels(&first, True, flags_end, 64, &product.first_writes)
-    find_next_labels(&second, False, flags_end, 64, &product.second_reads)
+    find_next_labels(&first, True, flags_end, &product.first_writes)
+    find_next_labels(&second, False, flags_end, &product.second_reads)
     intern_key(&product.states, 0)
     while head < product.states.keys.size():
         p = product.states.keys[head] >> 32
@@ -75,11 +75,11 @@ def compose(first_table, second_table, int flags_end):
         head += 1
         begin = second.arcs + second.offsets[q]
         end = second.arcs + second.offsets[q + 1]
-        has_silent = False
+        has_epsilon = False
         for index in range(first.offsets[p], first.offsets[p + 1]):
             a = &first.arcs[index]
             if is_epsilon_or_flag(a.lower, flags_end):
-                has_silent = True
+                has_epsilon = True
                 if not first_waits:
                     add_arc(&product, a.upper, a.lower, a.weight, a.target, q, False)
                 continue
@@ -98,7 +98,7 @@ def compose(first_table, second_table, int flags_end):
         b = begin
         while b < end and b.upper < flags_end:
             if is_epsilon_or_flag(b.upper, flags_end):
-                add_arc(&product, b.upper, b.lower, b.weight, p, b.target, has_silent)
+                add_arc(&product, b.upper, b.lower, b.weight, p, b.target, has_epsilon)
             b += 1
         spend(&spent, first.offsets[p + 1] - first.offsets[p] + (b - begin))
         end_state(&product.out, first.finals[p] + second.finals[q])

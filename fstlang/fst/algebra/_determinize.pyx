@@ -1,4 +1,8 @@
-"""Determinise over label pairs. Exponential at worst, so both functions return None when a budget is spent."""
+"""Determinization over label pairs, by the subset construction (Rabin and Scott 1959; with weights, Mohri 1997).
+
+The table should be trim. The result is exponential at worst, and a weighted one need not exist without the twins
+property, so both functions return None when a budget is spent.
+"""
 
 from libc.math cimport INFINITY, llrint
 from libc.stdint cimport int64_t, uint64_t

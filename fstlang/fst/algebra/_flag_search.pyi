@@ -1,12 +1,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.fst._shapes import RawTable, Table
+from fstlang.fst._shapes import KernelTable, RawTable
 
 class FlagSearch:
     def __init__(
         self,
-        table: Table,
+        table: KernelTable,
         reads_lower: bool,
         move_of: list[int],
         sizes: list[int],

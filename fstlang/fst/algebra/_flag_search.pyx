@@ -15,12 +15,12 @@ from fstlang.base._buffers cimport as_bytes, data_of
 from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport Keys, Sequences, intern_key, intern_sequence, pair_key, start_of
 from fstlang.fst._table cimport (
-    Arc, Builder, Incoming, View, end_state, find_incoming, finish, is_epsilon_or_flag, is_final, view_of,
+    Arc, Builder, Incoming, View, end_state, find_incoming, find_postorder, finish, is_epsilon_or_flag, is_final,
+    view_of,
 )
 from fstlang.fst.algebra._decisions cimport (
     ALL, IMAGE, INTERSECTION, NONE, PREIMAGE, UNION, Diagrams, all_zero, combined, contains, moved, start_diagrams,
 )
-from fstlang.fst.rules.twolevel._viable cimport find_postorder
 
 ctypedef pair[int64_t, int64_t] Cost  # weight in millionths, then length
 ctypedef pair[Cost, int] Waiting

@@ -1,4 +1,4 @@
-"""Merge the states that have the same future, counting each (upper, lower, weight) as one label.
+"""Minimization: merge equivalent states, counting each (upper, lower, weight) as one label.
 
 The input must be trim. If it is deterministic the result is minimal; if not, it is still equivalent.
 States that reach no cycle are settled in one pass from the leaves (Revuz 1992). The rest are refined as in
@@ -18,10 +18,8 @@ from fstlang.fst._table cimport Arc, Incoming, View, find_incoming, is_final, re
 cdef enum:
     UNSEEN = -2
     UNSETTLED = -1
-    MANY_STATES = 2000
-    MOST_LOOKS = 40
 
-cdef struct Descent:
+cdef struct Frame:
     int state
     int arc
     bint reaches_cycle
@@ -33,7 +31,7 @@ cdef cppclass Classes:
 cdef struct Block:
     int first
     int end
-    int stirred  # so many states at its front have a successor that moved
+    int marked  # so many states at its front have a successor that moved
 
 cdef cppclass Partition:
     vector[int] block_of
@@ -86,9 +84,9 @@ cdef int classify(const View* view, int state, const int* block_of, Classes* kno
 cdef int first_partition(const View* view, vector[int]* block_of, vector[int]* cyclic) except -1:
     """Give finite states their final blocks, and the others a first guess. Return the number of blocks."""
     cdef Classes known
-    cdef vector[Descent] stack
+    cdef vector[Frame] stack
     cdef vector[int] guesses
-    cdef Descent here
+    cdef Frame here
     cdef int root, target
     cdef size_t place, spent = 0
     block_of.assign(view.states, UNSEEN)
@@ -97,13 +95,13 @@ cdef int first_partition(const View* view, vector[int]* block_of, vector[int]* c
     for root in range(view.states - 1, -1, -1):
         if blocks[root] != UNSEEN:
             continue
-        here, blocks[root] = Descent(root, view.offsets[root], False), UNSETTLED
+        here, blocks[root] = Frame(root, view.offsets[root], False), UNSETTLED
         while True:
             if here.arc < view.offsets[here.state + 1]:
                 target = view.arcs[here.arc].target
                 if blocks[target] == UNSEEN:
                     stack.push_back(here)
-                    here, blocks[target] = Descent(target, view.offsets[target], False), UNSETTLED
+                    here, blocks[target] = Frame(target, view.offsets[target], False), UNSETTLED
                 else:
                     here.reaches_cycle |= blocks[target] == UNSETTLED
                     here.arc += 1
@@ -125,8 +123,8 @@ cdef int first_partition(const View* view, vector[int]* block_of, vector[int]* c
     return known.examples.size()
 
 
-cdef int sharpen(const View* view, vector[int]* block_of, vector[int]* cyclic, int blocks) except -1:
-    """Split the guessed blocks by a hash of what lies some arcs ahead. Return the number of blocks.
+cdef int split_by_hash(const View* view, vector[int]* block_of, vector[int]* cyclic, int blocks, int depth) except -1:
+    """Split the guessed blocks by a hash of what lies up to `depth` arcs ahead. Return the number of blocks.
 
     Equal states hash alike, so this splits none that belong together. It reads memory in order, unlike `refine`,
     and leaves that little to do.
@@ -143,7 +141,7 @@ cdef int sharpen(const View* view, vector[int]* block_of, vector[int]* cyclic, i
         first_guess = min(first_guess, block_of[0][state])
     while mask < 2 * cyclic.size():
         mask = 2 * mask + 1
-    for _ in range(MOST_LOOKS):
+    for _ in range(depth):
         taken.assign(mask + 1, False)
         before, distinct = distinct, 0
         for state in cyclic[0]:
@@ -185,34 +183,34 @@ cdef inline void put(Partition* partition, int state, int place) noexcept:
     partition.place_of[state] = place
 
 
-cdef inline int stir(Partition* partition, int state, vector[int]* stirred_blocks) except -1:
+cdef inline int mark(Partition* partition, int state, vector[int]* marked_blocks) except -1:
     cdef Block* block = &partition.blocks[partition.block_of[state]]
-    cdef int place = partition.place_of[state], front = block.first + block.stirred
+    cdef int place = partition.place_of[state], front = block.first + block.marked
     if place >= front and block.end - block.first > 1:
-        if not block.stirred:
-            stirred_blocks.push_back(partition.block_of[state])
+        if not block.marked:
+            marked_blocks.push_back(partition.block_of[state])
         put(partition, partition.states[front], place)
         put(partition, state, front)
-        block.stirred += 1
+        block.marked += 1
     return 0
 
 
 cdef int refine(const View* view, Incoming* incoming, Partition* partition, vector[int]* cyclic) except -1:
     cdef Sequences found
-    cdef vector[int] stirred_blocks, successors, part_of, members, bounds
+    cdef vector[int] marked_blocks, successors, part_of, members, bounds
     cdef int state, block, place, index, part, largest, parts
     cdef size_t old_blocks, fresh, spent = 0
     cdef Block whole
     for state in cyclic[0]:
-        stir(partition, state, &stirred_blocks)
-    while stirred_blocks.size():
+        mark(partition, state, &marked_blocks)
+    while marked_blocks.size():
         old_blocks = partition.blocks.size()
-        for block in stirred_blocks:
+        for block in marked_blocks:
             whole = partition.blocks[block]
             clear_sequences(&found)
             part_of.clear()
             members.clear()
-            for place in range(whole.first, whole.first + whole.stirred):
+            for place in range(whole.first, whole.first + whole.marked):
                 state = partition.states[place]
                 successors.clear()
                 for index in range(view.offsets[state], view.offsets[state + 1]):
@@ -220,7 +218,7 @@ cdef int refine(const View* view, Incoming* incoming, Partition* partition, vect
                 spend(&spent, 1 + successors.size())
                 members.push_back(state)
                 part_of.push_back(intern_sequence(&found, successors.data(), successors.size()))
-            # The states that were not stirred form one more part, the last.
+            # The states that were not marked form one more part, the last.
             parts = found.ends.size() + 1
             bounds.assign(parts + 1, 0)
             for part in part_of:
@@ -229,7 +227,7 @@ cdef int refine(const View* view, Incoming* incoming, Partition* partition, vect
             for part in range(1, parts):
                 bounds[part] += bounds[part - 1]
             bounds[parts] = whole.end
-            for index in range(whole.stirred):
+            for index in range(whole.marked):
                 bounds[part_of[index]] -= 1
                 put(partition, members[index], bounds[part_of[index]])
             largest = 0
@@ -241,7 +239,7 @@ cdef int refine(const View* view, Incoming* incoming, Partition* partition, vect
                 if part != largest and bounds[part + 1] > bounds[part]:
                     partition.blocks.push_back(Block(bounds[part], bounds[part + 1], 0))
         # States move only now, so that every block of a round was split by the same partition.
-        stirred_blocks.clear()
+        marked_blocks.clear()
         members.clear()
         for fresh in range(old_blocks, partition.blocks.size()):
             for place in range(partition.blocks[fresh].first, partition.blocks[fresh].end):
@@ -250,18 +248,18 @@ cdef int refine(const View* view, Incoming* incoming, Partition* partition, vect
         for state in members:
             spend(&spent, incoming.offsets[state + 1] - incoming.offsets[state])
             for index in range(incoming.offsets[state], incoming.offsets[state + 1]):
-                stir(partition, incoming.sources[index], &stirred_blocks)
+                mark(partition, incoming.sources[index], &marked_blocks)
     return partition.blocks.size()
 
 
-def minimize(table):
+def minimize(table, size_t hash_from_states, int hash_depth):
     cdef View view = view_of(table)
     cdef Incoming incoming
     cdef Partition partition
     cdef vector[int] cyclic
     cdef int blocks = first_partition(&view, &partition.block_of, &cyclic)
-    if cyclic.size() > MANY_STATES:
-        blocks = sharpen(&view, &partition.block_of, &cyclic, blocks)
+    if cyclic.size() > hash_from_states:
+        blocks = split_by_hash(&view, &partition.block_of, &cyclic, blocks, hash_depth)
     if cyclic.size():
         find_incoming(&view, &incoming, False)
         arrange(&partition, blocks)

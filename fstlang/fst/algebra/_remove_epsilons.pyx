@@ -1,4 +1,7 @@
-"""Remove the arcs that are empty on both sides (Mohri 2002). Returns None on a cycle of negative weight."""
+"""Epsilon removal (Mohri 2002), for the arcs that are epsilon on both sides. None on a cycle of negative weight.
+
+Each state's closure is found by Bellman-Ford: O(states * arcs) in all without weights, and mostly far less.
+"""
 
 from libc.math cimport INFINITY
 from libcpp.vector cimport vector

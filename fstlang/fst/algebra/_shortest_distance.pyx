@@ -1,4 +1,7 @@
-"""Distances to the final states, and cycles. Weights are counted in whole millionths, so that sums are exact."""
+"""Shortest distance to the final states (Mohri 2002), and the number of paths. Sums are exact, in whole millionths.
+
+Distances take O(arcs log states) unless weights are negative. Counting is linear, by Kahn's topological sort.
+"""
 
 from libc.math cimport llrint
 from libc.stdint cimport INT64_MAX, int64_t

@@ -1,9 +1,14 @@
-"""Join machines into a network by epsilon arcs. Union, concatenation and closure are all such networks."""
+"""Join tables of one alphabet into a network by epsilon arcs, as in Thompson's construction (1968). Linear.
+
+Union, concatenation and closure are all such networks.
+"""
 
 from libc.math cimport INFINITY
 from libcpp.vector cimport vector
 
-from fstlang.fst._table cimport EPSILON, Arc, Builder, View, check_size, end_state, finish, is_final, make_arc, view_of
+from fstlang.fst._table cimport (
+    EPSILON, SIZE_BETWEEN_CHECKS, Arc, Builder, View, check_size, end_state, finish, is_final, make_arc, view_of,
+)
 
 
 def splice(vector[float] finals, list links):
@@ -22,7 +27,7 @@ def splice(vector[float] finals, list links):
         entrances[source].push_back(states)
         states += view.states
         arcs += view.offsets[view.states]
-    if states + arcs > 100000:
+    if states + arcs > SIZE_BETWEEN_CHECKS:
         check_size(states, arcs)
     out.arcs.reserve(arcs + states + views.size())
     for junction in range(finals.size()):

@@ -1,7 +1,7 @@
-"""Keep the paths of one machine whose label pairs spell no path of another.
+"""Difference: the paths of one table whose label pairs spell no path of another, over the same alphabet.
 
-The second machine must be unweighted. It is determinised only as far as the first leads into it.
-Returns None when the budget is spent.
+The second must be unweighted. It is determinized on demand, only as far as the first leads into it. That is
+exponential at worst, so the result is None when the budget is spent.
 """
 
 from libc.math cimport INFINITY
@@ -15,12 +15,12 @@ from fstlang.fst._table cimport Arc, Builder, View, end_state, finish, is_epsilo
 from fstlang.fst.algebra._subsets cimport Subsets, close_subset, leave_subset, start_subsets
 
 cdef enum:
-    ESCAPED = -1  # the empty subset: nothing from here on is subtracted
+    EMPTY_SUBSET = -1  # nothing from here on is subtracted
 
-cdef struct Row:
+cdef struct SubsetRow:
     bint known
     bint final
-    bint hopeless  # every continuation is subtracted
+    bint is_universal  # every continuation is subtracted
     size_t first
     size_t end
 
@@ -49,14 +49,14 @@ def subtract(first, second, size_t most_subsets, size_t most_members):
     cdef View kept = view_of(first), removed = view_of(second)
     cdef Subsets subsets
     cdef vector[char] is_sink
-    cdef vector[Row] rows
+    cdef vector[SubsetRow] rows
     cdef vector[Arc] moves
     cdef Keys states
     cdef Builder out
     cdef size_t head = 0, move
     cdef int state, subset, index, member, following
     cdef uint64_t pair
-    cdef Row row
+    cdef SubsetRow row
     cdef const Arc* arc
     find_sinks(&kept, &removed, &is_sink)
     intern_key(&states, pair_key(0, start_subsets(&subsets, removed)))
@@ -64,14 +64,14 @@ def subtract(first, second, size_t most_subsets, size_t most_members):
         state = states.keys[head] >> 32
         subset = <int>states.keys[head]
         head += 1
-        row = Row(True, False, False, 0, 0)
-        if subset != ESCAPED:
+        row = SubsetRow(True, False, False, 0, 0)
+        if subset != EMPTY_SUBSET:
             rows.resize(subsets.found.ends.size())
             if not rows[subset].known:
                 row.final = close_subset(&subsets, subset) != INFINITY
                 for member in subsets.members:
-                    row.hopeless |= is_sink[member]
-                if not row.hopeless:
+                    row.is_universal |= is_sink[member]
+                if not row.is_universal:
                     row.first = moves.size()
                     leave_subset(&subsets, &moves)
                     row.end = moves.size()
@@ -82,7 +82,7 @@ def subtract(first, second, size_t most_subsets, size_t most_members):
                     return None
             row = rows[subset]
         move = row.first
-        if not row.hopeless:
+        if not row.is_universal:
             for index in range(kept.offsets[state], kept.offsets[state + 1]):
                 arc = &kept.arcs[index]
                 following = subset
@@ -90,7 +90,7 @@ def subtract(first, second, size_t most_subsets, size_t most_members):
                     pair = pair_key(arc.upper, arc.lower)
                     while move < row.end and pair_key(moves[move].upper, moves[move].lower) < pair:
                         move += 1
-                    following = ESCAPED
+                    following = EMPTY_SUBSET
                     if move < row.end and pair_key(moves[move].upper, moves[move].lower) == pair:
                         following = moves[move].target
                 following = intern_key(&states, pair_key(arc.target, following))

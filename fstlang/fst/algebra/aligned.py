@@ -12,7 +12,7 @@ from fstlang.fst.table import ArcTable
 
 
 def aligned_difference(kept: ArcTable, removed: ArcTable) -> ArcTable:
-    """`removed` must have no weights; it need not be tidy."""
+    """`removed` must have no weights; it need not be optimized."""
     kept, removed = harmonize([kept, removed])
     raw = subtract(kept, removed, most_subsets(kept, removed), limits.MAX_SUBSET_MEMBERS)
     if raw is None:

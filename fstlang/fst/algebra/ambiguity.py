@@ -1,17 +1,21 @@
-"""Which strings a transducer treats in more than one way."""
+"""Ambiguity and functionality, by the product of a transducer with itself (compare Hulden 2009). Quadratic.
+
+Identity is tested by the delay between the two sides at each state (Allauzen and Mohri 2003), in linear time.
+"""
 
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
-from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import EPSILON, IDENTITY, UNKNOWN
 from fstlang.fst.algebra.boolean import complement
+from fstlang.fst.algebra.delay import appended
 from fstlang.fst.algebra.optimization import minimize, optimize
 from fstlang.fst.algebra.rational import unweighted
 from fstlang.fst.algebra.relations import compose, invert
 from fstlang.fst.atoms import EMPTY_STRING, NOTHING
+from fstlang.fst.explore import Move, explored_table
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
 
 # Two paths for one upper string are still one path; or have just parted, the first by an arc that reads nothing while
@@ -19,8 +23,9 @@ from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
 _TOGETHER, _WAITING, _APART = range(3)
 
 _Runs = tuple[int, int, int]
-_Lead = tuple[tuple[int, ...], tuple[int, ...]]  # what each side has that the other has not yet
-_LEVEL: _Lead = ((), ())
+_Delay = tuple[tuple[int, ...], tuple[int, ...]]  # what each side has that the other has not yet
+_Delayed = tuple[int, _Delay | None]
+_NO_DELAY: _Delay = ((), ())
 
 
 def ambiguous_domain(table: ArcTable) -> ArcTable:
@@ -34,7 +39,7 @@ def ambiguous_domain(table: ArcTable) -> ArcTable:
             arcs.setdefault(IDENTITY if arc[0] == UNKNOWN else arc[0], []).append(arc)
         return arcs
 
-    def moves(first: int, second: int, phase: int) -> Iterator[tuple[int, _Runs]]:
+    def steps(first: int, second: int, phase: int) -> Iterator[tuple[int, _Runs]]:
         for label, arcs in reading(first).items():
             if label != EPSILON or phase == _TOGETHER:
                 for one, other in product(arcs, reading(second).get(label, ())):
@@ -44,20 +49,15 @@ def ambiguous_domain(table: ArcTable) -> ArcTable:
         for arc in reading(second).get(EPSILON, ()) if phase == _APART else ():
             yield EPSILON, (first, arc[2], _APART)
 
-    found: list[_Runs] = [(0, 0, _TOGETHER)]
-    number_of = {found[0]: 0}
-    rows: list[list[Arc]] = []
-    for runs in found:
-        if len(found) > limits.MAX_PRODUCT_STEPS:
-            raise limits.too_large("pairs of states to compare", limits.MAX_PRODUCT_STEPS)
-        rows.append([])
-        for label, reached in moves(*runs):
-            if number_of.setdefault(reached, len(found)) == len(found):
-                found.append(reached)
-            rows[-1].append((label, label, number_of[reached], 0))
-    is_final = (table.finals != NOT_FINAL).tolist()
-    finals = {at: 0 for at, (a, b, phase) in enumerate(found) if phase != _TOGETHER and is_final[a] and is_final[b]}
-    return optimize(ArcTable.from_rows(table.alphabet, rows, finals))
+    def moves(runs: _Runs) -> Iterator[Move[_Runs]]:
+        return ((label, label, reached, 0) for label, reached in steps(*runs))
+
+    def final_weight(runs: _Runs) -> float:
+        return NOT_FINAL if runs[2] == _TOGETHER else float(table.finals[runs[0]] + table.finals[runs[1]])
+
+    return optimize(
+        explored_table(table.alphabet, (0, 0, _TOGETHER), moves, final_weight, "pairs of states to compare")
+    )
 
 
 def ambiguous_part(table: ArcTable) -> ArcTable:
@@ -68,12 +68,12 @@ def unambiguous_part(table: ArcTable) -> ArcTable:
     return compose(complement(ambiguous_domain(table)), table)
 
 
-def _lead_after(lead: _Lead, upper: int, lower: int) -> _Lead | None:
+def _delay_after(delay: _Delay, upper: int, lower: int) -> _Delay | None:
     """None once the sides differ."""
-    above, below = lead
+    above, below = delay
     if UNKNOWN in (upper, lower) or (upper == IDENTITY and (above or below)):
         return None
-    up, down = above + (upper,) * (upper != EPSILON), below + (lower,) * (lower != EPSILON)
+    up, down = appended(above, upper), appended(below, lower)
     shared = min(len(up), len(down))
     return (up[shared:], down[shared:]) if up[:shared] == down[:shared] else None
 
@@ -81,37 +81,34 @@ def _lead_after(lead: _Lead, upper: int, lower: int) -> _Lead | None:
 def changed_domain(table: ArcTable) -> ArcTable:
     """The upper strings that have a lower string other than themselves."""
     table = optimize(unweighted(table))
-    found: list[tuple[int, _Lead | None]] = [(0, _LEVEL)]
-    number_of = {found[0]: 0}
-    rows: list[list[Arc]] = []
-    for state, lead in found:
-        if len(found) > limits.MAX_PRODUCT_STEPS:
-            raise limits.too_large("states to compare the sides", limits.MAX_PRODUCT_STEPS)
-        if lead and max(map(len, lead)) > table.states:
+
+    def moves(delayed: _Delayed) -> Iterator[Move[_Delayed]]:
+        state, delay = delayed
+        if delay and max(map(len, delay)) > table.states:
             raise FstlangError("_notid takes a network in which no loop makes one side longer than the other")
-        rows.append([])
         for upper, lower, target, _ in table.leaving(state):
-            reached = target, lead and _lead_after(lead, upper, lower)
-            if number_of.setdefault(reached, len(found)) == len(found):
-                found.append(reached)
             label = IDENTITY if upper == UNKNOWN else upper
-            rows[-1].append((label, label, number_of[reached], 0))
-    finals = {at: 0 for at, (state, lead) in enumerate(found) if lead != _LEVEL and table.finals[state] != NOT_FINAL}
-    return optimize(ArcTable.from_rows(table.alphabet, rows, finals))
+            yield label, label, (target, delay and _delay_after(delay, upper, lower)), 0
+
+    def final_weight(delayed: _Delayed) -> float:
+        return NOT_FINAL if delayed[1] == _NO_DELAY else float(table.finals[delayed[0]])
+
+    start: _Delayed = 0, _NO_DELAY
+    return optimize(explored_table(table.alphabet, start, moves, final_weight, "states to compare the sides"))
 
 
 def _is_identity(table: ArcTable) -> bool:
-    """In a trim machine that changes nothing, one side leads by the same symbols whenever a state is reached."""
-    leads: dict[int, _Lead] = {0: _LEVEL}
+    """In a trim machine that changes nothing, each state is always reached with the same delay."""
+    delays: dict[int, _Delay] = {0: _NO_DELAY}
     pending = [0]
     for state in pending:
-        if table.finals[state] != NOT_FINAL and leads[state] != _LEVEL:
+        if table.finals[state] != NOT_FINAL and delays[state] != _NO_DELAY:
             return False
         for upper, lower, target, _ in table.leaving(state):
-            lead = _lead_after(leads[state], upper, lower)
-            if target not in leads:
+            delay = _delay_after(delays[state], upper, lower)
+            if target not in delays:
                 pending.append(target)
-            if lead is None or leads.setdefault(target, lead) != lead:
+            if delay is None or delays.setdefault(target, delay) != delay:
                 return False
     return True
 

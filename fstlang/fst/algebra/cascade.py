@@ -23,7 +23,7 @@ from fstlang.fst.table import NOT_FINAL, ArcTable, Side
 
 # A group of rules is worth building while it is this many times smaller than the machine that it will meet.
 WORTHWHILE_RATIO = 8
-# Between stages, tidying waits until the machine has grown by this much.
+# Between stages, optimizing waits until the machine has grown by this much.
 TOLERATED_GROWTH = 1.3
 
 
@@ -41,7 +41,7 @@ class LazyStage(Model):
 
     @abstractmethod
     def apply(self, table: ArcTable, *, downwards: bool = True, if_small: bool = False) -> ArcTable:
-        """The composition of the table with this stage below it, or above it. It may be untidy.
+        """The composition of the table with this stage below it, or above it. It may be unoptimized.
 
         With `if_small` it raises `LimitError` long before the usual limits.
         """
@@ -114,7 +114,7 @@ class Cascade:
 
 def _applied(result: ArcTable, stages: Sequence[Stage], *, downwards: bool, if_small: bool = False) -> ArcTable:
     waiting = deque(stages)
-    tidied = result
+    optimized = result
     while waiting:
         if result.size > 100_000:
             announce(f"applying rule {len(stages) - len(waiting) + 1} of {len(stages)} to {result.states:,} states")
@@ -126,8 +126,8 @@ def _applied(result: ArcTable, stages: Sequence[Stage], *, downwards: bool, if_s
                 stage = _joined(stage, later) if downwards else _joined(later, stage)
                 waiting.popleft()
             result = trim(compose_unoptimized(result, stage) if downwards else compose_unoptimized(stage, result))
-        if not waiting or result.size > tidied.size * TOLERATED_GROWTH:
-            result = tidied = optimize_trimmed(result)
+        if not waiting or result.size > optimized.size * TOLERATED_GROWTH:
+            result = optimized = optimize_trimmed(result)
     return result
 
 

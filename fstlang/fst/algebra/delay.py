@@ -1,11 +1,11 @@
-"""Intersecting and subtracting transducers that align their two sides differently.
+"""Intersection and difference of transducers that align their two sides differently.
 
-This is not computable in general. We follow one machine, and let the other consume what the first has read and
-written as soon as it can. While that backlog stays bounded the result is exact; otherwise we refuse.
-Both machines must share an alphabet and have no flags and no epsilon arcs.
+This is not computable in general. We follow one machine, and let the other consume what the first has read and written
+as soon as it can. While that delay stays bounded the result is exact (Frougny and Sakarovitch 1993); otherwise we
+refuse. The machines must share an alphabet and have no flags or epsilon arcs. Exponential in the delay at worst.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
 from typing import TypeVar
 
@@ -13,10 +13,11 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL
 from fstlang.fst.algebra.optimization import optimize
-from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
+from fstlang.fst.explore import Move, explore
+from fstlang.fst.table import NOT_FINAL, ArcTable
 
-Backlog = tuple[int, ...]
-Follower = tuple[int, Backlog, Backlog]  # a state, and the upper and lower labels that it has yet to consume
+Delay = tuple[int, ...]
+Follower = tuple[int, Delay, Delay]  # a state, and the upper and lower labels that it has yet to consume
 Tracked = TypeVar("Tracked", bound=Hashable)
 
 START: Follower = (0, (), ())
@@ -30,9 +31,13 @@ class UnboundedDelay(FstlangError):
         )
 
 
-def _fits(label: int, backlog: Backlog) -> bool:
-    """Whether an arc's label is no obstacle to consuming the backlog."""
-    return label == EPSILON or not backlog or label == backlog[0] or max(label, backlog[0]) < FIRST_SYMBOL
+def appended(labels: Delay, label: int) -> Delay:
+    return labels if label == EPSILON else (*labels, label)
+
+
+def _fits(label: int, delay: Delay) -> bool:
+    """Whether an arc's label is no obstacle to consuming the delay."""
+    return label == EPSILON or not delay or label == delay[0] or max(label, delay[0]) < FIRST_SYMBOL
 
 
 class _Following:
@@ -54,7 +59,7 @@ class _Following:
     def _advance(self, follower: Follower, upper: int, lower: int) -> dict[Follower, float]:
         """Where the follower can stand, and at what cost, once the leader has taken an arc."""
         state, uppers, lowers = follower
-        first = state, uppers + (upper,) * (upper != EPSILON), lowers + (lower,) * (lower != EPSILON)
+        first = state, appended(uppers, upper), appended(lowers, lower)
         if max(len(first[1]), len(first[2])) > limits.MAX_DELAY:
             raise UnboundedDelay(f"one gets more than the limit of {limits.MAX_DELAY} symbols ahead")
         waiting: dict[Follower, float] = {}
@@ -77,7 +82,7 @@ class _Following:
                         raise UnboundedDelay("it depends on whether two unknown symbols are the same")
                     if up != upper:
                         continue
-                there = target, uppers[bool(up) :], lowers[bool(down) :]
+                there = target, uppers[1:] if up else uppers, lowers[1:] if down else lowers
                 if costs[here] + weight < costs.get(there, NOT_FINAL):
                     costs[there] = costs[here] + weight
                     pending.append(there)
@@ -91,21 +96,15 @@ def _product(
     advance: Callable[[Tracked, int, int], Iterable[tuple[Tracked, float]]],
     final_weight: Callable[[Tracked], float],
 ) -> ArcTable:
-    states = [(0, start)]
-    number_of = {states[0]: 0}
-    rows: list[list[Arc]] = []
-    finals = {}
-    for state, tracked in states:
+    def moves(both: tuple[int, Tracked]) -> Iterator[Move[tuple[int, Tracked]]]:
         following.spend()
-        finals[len(rows)] = float(leader.finals[state]) + final_weight(tracked)
-        rows.append([])
-        for upper, lower, target, weight in leader.leaving(state):
-            for advanced, cost in advance(tracked, upper, lower):
-                number = number_of.setdefault((target, advanced), len(states))
-                if number == len(states):
-                    states.append((target, advanced))
-                rows[-1].append((upper, lower, number, weight + cost))
-    return optimize(ArcTable.from_rows(leader.alphabet, rows, finals))
+        for upper, lower, target, weight in leader.leaving(both[0]):
+            for advanced, cost in advance(both[1], upper, lower):
+                yield upper, lower, (target, advanced), weight + cost
+
+    states, rows = explore((0, start), moves, "states", limits.MAX_STATES)
+    finals = [float(leader.finals[state]) + final_weight(tracked) for state, tracked in states]
+    return optimize(ArcTable.from_rows(leader.alphabet, rows, dict(enumerate(finals))))
 
 
 def intersection_with_delay(leader: ArcTable, other: ArcTable) -> ArcTable:

@@ -37,7 +37,7 @@ def _have_same_alignments(first: ArcTable, second: ArcTable) -> bool:
 def _have_same_weights(first: ArcTable, second: ArcTable) -> bool:
     """For machines with the same alignments.
 
-    They are walked together. The weights agree if the gap between them depends only on the pair of states reached,
+    Their product is built. The weights agree if the gap between them depends only on the pair of states reached,
     and closes at the final ones. Pushing both and comparing arcs would lose small weights beside large ones.
     """
     first, second = (determinize(trim(table)) for table in (first, second))

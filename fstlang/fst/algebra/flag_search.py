@@ -14,12 +14,10 @@ from numpy.typing import NDArray
 from fstlang.base import limits
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, Flag
 from fstlang.fst.algebra._flag_search import FlagSearch
-from fstlang.fst.algebra.flags import Setting, after_flag
+from fstlang.fst.algebra.flags import explore_settings
 from fstlang.fst.algebra.optimization import distances_to_final, trim
 from fstlang.fst.table import ArcTable, Side
 
-DIAGRAM_BUDGET = 30_000_000  # in children of the nodes worked out, some seconds' work
-MOST_VARIABLES = 5000  # the diagrams recurse once for each
 FEW_STATES = 2000
 
 
@@ -58,20 +56,9 @@ _parsed = lru_cache(1 << 16)(Flag.parse)
 @lru_cache(1024)
 def _moves(flags: frozenset[Flag]) -> dict[Flag, list[int]]:
     """For one variable, what each flag makes of each of its numbered settings; -1 where it fails."""
-    settings: list[dict[str, Setting]] = [dict.fromkeys(sorted({flag.feature for flag in flags}))]
-    number_of = {tuple(settings[0].values()): 0}
-    moves: dict[Flag, list[int]] = {flag: [] for flag in sorted(flags)}
-    for setting in settings:
-        for flag, targets in moves.items():
-            if (following := after_flag(flag, setting)) is None:
-                targets.append(-1)
-                continue
-            targets.append(number_of.setdefault(tuple(following.values()), len(settings)))
-            if targets[-1] == len(settings):
-                settings.append(following)
-        if len(settings) * len(flags) > 10 * limits.MAX_PRODUCT_STEPS:
-            raise limits.too_large("combinations of flag values", 10 * limits.MAX_PRODUCT_STEPS)
-    return moves
+    ordered = dict(enumerate(sorted(flags)))
+    rows = [{arc[0]: arc[2] for arc in row} for row in explore_settings(ordered, (), limits.MAX_FLAG_MOVES)]
+    return {flag: [row.get(at, -1) for row in rows] for at, flag in ordered.items()}
 
 
 def _search(table: ArcTable, side: Side, variables: Collection[dict[int, Flag]]) -> FlagSearch:
@@ -84,7 +71,7 @@ def _search(table: ArcTable, side: Side, variables: Collection[dict[int, Flag]])
         for label, flag in flags.items():
             move_of[label] = len(moves)
             moves.append((variable, targets[flag]))
-    budget = DIAGRAM_BUDGET if len(variables) <= MOST_VARIABLES else 0
+    budget = limits.MAX_FLAG_SEARCH_STEPS if len(variables) <= limits.MAX_FLAG_SEARCH_FEATURES else 0
     return FlagSearch(table, side == "lower", move_of, sizes, moves, budget)
 
 
@@ -133,7 +120,7 @@ def unfolded(table: ArcTable, side: Side, most: int) -> Unfolded:
     weights, lengths = distances_to_final(table.with_arcs(upper=counts, lower=counts))
     raw, is_whole = search.unfold(weights, lengths, table.flags_end, min(most, FEW_STATES))
     if not is_whole:
-        with suppress(OverflowError):  # the search then goes on blind
+        with suppress(OverflowError):  # the search then goes on without lookahead
             search.look_ahead()
         raw, is_whole = search.unfold(weights, lengths, table.flags_end, most)
     return Unfolded(trim(ArcTable(table.alphabet, raw)), is_whole)

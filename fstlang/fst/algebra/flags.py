@@ -1,6 +1,9 @@
-"""Flag diacritics: replacing them by states, and keeping two machines' flags apart."""
+"""Flag diacritics (Beesley and Karttunen 2003): eliminating them, and keeping two machines' features apart.
 
-from collections.abc import Iterable
+Eliminating a feature composes with an acceptor of its settings, so the result is exponential in the features at worst.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fstlang.base import limits
 from fstlang.base.deferred import np
@@ -9,6 +12,7 @@ from fstlang.fst.algebra._compose import compose
 from fstlang.fst.algebra.directions import ONE_WAY, as_read_from
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.alphabet import renamed
+from fstlang.fst.explore import Move, explore
 from fstlang.fst.table import Arc, ArcTable
 
 # A feature's setting: None if unset, else a value and whether it is affirmed or denied.
@@ -46,23 +50,25 @@ def _features(flag: Flag) -> set[str]:
     return {flag.feature, flag.value} if flag.operator == "E" else {flag.feature}
 
 
+def explore_settings(flags: Mapping[int, Flag], others: Sequence[int], most: int) -> list[list[Arc]]:
+    """The arcs of an acceptor with a state for each setting of the features. The other labels change none."""
+    features = sorted({feature for flag in flags.values() for feature in _features(flag)})
+
+    def moves(values: tuple[Setting, ...]) -> Iterator[Move[tuple[Setting, ...]]]:
+        yield from ((label, label, values, 0) for label in others)
+        settings = dict(zip(features, values, strict=True))
+        for label, flag in flags.items():
+            if (following := after_flag(flag, settings)) is not None:
+                yield label, label, tuple(following.values()), 0
+
+    unset: tuple[Setting, ...] = (None,) * len(features)
+    return explore(unset, moves, "combinations of flag values", most, len(others) + len(flags))[1]
+
+
 def _checker(table: ArcTable, checked: dict[int, Flag]) -> ArcTable:
     """An acceptor of the label strings in which no checked flag blocks."""
-    features = sorted({feature for flag in checked.values() for feature in _features(flag)})
     others = [IDENTITY, *(set(range(FIRST_SYMBOL, FIRST_SYMBOL + len(table.alphabet))) - checked.keys())]
-    states: list[dict[str, Setting]] = [dict.fromkeys(features)]
-    number_of = {tuple(states[0].values()): 0}
-    rows: list[list[Arc]] = []
-    for state, settings in enumerate(states):
-        rows.append([(label, label, state, 0) for label in others])
-        for label, flag in checked.items():
-            if (following := after_flag(flag, settings)) is not None:
-                target = number_of.setdefault(tuple(following.values()), len(states))
-                if target == len(states):
-                    states.append(following)
-                rows[-1].append((label, label, target, 0))
-        if len(states) * len(rows[-1]) > limits.MAX_PRODUCT_STEPS:
-            raise limits.too_large("combinations of flag values", limits.MAX_PRODUCT_STEPS)
+    rows = explore_settings(checked, others, limits.MAX_PRODUCT_STEPS)
     return ArcTable.from_rows(table.alphabet, rows, dict.fromkeys(range(len(rows)), 0))
 
 
@@ -89,6 +95,14 @@ def eliminate_flags(table: ArcTable, features: Iterable[str] | None = None) -> A
     return table
 
 
+def fresh_features(own: set[str], taken: set[str]) -> dict[str, str]:
+    """A new name, with primes, for each feature that is in both."""
+    primes = "'"
+    while any(feature + primes in taken | own for feature in taken & own):
+        primes += "'"
+    return {feature: feature + primes for feature in taken & own}
+
+
 def flags_apart(first: ArcTable, second: ArcTable) -> ArcTable:
     """`second`, with any feature that `first` also uses renamed, so that neither disturbs the other."""
     if not (first.has_flags and second.has_flags):
@@ -96,10 +110,7 @@ def flags_apart(first: ArcTable, second: ArcTable) -> ArcTable:
     taken = {feature for flag in flags_of(first).values() for feature in _features(flag)} - {ONE_WAY}
     flags = flags_of(second).values()
     own = {feature for flag in flags for feature in _features(flag)}
-    primes = "'"
-    while any(feature + primes in taken | own for feature in taken & own):
-        primes += "'"
-    fresh = {feature: feature + primes * (feature in taken) for feature in own}
+    fresh = {feature: feature for feature in own} | fresh_features(own, taken)
     names = {
         flag.symbol: Flag(flag.operator, fresh[flag.feature], fresh[flag.value] if flag.operator == "E" else flag.value)
         for flag in flags

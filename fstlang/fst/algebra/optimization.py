@@ -10,17 +10,15 @@ from typing import TYPE_CHECKING
 from fstlang.base import limits
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import FstlangError
-from fstlang.fst.algebra import _determinize as subsets
-from fstlang.fst.algebra import _remove_epsilons as epsilon
-from fstlang.fst.algebra import _shortest_distance as distance
-from fstlang.fst.algebra._minimize import minimize as merge_equal_states
-from fstlang.fst.algebra._trim import trim as trim_states
+from fstlang.fst.algebra import _connect, _determinize, _minimize, _remove_epsilons, _shortest_distance
 from fstlang.fst.table import ArcTable
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MILLIONTHS = 1_000_000
+# Minimization first splits blocks by a hash of what lies so many arcs ahead, if so many states reach a cycle.
+HASH_DEPTH, HASH_FROM_STATES = 40, 2000
 
 
 def negative_cycle() -> FstlangError:
@@ -39,16 +37,20 @@ def explosion(*inputs: ArcTable) -> limits.LimitError:
 
 
 def trim(table: ArcTable) -> ArcTable:
-    return ArcTable(table.alphabet, trim_states(table))
+    return ArcTable(table.alphabet, _connect.trim(table))
 
 
 def remove_epsilons(table: ArcTable) -> ArcTable:
     if not table.has_epsilons:
         return table
-    raw = epsilon.remove_epsilons(trim(table))
+    raw = _remove_epsilons.remove_epsilons(trim(table))
     if raw is None:
         raise negative_cycle()
     return ArcTable(table.alphabet, raw)
+
+
+def _merge_equivalent_states(table: ArcTable) -> ArcTable:
+    return ArcTable(table.alphabet, _minimize.minimize(table, HASH_FROM_STATES, HASH_DEPTH))
 
 
 def optimize(table: ArcTable) -> ArcTable:
@@ -62,17 +64,12 @@ def optimize_trimmed(table: ArcTable, spare_subsets: int = limits.MAX_OPTIMIZING
     Weights stay on their arcs, and a machine whose deterministic form would explode stays as it is,
     so that this always ends soon.
     """
-    if (
-        table.is_weighted
-        and table.has_epsilons
-        and table.weights[(table.side("upper") | table.side("lower")) == 0].any()
-    ):
+    may_weigh_epsilons = table.is_weighted and table.has_epsilons
+    if may_weigh_epsilons and table.weights[(table.side("upper") | table.side("lower")) == 0].any():
         table = remove_epsilons(table)
     budget = spare_subsets + 4 * table.states
-    raw = subsets.determinize(table, budget, min(200 * budget, limits.MAX_SUBSET_MEMBERS))
-    if raw is not None:
-        table = ArcTable(table.alphabet, raw)
-    return ArcTable(table.alphabet, merge_equal_states(table))
+    raw = _determinize.determinize(table, budget, min(200 * budget, limits.MAX_SUBSET_MEMBERS))
+    return _merge_equivalent_states(table if raw is None else ArcTable(table.alphabet, raw))
 
 
 def determinize(table: ArcTable) -> ArcTable:
@@ -81,9 +78,9 @@ def determinize(table: ArcTable) -> ArcTable:
         return table
     table = trim(table)
     if table.is_weighted:
-        raw = subsets.determinize_weighted(remove_epsilons(table), most_subsets(table), limits.MAX_SUBSET_MEMBERS)
+        raw = _determinize.determinize_weighted(remove_epsilons(table), most_subsets(table), limits.MAX_SUBSET_MEMBERS)
     else:
-        raw = subsets.determinize(table, most_subsets(table), limits.MAX_SUBSET_MEMBERS)
+        raw = _determinize.determinize(table, most_subsets(table), limits.MAX_SUBSET_MEMBERS)
     if raw is None:
         raise explosion(table)
     return ArcTable(table.alphabet, raw)
@@ -91,7 +88,7 @@ def determinize(table: ArcTable) -> ArcTable:
 
 def distances_to_final(table: ArcTable) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """From each state, the least weight in millionths, and the fewest symbols that have that weight."""
-    found = distance.distances_to_final(table)
+    found = _shortest_distance.distances_to_final(table)
     if found is None:
         raise negative_cycle()
     return np.frombuffer(found[0], np.int64), np.frombuffer(found[1], np.int32)
@@ -101,10 +98,10 @@ def minimize(table: ArcTable) -> ArcTable:
     """The deterministic machine with the fewest states. Equivalent acceptors give equal arrays, up to rounding."""
     table = determinize(trim(table))
     if not table.is_weighted:
-        return ArcTable(table.alphabet, merge_equal_states(trim(table)))
-    # Weights are pushed to the front so that equal futures look equal. What every path has to pay goes at the end.
+        return _merge_equivalent_states(trim(table))
+    # Weight pushing (Mohri 1997) makes equivalent states look alike. The total weight goes on the final states.
     ahead = distances_to_final(table)[0]
     weights, finals = (np.round(column.astype(np.float64) * MILLIONTHS) for column in (table.weights, table.finals))
     pushed = table.with_arcs(weight=(weights + ahead[table.targets] - ahead[table.sources]) / MILLIONTHS)
     pushed = pushed.with_finals((finals - ahead + ahead[0]) / MILLIONTHS)
-    return ArcTable(table.alphabet, merge_equal_states(pushed))
+    return _merge_equivalent_states(pushed)

@@ -8,13 +8,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from fstlang.base import limits
-from fstlang.base.deferred import np
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.host import public
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.optimization import MILLIONTHS, distances_to_final, trim
+from fstlang.fst.algebra.rational import without_weights
 from fstlang.fst.table import NOT_FINAL, ArcTable
 
 SOME_SYMBOL = "?"  # stands in output for any symbol that the machine does not name
@@ -22,12 +22,14 @@ SOME_SYMBOL = "?"  # stands in output for any symbol that the machine does not n
 LabelPair = tuple[int, int]
 Trail = tuple["Trail", list[LabelPair]] | None  # a path as a linked list of stretches, the last first
 Frontier = dict[int, int]  # the states that a trail reaches, each with its weight in millionths
-Turns = tuple[tuple[int, int, LabelPair | tuple[()]], ...]
+Deviations = tuple[tuple[int, int, LabelPair | tuple[()]], ...]
 SymbolPair = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 @public
 class Pair(NamedTuple):
+    """An analysis, its word, and the least weight with which the machine relates them."""
+
     upper: str
     lower: str
     weight: float
@@ -71,7 +73,7 @@ def best_alignments(table: ArcTable) -> Iterator[tuple[list[LabelPair], int]]:
             total += weight
         return pairs, state, total
 
-    def spread(frontier: Frontier) -> dict[LabelPair, Frontier]:
+    def expand(frontier: Frontier) -> dict[LabelPair, Frontier]:
         """Close the frontier over epsilon arcs, and return where each pair leads."""
         moves: dict[LabelPair, Frontier] = {(EPSILON, EPSILON): frontier}
         pending = list(frontier)
@@ -85,11 +87,12 @@ def best_alignments(table: ArcTable) -> Iterator[tuple[list[LabelPair], int]]:
         del moves[EPSILON, EPSILON]
         return moves
 
-    # Trails are too long to compare. Their few turns off the best way, to the left or right of it, sort the same.
-    straight_on = (0, 0, ())
-    queue: list[tuple[int, int, Turns, int, Trail, Frontier | None]] = [(0, 0, (straight_on,), 0, None, {0: 0})]
+    # Ties are broken by label order. Whole paths are too long to compare, so each is keyed by its few deviations from
+    # the best path, to a lower label or a higher one, which sort in the same order.
+    no_deviation = (0, 0, ())
+    queue: list[tuple[int, int, Deviations, int, Trail, Frontier | None]] = [(0, 0, (no_deviation,), 0, None, {0: 0})]
     while queue:
-        weight, _, turns, length, trail, frontier = heappop(queue)
+        weight, _, deviations, length, trail, frontier = heappop(queue)
         if frontier is None:
             yield _unwound(trail), weight
             continue
@@ -97,21 +100,16 @@ def best_alignments(table: ArcTable) -> Iterator[tuple[list[LabelPair], int]]:
             [(state, so_far)] = frontier.items()
             stretch, state, more = forced(state)
             length, trail, frontier = length + len(stretch), (trail, stretch), {state: so_far + more}
-        ways: list[tuple[int, int, LabelPair | tuple[()], Frontier | None]] = []
-        for pair, reached in spread(frontier).items():
+        choices: list[tuple[int, int, LabelPair | tuple[()], Frontier | None]] = []
+        for pair, reached in expand(frontier).items():
             total, rest = min((so_far + weight_ahead[state], length_ahead[state]) for state, so_far in reached.items())
-            ways.append((total, length + 1 + rest, pair, reached))
-        ends = [
-            so_far + round(finals[state] * MILLIONTHS)
-            for state, so_far in frontier.items()
-            if finals[state] != NOT_FINAL
-        ]
-        if ends:
-            ways.append((min(ends), length, (), None))
-        best = min(ways)[2]
-        for total, whole_length, step, onward in ways:
+            choices.append((total, length + 1 + rest, pair, reached))
+        if ends := [at + round(finals[s] * MILLIONTHS) for s, at in frontier.items() if finals[s] != NOT_FINAL]:
+            choices.append((min(ends), length, (), None))
+        best = min(choices)[2]
+        for total, whole_length, step, onward in choices:
             side = -1 if step < best else 1
-            taken = turns if step == best else (*turns[:-1], (side, -side * length, step), straight_on)
+            taken = deviations if step == best else (*deviations[:-1], (side, -side * length, step), no_deviation)
             heappush(queue, (total, whole_length, taken, length + 1, (trail, [step]) if step else trail, onward))
 
 
@@ -160,8 +158,7 @@ def random_pairs(table: ArcTable, seed: int | None, wander: int = 100) -> Iterat
     if table.is_empty:
         return
     rng = random.Random(seed)
-    plain = table.with_arcs(upper=FIRST_SYMBOL, weight=0).with_finals(np.where(table.finals == NOT_FINAL, NOT_FINAL, 0))
-    steps_ahead = distances_to_final(plain)[1]
+    steps_ahead = distances_to_final(without_weights(table).with_arcs(upper=FIRST_SYMBOL))[1]
     while True:
         state, total = 0, 0.0
         pairs: list[LabelPair] = []

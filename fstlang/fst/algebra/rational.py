@@ -8,17 +8,15 @@ from fstlang.fst.algebra._splice import splice
 from fstlang.fst.algebra.optimization import optimize, optimize_trimmed
 from fstlang.fst.alphabet import harmonize
 from fstlang.fst.atoms import EMPTY_STRING, NOTHING
-from fstlang.fst.table import ARC, NOT_FINAL, ArcTable
+from fstlang.fst.table import NOT_FINAL, ArcTable, new_arcs
 
 Link = tuple[int, ArcTable, int]
 
 
 def network_unoptimized(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
-    """A machine whose arcs are whole machines, not yet tidied. Junction 0 is the start."""
+    """A machine whose arcs are whole machines, not optimized. Junction 0 is the start."""
     tables = harmonize([table for _, table, _ in links])
-    raw = splice(
-        list(finals), [(source, table, target) for (source, _, target), table in zip(links, tables, strict=True)]
-    )
+    raw = splice(list(finals), [(link[0], table, link[2]) for link, table in zip(links, tables, strict=True)])
     return ArcTable(tables[0].alphabet if tables else (), raw)
 
 
@@ -28,8 +26,8 @@ def network(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
 
 def _joined(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
     """A network whose every junction lies on a path, so that it is trim unless a part is empty."""
-    loose = network_unoptimized(finals, links)
-    return optimize(loose) if any(table.is_empty for _, table, _ in links) else optimize_trimmed(loose)
+    joined = network_unoptimized(finals, links)
+    return optimize(joined) if any(table.is_empty for _, table, _ in links) else optimize_trimmed(joined)
 
 
 def union_unoptimized(tables: Sequence[ArcTable]) -> ArcTable:
@@ -90,19 +88,16 @@ def unweighted(table: ArcTable) -> ArcTable:
 
 def with_loops(table: ArcTable, labels: Sequence[int]) -> ArcTable:
     """The table with a loop for each label on every state, so that it ignores those symbols."""
-    loops = np.zeros((table.states, len(labels)), ARC)
-    loops["upper"] = loops["lower"] = labels
-    loops["target"] = np.arange(table.states)[:, None]
-    arcs = np.concatenate([table.arcs, loops.ravel()])
-    sources = np.concatenate([table.sources, loops["target"].ravel()])
-    return table if table.is_empty else ArcTable.packed(table.alphabet, sources, arcs, table.finals)
+    states = np.repeat(np.arange(table.states), len(labels))
+    return table if table.is_empty else table.with_more_arcs(states, new_arcs(states, np.tile(labels, table.states)))
+
+
+def spliced(table: ArcTable, links: Sequence[Link]) -> ArcTable:
+    """With further machines between its states."""
+    table, between = harmonize([table, network_unoptimized(table.finals.tolist(), links)])
+    return optimize(between.with_more_arcs(table.sources, table.arcs))
 
 
 def ignoring(table: ArcTable, ignored: ArcTable) -> ArcTable:
     """The table's strings with any number of the ignored ones put in anywhere."""
-    table, ignored = harmonize([table, ignored])
-    spliced = network_unoptimized(table.finals.tolist(), [(state, ignored, state) for state in range(table.states)])
-    sources = np.concatenate([spliced.sources, table.sources])
-    return optimize(
-        ArcTable.packed(table.alphabet, sources, np.concatenate([spliced.arcs, table.arcs]), spliced.finals)
-    )
+    return spliced(table, [(state, ignored, state) for state in range(table.states)])

@@ -9,7 +9,7 @@ from fstlang.fst.algebra.flags import eliminate_flags, flags_apart
 from fstlang.fst.algebra.optimization import optimize, optimize_trimmed
 from fstlang.fst.algebra.rational import concat_unoptimized
 from fstlang.fst.alphabet import extend_alphabet, harmonize, renamed
-from fstlang.fst.table import ARC, NOT_FINAL, ArcTable, Side
+from fstlang.fst.table import NOT_FINAL, ArcTable, Side, new_arcs
 
 PIVOT = RESERVED + "pivot"
 
@@ -40,16 +40,14 @@ def project_unoptimized(table: ArcTable, side: Side) -> ArcTable:
 
 
 def reverse(table: ArcTable) -> ArcTable:
-    return in_each_direction(lambda part: optimize(loose_reverse(part)), table)
+    return in_each_direction(lambda part: optimize(reverse_unoptimized(part)), table)
 
 
-def loose_reverse(table: ArcTable) -> ArcTable:
-    """Not yet tidied, and only for a table whose flags act alike on both sides."""
+def reverse_unoptimized(table: ArcTable) -> ArcTable:
+    """Only for a table whose flags act alike on both sides."""
     table = eliminate_flags(table)  # flags work from left to right only
     ends = np.flatnonzero(table.finals != NOT_FINAL)
-    entrances = np.zeros(len(ends), ARC)
-    entrances["target"] = ends + 1
-    entrances["weight"] = table.finals[ends]
+    entrances = new_arcs(ends + 1, weights=table.finals[ends])
     turned = table.arcs.copy()
     turned["target"] = table.sources + 1
     finals = np.full(table.states + 1, NOT_FINAL)

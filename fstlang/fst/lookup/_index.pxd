@@ -1,3 +1,5 @@
+# Finding the arcs of a state that read a label, and obeying flags. Here an epsilon arc is one that reads nothing.
+
 cimport cython
 from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
@@ -16,13 +18,13 @@ cdef struct FlagTest:
     int feature
     int value  # 0 for none; for operator E, the other feature
 
-cdef struct Step:
+cdef struct InputStep:
     # One symbol of the input. A position is the index of the first step that leaves it.
     int source
     int target
     int label
     int text  # its spelling, which an arc for any symbol copies
-    bint strays  # from the longest match
+    bint is_shorter  # than the longest match
     bint ends_segment
 
 @cython.final
@@ -35,7 +37,7 @@ cdef class Index:
     cdef int wildcard  # a label besides IDENTITY that copies what it reads, or -1
     cdef vector[FlagTest] flags  # by label
     cdef vector[uint64_t] ahead  # by state
-    cdef vector[char] open_states  # where the upper side takes free text; empty if there are none
+    cdef vector[char] is_free_text  # where the upper side takes free text; empty if there are none
     cdef Keys wide_states
     cdef vector[int] wide_starts
     cdef vector[int] wide_arcs  # their arcs, in order of the label read
@@ -54,14 +56,14 @@ cdef inline bint copies_input(Index index, const Arc* arc) noexcept nogil:
     return arc.upper == arc.lower and (arc.upper == IDENTITY or arc.upper == index.wildcard)
 
 
-cdef inline int doubt_after(Index index, const Arc* arc, const Step* step, bint in_doubt) noexcept nogil:
+cdef inline int doubt_after(Index index, const Arc* arc, const InputStep* step, bint in_doubt) noexcept nogil:
     """Keeps a long symbol whole where the upper side takes free text; -1 drops the path.
 
-    Otherwise the rule `"ch" -> "č"` would also copy c and h. A parser reads the lower side, so a path that strays from
+    Otherwise the rule `"ch" -> "č"` would also copy c and h. A parser reads the lower side, so a path that is_shorter from
     the longest match is in doubt while it only copies, and is dropped if it copies the rest of the segment.
     """
     cdef bint reads = not is_epsilon_or_flag(label_read(index, arc), index.flags_end)
-    if reads and step.strays and index.open_states.size() and index.open_states[arc.target]:
+    if reads and step.is_shorter and index.is_free_text.size() and index.is_free_text[arc.target]:
         if not index.reads_lower:
             return -1
         in_doubt = True
@@ -71,11 +73,11 @@ cdef inline int doubt_after(Index index, const Arc* arc, const Step* step, bint 
 
 
 cdef inline uint64_t ahead_bit(int label) noexcept nogil:
-    return END_BIT if label == END else bit_of(label, 64)
+    return END_BIT if label == END else bit_of(label)
 
 
 cdef inline int find_arcs(Index index, int state, int label, vector[const Arc*]* found) except -1 nogil:
-    """The arcs that read the label, and the silent arcs after which it may be read."""
+    """The arcs that read the label, and the epsilon arcs after which it may be read."""
     cdef const Arc* arcs = index.view.arcs
     cdef int first = index.view.offsets[state], count = index.view.offsets[state + 1] - first, at, read, low, half
     cdef uint64_t bit = ahead_bit(label)
@@ -127,7 +129,7 @@ cdef inline int after_flag(const FlagTest* flag, const int* values) noexcept nog
 
 
 cdef inline int values_after(Index index, int label, Sequences* settings, int values, vector[int]* scratch) except -2 nogil:
-    """The number in `settings` of all the features' values after a silent arc, or -1 if it is blocked."""
+    """The number in `settings` of all the features' values after an epsilon arc, or -1 if it is blocked."""
     if label == EPSILON:
         return values
     cdef const FlagTest* flag = &index.flags[label]

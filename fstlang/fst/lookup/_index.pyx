@@ -1,4 +1,4 @@
-"""What lookup needs beside the table in order to read one side of it. The arcs stay where they are. Linear."""
+"""What lookup needs beside the table in order to read one side: a matcher, in OpenFst's terms. Linear, but for sorting."""
 
 cimport cython
 from libcpp.algorithm cimport is_sorted, sort
@@ -22,10 +22,10 @@ cdef class Index:
         self.flags_end = len(flags)
         self.features = features
         self.wildcard = wildcard
-        self.open_states.assign(<const char*>is_free_text, <const char*>is_free_text + len(is_free_text))
+        self.is_free_text.assign(<const char*>is_free_text, <const char*>is_free_text + len(is_free_text))
         for operator_, feature, value in flags:
             self.flags.push_back(FlagTest(ord(operator_), feature, value))
-        find_next_labels(&self.view, reads_lower, self.flags_end, 64, &self.ahead)
+        find_next_labels(&self.view, reads_lower, self.flags_end, &self.ahead)
         for state in range(self.view.states):
             if self.view.offsets[state + 1] - self.view.offsets[state] > WIDE:
                 order.clear()

@@ -1,6 +1,7 @@
 """All that a machine writes for one word, as an acceptor of UTF-8 bytes (label = FIRST_SYMBOL + byte).
 
-It has one state for each (state, position, flag values) reached, so it is polynomial in the word's length.
+It is the word composed with the machine, with one state for each (state, position, flag values) reached. So it is
+linear in the word's length, however many paths there are.
 """
 
 from libc.math cimport INFINITY
@@ -11,7 +12,7 @@ from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport Sequences, intern_sequence
 from fstlang.fst._table cimport EPSILON, FIRST_SYMBOL, Arc, Builder, end_state, finish, is_epsilon_or_flag, make_arc
 from fstlang.fst.lookup._index cimport (
-    END, Index, Step, copies_input, doubt_after, find_arcs, label_read, label_written, values_after,
+    END, Index, InputStep, copies_input, doubt_after, find_arcs, label_read, label_written, values_after,
 )
 
 cdef enum:
@@ -37,16 +38,16 @@ cdef int add_arc(Lattice* self, int target, int position, int values, int text, 
 def lattice(Index index, list spellings, list word):
     """The word is its steps, in order of source."""
     cdef Lattice found
-    cdef vector[Step] steps
+    cdef vector[InputStep] steps
     cdef vector[int] state = vector[int](FIELDS, 0), scratch = vector[int](index.features, 0)
     cdef vector[const Arc*] arcs
     cdef size_t head = 0, spent = 0
     cdef int values, text, here, position, in_doubt, number, last = len(word)
     cdef const Arc* arc
-    cdef const Step* step
+    cdef const InputStep* step
     found.texts = spellings
-    for source, target, label, spelling, strays, ends_segment in [*word, (last, last, END, "", False, True)]:
-        steps.push_back(Step(source, target, label, found.texts.size(), strays, ends_segment))
+    for source, target, label, spelling, is_shorter, ends_segment in [*word, (last, last, END, "", False, True)]:
+        steps.push_back(InputStep(source, target, label, found.texts.size(), is_shorter, ends_segment))
         found.texts.push_back(spelling.encode())
     intern_sequence(&found.settings, scratch.data(), scratch.size())
     intern_sequence(&found.states, state.data(), FIELDS)

@@ -4,14 +4,15 @@ from typing import Literal, overload
 from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.lookup._transitions import Transitions
 
-_Thorough = Callable[[str, int], list[tuple[bytes, int]]]
+_ByLattice = Callable[[str, int], list[tuple[bytes, int]]]
 
 class Searcher:
     def __init__(
         self,
-        fresh_parts: Callable[[], tuple[Transitions, Segmenter, _Thorough]],
+        fresh_parts: Callable[[], tuple[Transitions, Segmenter, _ByLattice]],
         unpadded: Callable[[str], list[str]] | None,
         most_bytes: int,
+        most_characters: int,
         longest: int,
         too_long: Callable[[], Exception],
     ) -> None: ...
@@ -19,7 +20,7 @@ class Searcher:
     def lookup(self, word: str, best: int, with_weights: Literal[False]) -> list[str] | None: ...
     @overload
     def lookup(self, word: str, best: int, with_weights: Literal[True]) -> list[tuple[str, float]] | None: ...
-    def leans_on_python(self) -> bool: ...
+    def python_share(self) -> float: ...
     def lookup_many(self, words: tuple[str, ...], best: int) -> list[list[str]] | None: ...
     def answer_lines(
         self, lines: bytes, start: int, end: int, enough: int, best: int, layout: object

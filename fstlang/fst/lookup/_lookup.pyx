@@ -1,6 +1,7 @@
-"""Look words up, a batch at a time, and rank their results.
+"""Look words up in batches, and rank their results.
 
-A word with too many paths to list one by one is handed to `thorough`, which is polynomial for every word.
+`_segmenter` cuts each word, `_transitions` reads it and lists its paths, and `_paths` sorts the results. A word with
+too many paths to list is handed to `by_lattice`, which is polynomial for every word. Input must be valid UTF-8.
 """
 
 cimport cython
@@ -13,9 +14,9 @@ from libcpp.vector cimport vector
 from fstlang.base._buffers cimport as_bytes
 from fstlang.base._guards cimport heed_interrupts
 from fstlang.base._interning cimport Keys, find_key, intern_key
-from fstlang.fst.lookup._paths cimport Path, Paths, add_path, rank, text_of_path
+from fstlang.fst.lookup._paths cimport Result, Results, add_path, rank, text_of_path
 from fstlang.fst.lookup._segmenter cimport Segmenter
-from fstlang.fst.lookup._transitions cimport ACCEPTED, HARD, Transitions, Word
+from fstlang.fst.lookup._transitions cimport ACCEPTED, NEEDS_LATTICE, Transitions, Word
 
 cdef extern from "Python.h":
     int PyGC_Disable()
@@ -24,9 +25,8 @@ cdef extern from "Python.h":
 cdef enum:
     BATCH = 128
     BATCH_BYTES = 1 << 13
-    MOST_SEGMENT_CHARACTERS = 1000000
 
-cdef struct Text:
+cdef struct Utf8:
     const char* data
     size_t size
 
@@ -53,12 +53,12 @@ cdef class Searcher:
 
     cdef Transitions transitions
     cdef Segmenter segmenter
-    cdef object fresh_parts, thorough, unpadded, too_long
-    cdef size_t longest, most_bytes
-    cdef vector[Text] batch
+    cdef object fresh_parts, by_lattice, unpadded, too_long
+    cdef size_t longest, most_bytes, most_characters
+    cdef vector[Utf8] batch
     cdef vector[Word] words
     cdef vector[int] letters
-    cdef Paths paths
+    cdef Results paths
     cdef Output out
     cdef Keys weights_seen
     cdef vector[string] weight_texts
@@ -66,27 +66,24 @@ cdef class Searcher:
     cdef bint busy
     cdef bint is_spoilt  # memory ran out halfway through learning something
 
-    def __init__(self, fresh_parts, unpadded, size_t most_bytes, size_t longest, too_long):
-        self.fresh_parts = fresh_parts
-        self.unpadded = unpadded
-        self.most_bytes = most_bytes
-        self.longest = longest
-        self.too_long = too_long
+    def __init__(self, fresh_parts, unpadded, size_t most_bytes, size_t most_characters, size_t longest, too_long):
+        self.fresh_parts, self.unpadded, self.too_long = fresh_parts, unpadded, too_long
+        self.most_bytes, self.most_characters, self.longest = most_bytes, most_characters, longest
         self.start_afresh()
 
     cdef int start_afresh(self) except -1 with gil:
-        self.transitions, self.segmenter, self.thorough = self.fresh_parts()
+        self.transitions, self.segmenter, self.by_lattice = self.fresh_parts()
         self.is_spoilt = self.asked = self.calls = 0
         return 0
 
-    def leans_on_python(self):
-        """Whether so many words needed the interpreter that threads would mostly wait for it."""
-        return (self.calls + self.segmenter.learnt) * 200 > self.asked
+    def python_share(self):
+        """How often the interpreter was needed, for each word."""
+        return (self.calls + self.segmenter.learnt) / <double>(self.asked or 1)
 
     cdef int read_batch(self) except -1 nogil:
         cdef size_t index
         if self.is_spoilt or self.transitions.size() > self.most_bytes or (
-            self.segmenter.segments.items.size() > MOST_SEGMENT_CHARACTERS
+            self.segmenter.segments.items.size() > self.most_characters
         ):
             self.start_afresh()
         self.asked += self.batch.size()
@@ -100,25 +97,25 @@ cdef class Searcher:
             )
         return self.transitions.follow(&self.letters, self.words.data(), self.words.size())
 
-    cdef inline int list_paths(self, const Word* word, Text text, size_t best) except -1 nogil:
+    cdef inline int list_paths(self, const Word* word, Utf8 text, size_t best) except -1 nogil:
         self.paths.found.clear()
         self.paths.used = 0
-        if word.subset == HARD or word.subset == ACCEPTED and not self.transitions.add_paths(word, &self.paths):
-            self.search_thoroughly(text, best)
+        if word.subset == NEEDS_LATTICE or word.subset == ACCEPTED and not self.transitions.add_paths(word, &self.paths):
+            self.search_lattice(text, best)
         return 0
 
-    cdef int search_thoroughly(self, Text word, size_t best) except -1 with gil:
+    cdef int search_lattice(self, Utf8 word, size_t best) except -1 with gil:
         cdef bytes text
         heed_interrupts()
         self.calls += 1
         self.paths.found.clear()
         self.paths.used = 0
-        for text, weight in self.thorough(PyUnicode_DecodeUTF8(word.data, word.size, NULL), best):
+        for text, weight in self.by_lattice(PyUnicode_DecodeUTF8(word.data, word.size, NULL), best):
             add_path(&self.paths, text, len(text), weight)
         return 0
 
-    cdef int search_unpadded(self, Text padded, size_t best) except -1 with gil:
-        cdef Text text
+    cdef int search_unpadded(self, Utf8 padded, size_t best) except -1 with gil:
+        cdef Utf8 text
         cdef Word word
         self.calls += 1
         for form in self.unpadded(PyUnicode_DecodeUTF8(padded.data, padded.size, NULL)):
@@ -133,7 +130,7 @@ cdef class Searcher:
 
     cdef int find(self, size_t index, size_t best) except -1 nogil:
         """Fill `paths` with the results of one word of the batch."""
-        cdef Text word = self.batch[index]
+        cdef Utf8 word = self.batch[index]
         if word.size > self.longest:
             with gil:
                 raise self.too_long()
@@ -145,12 +142,12 @@ cdef class Searcher:
             self.paths.found.resize(best)
         return 0
 
-    cdef inline str decoded(self, Path path):
+    cdef inline str decoded(self, Result path):
         return PyUnicode_DecodeUTF8(text_of_path(&self.paths, path), path.length, NULL)
 
     def lookup(self, str word not None, size_t best, bint with_weights):
-        cdef Text text = text_of(word)
-        cdef Path path
+        cdef Utf8 text = text_of(word)
+        cdef Result path
         if self.busy:
             return None
         self.busy = True
@@ -168,10 +165,10 @@ cdef class Searcher:
             self.busy = False
 
     def lookup_many(self, tuple words, size_t best):
-        cdef vector[Text] texts
+        cdef vector[Utf8] texts
         cdef vector[size_t] sizes  # for each word: how many results, then the length of each
         cdef size_t done = 0, index, count
-        cdef Path path
+        cdef Result path
         for word in words:
             texts.push_back(text_of(word))
         if self.busy:
@@ -211,9 +208,10 @@ cdef class Searcher:
         cdef int number
         cdef string no_result = layout.no_result.encode(), after_input = layout.after_input.encode(), no_weight
         cdef const string* weight = &no_weight
+        cdef char separator = ord(layout.separator), line_end = ord(layout.line_end)
         cdef bint repeats_input = layout.repeats_unknown_input
-        cdef Text word
-        cdef Path path
+        cdef Utf8 word
+        cdef Result path
         cdef char* at
         write_weight = layout.write_weight
         if self.busy:
@@ -228,7 +226,7 @@ cdef class Searcher:
                     self.batch.clear()
                     taken = start
                     while taken < end and self.batch.size() < BATCH and taken - start < BATCH_BYTES:
-                        word = Text(text + taken, <const char*>memchr(text + taken, b"\n", end - taken) - text - taken)
+                        word = Utf8(text + taken, <const char*>memchr(text + taken, b"\n", end - taken) - text - taken)
                         self.batch.push_back(word)
                         taken += word.size + 1
                     self.read_batch()
@@ -245,15 +243,15 @@ cdef class Searcher:
                                     number = self.learn_weight(path.weight, write_weight)
                                 weight = &self.weight_texts[number]
                             at = put(room_for(&self.out, word.size + path.length + weight.size() + 2), word.data, word.size)
-                            at[0] = b"\t"
+                            at[0] = separator
                             at = put(at + 1, text_of_path(&self.paths, path), path.length)
                             if write_weight is not None:
                                 at = put(at, weight.data(), weight.size())
-                            at[0] = b"\n"
+                            at[0] = line_end
                         if self.paths.found.empty():
                             at = room_for(&self.out, word.size * (1 + repeats_input) + 1 + no_result.size())
                             at = put(at, word.data, word.size)
-                            at[0] = b"\t"
+                            at[0] = separator
                             put(put(at + 1, word.data, word.size * repeats_input), no_result.data(), no_result.size())
                         if after_input.size():
                             put(room_for(&self.out, after_input.size()), after_input.data(), after_input.size())
@@ -283,9 +281,9 @@ cdef list as_lists(const char* text, const vector[size_t]& sizes):
     return answers
 
 
-cdef inline Text text_of(word) except *:
+cdef inline Utf8 text_of(word) except *:
     cdef Py_ssize_t size
     if not isinstance(word, str):
         raise TypeError(f"an input must be a str, not {type(word).__name__}")
     cdef const char* data = PyUnicode_AsUTF8AndSize(word, &size)
-    return Text(data, size)
+    return Utf8(data, size)

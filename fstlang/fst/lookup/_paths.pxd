@@ -1,4 +1,4 @@
-# The results of one word, and their order.
+# The results of one word. Repeats are dropped by hashing and the rest are sorted, in O(n log n) comparisons.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
@@ -9,7 +9,7 @@ from fstlang.base._interning cimport mix
 
 cdef extern from *:
     """
-    struct Path {
+    struct Result {
         int64_t weight;
         uint32_t start, length;
     };
@@ -21,17 +21,17 @@ cdef extern from *:
     struct Order {
         const uint64_t* texts;
         // Where two texts of one length first differ, or their end.
-        uint32_t difference(const Path& a, const Path& b) const {
+        uint32_t difference(const Result& a, const Result& b) const {
             uint32_t at = 0;
             while (at < a.length / 8 && texts[a.start + at] == texts[b.start + at]) at++;
             return at;
         }
-        bool is_same(const Path& a, const Path& b) const {
+        bool is_same(const Result& a, const Result& b) const {
             if (a.length != b.length) return false;
             uint32_t at = difference(a, b);
             return texts[a.start + at] == texts[b.start + at];
         }
-        bool operator()(const Path& a, const Path& b) const {
+        bool operator()(const Result& a, const Result& b) const {
             if (a.weight != b.weight) return a.weight < b.weight;
             if (a.length != b.length) return a.length < b.length;
             uint32_t at = difference(a, b);
@@ -39,26 +39,26 @@ cdef extern from *:
         }
     };
     """
-    ctypedef struct Path:
+    ctypedef struct Result:
         int64_t weight
-        uint32_t start  # in `Paths.texts`
+        uint32_t start  # in `Results.texts`
         uint32_t length  # in bytes
     cppclass Order:
         const uint64_t* texts
-        bint is_same(const Path& a, const Path& b) noexcept nogil
+        bint is_same(const Result& a, const Result& b) noexcept nogil
 
 cdef enum:
     SLACK = 16  # texts are copied this many bytes at a time
 
-cdef cppclass Paths:
-    vector[Path] found
+cdef cppclass Results:
+    vector[Result] found
     vector[uint64_t] texts  # each is padded with zeros, and compared eight bytes at a time
     size_t used
     vector[int] seen
 
 
-cdef inline int add_path(Paths* paths, const char* text, size_t length, int64_t weight) except -1 nogil:
-    cdef Path path = Path(weight, paths.used, length)
+cdef inline int add_path(Results* paths, const char* text, size_t length, int64_t weight) except -1 nogil:
+    cdef Result path = Result(weight, paths.used, length)
     paths.used += length // 8 + 1
     if paths.used > paths.texts.size():
         paths.texts.resize(2 * paths.used)
@@ -68,14 +68,14 @@ cdef inline int add_path(Paths* paths, const char* text, size_t length, int64_t 
     return 0
 
 
-cdef inline const char* text_of_path(Paths* paths, Path path) noexcept nogil:
+cdef inline const char* text_of_path(Results* paths, Result path) noexcept nogil:
     return <const char*>&paths.texts[path.start]
 
 
-cdef inline int drop_repeats(Paths* paths, Order order) except -1 nogil:
+cdef inline int drop_repeats(Results* paths, Order order) except -1 nogil:
     """Keep each text once, with its least weight."""
     cdef size_t index, at, place, kept = 0, mask = 7
-    cdef Path* found = paths.found.data()
+    cdef Result* found = paths.found.data()
     cdef uint64_t mixed
     while mask < 4 * paths.found.size():
         mask = 2 * mask + 1
@@ -96,7 +96,7 @@ cdef inline int drop_repeats(Paths* paths, Order order) except -1 nogil:
     return 0
 
 
-cdef inline int rank(Paths* paths) except -1 nogil:
+cdef inline int rank(Results* paths) except -1 nogil:
     """Each text once: lightest first, then shortest, then in code point order."""
     cdef Order order
     if paths.found.size() > 1:

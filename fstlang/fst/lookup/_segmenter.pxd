@@ -8,7 +8,7 @@ cdef enum:
     BLANK = 1
     INVISIBLE = 2
 
-cdef struct Node:
+cdef struct TrieNode:
     char is_symbol
     char overlaps  # another symbol may begin inside this one and end beyond it
     char continuations  # 0, 1 or more: the characters that follow it in longer symbols
@@ -26,7 +26,7 @@ cdef struct Character:
 cdef class Segmenter:
     cdef object describe, number_of
     cdef vector[Character] characters
-    cdef vector[Node] nodes  # a trie of the symbols' bases
+    cdef vector[TrieNode] nodes  # a trie of the symbols' bases
     cdef Keys branches
     cdef vector[int] branch_nodes
     cdef Sequences segments

@@ -67,7 +67,7 @@ cdef class Segmenter:
         """`symbols` are spelt in bases. `describe` gives a character's base, or "", and its role."""
         cdef int node
         self.describe, self.number_of = describe, number_of
-        self.nodes.push_back(Node(False, False, 0, -1, 0, 0))
+        self.nodes.push_back(TrieNode(False, False, 0, -1, 0, 0))
         ends = []
         for symbol in symbols:
             node = 0
@@ -98,7 +98,7 @@ cdef class Segmenter:
         cdef size_t branch = intern_key(&self.branches, pair_key(node, code))
         if branch == self.branch_nodes.size():
             self.branch_nodes.push_back(self.nodes.size())
-            self.nodes.push_back(Node(False, False, 0, -1, 0, 0))
+            self.nodes.push_back(TrieNode(False, False, 0, -1, 0, 0))
             self.nodes[node].continuations = min(self.nodes[node].continuations + 1, 2)
             self.nodes[node].next_code, self.nodes[node].next_node = code, self.branch_nodes[branch]
         return self.branch_nodes[branch]

@@ -4,8 +4,8 @@ from libcpp.vector cimport vector
 
 from fstlang.base._interning cimport Keys, Sequences
 from fstlang.fst._table cimport Arc
-from fstlang.fst.lookup._index cimport Index, Step
-from fstlang.fst.lookup._paths cimport Paths
+from fstlang.fst.lookup._index cimport Index, InputStep
+from fstlang.fst.lookup._paths cimport Results
 
 cdef extern from *:
     """
@@ -25,22 +25,32 @@ cdef extern from *:
         int piece
 
 cdef enum:
-    # In place of a subset, how a word ends. A hard word has too many paths to list, or a loop.
+    # In place of a subset, how a word ends. The last is for too many paths, or a loop.
     ACCEPTED = -1
     REJECTED = -2
-    HARD = -3
+    NEEDS_LATTICE = -3
     FORK = -1
+
+cdef struct Budgets:  # see lookup.py
+    size_t visits
+    int epsilons
+    size_t piece_bytes
+    size_t bytes
+    size_t paths
+    size_t path_bytes
+    int64_t steps
+    int64_t steps_per_letter
 
 cdef struct Transition:
     uint64_t key  # the letter plus one, and the subset; 0 in a free slot
     int target
     uint32_t edges  # one for each member of the target
 
-cdef struct Edge:
+cdef struct Backpointer:
     int member  # in a FORK, how far on its edges lie; another FORK ends them
     int piece
 
-cdef struct Piece:
+cdef struct Emission:
     # What is written, and paid, from just after one letter to just after the next.
     uint32_t end  # in `texts`
     uint32_t length
@@ -51,7 +61,7 @@ cdef struct Visit:
     int values
     int piece
     int position
-    int silence
+    int epsilons
     bint in_doubt
 
 cdef struct Range:
@@ -61,10 +71,10 @@ cdef struct Range:
 cdef struct Word:
     int first  # of its letters
     int at  # the last letter read
-    int subset  # in the end, ACCEPTED, REJECTED or HARD
+    int subset  # in the end, ACCEPTED, REJECTED or NEEDS_LATTICE
 
-cdef struct Branch:
-    const Edge* edge
+cdef struct Choice:
+    const Backpointer* edge
     int at
     size_t written
     int64_t weight
@@ -73,31 +83,32 @@ cdef struct Branch:
 cdef class Transitions:
     cdef Index index
     cdef object steps_of_letter
+    cdef Budgets most
     cdef size_t spent
-    cdef vector[Step] steps
+    cdef vector[InputStep] steps
     cdef vector[int] first_steps  # by letter
     cdef vector[Transition] slots
     cdef size_t filled
     cdef int shift
     cdef Sequences subsets, settings
     cdef Sequences edges  # many transitions have the same ones, which then stay in the cache
-    cdef vector[Edge] made
-    cdef vector[Piece] pieces
+    cdef vector[Backpointer] made
+    cdef vector[Emission] pieces
     cdef vector[char] texts
     cdef Keys extensions
     cdef vector[int] extended
-    cdef Sequences detours  # state, flag values and letter
-    cdef vector[Range] detour_ranges
-    cdef vector[Arrival] detour_arrivals
+    cdef Sequences closures  # state, flag values and letter
+    cdef vector[Range] closure_ranges
+    cdef vector[Arrival] closure_arrivals
     cdef vector[Visit] visits
     cdef vector[Arrival] arrivals
     cdef vector[const Arc*] arcs
     cdef vector[int] members, scratch
     cdef vector[uint32_t] trail  # beside the letters: the edges of the transition taken
-    cdef vector[Branch] branches
+    cdef vector[Choice] branches
     cdef vector[char] written
 
     cdef size_t size(self) noexcept nogil
     cdef Transition* add_transition(self, int subset, int letter) except NULL nogil
     cdef int follow(self, vector[int]* letters, Word* words, int count) except -1 nogil
-    cdef bint add_paths(self, const Word* word, Paths* paths) except -1 nogil
+    cdef bint add_paths(self, const Word* word, Results* paths) except -1 nogil

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from fstlang.fst._shapes import Step
+from fstlang.fst._shapes import InputStep
 from fstlang.fst.lookup._index import Index
 
 class Transitions:
@@ -8,5 +8,6 @@ class Transitions:
         self,
         index: Index,
         spellings: list[bytes],
-        steps_of_letter: Callable[[int], tuple[Step, ...]],
+        steps_of_letter: Callable[[int], tuple[InputStep, ...]],
+        most: dict[str, int],
     ) -> None: ...

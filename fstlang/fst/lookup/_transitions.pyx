@@ -1,9 +1,12 @@
-"""The reading side of a machine, made deterministic as far as the words so far have led.
+"""Lazy determinization of the side that is read, with backpointers to recover the outputs.
 
-A subset holds each (state, flag values) that some path is in just after a letter. A transition remembers, for each
-member of its target, the members that it came from and what they wrote on the way. So a word is read with one probe
-for each letter, and its paths are then traced from the end, with no dead end to try.
+It is the lazy DFA of regular expression engines (Cox 2007): a subset is built when a word first leads to it, and kept.
+A subset holds each (state, flag values) that some path is in just after a letter. A transition stores, for each
+member of its target, the members that it came from and what they wrote on the way. So, as in the Viterbi algorithm,
+a word is read forwards, and its paths are traced from the end, with no dead end to try.
 
+Reading takes one hash probe a letter; a new transition takes time linear in the arcs that leave its subset; tracing is
+linear in the paths listed. A word that passes one of the `Budgets`, as on an epsilon loop, ends as NEEDS_LATTICE.
 A subset of one state with no flag set has the number of that state; the others come after the states.
 """
 
@@ -23,14 +26,6 @@ from fstlang.fst.lookup._index cimport (
 from fstlang.fst.lookup._paths cimport SLACK, add_path
 
 cdef enum:
-    MOST_VISITS = 200000  # for one member, and arrivals for one transition
-    LONGEST_SILENCE = 200  # more silent arcs in a row than this are probably a loop
-    LONGEST_PIECE = 1 << 14
-    MOST_BYTES = 1 << 29  # the caller starts afresh long before this, unless one word needs it all
-    MOST_PATHS = 20000
-    MOST_PATH_BYTES = 1 << 24
-    BASE_BUDGET = 50000
-    BUDGET_PER_LETTER = 50
     LANES = 32
     SPARSE_SLOTS = 1 << 18  # while room is cheap, a table is kept nearly empty, as a collision costs a missed branch
 
@@ -46,14 +41,14 @@ cdef int64_t HEAVIEST = 10LL ** 18  # two such weights still add up in 64 bits
 cdef int add_text(Transitions self, bytes text) except -1:
     cdef const char* data = text
     self.texts.insert(self.texts.end(), data, data + len(text))
-    self.pieces.push_back(Piece(self.texts.size(), len(text), 0))
+    self.pieces.push_back(Emission(self.texts.size(), len(text), 0))
     return self.pieces.size() - 1
 
 
 cdef int learn_letters(Transitions self, int last) except -1 with gil:
     while self.first_steps.size() < <size_t>last + 2:
-        for source, target, label, text, strays, ends_segment in self.steps_of_letter(self.first_steps.size() - 1):
-            self.steps.push_back(Step(source, target, label, add_text(self, text.encode()), strays, ends_segment))
+        for source, target, label, text, is_shorter, ends_segment in self.steps_of_letter(self.first_steps.size() - 1):
+            self.steps.push_back(InputStep(source, target, label, add_text(self, text.encode()), is_shorter, ends_segment))
         self.first_steps.push_back(self.steps.size())
     return 0
 
@@ -68,7 +63,7 @@ cdef int joined(Transitions self, int first, int second, float weight) except -1
     cdef int known = find_key(&self.extensions, key)
     if known >= 0:
         return self.extended[known]
-    cdef Piece piece = self.pieces[first], tail
+    cdef Emission piece = self.pieces[first], tail
     cdef char* end
     if weight:
         piece.weight += llrint(weight * 1e6)
@@ -78,17 +73,17 @@ cdef int joined(Transitions self, int first, int second, float weight) except -1
         end = self.texts.data() + self.texts.size()
         memcpy(end - tail.length - piece.length, self.texts.data() + piece.end - piece.length, piece.length)
         memcpy(end - tail.length, self.texts.data() + tail.end - tail.length, tail.length)
-        piece = Piece(self.texts.size(), piece.length + tail.length, piece.weight)
+        piece = Emission(self.texts.size(), piece.length + tail.length, piece.weight)
     self.pieces.push_back(piece)
     self.extended.push_back(self.pieces.size() - 1)
     intern_key(&self.extensions, key)
     return self.extended.back()
 
 
-cdef inline bint is_modest(Transitions self, int piece) noexcept nogil:
+cdef inline bint is_within_budget(Transitions self, int piece) noexcept nogil:
     return (
-        llabs(self.pieces[piece].weight) <= HEAVIEST and self.pieces[piece].length <= LONGEST_PIECE
-        and self.texts.size() < MOST_BYTES
+        llabs(self.pieces[piece].weight) <= HEAVIEST and self.pieces[piece].length <= self.most.piece_bytes
+        and self.texts.size() < self.most.bytes
     )
 
 
@@ -117,8 +112,8 @@ cdef inline void fetch_arcs(Transitions self, int subset, bint has_offsets) noex
             prefetch(self.index.view.finals + items[2 * member])
 
 
-cdef inline bint is_tried_earlier(Index index, const Arc* arc, const Step* step, const Step* first) noexcept nogil:
-    """A silent arc is found once for each step that may follow it, but must be taken once."""
+cdef inline bint is_tried_earlier(Index index, const Arc* arc, const InputStep* step, const InputStep* first) noexcept nogil:
+    """An epsilon arc is found once for each step that may follow it, but must be taken once."""
     while first < step:
         if index.ahead[arc.target] & ahead_bit(first.label):
             return True
@@ -128,8 +123,8 @@ cdef inline bint is_tried_earlier(Index index, const Arc* arc, const Step* step,
 
 cdef inline bint leave(Transitions self, Visit visit, int letter, int member) except -1 nogil:
     """Take each arc that may lead on: to `arrivals` if the letter is then read, and otherwise to `visits`."""
-    cdef const Step* step = &self.steps[self.first_steps[letter] + visit.position]
-    cdef const Step* end = self.steps.data() + self.first_steps[letter + 1]
+    cdef const InputStep* step = &self.steps[self.first_steps[letter] + visit.position]
+    cdef const InputStep* end = self.steps.data() + self.first_steps[letter + 1]
     cdef const Arc* arc
     cdef int label, piece, values, in_doubt
     if not letter and is_final(&self.index.view, visit.state):
@@ -148,10 +143,10 @@ cdef inline bint leave(Transitions self, Visit visit, int letter, int member) ex
                 continue
             piece = step.text if copies_input(self.index, arc) else label_written(self.index, arc)
             piece = joined(self, visit.piece, piece, arc.weight)
-            if not is_modest(self, piece):
+            if not is_within_budget(self, piece):
                 return False
             if label != step.label:
-                self.visits.push_back(Visit(arc.target, values, piece, visit.position, visit.silence + 1, in_doubt))
+                self.visits.push_back(Visit(arc.target, values, piece, visit.position, visit.epsilons + 1, in_doubt))
             elif not step.ends_segment:
                 self.visits.push_back(Visit(arc.target, values, piece, step.target, 0, in_doubt))
             else:
@@ -161,29 +156,29 @@ cdef inline bint leave(Transitions self, Visit visit, int letter, int member) ex
 
 
 cdef bint finish_visits(Transitions self, int state, int values, int letter, int member) except -1 nogil:
-    """One member is in many subsets, as where a compound may go on, so what its silent arcs lead to is kept."""
+    """One member is in many subsets, as where a compound may go on, so what its epsilon arcs lead to is kept."""
     cdef int[3] key
     key[0], key[1], key[2] = state, values, letter
-    cdef size_t number = intern_sequence(&self.detours, key, 3), first = self.arrivals.size(), at, work = 0
+    cdef size_t number = intern_sequence(&self.closures, key, 3), first = self.arrivals.size(), at, work = 0
     cdef Visit visit
-    if number < self.detour_ranges.size():
+    if number < self.closure_ranges.size():
         self.visits.clear()
-        if self.detour_ranges[number].end < 0:
+        if self.closure_ranges[number].end < 0:
             return False
-        for at in range(self.detour_ranges[number].first, self.detour_ranges[number].end):
-            self.arrivals.push_back(self.detour_arrivals[at])
+        for at in range(self.closure_ranges[number].first, self.closure_ranges[number].end):
+            self.arrivals.push_back(self.closure_arrivals[at])
             self.arrivals[self.arrivals.size() - 1].member = member
         return True
-    self.detour_ranges.push_back(Range(self.detour_arrivals.size(), -1))
+    self.closure_ranges.push_back(Range(self.closure_arrivals.size(), -1))
     while self.visits.size():
         visit = self.visits.back()
         self.visits.pop_back()
-        if work > MOST_VISITS or visit.silence > LONGEST_SILENCE or not leave(self, visit, letter, member):
+        if work > self.most.visits or visit.epsilons > self.most.epsilons or not leave(self, visit, letter, member):
             return False
         work += 1 + self.arcs.size()
         self.spent += 4 + self.arcs.size()
-    self.detour_arrivals.insert(self.detour_arrivals.end(), self.arrivals.begin() + first, self.arrivals.end())
-    self.detour_ranges[number].end = self.detour_arrivals.size()
+    self.closure_arrivals.insert(self.closure_arrivals.end(), self.arrivals.begin() + first, self.arrivals.end())
+    self.closure_ranges[number].end = self.closure_arrivals.size()
     return True
 
 
@@ -197,7 +192,7 @@ cdef bint find_arrivals(Transitions self, int subset, int letter) except -1 nogi
     for member in range(members_of(self, subset, &items)):
         spend(&self.spent, 16)
         state, values = items[2 * member], items[2 * member + 1]
-        if self.arrivals.size() > MOST_VISITS or not leave(self, Visit(state, values, 0, 0, 0, False), letter, member):
+        if self.arrivals.size() > self.most.visits or not leave(self, Visit(state, values, 0, 0, 0, False), letter, member):
             return False
         if self.visits.size() and not finish_visits(self, state, values, letter, member):
             return False
@@ -210,7 +205,7 @@ cdef int record_arrivals(Transitions self) except -1 nogil:
     cdef Arrival* arrivals = self.arrivals.data()
     cdef size_t count = self.arrivals.size(), at, other, end = 0, member = 0
     if count == 1 and not arrivals.values:
-        self.made.assign(1, Edge(arrivals.member, arrivals.piece))
+        self.made.assign(1, Backpointer(arrivals.member, arrivals.piece))
         return arrivals.state
     sort(self.arrivals.begin(), self.arrivals.end())
     self.members.clear()
@@ -224,13 +219,13 @@ cdef int record_arrivals(Transitions self) except -1 nogil:
         while end < count and arrivals[end].state == arrivals[at].state and arrivals[end].values == arrivals[at].values:
             end += 1
         if is_repeat(arrivals + at, arrivals + end - 1):
-            self.made[member] = Edge(arrivals[at].member, arrivals[at].piece)
+            self.made[member] = Backpointer(arrivals[at].member, arrivals[at].piece)
         else:
-            self.made[member] = Edge(self.made.size() - member, FORK)
+            self.made[member] = Backpointer(self.made.size() - member, FORK)
             for other in range(at, end):
                 if other == at or not is_repeat(arrivals + other - 1, arrivals + other):
-                    self.made.push_back(Edge(arrivals[other].member, arrivals[other].piece))
-            self.made.push_back(Edge(0, FORK))
+                    self.made.push_back(Backpointer(arrivals[other].member, arrivals[other].piece))
+            self.made.push_back(Backpointer(0, FORK))
         member += 1
     if member == 1 and not arrivals.values:
         return arrivals.state
@@ -273,8 +268,8 @@ cdef int grow(Transitions self) except -1 nogil:
 
 @cython.final
 cdef class Transitions:
-    def __init__(self, Index index, list spellings, steps_of_letter):
-        self.index = index
+    def __init__(self, Index index, list spellings, steps_of_letter, Budgets most):
+        self.index, self.most = index, most
         self.steps_of_letter = steps_of_letter
         self.slots.resize(256)
         self.shift = 64 - 8
@@ -282,7 +277,7 @@ cdef class Transitions:
         self.written.resize(256)
         for spelling in spellings:
             add_text(self, spelling)
-        self.steps.push_back(Step(0, 1, END, 0, False, True))
+        self.steps.push_back(InputStep(0, 1, END, 0, False, True))
         self.first_steps = [0, 1]
         self.scratch.resize(index.features)
         intern_sequence(&self.settings, self.scratch.data(), index.features)
@@ -292,14 +287,14 @@ cdef class Transitions:
         return (
             16 * self.slots.size() + 4 * self.edges.items.size() + 32 * self.edges.ends.size() + 48 * self.pieces.size() + self.texts.size()
             + 4 * (self.subsets.items.size() + self.settings.items.size()) + 32 * self.subsets.ends.size()
-            + 52 * self.detour_ranges.size() + 16 * self.detour_arrivals.size()
+            + 52 * self.closure_ranges.size() + 16 * self.closure_arrivals.size()
         )
 
     cdef Transition* add_transition(self, int subset, int letter) except NULL nogil:
-        cdef Transition made = Transition(key_of(subset, letter), HARD, 0)
+        cdef Transition made = Transition(key_of(subset, letter), NEEDS_LATTICE, 0)
         if <size_t>letter + 1 >= self.first_steps.size():
             learn_letters(self, letter)
-        if self.size() < MOST_BYTES and find_arrivals(self, subset, letter):
+        if self.size() < self.most.bytes and find_arrivals(self, subset, letter):
             made.target = REJECTED
             if self.arrivals.size():
                 made.target = record_arrivals(self)
@@ -346,30 +341,30 @@ cdef class Transitions:
                 words[lane.word].at, words[lane.word].subset = lane.at, slot.target
                 lane.at += slot.target >= 0
                 lanes[kept] = Lane(key_of(slot.target, letters[lane.at]), lane.at, lane.word, 0)
-                prefetch(<const Edge*>self.edges.items.data() + slot.edges)
+                prefetch(<const Backpointer*>self.edges.items.data() + slot.edges)
                 prefetch(slots + home_of(lanes[kept].key, shift))
                 kept += slot.target >= 0
             active = kept
         return spend(&self.spent, all_letters.size())
 
-    cdef bint add_paths(self, const Word* word, Paths* paths) except -1 nogil:
+    cdef bint add_paths(self, const Word* word, Results* paths) except -1 nogil:
         """Add the paths of an accepted word, or return False if they are too many. Texts are written backwards."""
-        cdef const Edge* edges = <const Edge*>self.edges.items.data()
-        cdef const Piece* pieces = self.pieces.data()
+        cdef const Backpointer* edges = <const Backpointer*>self.edges.items.data()
+        cdef const Emission* pieces = self.pieces.data()
         cdef const char* texts = self.texts.data()
         cdef const uint32_t* trail = self.trail.data()
         cdef char* end = self.written.data() + self.written.size()
-        cdef size_t written = 0, room = self.written.size() - SLACK
+        cdef size_t written = 0, room = self.written.size() - SLACK, most_bytes = self.most.path_bytes
         cdef int at = word.at, first = word.first
-        cdef int64_t weight = 0, budget = BASE_BUDGET + <int64_t>BUDGET_PER_LETTER * (at - first)
-        cdef const Edge* edge = edges + trail[at]
-        cdef const Piece* piece
-        cdef Branch branch
+        cdef int64_t weight = 0, budget = self.most.steps + self.most.steps_per_letter * (at - first)
+        cdef const Backpointer* edge = edges + trail[at]
+        cdef const Emission* piece
+        cdef Choice branch
         self.branches.clear()
         while True:
             if edge.piece == FORK:
                 edge += edge.member
-                self.branches.push_back(Branch(edge + 1, at, written, weight))
+                self.branches.push_back(Choice(edge + 1, at, written, weight))
             piece = pieces + edge.piece
             if written + piece.length > room:
                 self.written.insert(self.written.begin(), written + piece.length, 0)
@@ -379,7 +374,7 @@ cdef class Transitions:
             if piece.length > SLACK:
                 memcpy(end - written, texts + piece.end - piece.length, piece.length)
             weight += piece.weight
-            if llabs(weight) > HEAVIEST or written > MOST_PATH_BYTES:
+            if llabs(weight) > HEAVIEST or written > most_bytes:
                 return False
             if at > first:
                 at -= 1
@@ -390,7 +385,7 @@ cdef class Transitions:
                 return True
             branch = self.branches.back()
             budget += <int64_t>written + 10 - (branch.at - first)
-            if budget < 0 or paths.found.size() > MOST_PATHS or 8 * paths.used > MOST_PATH_BYTES:
+            if budget < 0 or paths.found.size() > self.most.paths or 8 * paths.used > most_bytes:
                 return False
             spend(&self.spent, branch.at - first + 10)
             edge, at, written, weight = branch.edge, branch.at, branch.written, branch.weight

@@ -8,16 +8,18 @@ from operator import call
 from typing import NamedTuple, TypeVar, cast
 
 from fstlang.base import limits
+from fstlang.base.arguments import several
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import MoreResults, shortened
 from fstlang.base.parallel import ParallelMap
-from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved
-from fstlang.fst._shapes import Step
+from fstlang.base.symbols import FIRST_SYMBOL, MARKED_LETTER, is_reserved
+from fstlang.fst._shapes import InputStep
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.flags import flags_of
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.paths import SOME_SYMBOL, best_alignments, written
-from fstlang.fst.algebra.relations import compose
+from fstlang.fst.algebra.rational import without_weights
+from fstlang.fst.algebra.relations import compose, project_unoptimized
 from fstlang.fst.atoms import numbered
 from fstlang.fst.lookup._index import Index
 from fstlang.fst.lookup._lattice import lattice
@@ -30,10 +32,23 @@ from fstlang.fst.table import Arc, ArcTable, Side
 INPUT_PIECE = 1 << 16
 PIECE_WORDS = 1 << 13
 OUTPUT_BLOCK = 1 << 21
-MOST_LEARNT_BYTES = 1 << 27  # for each thread; past this it starts afresh
+# What a thread's searcher may cache before it starts afresh.
+CACHE_BYTES, CACHE_CHARACTERS = 1 << 27, 1_000_000
+# A word that needs more than these is looked up by its lattice, which is slower on easy words and gives the same.
+BUDGETS = {
+    "visits": 200_000,  # for one transition
+    "epsilons": 200,  # more in a row are probably a loop
+    "piece_bytes": 1 << 14,  # written between two letters
+    "bytes": 1 << 29,  # cached within one batch of words
+    "paths": 20_000,
+    "path_bytes": 1 << 24,
+    "steps": 50_000,  # of tracing paths, beyond the bytes that they write
+    "steps_per_letter": 50,
+}
+PYTHON_SHARE = 1 / 200  # if more words need the interpreter, threads would mostly wait for it
 THREAD_START_SECONDS = 0.5  # each thread has to learn the machine anew, which pays only on long input
 
-Thorough = Callable[[str, int], list[tuple[bytes, int]]]
+ByLattice = Callable[[str, int], list[tuple[bytes, int]]]
 Piece = TypeVar("Piece")
 Answer = TypeVar("Answer")
 
@@ -45,6 +60,8 @@ class Layout(NamedTuple):
     write_weight: Callable[[float], str] | None = None
     after_input: str = ""
     repeats_unknown_input: bool = False
+    separator: str = "\t"  # these two are one ASCII character each
+    line_end: str = "\n"
 
 
 class Lookup:
@@ -70,7 +87,9 @@ class Lookup:
         )
         self._searchers = searchers = [self._new_searcher()]
         self._map: ParallelMap[Callable[[], object], object] = ParallelMap(
-            partial(map, call), start_seconds=THREAD_START_SECONDS, may_share=lambda: not searchers[0].leans_on_python()
+            partial(map, call),
+            start_seconds=THREAD_START_SECONDS,
+            may_share=lambda: searchers[0].python_share() <= PYTHON_SHARE,
         )
 
     @cached_property
@@ -80,14 +99,16 @@ class Lookup:
         known = {s: label for s, label in self.table.label_of.items() if label in read and not is_reserved(s)}
         return Spellings(known, is_open=is_open)
 
-    def _fresh_parts(self) -> tuple[Transitions, Segmenter, Thorough]:
+    def _fresh_parts(self) -> tuple[Transitions, Segmenter, ByLattice]:
         """All that a searcher learns from its input."""
         segments = Segments(self._spellings)
-        transitions = Transitions(self._index, self._written, segments.steps.__getitem__)
-        return transitions, segments.segmenter, partial(self._thorough, segments)
+        transitions = Transitions(self._index, self._written, segments.steps.__getitem__, BUDGETS)
+        return transitions, segments.segmenter, partial(self._by_lattice, segments)
 
     def _new_searcher(self) -> Searcher:
-        return Searcher(self._fresh_parts, self._unpadded, MOST_LEARNT_BYTES, limits.MAX_WORD_BYTES, word_too_long)
+        return Searcher(
+            self._fresh_parts, self._unpadded, CACHE_BYTES, CACHE_CHARACTERS, limits.MAX_WORD_BYTES, word_too_long
+        )
 
     def _by_idle_searcher(self, ask: Callable[[Searcher], Answer | None]) -> Answer:
         """Each thread at work needs a searcher of its own."""
@@ -106,9 +127,7 @@ class Lookup:
         return self._by_idle_searcher(lambda s: s.lookup(word, best or 0, False)) if found is None else found
 
     def texts_of_many(self, words: Iterable[str], best: int | None = None) -> list[list[str]]:
-        if isinstance(words, str):
-            raise TypeError("expected several inputs, not one string")
-        remaining = iter(words)
+        remaining = iter(several(words))
 
         def answer(piece: tuple[str, ...]) -> list[list[str]]:
             return self._by_idle_searcher(lambda searcher: searcher.lookup_many(piece, best or 0))
@@ -138,13 +157,12 @@ class Lookup:
 
     def may_begin(self, text: str) -> bool:
         """False only if no input with a result begins with these symbols."""
-        return bool(self._beginnings.texts(text, 1))
+        return bool(self._prefixes.texts(text, 1))
 
     @cached_property
-    def _beginnings(self) -> "Lookup":
-        read = np.where(self.table.side(self.reads) == UNKNOWN, IDENTITY, self.table.side(self.reads))
-        table = self.table.with_arcs(upper=read, lower=read, weight=0).with_finals(np.zeros(self.table.states))
-        return Lookup(table, self.reads)
+    def _prefixes(self) -> "Lookup":
+        read = project_unoptimized(without_weights(self.table), self.reads)
+        return Lookup(read.with_finals(np.zeros(read.states)), self.reads)
 
     def form_found(self, word: str) -> str:
         """The word as lookup reads it: as it stands, unless it is found only without its padding."""
@@ -162,14 +180,14 @@ class Lookup:
     def acceptor(self, word: str) -> ArcTable:
         """The word as the strings of symbols that lookup tries, to be composed with the machine or its parts."""
         steps = Segments(self._spellings).steps_of(self.form_found(word))
-        if self._free_text and any(step.strays for step in steps):
+        if self._free_text and any(step.is_shorter for step in steps):
             # Composition cannot tell which of the other splits are allowed in free text.
-            longest = _acceptor_of([step for step in steps if not step.strays], len(steps))
+            longest = _acceptor_of([step for step in steps if not step.is_shorter], len(steps))
             if not self.texts(word, 1) or (self.reads == "upper" and not compose(longest, self.table).is_empty):
                 return longest
         return _acceptor_of(steps, len(steps))
 
-    def _thorough(self, segments: Segments, word: str, best: int) -> list[tuple[bytes, int]]:
+    def _by_lattice(self, segments: Segments, word: str, best: int) -> list[tuple[bytes, int]]:
         """The results of a word with too many paths to walk one by one."""
         outputs = optimize(ArcTable((), lattice(self._index, self._written, segments.steps_of(word))))
         is_infinite = count_paths(outputs) < 0
@@ -188,7 +206,7 @@ class Lookup:
         return results
 
 
-def _acceptor_of(steps: list[Step], end: int) -> ArcTable:
+def _acceptor_of(steps: list[InputStep], end: int) -> ArcTable:
     alphabet, label_of = numbered(step.text for step in steps)
     rows: list[list[Arc]] = [[] for _ in range(end + 1)]
     for step in steps:

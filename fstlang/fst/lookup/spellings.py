@@ -22,17 +22,16 @@ from fstlang.base.symbols import (
     nfc,
     nfd,
 )
-from fstlang.fst._shapes import Step
+from fstlang.fst._shapes import InputStep
 from fstlang.fst.lookup import _index
 from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.table import ArcTable
 
-MOST_REORDERED_MARKS = 6
-_BLANK_ROLE, _INVISIBLE_ROLE = 1, 2  # as in segmenter.pxd
+_BLANK_ROLE, _INVISIBLE_ROLE = 1, 2  # as in _segmenter.pxd
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 
 
-class _Place(NamedTuple):
+class _Offset(NamedTuple):
     """How much of a text is read: all before `end`, but for some marks, which may be read in several orders."""
 
     end: int
@@ -43,25 +42,25 @@ class _Place(NamedTuple):
         return self.end - len(self.unread_marks)
 
 
-class _Edge(NamedTuple):
-    target: _Place
+class _SymbolArc(NamedTuple):
+    target: _Offset
     label: int
     text: str
 
 
-def _place_after(text: str, at: int) -> _Place:
-    marks = "".join(takewhile(combining, text[at : at + MOST_REORDERED_MARKS + 1]))
-    return _Place(at, "") if len(marks) > MOST_REORDERED_MARKS else _Place(at + len(marks), marks)
+def _place_after(text: str, at: int) -> _Offset:
+    marks = "".join(takewhile(combining, text[at : at + limits.MAX_REORDERED_MARKS + 1]))
+    return _Offset(at, "") if len(marks) > limits.MAX_REORDERED_MARKS else _Offset(at + len(marks), marks)
 
 
-def _next_characters(text: str, place: _Place) -> Iterator[tuple[str, _Place]]:
+def _next_characters(text: str, place: _Offset) -> Iterator[tuple[str, _Offset]]:
     """Marks of different combining classes may change places; the text's own order comes first."""
     end, marks = place
     if not marks and end < len(text):
         yield text[end], _place_after(text, end + 1)
     for at, mark in enumerate(marks):
         if not at or combining(mark) != combining(marks[at - 1]):
-            yield mark, _Place(end, marks[:at] + marks[at + 1 :])
+            yield mark, _Offset(end, marks[:at] + marks[at + 1 :])
 
 
 def _joins_previous(character: str) -> bool:
@@ -95,7 +94,7 @@ class Spellings:
         for symbol, label in label_of.items():
             if symbol != MARKED_LETTER:
                 self._known.setdefault(nfd(symbol), []).append((label, symbol))
-        self._beginnings = {symbol[:end] for symbol in self._known for end in range(1, len(symbol))}
+        self._prefixes = {symbol[:end] for symbol in self._known for end in range(1, len(symbol))}
         # A symbol that begins in the middle of a letter ties what follows it to that letter.
         self._tied: set[str] = set()
         long_symbols = [symbol for symbol in self._known if len(symbol) > 1]
@@ -108,9 +107,11 @@ class Spellings:
         return "" if _joins_previous(first) or first in self._tied else first
 
     def describe(self, character: str) -> tuple[str, int]:
-        return self._base(character), _BLANK_ROLE * character.isspace() + _INVISIBLE_ROLE * (character in INVISIBLE)
+        return self._base(
+            character
+        ), _BLANK_ROLE if character.isspace() else _INVISIBLE_ROLE if character in INVISIBLE else 0
 
-    def steps(self, segment: str) -> tuple[Step, ...]:
+    def steps(self, segment: str) -> tuple[InputStep, ...]:
         """All the splits, as an acyclic graph. A closed machine that has none gets one with an unknown letter."""
         text = nfd(segment)
         graph = self._graph(text, with_unknown=self._is_open) or self._graph(text, with_unknown=True)
@@ -124,15 +125,17 @@ class Spellings:
             count += len(edges)
         position[place] = count
         return tuple(
-            Step(position[source], position[e.target], e.label, e.text, longest.get(source, e) != e, e.target == place)
+            InputStep(
+                position[source], position[e.target], e.label, e.text, longest.get(source, e) != e, e.target == place
+            )
             for source, edges in graph.items()
             for e in edges
         )
 
-    def _graph(self, text: str, *, with_unknown: bool) -> dict[_Place, list[_Edge]]:
+    def _graph(self, text: str, *, with_unknown: bool) -> dict[_Offset, list[_SymbolArc]]:
         """The edges that lie on a way through the whole text, in topological order of their sources."""
-        start, end = _place_after(text, 0), _Place(len(text), "")
-        leaving: dict[_Place, list[_Edge]] = {}
+        start, end = _place_after(text, 0), _Offset(len(text), "")
+        leaving: dict[_Offset, list[_SymbolArc]] = {}
         pending = [start]
         while pending:
             if (place := pending.pop()) not in leaving and place != end:
@@ -141,22 +144,22 @@ class Spellings:
                 if letter and (with_unknown or letter.label != IDENTITY):
                     leaving[place].append(letter)
                 pending += [edge.target for edge in leaving[place]]
-        live: dict[_Place, list[_Edge]] = {}
+        live: dict[_Offset, list[_SymbolArc]] = {}
         for place in sorted(leaving, key=lambda place: (place.progress, place), reverse=True):
             if edges := [edge for edge in leaving[place] if edge.target in live or edge.target == end]:
                 live[place] = edges
         return dict(reversed(live.items()))
 
-    def _known_symbols(self, text: str, place: _Place) -> Iterator[_Edge]:
+    def _known_symbols(self, text: str, place: _Offset) -> Iterator[_SymbolArc]:
         begun = [("", place)]
         for beginning, here in begun:
             for character, there in _next_characters(text, here):
                 for label, symbol in self._known.get(beginning + character, ()):
-                    yield _Edge(there, label, symbol)
-                if beginning + character in self._beginnings:
+                    yield _SymbolArc(there, label, symbol)
+                if beginning + character in self._prefixes:
                     begun.append((beginning + character, there))
 
-    def _unknown_letter(self, text: str, place: _Place, *, is_first: bool) -> _Edge | None:
+    def _unknown_letter(self, text: str, place: _Offset, *, is_first: bool) -> _SymbolArc | None:
         """A character with those of its marks that are no symbols themselves, unless the machine knows the whole."""
         first, there = next(_next_characters(text, place))
         if is_mark(first) and not is_first and first not in self._known:
@@ -171,15 +174,15 @@ class Spellings:
             there = marks[0][1]
         if (letter := nfd("".join(characters))) in self._known:
             return None
-        return _Edge(there, self._marked_letter if is_marked_letter(nfc(letter)) else IDENTITY, nfc(letter))
+        return _SymbolArc(there, self._marked_letter if is_marked_letter(nfc(letter)) else IDENTITY, nfc(letter))
 
 
 class Segments:
     """Numbers from 1 for the segments of input met so far. Those that are read alike get one number."""
 
     def __init__(self, spellings: Spellings) -> None:
-        self._numbers: dict[tuple[Step, ...], int] = {}
-        self.steps: list[tuple[Step, ...]] = [()]
+        self._numbers: dict[tuple[InputStep, ...], int] = {}
+        self.steps: list[tuple[InputStep, ...]] = [()]
         self._spellings = spellings
         self.segmenter = Segmenter(spellings.bases, spellings.describe, self._number)
 
@@ -190,9 +193,9 @@ class Segments:
             self._numbers[steps] = len(self.steps) - 1
         return self._numbers[steps]
 
-    def steps_of(self, word: str) -> list[Step]:
-        steps: list[Step] = []
+    def steps_of(self, word: str) -> list[InputStep]:
+        steps: list[InputStep] = []
         for number in self.segmenter.numbers(word):
             start = len(steps)
-            steps += [Step(start + step.source, start + step.target, *step[2:]) for step in self.steps[number]]
+            steps += [InputStep(start + step.source, start + step.target, *step[2:]) for step in self.steps[number]]
         return steps

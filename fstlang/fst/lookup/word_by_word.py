@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from fstlang.base import limits
+from fstlang.base.arguments import several
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import MoreResults, noting_more_results, shortened
 from fstlang.base.symbols import IDENTITY
@@ -16,7 +17,7 @@ from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import ANYTHING
 from fstlang.fst.lookup.lookup import Layout, Lookup, word_too_long
 from fstlang.fst.lookup.spellings import Segments, unpadded
-from fstlang.fst.table import ARC, NOT_FINAL, Arc, ArcTable, Side
+from fstlang.fst.table import NOT_FINAL, Arc, ArcTable, Side, new_arcs
 
 
 class WordByWord(Lookup):
@@ -32,9 +33,7 @@ class WordByWord(Lookup):
         return [text for text, _ in self.weighted(word, best)]
 
     def texts_of_many(self, words: Iterable[str], best: int | None = None) -> list[list[str]]:
-        if isinstance(words, str):
-            raise TypeError("expected several inputs, not one string")
-        return [self.texts(word, best) for word in words]
+        return [self.texts(word, best) for word in several(words)]
 
     def weighted(self, word: str, best: int | None = None) -> list[tuple[str, float]]:
         lookup, best = self._lookup_for(word, best)
@@ -103,13 +102,9 @@ class WordByWord(Lookup):
 
     def _lookup_in(self, part: ArcTable) -> Lookup:
         """Lookup splits input in another way where a machine is open, so each state gets an open arc to a dead end."""
-        openings = np.zeros(part.states, ARC)
-        openings["upper"] = openings["lower"] = IDENTITY
-        openings["target"] = part.states
-        sources, arcs = np.concatenate([part.sources, np.arange(part.states)]), np.concatenate([part.arcs, openings])
-        lookup = Lookup(
-            ArcTable.packed(part.alphabet, sources, arcs, np.append(part.finals, NOT_FINAL)), self.reads, unpads=True
-        )
+        openings = new_arcs(np.full(part.states, part.states), IDENTITY)
+        opened = part.with_more_arcs(np.arange(part.states), openings, np.append(part.finals, NOT_FINAL))
+        lookup = Lookup(opened, self.reads, unpads=True)
         if part.alphabet == self.table.alphabet:
             lookup._spellings = self._spellings
         return lookup

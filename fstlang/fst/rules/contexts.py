@@ -1,6 +1,7 @@
-"""Saying where something may occur, by marking one occurrence at a time (Yli-Jyrä and Koskenniemi 2004).
+"""Generalized restriction: saying where something may occur, by marking one occurrence at a time.
 
-Everything here is an unweighted acceptor of whole words, with an edge symbol at each end.
+The method is Yli-Jyrä and Koskenniemi's (2004), and exponential in the contexts at worst. Everything here is an
+unweighted acceptor of whole words, with an edge symbol at each end.
 """
 
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, string
 from fstlang.fst.table import ArcTable
 
 MARK = RESERVED + "mark"
-MOST_LOOSE = 3
+MOST_UNOPTIMIZED = 3
 
 THE_MARK = string([MARK])
 THE_EDGE = string([EDGE])
@@ -36,8 +37,8 @@ def surroundings(left: ArcTable, right: ArcTable) -> Surroundings:
 
 
 def any_of(tables: Sequence[ArcTable]) -> ArcTable:
-    """A loose union of a few; many are tidied by halves, since all at once they would multiply their states."""
-    if len(tables) > MOST_LOOSE:
+    """An unoptimized union of a few. Many are optimized by halves, since all at once their states would multiply."""
+    if len(tables) > MOST_UNOPTIMIZED:
         tables = [optimize(any_of(half)) for half in (tables[: len(tables) // 2], tables[len(tables) // 2 :])]
     return union_unoptimized(tables)
 

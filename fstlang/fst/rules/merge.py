@@ -1,6 +1,7 @@
 """xfst's merge, which fills the class symbols of a template (Beesley and Karttunen 2000)."""
 
-from fstlang.base import limits
+from collections.abc import Iterator
+
 from fstlang.base.symbols import RESERVED
 from fstlang.fst.algebra.aligned import aligned_difference
 from fstlang.fst.algebra.boolean import strings_of
@@ -9,7 +10,8 @@ from fstlang.fst.algebra.rational import concat, star, union
 from fstlang.fst.algebra.relations import compose, project, require_acceptor
 from fstlang.fst.alphabet import harmonize, used_symbols
 from fstlang.fst.atoms import ANY_SYMBOL, one_of, string
-from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
+from fstlang.fst.explore import Move, explored_table
+from fstlang.fst.table import ArcTable
 
 
 def merged(template: ArcTable, filler: ArcTable, classes: ArcTable) -> ArcTable:
@@ -23,22 +25,18 @@ def merged(template: ArcTable, filler: ArcTable, classes: ArcTable) -> ArcTable:
     template, filler, classes = harmonize([*operands, classes], marks.values())
     marked = {template.label_of[slot]: template.label_of[mark] for slot, mark in marks.items()}
     fits = set(classes.arcs[["upper", "lower"]].tolist())
-    found = [(0, 0)]
-    number_of = {found[0]: 0}
-    rows: list[list[Arc]] = []
-    for here, there in found:
-        if len(found) > limits.MAX_PRODUCT_STEPS:
-            raise limits.too_large("pairs of states to merge", limits.MAX_PRODUCT_STEPS)
-        rows.append([])
-        offered = filler.leaving(there)
-        for slot, _, target, weight in template.leaving(here):
+
+    def moves(states: tuple[int, int]) -> Iterator[Move[tuple[int, int]]]:
+        offered = filler.leaving(states[1])
+        for slot, _, target, weight in template.leaving(states[0]):
             fillings = [arc for arc in offered if (slot, arc[0]) in fits]
-            for label, _, onward, cost in fillings or [(slot, slot, there, 0)]:
-                if number_of.setdefault((target, onward), len(found)) == len(found):
-                    found.append((target, onward))
-                rows[-1].append((marked[slot] if fillings else slot, label, number_of[target, onward], weight + cost))
-    ends = {at: float(template.finals[here] + filler.finals[there]) for at, (here, there) in enumerate(found)}
-    result = optimize(ArcTable.from_rows(template.alphabet, rows, {at: w for at, w in ends.items() if w != NOT_FINAL}))
+            for label, _, onward, cost in fillings or [(slot, slot, states[1], 0)]:
+                yield marked[slot] if fillings else slot, label, (target, onward), weight + cost
+
+    def final_weight(states: tuple[int, int]) -> float:
+        return float(template.finals[states[0]] + filler.finals[states[1]])
+
+    result = optimize(explored_table(template.alphabet, (0, 0), moves, final_weight, "pairs of states to merge"))
     ways, same = strings_of(result, "upper"), union(ANY_SYMBOL, one_of(marks.values()))
     opening = union(*(string([mark], [slot]) for slot, mark in marks.items()))
     lesser = strings_of(compose(ways, concat(star(same), opening, star(union(same, opening)))), "lower")

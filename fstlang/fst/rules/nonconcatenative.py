@@ -3,8 +3,8 @@
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import RESERVED, Flag
 from fstlang.fst.algebra.boolean import difference, strings_of
-from fstlang.fst.algebra.calculus import with_live_flags, with_plain_flags
 from fstlang.fst.algebra.paths import finite_pairs
+from fstlang.fst.algebra.plain_flags import with_live_flags, with_plain_flags
 from fstlang.fst.algebra.rational import concat, ignoring, union, weighted
 from fstlang.fst.algebra.relations import compose, cross, require_acceptor
 from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, split_word_list, string, symbol_strings

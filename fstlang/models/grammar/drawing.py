@@ -7,6 +7,7 @@ import pydot
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, shortened
+from fstlang.base.limits import MAX_DRAWN_LABELS
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.atoms import numbered
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
@@ -22,7 +23,6 @@ from fstlang.models.grammar.rules.ruleset import GrammarRule, Terminal
 from fstlang.models.grammar.trees import Tree, layout_of
 from fstlang.models.kind import View
 from fstlang.workbench.drawing import pictures
-from fstlang.workbench.drawing.machines import MOST_LABELS
 
 POINTS_AN_INCH = 72
 
@@ -146,8 +146,8 @@ def _network_picture(grammar: Grammar) -> pydot.Dot:
             node.set("fillcolor", pictures.PAPER)
             picture.add_node(node)
         for (source, target, is_word), texts in arrows.items():
-            if len(texts) > MOST_LABELS:
-                texts[MOST_LABELS:] = [f"(and {len(texts) - MOST_LABELS:,} more)"]
+            if len(texts) > MAX_DRAWN_LABELS:
+                texts[MAX_DRAWN_LABELS:] = [f"(and {len(texts) - MAX_DRAWN_LABELS:,} more)"]
             edge = pydot.Edge(f"g{number}s{source}", f"g{number}s{target}", label=pictures.label(*texts))
             edge.set("fontcolor", pictures.ACCENT if is_word else pictures.INK)
             picture.add_edge(edge)

@@ -8,9 +8,8 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span, placed
 from fstlang.base.files import Files
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, Flag
-from fstlang.fst.algebra.calculus import spliced
 from fstlang.fst.algebra.optimization import minimize
-from fstlang.fst.algebra.rational import concat_unoptimized, union, weighted
+from fstlang.fst.algebra.rational import concat_unoptimized, spliced, union, weighted
 from fstlang.fst.algebra.relations import cross, invert, project
 from fstlang.fst.atoms import EMPTY_STRING, string
 from fstlang.fst.table import NOT_FINAL, ArcTable, Side

@@ -7,13 +7,14 @@ from itertools import islice
 
 import numpy as np
 
+from fstlang.base import limits
 from fstlang.base.diagnostics import Diagnostic, Span
 from fstlang.base.progress import announce
 from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, UNKNOWN
 from fstlang.fst.algebra.aligned import aligned_difference
-from fstlang.fst.algebra.calculus import with_live_flags
 from fstlang.fst.algebra.flag_search import trim_by_flags
 from fstlang.fst.algebra.flags import erase_flags
+from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.rational import union_unoptimized, without_weights
 from fstlang.fst.alphabet import extend_alphabet, used_symbols
 from fstlang.fst.atoms import NOTHING
@@ -27,7 +28,6 @@ from fstlang.workbench.explain.structure import Component
 from fstlang.workbench.explain.structure_builder import StructureBuilder
 
 KIND = "entry without words"
-MOST_DEAD_ENTRIES = 2000
 
 
 def without_words(root: Component, pipelines: Sequence[Pipeline], builder: StructureBuilder) -> Iterator[Diagnostic]:
@@ -108,10 +108,12 @@ class _Survey:
         listed = erase_flags(with_live_flags(marked_network([NOT_FINAL, 0], links)))
         listed = listed.with_arcs(lower=listed.side("upper"))
         dead: dict[int, set[str]] = {}
-        for path in islice(paths_of(aligned_difference(listed, union_unoptimized(self.alive))), MOST_DEAD_ENTRIES):
+        for path in islice(
+            paths_of(aligned_difference(listed, union_unoptimized(self.alive))), limits.MAX_DEAD_ENTRIES
+        ):
             dead.setdefault(path.pieces()[0][0], set()).add(text_of(path.upper))
-        if sum(map(len, dead.values())) >= MOST_DEAD_ENTRIES:
-            message = f"only the first {MOST_DEAD_ENTRIES:,} entries that yield no word are listed"
+        if sum(map(len, dead.values())) >= limits.MAX_DEAD_ENTRIES:
+            message = f"only the first {limits.MAX_DEAD_ENTRIES:,} entries that yield no word are listed"
             yield Diagnostic(message, self.builder.nodes[root].span, "mend these first")
         for number, uppers in dead.items():
             what = "line" if checked[number] in self.builder.spelt else "entry"

@@ -11,8 +11,8 @@ import networkx as nx
 from fstlang.base.diagnostics import Diagnostic
 from fstlang.fst.algebra.aligned import aligned_difference
 from fstlang.fst.algebra.boolean import strings_of
-from fstlang.fst.algebra.calculus import right_quotient
 from fstlang.fst.algebra.rational import optional
+from fstlang.fst.algebra.substrings import right_quotient
 from fstlang.language import syntax
 from fstlang.language.build import Build
 from fstlang.language.syntax import Definition

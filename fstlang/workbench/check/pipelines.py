@@ -6,14 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
+from fstlang.base import limits
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.optimization import trim
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.table import ArcTable
 from fstlang.workbench.explain.strings import between
 from fstlang.workbench.explain.structure import Component
-
-MOST_PIPELINES = 500
 
 
 class Pipeline(NamedTuple):
@@ -28,7 +27,7 @@ def pipelines_of(root: Component) -> list[Pipeline]:
     pending = [Pipeline(root)]
     while pending:
         pipeline = pending.pop()
-        inner = list(_opened(pipeline)) if len(found) + len(pending) < MOST_PIPELINES else []
+        inner = list(_opened(pipeline)) if len(found) + len(pending) < limits.MAX_PIPELINES else []
         pending += inner[::-1]
         found += [] if inner else [pipeline]
     return found

@@ -9,9 +9,9 @@ import numpy as np
 from fstlang.base.diagnostics import Diagnostic, Span
 from fstlang.base.progress import announce
 from fstlang.base.symbols import FIRST_SYMBOL
-from fstlang.fst.algebra.calculus import with_live_flags
 from fstlang.fst.algebra.flag_search import live_arcs, trim_by_flags
 from fstlang.fst.algebra.flags import flags_of
+from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.rational import without_weights
 from fstlang.fst.alphabet import renamed
 from fstlang.fst.rules.twolevel.constraints import pair_symbol

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from math import isclose
 from typing import NamedTuple
 
+from fstlang.base import limits
 from fstlang.base.symbols import nfc
 from fstlang.fst.algebra.capitals import reads_capitals
 from fstlang.fst.algebra.flag_search import sides_to_read, unfolded
@@ -22,7 +23,6 @@ from fstlang.workbench.diff.candidates import STRANGERS, TOLERANCE, Candidates, 
 from fstlang.workbench.explain.strings import on_side
 
 FALSE_BEFORE_REFINING = 300
-MOST_FALSE_CANDIDATES = 5000
 MOST_UNFOLDED = 1_000_000
 
 _AS_SHOWN = str.maketrans(dict.fromkeys(STRANGERS, SOME_SYMBOL))
@@ -125,7 +125,7 @@ class _Comparison:
     ) -> bool:
         """Whether enough were found, or all. Each round of candidates is dearer, and has fewer false ones."""
         for candidates in rounds:
-            patience = 5 * count() + (MOST_FALSE_CANDIDATES if candidates.is_last else FALSE_BEFORE_REFINING)
+            patience = 5 * count() + (limits.MAX_FALSE_DIFFERENCES if candidates.is_last else FALSE_BEFORE_REFINING)
             for pair in candidates.pairs:
                 patience += 5 if is_fresh(*pair) else -1
                 if count() > self.most:

@@ -17,12 +17,12 @@ from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, Flag, is_reserved
 from fstlang.fst.algebra.aligned import aligned_difference, aligned_intersection
 from fstlang.fst.algebra.boolean import difference, intersect
-from fstlang.fst.algebra.calculus import closed, letter_machine
 from fstlang.fst.algebra.directions import as_read_from
 from fstlang.fst.algebra.flag_search import is_flag_on, sides_to_read, trim_by_flags, unfolded
 from fstlang.fst.algebra.flags import eliminate_flags, erase_flags, flags_of
 from fstlang.fst.algebra.optimization import MILLIONTHS, distances_to_final, optimize, trim
 from fstlang.fst.algebra.rational import union, unweighted, without_weights
+from fstlang.fst.algebra.substitution import closed, letter_machine
 from fstlang.fst.alphabet import extend_alphabet, harmonize, renamed, used_symbols
 from fstlang.fst.atoms import NOTHING
 from fstlang.fst.table import ARC, NOT_FINAL, ArcTable, Side, opposite

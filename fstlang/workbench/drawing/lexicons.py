@@ -15,12 +15,12 @@ from fstlang.base.diagnostics import shortened
 from fstlang.base.symbols import FIRST_SYMBOL, GAP, RESERVED, is_reserved
 from fstlang.fst import atoms
 from fstlang.fst.algebra import rational
-from fstlang.fst.algebra.calculus import with_live_flags
 from fstlang.fst.algebra.capitals import other_cases, reads_capitals
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.optimization import trim
 from fstlang.fst.algebra.paths import SOME_SYMBOL, best_alignments
+from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.relations import compose
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
 from fstlang.fst.transducer import Diagram, Transducer
@@ -34,8 +34,6 @@ from fstlang.workbench.drawing.machines import LEGIBLE_STATES, Labels, all_arcs,
 from fstlang.workbench.drawing.trace import StateArc, likeliest_first
 
 MARKER = RESERVED + "arc "
-MOST_ANALYSES = 20
-MOST_PATHS = 200
 LISTED_ENTRIES = 4
 
 Step = tuple[StateArc, list[str], list[str]]  # an arc, and the symbols read on it above and below
@@ -83,7 +81,7 @@ class LexiconDiagram:
         forms = [word, *other_cases(word)] if reads_capitals(model.table) else [word]
         surface = rational.union(*map(model.parser.acceptor, forms)) if is_surface else None
         taken: dict[StateArc, list[str]] = {}
-        for analysis in model.parser.texts(word, MOST_ANALYSES) if is_surface else [word]:
+        for analysis in model.parser.texts(word, limits.MAX_DRAWN_ANALYSES) if is_surface else [word]:
             for path in self._paths(model.generator.acceptor(analysis)):
                 if self._comes_through([symbol for _, _, lower in path for symbol in lower], surface):
                     for arc, upper, lower in path:
@@ -111,7 +109,7 @@ class LexiconDiagram:
     def _paths(self, analysis: ArcTable) -> Iterator[list[Step]]:
         unmarked = rational.ignoring(analysis, atoms.one_of(self._markers))
         table = trim(eliminate_flags(compose(unmarked, self._marked)))
-        for pairs, _ in islice(best_alignments(table), MOST_PATHS):
+        for pairs, _ in islice(best_alignments(table), limits.MAX_DRAWN_PATHS):
             path: list[Step] = []
             for pair in pairs:
                 symbols = [table.symbol(at) if at >= FIRST_SYMBOL else SOME_SYMBOL * bool(at) for at in pair]

@@ -16,7 +16,6 @@ from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.trace import StateArc, WordTrace, trace_either_way
 from fstlang.workbench.labels import arc_text, with_ranges
 
-MOST_LABELS = 40
 LONGEST_IN_A_CIRCLE = 4
 STATE_NAME_WIDTH = 12
 LEGIBLE_STATES = limits.MAX_DRAWN_STATES // 3  # a word's path gets lost among more
@@ -144,7 +143,7 @@ def machine_picture(
 
 def _lines(texts: list[str], *, stacked: bool) -> list[str]:
     texts = texts if stacked else with_ranges(texts)
-    if len(texts) > MOST_LABELS:
-        texts = [*texts[:MOST_LABELS], f"(and {len(texts) - MOST_LABELS:,} more)"]
+    if len(texts) > limits.MAX_DRAWN_LABELS:
+        texts = [*texts[: limits.MAX_DRAWN_LABELS], f"(and {len(texts) - limits.MAX_DRAWN_LABELS:,} more)"]
     texts = [shortened(text, 60) for text in texts]
     return texts if stacked else wrap(", ".join(texts), 28, break_long_words=False, break_on_hyphens=False)

@@ -12,8 +12,8 @@ from functools import cached_property
 from itertools import islice
 
 from fstlang.base.symbols import RESERVED, nfd
-from fstlang.fst.algebra.calculus import with_live_flags
 from fstlang.fst.algebra.optimization import trim
+from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.rational import without_weights
 from fstlang.fst.atoms import string
 from fstlang.fst.lookup.spellings import free_text_states

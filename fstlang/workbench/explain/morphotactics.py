@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fstlang.base import limits
 from fstlang.fst.algebra.rational import Link, network_unoptimized
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import EMPTY_STRING
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.workbench.explain.strings import marker
 from fstlang.workbench.explain.structure import Component
-
-MOST_LINKS = 20_000
 
 
 class Morphotactics:
@@ -29,7 +28,7 @@ class Morphotactics:
         for source, part, target, parent, is_whole in pending:
             if parent:
                 self.entered[len(self.links)] = parent, part
-            if part.kind != "network" or len(pending) > MOST_LINKS:
+            if part.kind != "network" or len(pending) > limits.MAX_MORPHOTACTIC_LINKS:
                 if is_whole:
                     self.whole.add(len(self.links))
                 self.links.append((source, part, target))

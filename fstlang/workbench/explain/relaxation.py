@@ -14,12 +14,13 @@ import numpy as np
 
 from fstlang.base.limits import LimitError
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, FLAG, MARKED_LETTER, is_reserved, is_tag, nfd
-from fstlang.fst.algebra.calculus import labels_of, with_live_flags
 from fstlang.fst.algebra.flag_search import unfolded
 from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.optimization import optimize, trim
+from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.rational import Link, star, union, union_unoptimized, weighted, with_loops, without_weights
 from fstlang.fst.algebra.relations import invert
+from fstlang.fst.algebra.substitution import labels_of
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import ANY_SYMBOL, EMPTY_STRING, NOTHING, string
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, INVISIBLE, RESERVED, is_reserved, is_tag, nfc
 from fstlang.fst.algebra.aligned import aligned_difference
-from fstlang.fst.algebra.calculus import substituted
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.rational import concat, star, union, weighted, without_weights
+from fstlang.fst.algebra.substitution import substituted
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import one_of, string
 from fstlang.fst.splits import Digraphs, missed_matches

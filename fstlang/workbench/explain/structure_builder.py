@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fstlang.base import limits
 from fstlang.base.diagnostics import Source, Span, shortened
 from fstlang.base.files import shipped_grammars
 from fstlang.base.symbols import FLAG, GAP, Flag, is_reserved
 from fstlang.fst import atoms
 from fstlang.fst.algebra import rational
-from fstlang.fst.algebra.calculus import with_live_flags
 from fstlang.fst.algebra.capitals import capitals
 from fstlang.fst.algebra.cascade import Cascade
+from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.relations import invert
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
@@ -34,8 +35,6 @@ from fstlang.workbench.explain.strings import compact
 from fstlang.workbench.explain.structure import Component, ComponentKind, GrammarStructure, PairRuleInfo
 
 _NO_OPERATOR = replace(CALL, flags="any")  # stands in for the operator of a node that has none
-MOST_DEPTH = 60
-MOST_COPIES = 20
 
 
 def structure_of(build: Build, definition: Definition | None = None) -> GrammarStructure:
@@ -161,7 +160,7 @@ class StructureBuilder:
         table = self.evaluator.table(node, setting.scope)
         is_bare_pattern = table.is_open and not any(isinstance(p, syntax.Name | syntax.Replace) for p in node.walk())
         has_stages = operator.role in ("cascade", "casing") or (operator.role in syntax.FILTERS and len(operands) > 1)
-        if self.depth >= MOST_DEPTH or (is_bare_pattern and not has_stages):
+        if self.depth >= limits.MAX_STRUCTURE_DEPTH or (is_bare_pattern and not has_stages):
             return self._new("other", node, setting)
         if operator.flags == "obeys" and not _has_plain_flags(table):
             setting = setting._replace(wakes_flags=True)
@@ -255,7 +254,7 @@ class StructureBuilder:
             return [None, node.weight], [(0, self._part(node.operand, setting), 1)]
         if (
             isinstance(node, syntax.Repeat)
-            and (copies := node.least if node.most is None else node.most) <= MOST_COPIES
+            and (copies := node.least if node.most is None else node.most) <= limits.MAX_UNROLLED_COPIES
         ):
             inner = self._part(node.operand, setting)
             links = [(at, inner, at + 1) for at in range(copies)] + [(copies, inner, copies)] * (node.most is None)

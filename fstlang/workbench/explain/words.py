@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from fstlang.base.diagnostics import did_you_mean, shortened
-from fstlang.base.limits import MAX_EXPLAINED_LENGTH, LimitError
+from fstlang.base.limits import MAX_DERIVATIONS, MAX_EXPLAINED_LENGTH, LimitError
 from fstlang.base.symbols import FIRST_SYMBOL, is_reserved, nfc
 from fstlang.fst.algebra.capitals import other_cases
 from fstlang.fst.algebra.rational import concat
@@ -24,7 +24,6 @@ from fstlang.workbench.explain.relaxation import Leniency, Relaxation
 from fstlang.workbench.explain.strings import Path, between, on_side, passing_paths
 from fstlang.workbench.explain.structure import GrammarStructure
 
-MOST_DERIVATIONS = 10
 NO_CAUSE = "No entry, rule or filter was found to be the cause."
 
 _TAG = re.compile(r"\+[^\W_][\w/-]*|<[^\s<>]+>")
@@ -85,17 +84,17 @@ class WordExplainer:
         return Derivation(f"{upper} <-> {lower}{shown_weight}", trace.steps if trace else [])
 
     def _accepted(self, lookup: Lookup, text: str) -> Explanation | None:
-        if not (results := lookup.weighted(text, MOST_DERIVATIONS + 1)):
+        if not (results := lookup.weighted(text, MAX_DERIVATIONS + 1)):
             return None
         read = lookup.form_found(text)
         derivations = [
             self._derivation(*((result, read) if lookup.reads == "lower" else (read, result)), lookup.reads, weight)
-            for result, weight in results[:MOST_DERIVATIONS]
+            for result, weight in results[:MAX_DERIVATIONS]
         ]
-        has_more = len(results) > MOST_DERIVATIONS
-        notes = [f"There are more; these are the best {MOST_DERIVATIONS}."] * has_more
+        has_more = len(results) > MAX_DERIVATIONS
+        notes = [f"There are more; these are the best {MAX_DERIVATIONS}."] * has_more
         notes += [f"It is read as {visible(read)}, without its blank or unseen characters."] * (read != text)
-        count = f"more than {MOST_DERIVATIONS}" if has_more else len(results)
+        count = f"more than {MAX_DERIVATIONS}" if has_more else len(results)
         verdict = f"{text} has {count} {_RESULTS[lookup.reads][len(results) > 1]}"
         return Explanation(text, True, verdict, "", derivations, notes)
 
@@ -176,7 +175,7 @@ class WordExplainer:
             verdict, derivation = f"{pair} holds in parsing only", self._derivation(upper, lower, "lower")
             return Explanation(pair, False, verdict, visible(finding.cause) if finding else "", [derivation])
         if actual:
-            forms = ", ".join(generator.texts(upper, MOST_DERIVATIONS)) + " and more" * bool(actual.notes)
+            forms = ", ".join(generator.texts(upper, MAX_DERIVATIONS)) + " and more" * bool(actual.notes)
             actual.cause = visible(finding.cause if finding else f"its entries give {forms}")
             actual.notes += [] if finding else [NO_CAUSE]
         elif finding:

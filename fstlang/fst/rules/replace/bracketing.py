@@ -3,6 +3,7 @@
 A word and one way of rewriting it are written together as a string of tokens: copied symbols, and changes between
 brackets. Starting from all such strings, we subtract those that change something out of context, pass over a match,
 or prefer the wrong one. What is left, read as pairs, is the rule (compare Hulden 2009, chapter 8).
+Each subtraction determinizes, so the time is exponential in the contexts at worst.
 """
 
 from __future__ import annotations
@@ -21,14 +22,14 @@ from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING
 from fstlang.fst.rules.contexts import occurrences, surroundings, unlicensed
 from fstlang.fst.rules.replace.lookahead import Lookahead
 from fstlang.fst.rules.replace.rewrites import Replacement, RewriteContext
-from fstlang.fst.rules.replace.tokens import Tokens
+from fstlang.fst.rules.replace.tokens import TokenAlphabet
 from fstlang.fst.table import NOT_FINAL, ArcTable
 
 SOMETHING = concat(ANY_SYMBOL, ANYTHING)
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Bracket:
     """The part of a rewrite that consumes something, or the part that only inserts; each has its own bracket."""
 
     rewrite: Replacement
@@ -36,14 +37,14 @@ class _Part:
     inserts: bool
 
 
-def _parts(rewrite: Replacement) -> Iterator[_Part]:
+def _parts(rewrite: Replacement) -> Iterator[_Bracket]:
     change = rewrite.change
     may_insert = not change.side("upper").all() or change.finals[0] != NOT_FINAL
     if may_insert and not (inserting := compose(EMPTY_STRING, change)).is_empty:
-        yield _Part(rewrite, inserting, inserts=True)
+        yield _Bracket(rewrite, inserting, inserts=True)
         change = compose(SOMETHING, change)
     if not change.is_empty:
-        yield _Part(rewrite, change, inserts=False)
+        yield _Bracket(rewrite, change, inserts=False)
 
 
 class Bracketing:
@@ -57,7 +58,7 @@ class Bracketing:
         # With a left context on the output, what the rule would do from a later place depends on what it did before.
         looks_back = any(rewrite.sides_on_output[0] for rewrite in rewrites)
         ahead = sum(c.right_side == "lower" for r in rewrites if r.match != "any" for c in r.contexts)
-        self.tokens = tokens = Tokens(symbols, changes, 1 + ahead if ahead and not looks_back else 0)
+        self.tokens = tokens = TokenAlphabet(symbols, changes, 1 + ahead if ahead and not looks_back else 0)
         self.lookahead = Lookahead(tokens) if tokens.markers else None
         self.changes = changes
         self.whatever = tokens.many(*tokens.all)
@@ -81,7 +82,7 @@ class Bracketing:
                 allowed = aligned_difference(allowed, faulty)
         return tokens.as_pairs(self.lookahead.settled(allowed, unconstrained) if self.lookahead else allowed)
 
-    def _closing(self, part: _Part) -> ArcTable:
+    def _closing(self, part: _Bracket) -> ArcTable:
         return self.tokens.one(self.tokens.close_insertion if part.inserts else self.tokens.close)
 
     def _places(self, rewrite: Replacement) -> list[tuple[ArcTable, ArcTable]]:
@@ -89,18 +90,14 @@ class Bracketing:
         places = []
         for context in rewrite.contexts:
             before, after = surroundings(context.left, context.right)
-            places.append(
-                (
-                    tokens.showing(before, context.left_side, tokens.all),
-                    tokens.showing(after, context.right_side, tokens.all),
-                )
-            )
+            left = tokens.showing(before, context.left_side, tokens.all)
+            places.append((left, tokens.showing(after, context.right_side, tokens.all)))
         places = places or [(self.whatever, self.whatever)]
         if self.lookahead:
             return [(aligned_intersection(before, self.lookahead.started), after) for before, after in places]
         return places
 
-    def _faults(self, part: _Part, opening: int) -> Iterator[ArcTable]:
+    def _faults(self, part: _Bracket, opening: int) -> Iterator[ArcTable]:
         rewrite, tokens = part.rewrite, self.tokens
         places = self._places(rewrite)
         if rewrite.contexts:
@@ -118,7 +115,7 @@ class Bracketing:
             elif rewrite.match != "any":
                 yield from self._preference_faults(part, before, after)
 
-    def _insertion_faults(self, part: _Part, opening: int, before: ArcTable, after: ArcTable) -> Iterator[ArcTable]:
+    def _insertion_faults(self, part: _Bracket, opening: int, before: ArcTable, after: ArcTable) -> Iterator[ArcTable]:
         rewrite, tokens, whatever = part.rewrite, self.tokens, self.whatever
         if rewrite.empty_match == "freely":
             return
@@ -142,7 +139,7 @@ class Bracketing:
                 aligned_intersection(after, concat_unoptimized(starts, whatever)),
             )
 
-    def _better_matches(self, part: _Part) -> Iterator[ArcTable]:
+    def _better_matches(self, part: _Bracket) -> Iterator[ArcTable]:
         """A match that begins earlier than the one taken, or begins with it and is longer."""
         tokens, whatever = self.tokens, self.whatever
         match = self._match(part)
@@ -155,10 +152,10 @@ class Bracketing:
                 match, concat_unoptimized(self._opened, tokens.one(tokens.close), whatever, further, whatever)
             )
 
-    def _match(self, part: _Part) -> ArcTable:
+    def _match(self, part: _Bracket) -> ArcTable:
         return self.tokens.showing(strings_of(part.change, "upper"), "upper", self.tokens.all)
 
-    def _preference_faults(self, part: _Part, before: ArcTable, after: ArcTable) -> Iterator[ArcTable]:
+    def _preference_faults(self, part: _Bracket, before: ArcTable, after: ArcTable) -> Iterator[ArcTable]:
         tokens = self.tokens
         yield from (concat_unoptimized(before, match, after) for match in self._better_matches(part))
         if part.rewrite.match == "shortest":
@@ -167,7 +164,7 @@ class Bracketing:
             yield concat_unoptimized(before, shorter, aligned_intersection(after, unfinished))
 
     def _faults_looking_ahead(
-        self, part: _Part, before: ArcTable, after: ArcTable, lookahead: Lookahead
+        self, part: _Bracket, before: ArcTable, after: ArcTable, lookahead: Lookahead
     ) -> Iterator[ArcTable]:
         """The better matches that end between brackets. Those that end inside one are left to the lookahead."""
         tokens = self.tokens

@@ -15,14 +15,14 @@ from fstlang.fst.algebra.aligned import aligned_difference, aligned_intersection
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.rational import concat_unoptimized, union_unoptimized, with_loops
 from fstlang.fst.algebra.relations import compose, project
-from fstlang.fst.rules.replace.tokens import Tokens
+from fstlang.fst.rules.replace.tokens import TokenAlphabet
 from fstlang.fst.table import ArcTable
 
 
 class Lookahead:
     """The first of the tokens' markers is where the rule starts; the others are hints."""
 
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: TokenAlphabet) -> None:
         self.tokens = tokens
         self.start = tokens.markers[0]
         self.whatever = tokens.many(*tokens.all)
@@ -77,9 +77,9 @@ class Lookahead:
     def _with_hints(self, table: ArcTable, hints: Sequence[int]) -> ArcTable:
         """Hints stand in order, just before the token that reads the next symbol or the word's end."""
         tokens, whatever = self.tokens, self.whatever
-        silent = set(tokens.all).difference(tokens.reading(tokens.all))
+        unread = set(tokens.all).difference(tokens.reading(tokens.all))
         misplaced = [
-            concat_unoptimized(whatever, tokens.one(hint), tokens.one(*silent.difference(hints[at + 1 :])), whatever)
+            concat_unoptimized(whatever, tokens.one(hint), tokens.one(*unread.difference(hints[at + 1 :])), whatever)
             for at, hint in enumerate(hints)
         ]
         edge = tokens.one(tokens.edge)

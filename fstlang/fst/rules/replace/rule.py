@@ -12,7 +12,7 @@ from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.optimization import optimize, trim
 from fstlang.fst.algebra.paths import SOME_SYMBOL, best_alignments
 from fstlang.fst.algebra.rational import concat, star, union
-from fstlang.fst.algebra.relations import compose_unoptimized, invert, loose_reverse, reverse
+from fstlang.fst.algebra.relations import compose_unoptimized, invert, reverse, reverse_unoptimized
 from fstlang.fst.alphabet import renamed
 from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, string
 from fstlang.fst.rules.replace.bracketing import Bracketing
@@ -38,8 +38,8 @@ def replace_rule(rewrites: Sequence[Replacement], *, from_right: bool = False) -
         rule = Bracketing(merged).rule()
         return reverse(rule) if from_right else rule
     rule = _marked_then_changed(merged)
-    rule = loose_reverse(rule) if from_right else rule
-    # Without its empty arcs, every state at which a match may end would repeat all the arcs that begin one.
+    rule = reverse_unoptimized(rule) if from_right else rule
+    # Without its epsilon arcs, every state at which a match may end would repeat all the arcs that begin one.
     return rule if rule.size > LARGE_RULE else optimize(rule)
 
 

@@ -15,7 +15,7 @@ from fstlang.fst.rules.contexts import MARK
 from fstlang.fst.table import ArcTable, Side
 
 
-class Tokens:
+class TokenAlphabet:
     """The token alphabet. A token is a key and the labels that it reads and writes."""
 
     def __init__(self, symbols: ArcTable, changes: Sequence[ArcTable], markers: int = 0) -> None:

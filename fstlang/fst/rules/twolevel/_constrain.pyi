@@ -1,15 +1,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.fst._shapes import RawTable, Table
+from fstlang.fst._shapes import KernelTable, RawTable
 
 class Intersector:
     def __init__(
-        self, rules: list[tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]]], pairs: int
+        self, rules: list[tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]]], pairs: int, most_stored: int
     ) -> None: ...
     def apply(
         self,
-        lexicon: Table,
+        lexicon: KernelTable,
         pairs_reading: list[list[int]],
         labels_written: list[list[int]],
         flags_end: int,

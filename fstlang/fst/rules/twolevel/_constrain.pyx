@@ -1,8 +1,9 @@
 """Intersecting composition (Karttunen 1994): a lexicon through many two-level rules at once.
 
 The rules are complete tables over numbered symbol pairs, of which the first is the edge of the word. Their
-intersection is built only where the lexicon leads and where each rule can still accept (see viable.pxd), and each of
+intersection is built only where the lexicon leads and where each rule can still accept (see _viable.pxd), and each of
 its moves is worked out once. The result may hold states that are dead for the rules together.
+Time is the size of the result times the number of rules; that size is exponential in them at worst.
 """
 
 from libc.math cimport INFINITY
@@ -16,7 +17,7 @@ from fstlang.fst._table cimport (
     EPSILON, IDENTITY, UNKNOWN, Arc, Builder, View, end_state, finish, is_final, make_arc, view_of,
 )
 from fstlang.fst.rules.twolevel._viable cimport (
-    DEAD, EDGE_PAIR, Rule, Rules, Viable, bits_of, find_viable, has_bit, passes_unseen,
+    DEAD, EDGE_PAIR, RuleTable, RuleTables, Viable, bits_of, find_viable, has_bit, passes_unseen,
 )
 
 cdef enum:
@@ -27,10 +28,10 @@ cdef enum:
 
 cdef struct Move:
     int target
-    int culprit  # the rule's state that was not viable last time, and most likely is not now
+    int blocker  # the rule's state that was not viable last time, and most likely is not now
 
 cdef cppclass Product:
-    const Rule* rules
+    const RuleTable* rules
     size_t count
     Viable viable
     Sequences tuples  # a state of each rule
@@ -45,7 +46,7 @@ cdef cppclass Product:
 cdef bint step(Product* self, int source, int pair) noexcept:
     """Leave the rules' next states in `scratch`, unless one of them refuses the pair."""
     cdef const int* current = self.tuples.items.data() + source * self.count
-    cdef const Rule* rule
+    cdef const RuleTable* rule
     cdef size_t index
     for index in range(self.count):
         rule = &self.rules[index]
@@ -75,7 +76,7 @@ cdef int follow(Product* self, Move* move, int source, int pair, int state, bint
     """The number of the state in which the rules have read the pair and the lexicon is in `state`, or DEAD."""
     cdef const uint32_t* viable = bits_of(&self.viable, self.viable.set_of[state])
     cdef int found
-    if move.target == DEAD or (move.culprit != NO_BIT and not has_bit(viable, move.culprit)):
+    if move.target == DEAD or (move.blocker != NO_BIT and not has_bit(viable, move.blocker)):
         return DEAD
     if move.target == UNBUILT:
         spend(&self.spent, self.count)
@@ -92,7 +93,7 @@ cdef int follow(Product* self, Move* move, int source, int pair, int state, bint
         spend(&self.spent, self.count)
         found = first_unviable(self, self.tuples.items.data() + move.target * self.count, viable)
     if found != NO_BIT:
-        move.culprit = found
+        move.blocker = found
         return DEAD
     return intern_key(&self.states, pair_key(state, move.target * 2 + waits))
 
@@ -118,19 +119,19 @@ cdef class Intersector:
     """Rules that are to hold at once. It keeps what it learns of them for the next lexicon."""
 
     cdef list _arrays
-    cdef Rules _rules
+    cdef RuleTables _rules
 
-    def __init__(self, list rules, size_t pairs):
+    def __init__(self, list rules, size_t pairs, size_t most_stored):
         cdef int bits = 0
         self._arrays = rules
         for moves, class_of, finals in rules:
             self._rules.rules.push_back(
-                Rule(<const int*>data_of(moves), <const int*>data_of(class_of), <const char*>data_of(finals),
+                RuleTable(<const int*>data_of(moves), <const int*>data_of(class_of), <const char*>data_of(finals),
                      moves.shape[1], moves.shape[0], bits)
             )
             bits += moves.shape[0]
         self._rules.words = bits // 32 + 1
-        self._rules.stored = 0
+        self._rules.stored, self._rules.most_stored = 0, most_stored
         self._rules.sources.resize(pairs)
 
     def apply(self, lexicon, vector[vector[int]] pairs_reading, vector[vector[int]] labels_written, int flags_end,
@@ -141,7 +142,7 @@ cdef class Intersector:
         cdef Builder out
         cdef size_t head = 0, choice
         cdef int state, source, index, label, pair, following, upper, lower
-        cdef bint lexicon_waits, has_silent
+        cdef bint lexicon_waits, has_epsilon
         cdef const Arc* arc
         cdef Move* moves
         find_viable(&product.viable, &self._rules, &view, &pairs_reading, flags_end)
@@ -155,12 +156,12 @@ cdef class Intersector:
             source = <unsigned>product.states.keys[head] >> 1
             lexicon_waits = product.states.keys[head] & 1
             head += 1
-            has_silent = False
+            has_epsilon = False
             for index in range(view.offsets[state], view.offsets[state + 1]):
                 arc = &view.arcs[index]
                 label = arc.lower
                 if passes_unseen(&pairs_reading, label, flags_end):
-                    has_silent = True
+                    has_epsilon = True
                     if not lexicon_waits:
                         following = stay(&product, source, arc.target)
                         if following != DEAD:
@@ -177,7 +178,7 @@ cdef class Intersector:
             if pairs_reading[EPSILON].size():
                 moves = moves_on(&product, source, EPSILON, pairs_reading[EPSILON].size())
             for choice in range(pairs_reading[EPSILON].size()):
-                following = follow(&product, moves + choice, source, pairs_reading[EPSILON][choice], state, has_silent)
+                following = follow(&product, moves + choice, source, pairs_reading[EPSILON][choice], state, has_epsilon)
                 if following != DEAD:
                     out.arcs.push_back(make_arc(EPSILON, labels_written[EPSILON][choice], following, 0))
             spend(&product.spent, 1 + view.offsets[state + 1] - view.offsets[state])

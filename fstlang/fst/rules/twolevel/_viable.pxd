@@ -3,7 +3,7 @@
 # A rule guesses whenever it lets a pair pass whose right context is yet to come. Most guesses are wrong, and the wrong
 # ones of different rules multiply. This backward pass tells which triggers may follow a state, so that the forward
 # pass drops a wrong guess where it is made. It is the least fixed point of a dataflow problem over bit sets, with one
-# bit for each state of each rule. Equal sets are stored once and each preimage is worked out once.
+# bit for each state of each rule (Kildall 1973). Equal sets are stored once, and each preimage found once.
 
 from libc.stdint cimport uint32_t
 from libcpp.algorithm cimport sort, unique
@@ -11,15 +11,14 @@ from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport Keys, Sequences, intern_key, intern_sequence, pair_key
-from fstlang.fst._table cimport EPSILON, Incoming, View, find_incoming, is_final
+from fstlang.fst._table cimport EPSILON, Incoming, View, find_incoming, find_postorder, is_final
 
 cdef enum:
     DEAD = -1
     EDGE_PAIR = 0
     NO_STATES = 0  # the number of the empty set
-    MOST_WORDS = 1 << 25  # of stored sets; past this nothing is pruned
 
-cdef struct Rule:
+cdef struct RuleTable:
     const int* moves  # moves[state * classes + class], or DEAD
     const int* class_of  # for each pair
     const char* finals
@@ -27,19 +26,20 @@ cdef struct Rule:
     int states
     int first_bit
 
-cdef struct Sources:  # the states, among the 32 of one word, from which a pair leads to one target
+cdef struct SourceWord:  # the states, among the 32 of one word, from which a pair leads to one target
     int target
     int word
     uint32_t mask
 
-cdef cppclass Rules:
-    vector[Rule] rules
+cdef cppclass RuleTables:
+    vector[RuleTable] rules
     int words
-    vector[vector[Sources]] sources  # for each pair, filled when first needed
+    vector[vector[SourceWord]] sources  # for each pair, filled when first needed
     size_t stored
+    size_t most_stored  # 32-bit words; past this nothing is pruned
 
 cdef cppclass Viable:
-    Rules* rules
+    RuleTables* rules
     const vector[vector[int]]* pairs_reading
     vector[int] set_of  # for each state of the lexicon
     Sequences sets
@@ -59,10 +59,10 @@ cdef inline const uint32_t* bits_of(Viable* self, int number) noexcept:
     return <const uint32_t*>self.sets.items.data() + <size_t>number * self.rules.words
 
 
-cdef inline vector[Sources]* sources_of(Rules* self, int pair) except NULL:
-    cdef vector[Sources] found
+cdef inline vector[SourceWord]* sources_of(RuleTables* self, int pair) except NULL:
+    cdef vector[SourceWord] found
     cdef vector[int] latest
-    cdef Rule rule
+    cdef RuleTable rule
     cdef int state, target, bit
     if self.sources[pair].empty():
         for rule in self.rules:
@@ -72,7 +72,7 @@ cdef inline vector[Sources]* sources_of(Rules* self, int pair) except NULL:
                 if target != DEAD:
                     if latest[target] < 0 or found[latest[target]].word != bit >> 5:
                         latest[target] = found.size()
-                        found.push_back(Sources(rule.first_bit + target, bit >> 5, 0))
+                        found.push_back(SourceWord(rule.first_bit + target, bit >> 5, 0))
                     found[latest[target]].mask |= <uint32_t>1 << (bit & 31)
         self.stored += 3 * found.size()
         self.sources[pair].swap(found)
@@ -81,10 +81,10 @@ cdef inline vector[Sources]* sources_of(Rules* self, int pair) except NULL:
 
 cdef inline bint add_sources(Viable* self, int pair, const uint32_t* targets) except -1:
     """Add to `bits` the states from which the pair leads into `targets`. The result says if any is new."""
-    cdef vector[Sources]* sources = sources_of(self.rules, pair)
+    cdef vector[SourceWord]* sources = sources_of(self.rules, pair)
     cdef uint32_t* bits = self.bits.data()
     cdef uint32_t mask, new = 0
-    cdef const Sources* entry
+    cdef const SourceWord* entry
     cdef size_t index
     for index in range(sources.size()):
         entry = sources.data() + index
@@ -141,7 +141,7 @@ cdef inline int union_of(Viable* self, vector[int]* parts) except -1:
 
 cdef inline int at_the_end(Viable* self) except -1:
     cdef vector[uint32_t] finals = vector[uint32_t](self.rules.words, 0)
-    cdef Rule rule
+    cdef RuleTable rule
     cdef int state, bit
     for rule in self.rules.rules:
         for state in range(rule.states):
@@ -156,25 +156,7 @@ cdef inline bint passes_unseen(const vector[vector[int]]* pairs_reading, int lab
     return label == EPSILON or (label < flags_end and pairs_reading[0][label].empty())
 
 
-cdef inline int find_postorder(const View* view, vector[int]* order) except -1:
-    cdef vector[int] next_arc = vector[int](view.states, -1), stack = vector[int](1, 0)
-    cdef int state, target
-    next_arc[0] = 0
-    while stack.size():
-        state = stack.back()
-        if next_arc[state] == view.offsets[state + 1]:
-            order.push_back(state)
-            stack.pop_back()
-            continue
-        target = view.arcs[next_arc[state]].target
-        next_arc[state] += 1
-        if next_arc[target] < 0:
-            next_arc[target] = view.offsets[target]
-            stack.push_back(target)
-    return 0
-
-
-cdef inline int find_viable(Viable* self, Rules* rules, const View* view,
+cdef inline int find_viable(Viable* self, RuleTables* rules, const View* view,
                             const vector[vector[int]]* pairs_reading, int flags_end) except -1:
     cdef Incoming incoming
     cdef vector[int] order, parts
@@ -203,7 +185,7 @@ cdef inline int find_viable(Viable* self, Rules* rules, const View* view,
                     found = preimage(self, label, found)
                 if found != NO_STATES:
                     parts.push_back(found)
-                if self.sets.items.size() + self.unions.items.size() + rules.stored > MOST_WORDS:
+                if self.sets.items.size() + self.unions.items.size() + rules.stored > rules.most_stored:
                     self.bits.assign(rules.words, <uint32_t>-1)
                     self.set_of.assign(view.states, intern_bits(self))
                     return 0

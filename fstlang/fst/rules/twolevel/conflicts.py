@@ -21,12 +21,12 @@ from fstlang.fst.algebra.rational import concat, optional, star
 from fstlang.fst.atoms import ANY_SYMBOL, none_of
 from fstlang.fst.rules.contexts import MARK, THE_EDGE, THE_MARK, WHATEVER
 from fstlang.fst.rules.twolevel.constraints import Conflict, Pair, pair_symbol
-from fstlang.fst.rules.twolevel.places import CoarseEnvironments, Marked, RuleEnvironment
+from fstlang.fst.rules.twolevel.places import CoarseEnvironments, Occurrences, RuleEnvironment
 from fstlang.fst.table import ArcTable
 
 
 class Demand(NamedTuple):
-    """A rule's wish that a lexical symbol surface in one of some ways."""
+    """What a `<=` rule requires: that a lexical symbol surface in one of some ways."""
 
     rule: int
     origin: Hashable  # the rule as written, which its variables may turn into many
@@ -38,7 +38,7 @@ class Demand(NamedTuple):
         return self.upper, min(self.lowers)
 
 
-Located = tuple[Demand, Marked]  # with the occurrences of its rivals
+Located = tuple[Demand, Occurrences]  # with the occurrences of its rivals
 
 
 class Subcase(NamedTuple):
@@ -78,7 +78,7 @@ def conflicts_among(demands: Iterable[Located], feasible: Sequence[Pair]) -> Ite
             yield Conflict((one.rule, other.rule), (one.pair, other.pair), left, right)
 
 
-def _labels(banned: Marked, names: Iterable[str]) -> list[int]:
+def _labels(banned: Occurrences, names: Iterable[str]) -> list[int]:
     label_of, stand_in = banned.occurrences.label_of, banned.stand_in
     return [label_of.get(stand_in.get(name, ""), IDENTITY) for name in names]
 
@@ -101,7 +101,7 @@ def _common_context(
     return [example_of[labels] for labels in word[1:at]], [example_of[labels] for labels in word[at + 3 : -1]]
 
 
-def resolved(subcases: Sequence[Subcase], absent: Collection[str]) -> Iterator[Marked]:
+def resolved(subcases: Sequence[Subcase], absent: Collection[str]) -> Iterator[Occurrences]:
     """The occurrences of each subcase's rivals, for the subcases of one symbol. No word holds a pair in `absent`.
 
     As in hfst-twolc, each is compared with those before it as they then stand, and of two equals the earlier yields.
@@ -122,6 +122,6 @@ def resolved(subcases: Sequence[Subcase], absent: Collection[str]) -> Iterator[M
                     break
     for case, place in zip(subcases, places, strict=True):
         rivals = shared.coarse[case.rivals]
-        yield Marked(
+        yield Occurrences(
             rivals, aligned_intersection(place, concat(WHATEVER, THE_MARK, rivals, THE_MARK, WHATEVER)), shared.stand_in
         )

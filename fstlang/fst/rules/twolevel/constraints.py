@@ -33,7 +33,7 @@ from fstlang.fst.algebra.relations import invert
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import none_of, string
 from fstlang.fst.rules.contexts import THE_EDGE
-from fstlang.fst.rules.twolevel.intersection import Choices, Dense, Intersection
+from fstlang.fst.rules.twolevel.intersection import Choices, DenseRule, Intersection
 from fstlang.fst.storage import stored_table, table_record
 from fstlang.fst.table import NOT_FINAL, ArcTable
 
@@ -73,7 +73,7 @@ class Constraint:
         label_of = {pair: table.label_of[other] for pair, other in {**self.stand_in, EDGE: EDGE}.items()}
         return moves, label_of, table.finals != NOT_FINAL
 
-    def dense(self, pairs: Iterable[str]) -> Dense:
+    def dense(self, pairs: Iterable[str]) -> DenseRule:
         moves, label_of, finals = self._rows
         return moves, np.array([label_of.get(pair, IDENTITY) for pair in pairs], np.int32), finals
 

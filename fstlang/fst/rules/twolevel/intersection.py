@@ -30,10 +30,11 @@ MODEST_GROWTH = 16
 MOST_FAILURES = 40
 PARTS_OF_RULES_ALONE = 8
 SMALLEST_PART = 8
+VIABLE_WORDS = 1 << 25  # the memory for telling which rule states can still accept
 NO_BUDGET = 1 << 62
 
 # The target for each state and class, or -1; the class of each pair; and which states are final.
-Dense = tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]]
+DenseRule = tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]]
 
 
 class Choices(NamedTuple):
@@ -44,17 +45,20 @@ class Choices(NamedTuple):
 
 
 class Intersection:
-    def __init__(self, constraints: Sequence[Dense], pairs: int) -> None:
+    def __init__(self, constraints: Sequence[DenseRule], pairs: int) -> None:
         """Parts are taken in order, so the constraints that rule out most should come first."""
         self.constraints = list(constraints)
         self.pairs = pairs
 
     @cached_property
     def _whole(self) -> Intersector:
-        return Intersector(self.constraints, self.pairs)
+        return self._intersector(self.constraints)
+
+    def _intersector(self, constraints: list[DenseRule]) -> Intersector:
+        return Intersector(constraints, self.pairs, VIABLE_WORDS)
 
     def apply(self, table: ArcTable, choices: Choices, *, if_small: bool = False) -> ArcTable:
-        """The result may be untidy."""
+        """The result may be unoptimized."""
         if table.states == 1:  # rules alone, whose product is far from minimal, and which no order of parts can help
             size = max(len(self.constraints) // PARTS_OF_RULES_ALONE, SMALLEST_PART)
             parts = [self.constraints[at : at + size] for at in range(0, len(self.constraints) or 1, size)]
@@ -70,7 +74,13 @@ class Intersection:
         return result
 
     def _in_parts(
-        self, table: ArcTable, choices: Choices, parts: list[list[Dense]], most_failures: int, *, if_small: bool = False
+        self,
+        table: ArcTable,
+        choices: Choices,
+        parts: list[list[DenseRule]],
+        most_failures: int,
+        *,
+        if_small: bool = False,
     ) -> ArcTable | None:
         """A part that fails is put off, since the others may settle its guesses. What is left is applied at once."""
         budgets, most_states = _modest_budgets(table), _most_states(table)
@@ -79,13 +89,13 @@ class Intersection:
         while waiting and failures < most_failures:
             announce(f"applying {sum(map(len, waiting))} two-level constraints to {table.states:,} states")
             group = waiting.popleft()
-            if result := _applied(Intersector(group, self.pairs), table, choices, *budgets):
+            if result := _applied(self._intersector(group), table, choices, *budgets):
                 table, choices = optimize(result), chosen
             else:
                 waiting += _halves(group)
                 failures += 1
         if waiting:
-            rest = Intersector([constraint for group in waiting for constraint in group], self.pairs)
+            rest = self._intersector([constraint for group in waiting for constraint in group])
             # The table now holds states of the intersection too, so its growth counts against their limit.
             most_arcs = budgets[1] + most_states * self.pairs
             result = None if if_small else _applied(rest, table, choices, most_states, most_arcs)
@@ -102,7 +112,7 @@ def _most_states(table: ArcTable) -> int:
     return limits.MAX_TWO_LEVEL_STATES + limits.SUBSETS_PER_INPUT_STATE * table.states
 
 
-def _halves(group: list[Dense]) -> list[list[Dense]]:
+def _halves(group: list[DenseRule]) -> list[list[DenseRule]]:
     return [half for half in (group[: len(group) // 2], group[len(group) // 2 :]) if half]
 
 

@@ -15,7 +15,7 @@ from fstlang.fst.atoms import EMPTY_STRING, none_of, one_of, string
 from fstlang.fst.rules.contexts import THE_EDGE, WHOLE_WORD, unlicensed, unmarked
 from fstlang.fst.rules.twolevel.conflicts import Demand, Located, Subcase, conflicts_among, resolved, rival_demands
 from fstlang.fst.rules.twolevel.constraints import Constraint, Pair, TwoLevelRules, pair_symbol
-from fstlang.fst.rules.twolevel.places import Marked, RuleEnvironment, marked
+from fstlang.fst.rules.twolevel.places import Occurrences, RuleEnvironment, marked
 from fstlang.fst.table import ArcTable
 
 UNSEEN = RESERVED + "unseen"
@@ -32,7 +32,7 @@ class TwoLevelRule(NamedTuple):
     subcases: Sequence[int] = ()  # in twolc, for each context, the number of its setting of the variables
 
 
-class _Half(NamedTuple):
+class _HalfRule(NamedTuple):
     """A ban on a centre in some places, or its licence for those alone."""
 
     centre: ArcTable
@@ -65,14 +65,14 @@ class RuleCompiler:
         constraints = [self._constraint(*half) for half in found]
         return TwoLevelRules(self.changes, self.must_change, constraints, conflicts=conflicts)
 
-    def _licences(self) -> Iterator[_Half]:
+    def _licences(self) -> Iterator[_HalfRule]:
         """These come first, since until its licence is applied a pair may stand anywhere."""
         licences_of: dict[Pair, list[int]] = {}
         for number, rule in enumerate(self.rules):
             if rule.arrow not in ("=>", "<=>"):
                 continue
             if isinstance(rule.centre, ArcTable):
-                yield _Half(rule.centre, (rule.place,), (number,), licenses=True)
+                yield _HalfRule(rule.centre, (rule.place,), (number,), licenses=True)
             else:
                 for pair in rule.centre:
                     licences_of.setdefault(pair, []).append(number)
@@ -80,14 +80,16 @@ class RuleCompiler:
         for pair, numbers in licences_of.items():
             licensed_alike.setdefault(tuple(numbers), []).append(pair)
         for licences, pairs in licensed_alike.items():
-            yield _Half(_pairs(pairs), tuple(self.rules[number].place for number in licences), licences, licenses=True)
+            yield _HalfRule(
+                _pairs(pairs), tuple(self.rules[number].place for number in licences), licences, licenses=True
+            )
 
-    def _bans(self) -> Iterator[_Half]:
+    def _bans(self) -> Iterator[_HalfRule]:
         for number, rule in enumerate(self.rules):
             if rule.arrow == "/<=":
-                yield _Half(_pairs(rule.centre), (rule.place,), (number,))
+                yield _HalfRule(_pairs(rule.centre), (rule.place,), (number,))
             elif rule.arrow != "=>":
-                yield _Half(self._rivals(rule.centre), (self._demanded_place(rule),), (number,))
+                yield _HalfRule(self._rivals(rule.centre), (self._demanded_place(rule),), (number,))
 
     def _demanded_place(self, rule: TwoLevelRule) -> RuleEnvironment:
         """A place beside an inserted symbol needs no second one. In twolc it does: `0:e <=> s _` allows no s."""
@@ -112,7 +114,7 @@ class RuleCompiler:
         rivals = _pairs(fates.difference(pair for pair in centre if counts[pair[0]] == 1 or not self.as_twolc))
         return optional(rivals) if "" in counts else rivals
 
-    def _demands(self, half: _Half) -> list[Demand]:
+    def _demands(self, half: _HalfRule) -> list[Demand]:
         rule = self.rules[number := half.rules[0]]
         if half.licenses or isinstance(rule.centre, ArcTable) or rule.arrow == "/<=" or not rule.place.contexts:
             return []
@@ -123,7 +125,7 @@ class RuleCompiler:
             lowers_of.setdefault(upper, set()).add(lower)
         return [Demand(number, rule.origin, upper, frozenset(lowers)) for upper, lowers in lowers_of.items()]
 
-    def _feasible(self, found: Sequence[tuple[_Half, Marked]]) -> list[Pair]:
+    def _feasible(self, found: Sequence[tuple[_HalfRule, Occurrences]]) -> list[Pair]:
         """With those first that make the plainest examples."""
         named = {symbol for _, places in found for symbol in places.stand_in}
         symbols = {symbol for symbol in named - self.must_change if "\0" not in symbol and not is_reserved(symbol)}
@@ -132,8 +134,8 @@ class RuleCompiler:
         return [*((symbol, symbol) for symbol in unchanged), *self.changes, (unnamed, unnamed)]
 
     def _resolved(
-        self, found: Sequence[tuple[_Half, Marked]], contested: Collection[str]
-    ) -> tuple[list[tuple[_Half, Marked]], list[Located]]:
+        self, found: Sequence[tuple[_HalfRule, Occurrences]], contested: Collection[str]
+    ) -> tuple[list[tuple[_HalfRule, Occurrences]], list[Located]]:
         """Bans on the fates of contested symbols are made anew. Their demands are returned too."""
         kept, remade = [], []
         subcases: dict[str, list[tuple[int, Subcase]]] = {}
@@ -155,10 +157,10 @@ class RuleCompiler:
             cases = [case for _, case in sorted(numbered, key=lambda entry: entry[0])]
             for case, banned in zip(cases, resolved(cases, absent), strict=True):
                 settled.append((case.demand, banned))
-                kept.append((_Half(case.rivals, (case.place,), (case.demand.rule,)), banned))
+                kept.append((_HalfRule(case.rivals, (case.place,), (case.demand.rule,)), banned))
         return kept + _marked(remade), settled
 
-    def _constraint(self, half: _Half, found: Marked) -> Constraint:
+    def _constraint(self, half: _HalfRule, found: Occurrences) -> Constraint:
         faulty = unlicensed(found.centre, found.occurrences) if half.licenses else unmarked(found.occurrences)
         table = determinize(aligned_difference(WHOLE_WORD, faulty))
         constraint = Constraint(table, found.stand_in, half.rules, half.licenses)
@@ -169,12 +171,12 @@ class RuleCompiler:
         return constraint
 
 
-def _marked(halves: Sequence[_Half]) -> list[tuple[_Half, Marked]]:
+def _marked(halves: Sequence[_HalfRule]) -> list[tuple[_HalfRule, Occurrences]]:
     """Halves with the same places, such as the two of one rule, share the work on their contexts."""
-    sharing: dict[tuple[RuleEnvironment, ...], list[_Half]] = {}
+    sharing: dict[tuple[RuleEnvironment, ...], list[_HalfRule]] = {}
     for half in halves:
         sharing.setdefault(half.places, []).append(half)
-    found: dict[_Half, Marked] = {}
+    found: dict[_HalfRule, Occurrences] = {}
     for places, group in sharing.items():
         for start in range(0, len(group), MOST_SHARING):
             some = group[start : start + MOST_SHARING]

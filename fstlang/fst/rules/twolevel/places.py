@@ -17,7 +17,7 @@ class RuleEnvironment(NamedTuple):
     exceptions: tuple[PairContext, ...] = ()
 
 
-class Marked(NamedTuple):
+class Occurrences(NamedTuple):
     """The occurrences of a centre in some places. One stand-in speaks for each class of pairs that are alike there."""
 
     centre: ArcTable
@@ -44,8 +44,8 @@ class CoarseEnvironments:
         return occurrences(coarse_centre, around(place.contexts), around(place.exceptions))
 
 
-def marked(centres: Sequence[ArcTable], places: Sequence[RuleEnvironment]) -> Iterator[Marked]:
+def marked(centres: Sequence[ArcTable], places: Sequence[RuleEnvironment]) -> Iterator[Occurrences]:
     """Each centre in any of the places."""
     shared = CoarseEnvironments(places, centres)
     for centre in map(shared.coarse.__getitem__, centres):
-        yield Marked(centre, any_of([shared.occurrences(centre, place) for place in places]), shared.stand_in)
+        yield Occurrences(centre, any_of([shared.occurrences(centre, place) for place in places]), shared.stand_in)

@@ -1,4 +1,4 @@
-"""Drop the states that lie on no path from the start to a final state. Linear."""
+"""Connection, or trimming: drop the states that lie on no path from the start to a final state. Linear."""
 
 from libcpp.vector cimport vector
 

@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import KernelTable, RawTable
+
+def relabel_and_expand(table: KernelTable, label_of: list[int], first_ordinary: int, labels: int) -> RawTable: ...

@@ -1,3 +1,0 @@
-from fstlang.fst._shapes import Table
-
-def is_valid(table: Table, labels: int) -> bool: ...

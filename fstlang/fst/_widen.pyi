@@ -1,3 +1,0 @@
-from fstlang.fst._shapes import RawTable, Table
-
-def widen(table: Table, label_of: list[int], first_ordinary: int, labels: int) -> RawTable: ...

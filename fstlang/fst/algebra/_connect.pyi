@@ -1,0 +1,3 @@
+from fstlang.fst._shapes import KernelTable, RawTable
+
+def trim(table: KernelTable) -> RawTable: ...

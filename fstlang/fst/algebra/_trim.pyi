@@ -1,3 +1,0 @@
-from fstlang.fst._shapes import RawTable, Table
-
-def trim(table: Table) -> RawTable: ...
