@@ -103,6 +103,8 @@ def display_width(text: str) -> int:
 @public
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
+    """An error or a warning, with its place and a hint at the mend."""
+
     message: str
     place: Span | str | None = None  # a string names a whole file
     hint: str = ""
@@ -146,6 +148,7 @@ class FstlangError(Exception):
 
     @classmethod
     def of(cls, diagnostics: Iterable[Diagnostic]) -> FstlangError:
+        """One error that holds them all."""
         error = cls()
         error.diagnostics = list(diagnostics)
         return error

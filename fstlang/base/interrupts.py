@@ -29,6 +29,6 @@ def aside(work: Callable[..., Result], *arguments: object) -> Result:
             outcome.set_exception(error)
 
     Thread(target=run, daemon=True).start()
-    while not wait([outcome], 0.1).done:  # on Windows a wait without an end is deaf too
+    while not wait([outcome], 0.1).done:  # on Windows, Ctrl-C cannot end a wait that has no timeout
         check()
     return outcome.result()

@@ -6,28 +6,34 @@ import json
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from numbers import Real
-from typing import Any
+from typing import TypeVar
 from urllib.parse import unquote
 
 import networkx as nx
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError
+from fstlang.base.model import Record
 from fstlang.base.symbols import ANY_UNKNOWN, IDENTITY, SAME_UNKNOWN, UNKNOWN, Flag, is_reserved
 from fstlang.fst.algebra.optimization import trim
 from fstlang.fst.atoms import numbered
 from fstlang.fst.table import Arc, ArcTable
 
+Node = TypeVar("Node", bound=Hashable)
+
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
-def _without_dot_quotes(graph: nx.Graph[Any]) -> nx.Graph[Any]:
+def _attributes(graph: nx.Graph[Node]) -> list[Record]:
+    return [data for _, data in graph.nodes(data=True)] + [data for _, _, data in graph.edges(data=True)]
+
+
+def _without_dot_quotes(graph: nx.Graph[Node]) -> nx.Graph[Node]:
     """DOT has only texts, and pydot hands them on with their quotes. Graphviz's own writer leaves out empty ones."""
-    attributes = (item[-1] for view in (graph.nodes(data=True), graph.edges(data=True)) for item in view)
-    if not all(isinstance(value, str) for data in attributes for value in data.values()):
+    if not all(isinstance(value, str) for data in _attributes(graph) for value in data.values()):
         return graph
     graph = nx.MultiDiGraph(graph)
-    for *_, data in (*graph.nodes(data=True), *graph.edges(data=True)):
+    for data in _attributes(graph):
         for name, text in data.items():
             if len(text) > 1 and text[0] == text[-1] == '"':
                 data[name] = text[1:-1].replace('\\"', '"')
@@ -36,7 +42,7 @@ def _without_dot_quotes(graph: nx.Graph[Any]) -> nx.Graph[Any]:
     return graph
 
 
-def _marked(graph: nx.Graph[Any], name: str) -> list[Hashable]:
+def _marked(graph: nx.Graph[Node], name: str) -> list[Node]:
     found = []
     for node, data in graph.nodes(data=True):
         value = data.get(name)
@@ -67,14 +73,14 @@ def _symbol(text: object, owner: str) -> str:
     return flag.symbol if flag else text
 
 
-def _sides(data: Mapping[str, Any], owner: str) -> tuple[str, str]:
+def _sides(data: Mapping[str, object], owner: str) -> tuple[str, str]:
     upper, lower = (_symbol(data.get(side, data.get("label")), owner) for side in ("upper", "lower"))
     if (upper == SAME_UNKNOWN) != (lower == SAME_UNKNOWN):
         raise FstlangError(f"{owner} has {SAME_UNKNOWN} on one side only", hint=f"there, write {ANY_UNKNOWN}")
     return upper, lower
 
 
-def table_of_graph(graph: nx.Graph[Any], start: Hashable | None, finals: Iterable[Hashable] | None) -> ArcTable:
+def table_of_graph(graph: nx.Graph[Node], start: Node | None, finals: Iterable[Node] | None) -> ArcTable:
     if not isinstance(graph, nx.Graph):
         raise TypeError(f"expected a networkx graph, not {type(graph).__name__}")
     if not graph.is_directed():
@@ -102,7 +108,7 @@ def table_of_graph(graph: nx.Graph[Any], start: Hashable | None, finals: Iterabl
     alphabet, label_of = numbered(known.union(*(sides for _, _, sides, _ in edges)) - {SAME_UNKNOWN, ANY_UNKNOWN})
     label_of |= {SAME_UNKNOWN: IDENTITY, ANY_UNKNOWN: UNKNOWN}
     rows: list[list[Arc]] = [[] for _ in state_of]
-    for source, target, (upper, lower), weight in edges:
-        rows[source].append((label_of[upper], label_of[lower], target, weight))
+    for here, there, (upper, lower), weight in edges:
+        rows[here].append((label_of[upper], label_of[lower], there, weight))
     weights = {state_of[end]: _weight(graph.nodes[end].get("final_weight", 0), f"the node {end!r}") for end in ends}
     return trim(ArcTable.from_rows(alphabet, rows, weights))

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
-from typing import Any, NoReturn, TypeVar
+from typing import NoReturn, TypeVar
 from urllib.parse import quote
 
 import networkx as nx
@@ -17,7 +17,7 @@ from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, RESERVED, SAME_UNKNO
 from fstlang.fst.table import NOT_FINAL, ArcTable
 
 Value = TypeVar("Value")
-Neighbours = dict[int, dict[int, dict[str, Any]]]
+Neighbours = dict[int, dict[int, dict[str, object]]]
 
 
 def refuse_change(*_arguments: object, **_keywords: object) -> NoReturn:
@@ -29,16 +29,16 @@ def alphabet_text(symbols: Sequence[str]) -> str:
     return json.dumps(symbols).replace("\\\\", "\\u005c").replace('\\"', "\\u0022")
 
 
-class ReadOnly(dict[Any, Any]):
+class ReadOnly(dict[str, object]):
     """networkx insists on real dicts for attributes."""
 
     __setitem__ = __delitem__ = __ior__ = clear = popitem = setdefault = update = refuse_change
 
-    def pop(self, key: Any, *default: Any) -> Any:
+    def pop(self, key: str, *default: object) -> object:
         """Writers such as write_graphml pop keys that we do not have."""
         return refuse_change() if key in self or not default else default[0]
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return dict, (dict(self),)
 
 
@@ -69,7 +69,7 @@ class GraphData:
         self.table = table
         self.names = ["", SAME_UNKNOWN, ANY_UNKNOWN, *(symbol.removeprefix(RESERVED) for symbol in table.alphabet)]
 
-    def node(self, state: int) -> dict[str, Any]:
+    def node(self, state: int) -> dict[str, object]:
         weight = float(self.table.finals[state])
         ending = {} if weight == NOT_FINAL else {"final_weight": round(weight, 6)}
         excluded = {"excluded": self._excluded} if state == 0 and self._excluded else {}

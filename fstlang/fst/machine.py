@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, reduce
 from itertools import islice
 from operator import index
@@ -11,24 +11,17 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import networkx as nx
 
+from fstlang.base.arguments import check_best
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.host import host
 from fstlang.base.model import Facts, Loadable
 from fstlang.base.symbols import RESERVED
 from fstlang.fst import atoms
-from fstlang.fst.algebra import (
-    directions,
-    flags,
-    optimization,
-    paths,
-    rational,
-    relations,
-    substrings,
-)
+from fstlang.fst.algebra import directions, flags, optimization, paths, rational, relations, substrings
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.cascade import Cascade, Relation
 from fstlang.fst.algebra.paths import Pair
-from fstlang.fst.from_graph import table_of_graph
+from fstlang.fst.from_graph import Node, table_of_graph
 from fstlang.fst.graph_views import ByState, GraphData, ReadOnly, alphabet_text, refuse_change
 from fstlang.fst.splits import Digraphs
 from fstlang.fst.table import ArcTable
@@ -43,8 +36,7 @@ else:
 def _best(best: int | None) -> int | None:
     if best is None:
         return None
-    if index(best) < 1:
-        raise ValueError("best must be 1 or more")
+    check_best(index(best))
     return min(best, sys.maxsize)
 
 
@@ -68,7 +60,7 @@ class Machine(Loadable, MultiDiGraph):
     add_edge = add_edges_from = add_weighted_edges_from = remove_edge = remove_edges_from = refuse_change
     clear = clear_edges = update = refuse_change
 
-    def __new__(cls, transducer: Any = None, **attributes: Any) -> Any:
+    def __new__(cls, transducer: object = None, **attributes: Any) -> Any:
         if transducer is None:  # networkx calls G.__class__() when it wants an empty graph to fill
             return nx.MultiDiGraph(**attributes)
         if not isinstance(transducer, Transducer):
@@ -77,7 +69,7 @@ class Machine(Loadable, MultiDiGraph):
 
     def __init__(self, transducer: Transducer) -> None:
         self.transducer = transducer
-        self.__networkx_cache__: dict[str, Any] = {}
+        self.__networkx_cache__: dict[str, object] = {}
         if not transducer.is_too_large:
             self.table = transducer.table
 
@@ -101,7 +93,7 @@ class Machine(Loadable, MultiDiGraph):
 
     @staticmethod
     def from_networkx(
-        graph: nx.Graph[Any], start: Hashable | None = None, finals: Iterable[Hashable] | None = None
+        graph: nx.Graph[Node], start: Node | None = None, finals: Iterable[Node] | None = None
     ) -> Machine:
         """A machine from a directed graph with the attributes that machines have; `label` may stand for both sides."""
         return Machine(Transducer(table_of_graph(graph, start, finals), graph.name))
@@ -122,6 +114,7 @@ class Machine(Loadable, MultiDiGraph):
         return host().mime_bundle(self)
 
     def number_of_edges(self, u: int | None = None, v: int | None = None) -> int:
+        """The number of arcs, or of those from `u` to `v`."""
         return len(self.table.arcs) if u is None else super().number_of_edges(u, v)
 
     def parse(self, word: str, best: int | None = None) -> list[str]:
@@ -133,15 +126,19 @@ class Machine(Loadable, MultiDiGraph):
         return self.transducer.generator.texts(analysis, _best(best))
 
     def parse_many(self, words: Iterable[str], best: int | None = None) -> list[list[str]]:
+        """The analyses of each word, in order. Long input uses all cores."""
         return self.transducer.parser.texts_of_many(words, _best(best))
 
     def generate_many(self, analyses: Iterable[str], best: int | None = None) -> list[list[str]]:
+        """The words for each analysis, in order. Long input uses all cores."""
         return self.transducer.generator.texts_of_many(analyses, _best(best))
 
     def parse_weighted(self, word: str, best: int | None = None) -> list[tuple[str, float]]:
+        """As `parse`, with the weight of each analysis."""
         return self.transducer.parser.weighted(word, _best(best))
 
     def generate_weighted(self, analysis: str, best: int | None = None) -> list[tuple[str, float]]:
+        """As `generate`, with the weight of each word."""
         return self.transducer.generator.weighted(analysis, _best(best))
 
     def accepts(self, upper: str, lower: str | None = None) -> bool:
@@ -155,6 +152,7 @@ class Machine(Loadable, MultiDiGraph):
         return paths.best_pairs(self.table)
 
     def best(self, count: int) -> list[Pair]:
+        """The first few of `pairs`."""
         return list(islice(self.pairs(), index(count)))
 
     def sample(self, count: int, seed: int | None = None) -> list[Pair]:
@@ -163,26 +161,31 @@ class Machine(Loadable, MultiDiGraph):
 
     @property
     def alphabet(self) -> tuple[str, ...]:
+        """The symbols that it tells from unknown ones."""
         return tuple(symbol.removeprefix(RESERVED) for symbol in self.table.alphabet)
 
     @property
     def is_acceptor(self) -> bool:
+        """Whether every arc writes what it reads."""
         return self.table.is_acceptor
 
     @property
     def is_weighted(self) -> bool:
+        """Whether some arc or final state has a weight other than 0."""
         return self.table.is_weighted
 
     @property
     def is_deterministic(self) -> bool:
+        """Whether it has no epsilon arc, and no state has two arcs with one pair of labels."""
         return self.table.is_deterministic
 
     @property
     def is_cyclic(self) -> bool:
+        """Whether it has a loop."""
         return count_paths(self.table) < 0
 
     def equivalent(self, other: Machine) -> bool:
-        """Whether both hold the same pairs with the same weights."""
+        """Whether both hold the same pairs of texts with the same weights."""
         return self._digraphs(other).equivalent(self.table, other.table)
 
     def _digraphs(self, *others: Machine) -> Digraphs:
@@ -236,9 +239,11 @@ class Machine(Loadable, MultiDiGraph):
         return self._made(self._digraphs().complement(self.table))
 
     def cross(self, other: Machine) -> Machine:
+        """The cross product: each string of this acceptor paired with each string of the other."""
         return self._combined(relations.cross, other)
 
     def prefer(self, other: Machine) -> Machine:
+        """Priority union: these pairs, and the other's for the upper strings that this machine lacks."""
         return self._combined(self._digraphs(other).prefer, other)
 
     def repeat(self, least: int = 0, most: int | None = None) -> Machine:
@@ -248,6 +253,7 @@ class Machine(Loadable, MultiDiGraph):
         return self._made(rational.repeat(self.table, least, most))
 
     def invert(self) -> Machine:
+        """The two sides exchanged."""
         return self._made(relations.invert(self.table))
 
     def mirror(self) -> Machine:
@@ -255,18 +261,23 @@ class Machine(Loadable, MultiDiGraph):
         return self._made(relations.reverse(self.table))
 
     def project(self, side: Literal["upper", "lower"]) -> Machine:
+        """The acceptor of one side."""
         if side not in ("upper", "lower"):
             raise ValueError('side must be "upper" or "lower"')
         return self._made(relations.project(self.table, side))
 
     def remove_epsilons(self) -> Machine:
+        """The same relation without arcs that are empty on both sides."""
         return self._made(optimization.remove_epsilons(self.table))
 
     def eliminate_flags(self) -> Machine:
+        """The same relation with states in place of flags."""
         return self._made(directions.in_each_direction(flags.eliminate_flags, self.table))
 
     def determinize(self) -> Machine:
+        """The same relation with at most one arc for each state and pair of labels."""
         return self._made(optimization.determinize(self.table))
 
     def minimize(self) -> Machine:
+        """The deterministic form with the fewest states."""
         return self._made(optimization.minimize(self.table))

@@ -1,7 +1,5 @@
 """A compiled definition, ready for lookup. This is all that the commands need, and it imports no networkx."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol, Self, runtime_checkable

@@ -12,7 +12,7 @@ from fstlang.base.decoding import GZIP_MAGIC
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.files import ending_of, inputs_of_run, write_atomically
 
-# The endings that people take for the name of a format. Any other, such as .out, promises nothing.
+# The endings that people take for the name of a format. Others, such as .out, promise nothing.
 _FORMAT_ENDINGS = (
     ".fstl .fstc .lexc .lexd .twol .twolc .foma .xfst .xfscript .regex .att .openfst .syms .bin .fomabin .fsm .fst "
     ".arpa .lm .counts .cnf .rules .cfg .pcfg .fcfg .ptb .mrg .txt .tsv .csv .xlsx .xls .ods "

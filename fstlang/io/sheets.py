@@ -110,7 +110,7 @@ def read_sheet(source: Source, dialect: SheetDialect, is_heading: Callable[[str]
         raise FstlangError("a quote mark cannot separate columns", source.line_span(0), "use tabs")
     is_quoted = '"' in text and separator != SPACE
     if any(holds(text, sign) for sign in ("//", "# ", "```", '" ')):
-        text = _bare_pattern(dialect, separator * is_quoted).sub(r"\1", text)
+        text = _bare_pattern(dialect, separator if is_quoted else "").sub(r"\1", text)
     lines = text.split("\n")
     if not lines[-1]:
         lines.pop()

@@ -12,7 +12,7 @@ from fstlang.io.compiled import Bundle, is_compiled
 from fstlang.loading.cache import CacheEntry
 from fstlang.loading.models import open_bundle, sources_of
 from fstlang.models.explaining import dissected
-from fstlang.workbench.explain.structure import GrammarStructure
+from fstlang.workbench.structure import GrammarStructure
 
 
 def explainable(paths: Sequence[Path], use: str | None, settings: CompileSettings) -> Model:

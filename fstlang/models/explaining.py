@@ -12,8 +12,8 @@ from fstlang.fst.transducer import Transducer
 from fstlang.models.kind import Kind
 from fstlang.models.registry import kind_of
 from fstlang.workbench.explain.explanation import Explanation
-from fstlang.workbench.explain.structure import GrammarStructure
 from fstlang.workbench.explain.words import WordExplainer
+from fstlang.workbench.structure import GrammarStructure
 
 if TYPE_CHECKING:
     from fstlang.language.build import Build
@@ -23,7 +23,7 @@ _DISSECTED: WeakKeyDictionary[Definition, Model] = WeakKeyDictionary()
 
 
 def dissected(build: Build, definition: Definition) -> Model:
-    from fstlang.workbench.explain.structure_builder import structure_of
+    from fstlang.workbench.structure_builder import structure_of
 
     if definition not in _DISSECTED:
         model = build.compiler.model(definition)

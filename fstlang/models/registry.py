@@ -32,7 +32,7 @@ def model_class(kind: str, record: Record) -> type[Model] | None:
 
         return TwoLevelRules
     if kind == "structure":
-        from fstlang.workbench.explain.structure import GrammarStructure
+        from fstlang.workbench.structure import GrammarStructure
 
         return GrammarStructure
     return KINDS[kind].stored_class(record) if kind in KINDS else None

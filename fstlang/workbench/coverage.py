@@ -25,16 +25,14 @@ def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: b
     analyses = {token: len(model.parser.texts(token)) for token in counts}
     known = {token: count for token, count in counts.items() if analyses[token]}
     known_tokens = max(sum(known.values()), 1)
+    ambiguous = sum(count for token, count in known.items() if analyses[token] > 1)
     figures: dict[str, float] = {
         "tokens": counts.total(),
         "types": len(counts),
         "token coverage %": 100 * sum(known.values()) / max(counts.total(), 1),
         "type coverage %": 100 * len(known) / max(len(counts), 1),
         "analyses per known token": sum(analyses[token] * count for token, count in known.items()) / known_tokens,
-        "ambiguous known tokens %": 100
-        * sum(count for token, count in known.items() if analyses[token] > 1)
-        / known_tokens,
+        "ambiguous known tokens %": 100 * ambiguous / known_tokens,
     }
-    return Coverage(
-        figures, sorted(((t, c) for t, c in counts.items() if t not in known), key=lambda item: (-item[1], item[0]))
-    )
+    unknown = [(token, count) for token, count in counts.items() if token not in known]
+    return Coverage(figures, sorted(unknown, key=lambda item: (-item[1], item[0])))

@@ -14,7 +14,7 @@ def symbol_text(table: ArcTable, label: int) -> str:
     if label < FIRST_SYMBOL:
         return "ε" if label == EPSILON else OTHER
     symbol = table.symbol(label)
-    return _SHOWN_AS.get(symbol) or "◌" * is_mark(symbol[0]) + symbol.removeprefix(RESERVED)
+    return _SHOWN_AS.get(symbol) or ("◌" + symbol if is_mark(symbol[0]) else symbol.removeprefix(RESERVED))
 
 
 def arc_text(table: ArcTable, upper: int, lower: int, weight: float = 0) -> str:

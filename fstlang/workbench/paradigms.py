@@ -1,7 +1,5 @@
 """All the forms of a lemma, as tables."""
 
-from __future__ import annotations
-
 from itertools import islice
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A few words that show what a model is good for. They are the same each time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import islice
 

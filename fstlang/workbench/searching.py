@@ -55,7 +55,7 @@ def _anchors_in(regex: str) -> set[str]:
 def _between_neighbours(regex: str) -> TextSearch:
     body, anchors = _FLAGS.sub("", regex, count=1), _anchors_in(regex)
     flags = regex.removesuffix(body)
-    body += "\n" * ("x" in flags)  # to end a comment
+    body += "\n" if "x" in flags else ""  # to end a comment
     tables = [
         concat(start, compile_pattern(f"{flags}{before}({body}){after}", Inventory()), end)
         for (before, start), (after, end) in product(_sides(anchors & {"^", r"\A"}), _sides(anchors & {"$", r"\Z"}))

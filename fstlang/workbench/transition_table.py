@@ -32,7 +32,7 @@ def transition_table(model: Transducer, *, expand: bool = False) -> list[list[st
         for upper, lower, target, weight in table.leaving(state):
             cells[upper, lower].append(_with_weight(names[target], weight))
         name = names[state] if final == NOT_FINAL else "*" + _with_weight(names[state], final)
-        rows.append(["→" * (state == 0) + name, *(",".join(targets) or "∅" for targets in cells.values())])
+        rows.append([name if state else "→" + name, *(",".join(targets) or "∅" for targets in cells.values())])
     return rows
 
 

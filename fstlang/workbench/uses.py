@@ -10,6 +10,7 @@ import networkx as nx
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import Flag, is_reserved
 from fstlang.fst.algebra.paths import Pair, random_pairs
+from fstlang.fst.explore import reachable
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.build import Build
@@ -28,11 +29,8 @@ class WordSampler:
         self.random = random.Random(0)
         self.uses: nx.DiGraph[Node] = nx.DiGraph()
         self.uses.add_node(build.chosen)
-        pending: list[Node] = [build.chosen]
-        for node in pending:
-            for part in _parts(node):
-                pending += [part] * (part not in self.uses)
-                self.uses.add_edge(node, part)
+        nodes: list[Node] = reachable([build.chosen], _parts)
+        self.uses.add_edges_from((node, part) for node in nodes for part in _parts(node))
         self._networks: dict[syntax.Network, nx.MultiDiGraph[str]] = {}
         self._distances: dict[tuple[syntax.Network, frozenset[str]], dict[str, int]] = {}
         self._walks: dict[Node, Iterator[Pair]] = {}
@@ -134,7 +132,7 @@ def _commonness(link: syntax.Link) -> float:
 
 
 def _parts(node: Node) -> list[Node]:
-    """What a node's analyses are put together from. Any other node is sampled as a machine."""
+    """What a node's analyses are put together from. Other nodes are sampled as a machine."""
     match node:
         case Definition():
             return [node.body]

@@ -55,7 +55,7 @@ def _have_same_weights(first: ArcTable, second: ArcTable) -> bool:
     parent, gap_at, slack_at = (np.append(0, column[way_in]) for column in (sources, gap, slack))
     while parent.any():
         parent, gap_at, slack_at = parent[parent], gap_at + gap_at[parent], slack_at + slack_at[parent]
-    slack += (slack_at[sources] + slack_at[targets]) * (sources != targets)
+    slack += np.where(sources == targets, 0, slack_at[sources] + slack_at[targets])
     if (abs(gap_at[sources] + gap - gap_at[targets]) > slack).any():
         return False
     is_final = both.finals != NOT_FINAL

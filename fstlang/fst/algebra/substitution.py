@@ -7,16 +7,7 @@ import numpy as np
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import EDGE, EPSILON, FIRST_SYMBOL, IDENTITY, RESERVED, UNKNOWN, Flag
 from fstlang.fst.algebra.optimization import minimize, optimize
-from fstlang.fst.algebra.rational import (
-    Link,
-    concat,
-    network,
-    spliced,
-    star,
-    union,
-    unweighted,
-    weighted,
-)
+from fstlang.fst.algebra.rational import Link, concat, network, spliced, star, union, unweighted, weighted
 from fstlang.fst.algebra.relations import compose, cross, invert, project
 from fstlang.fst.alphabet import excluding_symbols, extend_alphabet, harmonize, renamed, respelt, used_symbols
 from fstlang.fst.atoms import ANY_SYMBOL, EMPTY_STRING, none_of, one_of, string

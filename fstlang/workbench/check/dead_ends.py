@@ -1,7 +1,5 @@
 """Entries and lines of morphotactics that yield no word."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -18,29 +16,29 @@ from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.rational import union_unoptimized, without_weights
 from fstlang.fst.alphabet import extend_alphabet, used_symbols
 from fstlang.fst.atoms import NOTHING
-from fstlang.fst.table import ARC, NOT_FINAL, ArcTable
+from fstlang.fst.table import NOT_FINAL, ArcTable, new_arcs
 from fstlang.language import syntax
 from fstlang.workbench.check.entries import needed_by, reached_from
 from fstlang.workbench.check.pipelines import Pipeline, applied
-from fstlang.workbench.explain.morphotactics import Morphotactics, marked_network
-from fstlang.workbench.explain.strings import MARKER, marker, paths_of, text_of
-from fstlang.workbench.explain.structure import Component
-from fstlang.workbench.explain.structure_builder import StructureBuilder
+from fstlang.workbench.morphotactics import Morphotactics, marked_network
+from fstlang.workbench.paths import MARKER, marker, paths_of, text_of
+from fstlang.workbench.structure import Component
+from fstlang.workbench.structure_builder import StructureBuilder
 
 KIND = "entry without words"
 
 
 def without_words(root: Component, pipelines: Sequence[Pipeline], builder: StructureBuilder) -> Iterator[Diagnostic]:
-    survey = _Survey(builder)
-    survey.hide_the_rest(root, pipelines)
+    usage = _EntryUsage(builder)
+    usage.hide_the_rest(root, pipelines)
     for pipeline in pipelines:
         announce(f"checking the entries of {pipeline.core.name}")
-        survey.add(pipeline)
-    yield from survey.dead_lines()
-    yield from survey.dead_entries(root)
+        usage.add(pipeline)
+    yield from usage.dead_lines()
+    yield from usage.dead_entries(root)
 
 
-class _Survey:
+class _EntryUsage:
     """Each link of the morphotactics is marked with its number, and sought on the lexical side of finished words."""
 
     def __init__(self, builder: StructureBuilder) -> None:
@@ -119,11 +117,8 @@ class _Survey:
             what = "line" if checked[number] in self.builder.spelt else "entry"
             for at, (upper, _, _) in enumerate(checked[number].entries()):
                 if upper in uppers:
-                    hint = (
-                        f"`fstlang explain` on an analysis with {upper} shows what stops it"
-                        if upper
-                        else "nothing can follow it"
-                    )
+                    advice = f"`fstlang explain` on an analysis with {upper} shows what stops it"
+                    hint = advice if upper else "nothing can follow it"
                     yield Diagnostic(f"this {what} yields no word", self._place(checked[number], at), hint, kind=KIND)
 
     def _place(self, part: Component, entry: int) -> Span:
@@ -142,9 +137,8 @@ def _morphemes(words: ArcTable, numbers: dict[int, int]) -> ArcTable:
         renumbered[label] = table.label_of[marker(numbers[at])] if at in numbers else 0
     upper = table.side("upper")
     is_marker = np.isin(upper, list(links))
-    arcs = np.zeros(len(upper), ARC)
-    arcs["upper"] = arcs["lower"] = np.where(is_marker, renumbered[upper], np.where(upper == UNKNOWN, IDENTITY, upper))
-    arcs["target"] = table.targets + 1
+    labels = np.where(is_marker, renumbered[upper], np.where(upper == UNKNOWN, IDENTITY, upper))
+    arcs = new_arcs(table.targets + 1, labels)
     finals = np.concatenate([[NOT_FINAL], np.where(table.finals == NOT_FINAL, NOT_FINAL, 0)])
     finals[table.sources[is_marker] + 1] = 0
     kept = ~is_marker | (renumbered[upper] > 0)

@@ -1,32 +1,27 @@
 """Lexicons that nothing reaches, entries that are listed twice, and stems that an operation drops."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-
-import networkx as nx
 
 from fstlang.base.diagnostics import Diagnostic
 from fstlang.fst.algebra.aligned import aligned_difference
 from fstlang.fst.algebra.boolean import strings_of
 from fstlang.fst.algebra.rational import optional
 from fstlang.fst.algebra.substrings import right_quotient
+from fstlang.fst.explore import reachable
 from fstlang.language import syntax
 from fstlang.language.build import Build
 from fstlang.language.syntax import Definition
-from fstlang.workbench.explain.strings import paths_of, text_of
+from fstlang.workbench.paths import paths_of, text_of
 
 
 def needed_by(definitions: Sequence[Definition]) -> list[Definition]:
-    found = list(dict.fromkeys(definitions))
-    seen = set(found)
-    for definition in found:
-        fresh = [used for used in definition.needs if used not in seen]
-        seen.update(fresh)
-        found += fresh
-    return found
+    return reachable(definitions, lambda definition: definition.needs)
+
+
+def _nodes_of(definitions: Iterable[Definition]) -> Iterator[syntax.Node]:
+    return (node for definition in definitions for node in definition.nodes)
 
 
 def unused(build: Build) -> Iterator[Diagnostic]:
@@ -38,22 +33,13 @@ def unused(build: Build) -> Iterator[Diagnostic]:
     for definition in module.definitions if build.chosen is module.default else ():
         is_part = definition.kind in ("lexicon", "morphotactics", "rules", "twolevel")
         if is_part and module.is_native and definition not in used_by_others:
-            yield Diagnostic(
-                f"nothing uses {definition.name}",
-                definition.span,
-                f"use it in {build.chosen.name}, or remove it",
-                kind="unreachable",
-            )
-    for node in (node for definition in needed for node in definition.nodes if isinstance(node, syntax.Network)):
+            hint = f"use it in {build.chosen.name}, or remove it"
+            yield Diagnostic(f"nothing uses {definition.name}", definition.span, hint, kind="unreachable")
+    for node in (node for node in _nodes_of(needed) if isinstance(node, syntax.Network)):
         reached = reached_from(node.start, ((link.source, link.destination) for link in node.links))
         for state, link in {link.source: link for link in reversed(node.links) if link.source not in reached}.items():
-            place = node.places.get(state, link.span)
-            yield Diagnostic(
-                f"{state} cannot be reached from {node.start}",
-                place,
-                "continue to it from somewhere, or remove it",
-                kind="unreachable",
-            )
+            place, hint = node.places.get(state, link.span), "continue to it from somewhere, or remove it"
+            yield Diagnostic(f"{state} cannot be reached from {node.start}", place, hint, kind="unreachable")
     for part in module.with_imports():
         for name, span in part.unused.items():
             yield Diagnostic(f"no pattern of whole words uses {name}", span, "use it, or remove it", kind="unreachable")
@@ -61,9 +47,8 @@ def unused(build: Build) -> Iterator[Diagnostic]:
 
 def forgotten_last_line(build: Build) -> Iterator[Diagnostic]:
     chosen = build.chosen
-    has_words = any(
-        definition.kind == "lexicon" for definition in build.module.definitions if definition not in needed_by([chosen])
-    )
+    needed = needed_by([chosen])
+    has_words = any(other.kind == "lexicon" for other in build.module.definitions if other not in needed)
     if has_words and chosen is build.module.default and chosen.kind in ("rules", "twolevel"):
         hint = f"the last definition is the default; end the file with: define Main = Words @ {chosen.name}"
         yield Diagnostic(f"the default is {chosen.name}, which uses no lexicon", chosen.span, hint, kind="unreachable")
@@ -72,31 +57,20 @@ def forgotten_last_line(build: Build) -> Iterator[Diagnostic]:
 def dropped_stems(build: Build) -> Iterator[Diagnostic]:
     """Stems with no place for an infix, and roots that fit no pattern."""
     table = build.compiler.evaluator.table
-    for node in (
-        node for definition in needed_by([build.chosen]) if not definition.parameters for node in definition.nodes
-    ):
+    for node in _nodes_of(definition for definition in needed_by([build.chosen]) if not definition.parameters):
         if isinstance(node, syntax.Operation) and (hint := node.operator.drops_because):
             kept = strings_of(table(node), "upper")
             if node.operator.role == "weave":
                 kept = right_quotient(kept, optional(strings_of(table(node.operands[1]), "upper")))
             lost = aligned_difference(strings_of(table(node.operands[0]), "upper"), kept)
             if dropped := [path.upper for path in islice(paths_of(lost), 5)]:
-                yield Diagnostic(
-                    f"{', '.join(map(text_of, dropped))} yields no word here",
-                    node.span,
-                    hint,
-                    kind="entry without words",
-                )
+                message = f"{', '.join(map(text_of, dropped))} yields no word here"
+                yield Diagnostic(message, node.span, hint, kind="entry without words")
 
 
 def duplicates(build: Build) -> Iterator[Diagnostic]:
-    for node in (
-        node
-        for definition in needed_by([build.chosen])
-        for node in definition.nodes
-        if isinstance(node, syntax.Entries)
-    ):
-        if len(set(node.uppers)) == len(node.uppers):
+    for node in _nodes_of(needed_by([build.chosen])):
+        if not isinstance(node, syntax.Entries) or len(set(node.uppers)) == len(node.uppers):
             continue
         first: dict[tuple[str, str], int] = {}
         for at, pair in enumerate(zip(node.uppers, node.lowers or node.uppers, strict=True)):
@@ -106,9 +80,8 @@ def duplicates(build: Build) -> Iterator[Diagnostic]:
             # In lexd, entries that are spelt alike may differ in their tags or in other columns.
             is_lexd = place.source.name.lower().endswith(".lexd")
             if earlier != place and not (is_lexd and _code(earlier.text) != _code(place.text)):
-                yield Diagnostic(
-                    "this entry is listed twice", place, f"the first is at {earlier}", kind="duplicate entry"
-                )
+                hint = f"the first is at {earlier}"
+                yield Diagnostic("this entry is listed twice", place, hint, kind="duplicate entry")
 
 
 def _code(line: str) -> list[str]:
@@ -116,5 +89,7 @@ def _code(line: str) -> list[str]:
 
 
 def reached_from(start: Hashable, edges: Iterable[tuple[Hashable, Hashable]]) -> set[Hashable]:
-    graph: nx.DiGraph[Hashable] = nx.DiGraph([(start, start), *edges])
-    return {start, *nx.descendants(graph, start)}
+    targets: dict[Hashable, list[Hashable]] = {}
+    for source, target in edges:
+        targets.setdefault(source, []).append(target)
+    return set(reachable([start], lambda source: targets.get(source, ())))

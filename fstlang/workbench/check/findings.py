@@ -1,7 +1,5 @@
 """Finding what compiles but is probably wrong."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from fstlang.base.diagnostics import Diagnostic
@@ -9,7 +7,7 @@ from fstlang.fst.transducer import Transducer
 from fstlang.language.build import Build
 from fstlang.workbench.check import dead_ends, entries, rules, surface
 from fstlang.workbench.check.pipelines import pipelines_of
-from fstlang.workbench.explain.structure_builder import StructureBuilder
+from fstlang.workbench.structure_builder import StructureBuilder
 
 
 def findings(model: Transducer, build: Build) -> Iterator[Diagnostic]:
@@ -21,12 +19,12 @@ def findings(model: Transducer, build: Build) -> Iterator[Diagnostic]:
         return
     builder = StructureBuilder(build)
     root = builder.structure(build.chosen).root
-    finished = surface.Finished(model, build.chosen)
+    whole = surface.SurfaceChecks(model, build.chosen)
     # Rules by themselves apply to any string, so only a grammar with words can be checked further.
     if pipelines := [pipeline for pipeline in pipelines_of(root) if not pipeline.core.is_rule]:
         yield from rules.never_applied(root, builder)
         yield from dead_ends.without_words(root, pipelines, builder)
-        yield from finished.leaks(root)
+        yield from whole.leaks(root)
     if pipelines or not model.table.is_open:
-        yield from finished.endless_results()
-    yield from finished.no_words()
+        yield from whole.endless_results()
+    yield from whole.no_words()

@@ -1,7 +1,5 @@
 """A grammar seen as alternatives, each of them morphotactics with rules above and below."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
@@ -11,8 +9,8 @@ from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.optimization import trim
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.table import ArcTable
-from fstlang.workbench.explain.strings import between
-from fstlang.workbench.explain.structure import Component
+from fstlang.workbench.paths import between
+from fstlang.workbench.structure import Component
 
 
 class Pipeline(NamedTuple):
@@ -55,15 +53,12 @@ def first_lexicon(cascade: Component) -> int | None:
 
 
 def applied(stage: Component, table: ArcTable) -> ArcTable:
-    """The table composed with the stage; trim, but not tidy."""
-    return (
-        trim(stage.machine.apply(table))
-        if isinstance(stage.machine, TwoLevelRules)
-        else between(table, stage.table, None)
-    )
+    """The table composed with the stage; trim, but not optimized."""
+    if isinstance(stage.machine, TwoLevelRules):
+        return trim(stage.machine.apply(table))
+    return between(table, stage.table, None)
 
 
 def through(stages: Sequence[Component], table: ArcTable) -> ArcTable:
     """As the compiler does it, which first joins small rules."""
-    machines = [stage.machine if isinstance(stage.machine, TwoLevelRules) else stage.table for stage in stages]
-    return Cascade([table, *machines]).table if machines else table
+    return Cascade([table, *(stage.as_stage for stage in stages)]).table if stages else table

@@ -1,7 +1,5 @@
 """Rules that never apply to any word."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,9 +16,9 @@ from fstlang.fst.rules.twolevel.constraints import pair_symbol
 from fstlang.fst.table import ArcTable
 from fstlang.language import syntax
 from fstlang.workbench.check.pipelines import applied, first_lexicon, through
-from fstlang.workbench.explain.strings import between, changing_arcs, passing, passing_paths, paths_of, side_of, text_of
-from fstlang.workbench.explain.structure import Component
-from fstlang.workbench.explain.structure_builder import StructureBuilder
+from fstlang.workbench.paths import between, changing_arcs, passing, passing_paths, paths_of, side_of, text_of
+from fstlang.workbench.structure import Component
+from fstlang.workbench.structure_builder import StructureBuilder
 
 KIND = "rule never applies"
 NO_WORK = "no word has what it changes in its context"
@@ -28,14 +26,14 @@ NO_WORK = "no word has what it changes in its context"
 
 def never_applied(root: Component, builder: StructureBuilder) -> Iterator[Diagnostic]:
     """A rule that several cascades share must apply in one of them."""
-    survey = _Survey(root, builder)
+    usage = _RuleUsage(root, builder)
     # A rule that is seen at work on few words need not be tried on many.
-    for cascade in sorted(survey.cascades, key=lambda cascade: cascade.table.size):
-        survey.add(cascade)
-    yield from survey.findings()
+    for cascade in sorted(usage.cascades, key=lambda cascade: cascade.table.size):
+        usage.add(cascade)
+    yield from usage.findings()
 
 
-class _Words:
+class _StageInputs:
     """The strings that enter each stage of a cascade, worked out only for the stages that are asked about."""
 
     def __init__(self, cascade: Component, first: int, *, obeys_flags: bool) -> None:
@@ -82,14 +80,14 @@ def _with_even_flags(table: ArcTable) -> ArcTable:
     return renamed(table, {flag.symbol: "" for flag in flags.values() if flag.feature in features})
 
 
-class _Survey:
+class _RuleUsage:
     def __init__(self, root: Component, builder: StructureBuilder) -> None:
         self.builder = builder
         self.busy: set[syntax.Node] = set()  # rules, lines of parallel rules, and blocks that cannot be judged
-        self.idle: dict[syntax.Node, tuple[Component, _Words, int]] = {}
+        self.idle: dict[syntax.Node, tuple[Component, _StageInputs, int]] = {}
         self.idle_members: dict[syntax.Rewrite, Component] = {}
         self.pairs_used: dict[Component, set[str]] = {}
-        self.cascades: dict[Component, _Words] = {}
+        self.cascades: dict[Component, _StageInputs] = {}
         parts = root.walk()
         # In a piece of a word, a flag may rest on one that was set outside.
         pieces = {inner for part in parts if part.kind == "network" and not part.is_choice for inner in part.walk()}
@@ -97,7 +95,7 @@ class _Survey:
         for part in parts:
             first = first_lexicon(part) if part.kind == "cascade" else None
             if first is not None:
-                self.cascades[part] = _Words(part, first, obeys_flags=part not in pieces)
+                self.cascades[part] = _StageInputs(part, first, obeys_flags=part not in pieces)
             untried += part.children[:first]
         for rule in (part for part in untried if part.kind in ("rule", "twolevel")):
             self.busy.update([builder.nodes[rule], *self._members(rule)])
@@ -135,7 +133,7 @@ class _Survey:
             return []
         return [line for line in node.rewrites if all(c.left_side == c.right_side == "upper" for c in line.contexts)]
 
-    def _try_members(self, rule: Component, words: _Words, at: int) -> None:
+    def _try_members(self, rule: Component, words: _StageInputs, at: int) -> None:
         for member in (member for member in self._members(rule) if member not in self.busy):
             alone = syntax.Replace(member.span, rule.name, (member,))
             table = self.builder.evaluator.table(alone, self.builder.scopes[rule])
@@ -176,7 +174,7 @@ def _idle_pair_rules(block: Component, used: set[str], builder: StructureBuilder
             yield Diagnostic(f"the rule {name} never applies", span, hint, kind=KIND)
 
 
-def _advice(words: _Words, at: int) -> str:
+def _advice(words: _StageInputs, at: int) -> str:
     """The nearest place in the cascade at which the rule would have work."""
     stages, tried = words.stages, {words.before(at)}
     for other in sorted(range(len(stages) + 1), key=lambda other: (abs(other - at), other)):

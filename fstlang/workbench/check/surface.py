@@ -1,7 +1,5 @@
 """Faults that show in the finished machine: helper symbols on the surface, results without end, no words at all."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,13 +16,13 @@ from fstlang.fst.table import ArcTable, Side, opposite
 from fstlang.fst.transducer import Transducer
 from fstlang.language.syntax import Definition
 from fstlang.workbench.explain.stems import BOUNDARIES
-from fstlang.workbench.explain.strings import MOST_UNFOLDED, Path, passing, passing_paths, text_of
-from fstlang.workbench.explain.structure import Component
+from fstlang.workbench.paths import MOST_UNFOLDED, SymbolPath, passing, passing_paths, text_of
+from fstlang.workbench.structure import Component
 
 _RESULTS: dict[Side, str] = {"lower": "analyses", "upper": "forms"}
 
 
-class Finished:
+class SurfaceChecks:
     def __init__(self, model: Transducer, definition: Definition) -> None:
         self.name, self.span = model.name, definition.span
         table = without_weights(model.table)
@@ -55,13 +53,13 @@ class Finished:
 
     def endless_results(self) -> Iterator[Diagnostic]:
         for side, results in _RESULTS.items():
-            if example := _through_a_silent_loop(self.read_from[side], side):
+            if example := _through_an_epsilon_loop(self.read_from[side], side):
                 given = text_of(example.form(side)) or "the empty string"
                 hint = f"a loop reads nothing on that side; one pass through it gives {_pair(example)}"
                 yield Diagnostic(f"{given} has infinitely many {results}", self.span, hint, kind="infinite ambiguity")
 
 
-def _pair(path: Path) -> str:
+def _pair(path: SymbolPath) -> str:
     return f"{text_of(path.upper)} : {text_of(path.lower)}"
 
 
@@ -76,20 +74,20 @@ def _rewritten(root: Component) -> set[str]:
     return symbols
 
 
-def _through_a_silent_loop(table: ArcTable, side: Side) -> Path | None:
+def _through_an_epsilon_loop(table: ArcTable, side: Side) -> SymbolPath | None:
     """Flags may let a loop be taken only once, so one that has any counts only if it is a loop of the settings too."""
     is_flag = is_flag_on(table, side)
     is_empty = table.side(side) == EPSILON
-    if not (looping := _silent_loops(table, side, is_empty)).any():
-        if not (is_flag.any() and (looping := _silent_loops(table, side, is_empty | is_flag)).any()):
+    if not (looping := _epsilon_loops(table, side, is_empty)).any():
+        if not (is_flag.any() and (looping := _epsilon_loops(table, side, is_empty | is_flag)).any()):
             return None
         table = unfolded(passing(table, looping), side, 10 * MOST_UNFOLDED).table
-        looping = _silent_loops(table, side, (table.side(side) == EPSILON) | is_flag_on(table, side))
+        looping = _epsilon_loops(table, side, (table.side(side) == EPSILON) | is_flag_on(table, side))
     return next(passing_paths(passing(table, looping), side), None)
 
 
-def _silent_loops(table: ArcTable, side: Side, is_epsilon_or_flag: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The arcs that write something on a loop of silent arcs."""
+def _epsilon_loops(table: ArcTable, side: Side, is_epsilon_or_flag: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The arcs that write something on a loop of arcs that read nothing."""
     component = np.frombuffer(strong_components(table.only_arcs(is_epsilon_or_flag)), np.int32)
     sources, targets = table.sources, table.targets
     writes = (table.side(opposite(side)) != EPSILON) & ~is_flag_on(table, opposite(side))

@@ -3,8 +3,6 @@
 Subtracting the machines gives candidates, and lookup in both has the last word on each.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from math import isclose
@@ -19,13 +17,19 @@ from fstlang.fst.algebra.paths import SOME_SYMBOL
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.table import ArcTable, Side, opposite
 from fstlang.fst.transducer import QUICK_RESULTS, Transducer
-from fstlang.workbench.diff.candidates import STRANGERS, TOLERANCE, Candidates, lighter_candidates, missing_candidates
-from fstlang.workbench.explain.strings import on_side
+from fstlang.workbench.diff.candidates import (
+    TOLERANCE,
+    UNKNOWN_STAND_INS,
+    CandidatePairs,
+    lighter_candidates,
+    missing_candidates,
+)
+from fstlang.workbench.paths import on_side
 
 FALSE_BEFORE_REFINING = 300
 MOST_UNFOLDED = 1_000_000
 
-_AS_SHOWN = str.maketrans(dict.fromkeys(STRANGERS, SOME_SYMBOL))
+_AS_SHOWN = str.maketrans(dict.fromkeys(UNKNOWN_STAND_INS, SOME_SYMBOL))
 
 
 class PairChange(NamedTuple):
@@ -90,7 +94,7 @@ class _Comparison:
 
     def changes(
         self,
-        candidates: Callable[[ArcTable, ArcTable, Side], Iterator[Candidates]],
+        candidates: Callable[[ArcTable, ArcTable, Side], Iterator[CandidatePairs]],
         is_change: Callable[[float | None, float | None], bool],
         *,
         in_new: bool,
@@ -121,7 +125,7 @@ class _Comparison:
         return _first(found.values(), self.most, is_sure=is_sure)
 
     def _try(
-        self, rounds: Iterator[Candidates], is_fresh: Callable[[str, str], bool], count: Callable[[], int]
+        self, rounds: Iterator[CandidatePairs], is_fresh: Callable[[str, str], bool], count: Callable[[], int]
     ) -> bool:
         """Whether enough were found, or all. Each round of candidates is dearer, and has fewer false ones."""
         for candidates in rounds:

@@ -4,8 +4,6 @@ A path that both machines have, flags and all, passes or fails in both. So flags
 which after an edit leaves few paths. Only if those prove mostly false are flags eliminated and alignments reconciled.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, takewhile
@@ -25,24 +23,24 @@ from fstlang.fst.algebra.rational import union, unweighted, without_weights
 from fstlang.fst.algebra.substitution import closed, letter_machine
 from fstlang.fst.alphabet import extend_alphabet, harmonize, renamed, used_symbols
 from fstlang.fst.atoms import NOTHING
-from fstlang.fst.table import ARC, NOT_FINAL, ArcTable, Side, opposite
-from fstlang.workbench.explain.strings import Path, between, on_side, passing_paths, paths_of, side_of
+from fstlang.fst.table import ARC, NOT_FINAL, ArcTable, Side, new_arcs, opposite
+from fstlang.workbench.paths import SymbolPath, between, on_side, passing_paths, paths_of, side_of
 
 TOLERANCE = 1e-5
-STRANGERS = "\U0010fffc\U0010fffd"  # they stand for unknown symbols; two tell "the same" from "another"
+UNKNOWN_STAND_INS = "\U0010fffc\U0010fffd"  # they stand for unknown symbols; two tell "the same" from "another"
 A_MARKED_LETTER = "ʘ\u0301"
 FEW_STATES, MANY_STATES = 20_000, 400_000
 MOST_ROUNDS = 6
 SAMPLES = 20
 
 
-class Candidates(NamedTuple):
+class CandidatePairs(NamedTuple):
     pairs: Iterator[tuple[str, str]]
     is_whole: bool
     is_last: bool = False
 
 
-def missing_candidates(having: ArcTable, lacking: ArcTable, side: Side) -> Iterator[Candidates]:
+def missing_candidates(having: ArcTable, lacking: ArcTable, side: Side) -> Iterator[CandidatePairs]:
     having, lacking = map(unweighted, _views(having, lacking, side))
     rest = trim_by_flags(aligned_difference(having, lacking), side)
     yield _listed(rest, side, FEW_STATES)
@@ -50,14 +48,14 @@ def missing_candidates(having: ArcTable, lacking: ArcTable, side: Side) -> Itera
         with suppress(FstlangError):  # a pair is sure to be missing if one of its strings is
             strings = aligned_difference(side_of(rest, half), side_of(lacking, half))
             yield _listed(on_side(half, strings, rest), side, FEW_STATES)._replace(is_whole=False)
-    with suppress(FstlangError):  # the machines drift apart, or grow past a limit
+    with suppress(FstlangError):  # the delay between the machines is unbounded, or they grow past a limit
         rest, lacking = _comparable(rest, lacking, side)
         rest = trim_by_flags(aligned_difference(rest, lacking), side)
         rest = rest if rest.has_flags or lacking.has_flags else difference(rest, lacking)
     yield _listed(rest, side, MANY_STATES)._replace(is_last=True)
 
 
-def lighter_candidates(lighter: ArcTable, heavier: ArcTable, side: Side) -> Iterator[Candidates]:
+def lighter_candidates(lighter: ArcTable, heavier: ArcTable, side: Side) -> Iterator[CandidatePairs]:
     lighter, heavier = _views(lighter, heavier, side)
     rest = trim_by_flags(_with_other_weights(lighter, heavier), side)
     yield _listed(rest, side, FEW_STATES)
@@ -74,7 +72,7 @@ def lighter_candidates(lighter: ArcTable, heavier: ArcTable, side: Side) -> Iter
             least = distances_to_final(gaps := trim_by_flags(gaps, side))[0][0] / MILLIONTHS
             passing, is_whole = unfolded(_closed(gaps), side, MANY_STATES)
             gains = takewhile(lambda path: path.weight < -TOLERANCE, paths_of(erase_flags(passing)))
-            last = Candidates(map(_texts, gains), is_whole or bool(least >= -TOLERANCE))
+            last = CandidatePairs(map(_texts, gains), is_whole or bool(least >= -TOLERANCE))
     yield (last or _listed(rest, side, MANY_STATES))._replace(is_last=True)
 
 
@@ -112,7 +110,7 @@ def _view(table: ArcTable, side: Side) -> ArcTable:
     return optimize(table.with_arcs(upper=labels) if other == "upper" else table.with_arcs(lower=labels))
 
 
-def _texts(path: Path) -> tuple[str, str]:
+def _texts(path: SymbolPath) -> tuple[str, str]:
     return "".join(path.upper), "".join(path.lower)
 
 
@@ -122,12 +120,12 @@ def _closed(table: ArcTable) -> ArcTable:
         table = extend_alphabet(table, [A_MARKED_LETTER])
         label = table.label_of[MARKED_LETTER]
         table = trim(table.only_arcs((table.side("upper") != label) & (table.side("lower") != label)))
-    return closed(extend_alphabet(table, STRANGERS)) if table.is_open else table
+    return closed(extend_alphabet(table, UNKNOWN_STAND_INS)) if table.is_open else table
 
 
-def _listed(table: ArcTable, side: Side, most_states: int) -> Candidates:
+def _listed(table: ArcTable, side: Side, most_states: int) -> CandidatePairs:
     passing, is_whole = unfolded(_closed(without_weights(table)), side, most_states)
-    return Candidates(map(_texts, paths_of(erase_flags(passing))), is_whole)
+    return CandidatePairs(map(_texts, paths_of(erase_flags(passing))), is_whole)
 
 
 def _with_other_weights(kept: ArcTable, removed: ArcTable) -> ArcTable:
@@ -148,12 +146,8 @@ def _with_other_weights(kept: ArcTable, removed: ArcTable) -> ArcTable:
 def _with_final_arcs(table: ArcTable) -> ArcTable:
     """Each final weight on an empty arc, to a new state that is the only final one."""
     ends = np.flatnonzero(table.finals != NOT_FINAL)
-    exits = np.zeros(len(ends), ARC)
-    exits["target"], exits["weight"] = table.states, table.finals[ends]
-    finals = np.append(np.full(table.states, NOT_FINAL), 0)
-    return ArcTable.packed(
-        table.alphabet, np.concatenate([table.sources, ends]), np.concatenate([table.arcs, exits]), finals
-    )
+    exits = new_arcs(np.full(len(ends), table.states), weights=table.finals[ends])
+    return table.with_more_arcs(ends, exits, np.append(np.full(table.states, NOT_FINAL), 0))
 
 
 def _comparable(rest: ArcTable, other: ArcTable, side: Side) -> tuple[ArcTable, ArcTable]:
@@ -189,7 +183,7 @@ def _differing_features(paths: ArcTable, other: ArcTable, side: Side) -> set[str
     return features
 
 
-def _placed_flags(path: Path, side: Side) -> set[tuple[int, Flag]]:
+def _placed_flags(path: SymbolPath, side: Side) -> set[tuple[int, Flag]]:
     symbols = path.symbols(side)
     flags = ((at, Flag.parse(symbol)) for at, symbol in enumerate(symbols) if is_reserved(symbol))
     return {(at - earlier, flag) for earlier, (at, flag) in enumerate(flags) if flag}

@@ -3,7 +3,6 @@
 A compiled diagram has only names on its arcs. Here the source is at hand, which knows what each name stands for.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -12,17 +11,15 @@ import pydot
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import shortened
-from fstlang.base.symbols import FIRST_SYMBOL, GAP, RESERVED, is_reserved
+from fstlang.base.symbols import GAP
 from fstlang.fst import atoms
 from fstlang.fst.algebra import rational
 from fstlang.fst.algebra.capitals import other_cases, reads_capitals
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.flags import eliminate_flags
-from fstlang.fst.algebra.optimization import trim
-from fstlang.fst.algebra.paths import SOME_SYMBOL, best_alignments
 from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.relations import compose
-from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
+from fstlang.fst.table import Arc, ArcTable
 from fstlang.fst.transducer import Diagram, Transducer
 from fstlang.language import syntax
 from fstlang.language.diagrams import EMPTY, diagram_of, is_outlined, label_text
@@ -32,11 +29,10 @@ from fstlang.language.syntax import Definition, Node, applies
 from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.machines import LEGIBLE_STATES, Labels, all_arcs, is_drawable, machine_picture
 from fstlang.workbench.drawing.trace import StateArc, likeliest_first
+from fstlang.workbench.morphotactics import marked_network
+from fstlang.workbench.paths import Form, paths_of
 
-MARKER = RESERVED + "arc "
 LISTED_ENTRIES = 4
-
-Step = tuple[StateArc, list[str], list[str]]  # an arc, and the symbols read on it above and below
 
 
 @dataclass
@@ -70,7 +66,7 @@ class LexiconDiagram:
             return Labels([], lines)
         if self.lists_entries:
             others = [] if is_cut else [line for line in lines if line not in read]
-            return Labels(read, others if set(read) <= set(lines) or is_cut else ["(and others)"] * (len(lines) > 1))
+            return Labels(read, others if set(read) <= set(lines) or is_cut else ["(and others)"] if lines[1:] else [])
         is_spelled_out = not any(isinstance(n, syntax.Name) for part in self.parts[arc] for n in part.walk())
         return Labels(lines if is_spelled_out else [*lines, *(f"“{text}”" for text in read)], [])
 
@@ -80,46 +76,26 @@ class LexiconDiagram:
         is_surface = (first if first.texts(word, 1) else second) is model.parser
         forms = [word, *other_cases(word)] if reads_capitals(model.table) else [word]
         surface = rational.union(*map(model.parser.acceptor, forms)) if is_surface else None
-        taken: dict[StateArc, list[str]] = {}
+        arcs, taken = list(self.parts), dict[StateArc, list[str]]()
         for analysis in model.parser.texts(word, limits.MAX_DRAWN_ANALYSES) if is_surface else [word]:
-            for path in self._paths(model.generator.acceptor(analysis)):
-                if self._comes_through([symbol for _, _, lower in path for symbol in lower], surface):
-                    for arc, upper, lower in path:
-                        entry = _entry_text("".join(upper), "".join(lower))
-                        taken[arc] = [*dict.fromkeys([*taken.get(arc, []), entry])]
+            held = eliminate_flags(compose(model.generator.acceptor(analysis), self._marked))
+            for path in islice(paths_of(held), limits.MAX_DRAWN_PATHS):
+                for at, piece in path.pieces() if self._comes_through(path.lower, surface) else ():
+                    entry = _entry_text("".join(piece.upper), "".join(piece.lower))
+                    taken[arcs[at]] = [*dict.fromkeys([*taken.get(arcs[at], []), entry])]
         return taken
 
     @cached_property
-    def _markers(self) -> dict[str, StateArc]:
-        return {f"{MARKER}{number}": arc for number, arc in enumerate(self.parts)}
-
-    @cached_property
     def _marked(self) -> ArcTable:
-        """The whole first stage, with a marker on the upper side wherever it enters an arc of the diagram."""
-        finals = self.diagram.table.finals.tolist()
-        links: list[rational.Link] = []
-        for marker, (state, arc) in self._markers.items():
-            links.append((state, atoms.string([marker], []), len(finals)))
-            tables = dict.fromkeys(map(self.evaluator.table, self.parts[state, arc]))
-            links += [(len(finals), table, arc[2]) for table in tables]
-            finals.append(NOT_FINAL)
-        table = rational.network_unoptimized(finals, links)
+        """The whole first stage, with a marker wherever it enters an arc of the diagram."""
+        links = [
+            (state, rational.union_unoptimized(list(dict.fromkeys(map(self.evaluator.table, nodes)))), arc[2])
+            for (state, arc), nodes in self.parts.items()
+        ]
+        table = marked_network(self.diagram.table.finals.tolist(), links)
         return with_live_flags(table) if self.has_plain_flags else table
 
-    def _paths(self, analysis: ArcTable) -> Iterator[list[Step]]:
-        unmarked = rational.ignoring(analysis, atoms.one_of(self._markers))
-        table = trim(eliminate_flags(compose(unmarked, self._marked)))
-        for pairs, _ in islice(best_alignments(table), limits.MAX_DRAWN_PATHS):
-            path: list[Step] = []
-            for pair in pairs:
-                symbols = [table.symbol(at) if at >= FIRST_SYMBOL else SOME_SYMBOL * bool(at) for at in pair]
-                if symbols[0] in self._markers:
-                    path.append((self._markers[symbols[0]], [], []))
-                for side, symbol in zip(path[-1][1:], symbols, strict=True):
-                    side += [symbol] if symbol and not is_reserved(symbol) else []
-            yield path
-
-    def _comes_through(self, symbols: list[str], surface: ArcTable | None) -> bool:
+    def _comes_through(self, symbols: Form, surface: ArcTable | None) -> bool:
         forms = Cascade.of(atoms.string(symbols), *map(self.evaluator.value, self.later)).table
         return not eliminate_flags(forms if surface is None else compose(forms, surface)).is_empty
 
@@ -170,8 +146,12 @@ def _parts_by_label(body: Node) -> dict[str, list[Node]]:
             pending += node.children()
             continue
         found.setdefault(label_text(node), []).append(node)
-        if isinstance(node, syntax.Name) and isinstance(node.target, Definition):
-            pending += [node.target.body] * (node.target.kind == "morphotactics")
+        if (
+            isinstance(node, syntax.Name)
+            and isinstance(node.target, Definition)
+            and node.target.kind == "morphotactics"
+        ):
+            pending.append(node.target.body)
     return found
 
 
@@ -198,7 +178,7 @@ def _link_text(label: Node) -> str:
     count = len(label.uppers)
     shown = count if count <= LISTED_ENTRIES + 1 else LISTED_ENTRIES
     lines = [*map(_entry_text, label.uppers[:shown], label.lowers or label.uppers)]
-    return "\n".join(lines + [f"(and {count - shown:,} more)"] * (shown < count))
+    return "\n".join([*lines, f"(and {count - shown:,} more)"] if shown < count else lines)
 
 
 def _entry_text(upper: str, lower: str) -> str:

@@ -28,7 +28,7 @@ def label(*lines: str) -> str:
         for line in lines
     )
     # Graphviz leaves the record of an empty first line uninitialised, and may crash when it frees it.
-    return '"' + "\\n".join(line or " " * (len(lines) > 1) for line in escaped) + '"'
+    return '"' + "\\n".join(line or (" " if lines[1:] else "") for line in escaped) + '"'
 
 
 def partly_lit_label(lit: Sequence[str], others: Sequence[str]) -> str:

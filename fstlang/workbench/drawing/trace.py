@@ -1,12 +1,14 @@
 """The part of a machine that one word touches."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from fstlang.base import limits
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL
 from fstlang.fst.algebra.flags import Setting, after_flag, flags_of
+from fstlang.fst.algebra.optimization import trim
+from fstlang.fst.explore import Move, explore
 from fstlang.fst.lookup.lookup import Lookup
-from fstlang.fst.table import NOT_FINAL, Arc
+from fstlang.fst.table import Arc, ArcTable
 from fstlang.fst.transducer import Transducer
 
 StateArc = tuple[int, Arc]
@@ -32,11 +34,9 @@ def trace_either_way(model: Transducer, word: str) -> WordTrace:
 def trace(lookup: Lookup, word: str) -> WordTrace:
     table, text = lookup.table, lookup.acceptor(word)
     flags = flags_of(table)
-    places: list[Place] = [(0, 0, frozenset())]
-    ways_in: dict[Place, list[tuple[Place, StateArc]]] = {places[0]: []}
-    for place in places:
-        if len(places) > limits.MAX_PRODUCT_STEPS:
-            raise limits.too_large("steps to trace", limits.MAX_PRODUCT_STEPS, "try a shorter word")
+    tried: list[StateArc] = []  # each move is labelled with its number here, from 1
+
+    def moves(place: Place) -> Iterator[Move[Place]]:
         state, position, settings = place
         next_symbols = [(table.label_of.get(text.symbol(arc[0])), arc[2]) for arc in text.leaving(position)]
         for arc in table.leaving(state):
@@ -50,15 +50,11 @@ def trace(lookup: Lookup, word: str) -> WordTrace:
                 wanted = label if label >= FIRST_SYMBOL else None
                 reached = [(arc[2], following, settings) for found, following in next_symbols if found == wanted]
             for there in reached:
-                if there not in ways_in:
-                    places.append(there)
-                ways_in.setdefault(there, []).append((place, (state, arc)))
-    useful = [place for place in places if table.finals[place[0]] + text.finals[place[1]] != NOT_FINAL]
-    seen, succeeded = set(useful), set()
-    for place in useful:
-        for before, taken in ways_in[place]:
-            succeeded.add(taken)
-            if before not in seen:
-                seen.add(before)
-                useful.append(before)
-    return WordTrace({taken for ways in ways_in.values() for _, taken in ways}, succeeded)
+                tried.append((state, arc))
+                yield len(tried), len(tried), there, 0
+
+    start: Place = 0, 0, frozenset()
+    places, rows = explore(start, moves, "steps to trace", hint="try a shorter word")
+    finals = {at: table.finals[state] + text.finals[position] for at, (state, position, _) in enumerate(places)}
+    accepting = trim(ArcTable.from_rows((), rows, finals))
+    return WordTrace(set(tried), {tried[number - 1] for number in accepting.side("upper").tolist()})

@@ -4,8 +4,6 @@ The faults are found in the true parts, whatever led to the pair. So the grammar
 were mended, and holds it as it is if there are none.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -22,22 +20,9 @@ from fstlang.fst.splits import Digraphs, all_splits
 from fstlang.fst.table import SIDES, ArcTable, Side, opposite
 from fstlang.workbench.explain import faults
 from fstlang.workbench.explain.explanation import DerivationStep
-from fstlang.workbench.explain.faults import FlagUse
+from fstlang.workbench.explain.faults import PlacedFlag
 from fstlang.workbench.explain.pair_rules import steps_of_pairs
-from fstlang.workbench.explain.relaxation import Leniency, Relaxation, how_of_stage
-from fstlang.workbench.explain.strings import (
-    Form,
-    Path,
-    between,
-    on_side,
-    passing_paths,
-    paths_of,
-    side_of,
-    spelt,
-    text_of,
-    unreserved,
-)
-from fstlang.workbench.explain.structure import Component
+from fstlang.workbench.explain.relaxation import Relaxation, SearchMode, mode_of_stage
 from fstlang.workbench.explain.traces import (
     MOST_PATHS,
     Query,
@@ -49,6 +34,19 @@ from fstlang.workbench.explain.traces import (
     rank,
     with_features_apart,
 )
+from fstlang.workbench.paths import (
+    Form,
+    SymbolPath,
+    between,
+    on_side,
+    passing_paths,
+    paths_of,
+    side_of,
+    spelt,
+    text_of,
+    unreserved,
+)
+from fstlang.workbench.structure import Component
 
 MOST_SUSPECTS = 4
 MOST_RIVALS = 3
@@ -67,7 +65,7 @@ def _as_compared(form: Form, operand: Component, digraphs: Sequence[str]) -> Arc
     return all_splits(string(form), digraphs) if digraphs and not free_text_states(operand.table) else string(form)
 
 
-def _lists(lexicon: Component, entry: Path, reads: Side) -> bool:
+def _lists(lexicon: Component, entry: SymbolPath, reads: Side) -> bool:
     """Whether it has the entry's texts and flags after all, split in another way."""
     letters = Digraphs([*lexicon.alphabet, *entry.upper, *entry.lower]).letters
     upper, lower = (all_splits(string(entry.form(side)), letters) for side in SIDES)
@@ -79,44 +77,43 @@ class Tracer:
     def __init__(self, relaxation: Relaxation) -> None:
         self.relaxation = relaxation
 
-    def trace(self, upper: Form, lower: Form, how: Leniency) -> Trace | None:
-        trace = self._through(self.relaxation.root, Query(upper, lower, how))
+    def trace(self, upper: Form, lower: Form, mode: SearchMode) -> Trace | None:
+        trace = self._through(self.relaxation.root, Query(upper, lower, mode))
         return trace and trace.settled()
 
     def _through(self, part: Component, query: Query) -> Trace | None:
         """A part that holds the pair but cannot be followed is one step: a derivation is never wrong, only coarse."""
-        trace = _WAYS_THROUGH[part.kind](self, part, query) if part.kind in _WAYS_THROUGH else None
+        trace = _METHODS[part.kind](self, part, query) if part.kind in _METHODS else None
         return trace if trace or part.kind == "twolevel" else self._as_a_whole(part, query)
 
     def _as_a_whole(self, part: Component, query: Query) -> Trace | None:
         table = between(query.upper, part.table, query.lower)
-        path = best_path(without_weights(table) if query.how.liberties else table, query)
-        return path and in_one_step(part, path, query.how.reads)
+        path = best_path(without_weights(table) if query.mode.violable else table, query)
+        return path and in_one_step(part, path, query.mode.reads)
 
     def _holds(self, part: Component, query: Query, digraphs: Sequence[str] = ()) -> bool:
         upper, lower = (_as_compared(form, part, digraphs) for form in (query.upper, query.lower))
-        return next(passing_paths(between(upper, part.table, lower), query.how.reads), None) is not None
+        return next(passing_paths(between(upper, part.table, lower), query.mode.reads), None) is not None
 
     # Rules and cascades
 
     def _erring(self, stage: Component, query: Query) -> Trace:
         before, after = unreserved(query.upper), query.lower
-        fault = faults.wrong_result(stage, query.upper, after, _results(stage, query.upper, query.how.reads))
-        return Trace(
-            [DerivationStep("rule", f"(not by {stage.name})", stage.place, before, after)] * (before != after), [fault]
-        )
+        fault = faults.wrong_result(stage, query.upper, after, _results(stage, query.upper, query.mode.reads))
+        step = DerivationStep("rule", f"(not by {stage.name})", stage.place, before, after)
+        return Trace([step] if before != after else [], [fault])
 
     def _rule(self, part: Component, query: Query) -> Trace | None:
         trace = self._as_a_whole(part, query)
-        return trace or (self._erring(part, query) if "rules" in query.how.liberties else None)
+        return trace or (self._erring(part, query) if "rules" in query.mode.violable else None)
 
     def _two_level(self, part: Component, query: Query) -> Trace | None:
         if (steps := steps_of_pairs(part, query.upper, query.lower)) is not None:
             return Trace(steps)
-        return self._erring(part, query) if "rules" in query.how.liberties else None
+        return self._erring(part, query) if "rules" in query.mode.violable else None
 
     def _cascade(self, part: Component, query: Query) -> Trace | None:
-        relations = self._downwards(part, part.children, string(query.upper), query.how)
+        relations = self._downwards(part, part.children, string(query.upper), query.mode)
         if trace := self._along(part, relations, query):
             return trace
         traces = (self._along(part, chain, query, at) for at, chain in self._with_an_error(part, relations, query))
@@ -124,20 +121,20 @@ class Tracer:
         return min(found, key=lambda trace: distance_in(trace, query), default=None)
 
     def _downwards(
-        self, cascade: Component, stages: Sequence[Component], language: ArcTable, how: Leniency
+        self, cascade: Component, stages: Sequence[Component], language: ArcTable, mode: SearchMode
     ) -> list[ArcTable]:
         """Each stage's relation on what those before it give. Flags go along, as two-level rules may see them."""
         relations = []
         for stage in stages:
             if isinstance(stage.machine, TwoLevelRules):
                 relations.append(trim(stage.machine.apply(language)))
-            elif not how.liberties:
+            elif not mode.violable:
                 relations.append(between(language, stage.table, None))
             elif stage.kind == "rule":
                 relations.append(between(language, without_weights(stage.table), None))
             else:
                 plain = side_of(without_weights(language), "lower")
-                relations.append(between(language, self.relaxation.stage(cascade, stage, "upper", plain, how), None))
+                relations.append(between(language, self.relaxation.stage(cascade, stage, "upper", plain, mode), None))
             is_idle = stage.kind == "rule" and relations[-1].is_acceptor and relations[-1].size <= 2 * language.size
             language = relations[-1] if is_idle else side_of(relations[-1], "lower", with_flags=True)
         return relations
@@ -146,16 +143,18 @@ class Tracer:
         self, cascade: Component, relations: list[ArcTable], query: Query
     ) -> Iterator[tuple[int, list[ArcTable]]]:
         """The relations again, for each stage whose erring alone may lead to the lower string."""
-        stages, how, wanted = cascade.children, query.how, string(query.lower)
-        first = next((at for at, stage in enumerate(stages) if cascade.may_err(stage)), len(stages))
-        for at in reversed(range(first, len(stages))) if "rules" in how.liberties else ():
+        stages, mode, wanted = cascade.children, query.mode, string(query.lower)
+        first = next((at for at, stage in enumerate(stages) if cascade.may_be_at_fault(stage)), len(stages))
+        for at in reversed(range(first, len(stages))) if "rules" in mode.violable else ():
             given = side_of(relations[at - 1], "lower", with_flags=True) if at else string(query.upper)
-            erring = self.relaxation.erring(cascade, stages[at], "upper", side_of(without_weights(given), "lower"), how)
+            erring = self.relaxation.erring(
+                cascade, stages[at], "upper", side_of(without_weights(given), "lower"), mode
+            )
             if not (erring := between(given, erring, wanted)).is_empty:
-                rest = self._downwards(cascade, stages[at + 1 :], side_of(erring, "lower", with_flags=True), how)
+                rest = self._downwards(cascade, stages[at + 1 :], side_of(erring, "lower", with_flags=True), mode)
                 yield at, [*relations[:at], erring, *rest]
             if at > first:
-                pairs = self.relaxation.stage(cascade, stages[at], "lower", wanted, how)
+                pairs = self.relaxation.stage(cascade, stages[at], "lower", wanted, mode)
                 wanted = self.relaxation.beyond(stages[at], "lower", wanted, pairs)
 
     def _along(self, cascade: Component, relations: list[ArcTable], query: Query, erring: int = -1) -> Trace | None:
@@ -176,14 +175,16 @@ class Tracer:
         for at, (stage, before, after) in enumerate(zip(cascade.children, forms, forms[1:], strict=False)):
             if at in idle and not stage.table.has_flags:
                 continue
-            own = Query(unreserved(before), unreserved(after), how_of_stage(cascade, stage, query.how), query.flags)
+            own = Query(unreserved(before), unreserved(after), mode_of_stage(cascade, stage, query.mode), query.flags)
             own = replace(own, upper=before) if stage.kind == "twolevel" else own
             if cascade.is_filter(stage):
                 trace = self._as_a_whole(stage, own)
                 trace = trace and replace(trace, steps=[])
             else:
                 trace = self._through(stage, own)
-            if trace is None and not (query.how.liberties and (cascade.is_filter(stage) or cascade.may_err(stage))):
+            if trace is None and not (
+                query.mode.violable and (cascade.is_filter(stage) or cascade.may_be_at_fault(stage))
+            ):
                 return None
             whole += with_features_apart(trace or self._erring(stage, own), stage, taken)
         return whole
@@ -196,41 +197,41 @@ class Tracer:
 
     def _network(self, part: Component, query: Query) -> Trace | None:
         above, below = nfd(text_of(query.upper)), nfd(text_of(query.lower))
-        table, passages = self.relaxation.network(
-            part, "upper", string(query.upper), query.how, lambda upper, lower: upper in above and lower in below
+        table, marked = self.relaxation.network(
+            part, "upper", string(query.upper), query.mode, lambda upper, lower: upper in above and lower in below
         )
         if not (path := best_path(between(query.upper, table, query.lower), query)):
             return None
-        pieces = [(passages[at], piece) for at, piece in path.pieces()]
-        largest = max((passage.part.stem_count for passage, _ in pieces if passage.part), default=0)
+        pieces = [(marked[at], piece) for at, piece in path.pieces()]
+        largest = max((link.part.stem_count for link, _ in pieces if link.part), default=0)
         whole = Trace()
-        morphemes: tuple[list[DerivationStep], list[DerivationStep]] = [], []  # before a leap, and after it
-        for (inner, is_whole, is_guessed, follows_leap), piece in pieces:
+        morphemes: tuple[list[DerivationStep], list[DerivationStep]] = [], []  # before a jump, and after it
+        for (inner, is_whole, is_guessed, follows_jump), piece in pieces:
             if inner is None:
                 continue
             trace: Trace | None
-            if is_guessed and _lists(inner, piece, query.how.reads):
+            if is_guessed and _lists(inner, piece, query.mode.reads):
                 return None
             if is_guessed:
                 noun = "stem" if inner.stem_count == largest or not whole.entries else "entry"
                 trace = Trace(
                     [DerivationStep("entry", f"(not in {inner.name})", inner.place, piece.upper, piece.lower)],
                     [faults.missing_entry(inner, piece, noun, self._lexicons)],
-                    [FlagUse(flag, inner.name, inner.place) for flag in piece.flags(query.how.reads)],
+                    [PlacedFlag(flag, inner.name, inner.place) for flag in piece.flags(query.mode.reads)],
                 )
             elif inner.kind in ("entries", "other"):
-                trace = in_one_step(inner, piece, query.how.reads)
+                trace = in_one_step(inner, piece, query.mode.reads)
             else:
-                flags = query.flags if is_whole else piece.flags(query.how.reads)
-                trace = self._through(inner, Query(piece.upper, piece.lower, query.how, flags))
+                flags = query.flags if is_whole else piece.flags(query.mode.reads)
+                trace = self._through(inner, Query(piece.upper, piece.lower, query.mode, flags))
             if trace is None:
                 return None
             whole += trace
             if spelt(piece.upper + piece.lower):
                 entries = [step for step in trace.entries if spelt(step.before + step.after)]
-                morphemes[follows_leap].extend(entries or [entry_step(inner, piece.upper, piece.lower)])
-        if any(passage.follows_leap for passage, _ in pieces):
-            fault = faults.misplaced(*morphemes, query.how.reads)
+                morphemes[follows_jump].extend(entries or [entry_step(inner, piece.upper, piece.lower)])
+        if any(link.follows_jump for link, _ in pieces):
+            fault = faults.misplaced(*morphemes, query.mode.reads)
             return fault and whole + Trace([], [fault])
         return whole
 
@@ -243,9 +244,8 @@ class Tracer:
         rivals: list[str] = []
         for choice in part.children:
             if trace := self._through(choice, query):
-                traces.append(
-                    trace + Trace([], [faults.preferred(part, rivals, query.upper, query.lower)] * bool(rivals))
-                )
+                overridden = [faults.preferred(part, rivals, query.upper, query.lower)] if rivals else []
+                traces.append(trace + Trace([], overridden))
             if not rivals:
                 given = _as_compared(form, choice, part.details["digraphs"])
                 paths = islice(passing_paths(on_side(side, given, choice.table), side), MOST_PATHS)
@@ -269,35 +269,35 @@ class Tracer:
 
     def _inverse(self, part: Component, query: Query) -> Trace | None:
         """Entries are shown as they are written, and so are the rules that follow them."""
-        trace = self._through(part.children[0], Query(query.lower, query.upper, query.how.inverted(), query.flags))
+        trace = self._through(part.children[0], Query(query.lower, query.upper, query.mode.inverted(), query.flags))
         if trace is None or trace.entries:
             return trace
         return replace(trace, steps=[step._replace(before=step.after, after=step.before) for step in trace.steps[::-1]])
 
     def _projection(self, part: Component, query: Query) -> Trace | None:
         [inner], side = part.children, part.details["side"]
-        query = replace(query, how=replace(query.how, reads=side))
+        query = replace(query, mode=replace(query.mode, reads=side))
         if query.upper != query.lower:
             return None
-        path = best_path(self.relaxation.relation(inner, side, string(query.upper), query.how), query)
+        path = best_path(self.relaxation.relation(inner, side, string(query.upper), query.mode), query)
         return path and self._through(inner, replace(query, upper=path.upper, lower=path.lower))
 
     def _plain_flags(self, part: Component, query: Query) -> Trace | None:
-        pairs = self.relaxation.with_plain_flags(part, "upper", string(query.upper), query.how)
+        pairs = self.relaxation.with_plain_flags(part, "upper", string(query.upper), query.mode)
         if not (path := best_path(between(None, with_live_flags(pairs), query.lower), query)):
             return None
         upper, lower = (tuple(symbol.removeprefix(RESERVED) for symbol in path.symbols(side)) for side in SIDES)
-        if not (trace := self._through(part.children[0], Query(upper, lower, query.how))):
+        if not (trace := self._through(part.children[0], Query(upper, lower, query.mode))):
             return None
         sources: dict[str, list[DerivationStep]] = {}
         for step in trace.entries:
-            for symbol in step.before if query.how.reads == "upper" else step.after:
+            for symbol in step.before if query.mode.reads == "upper" else step.after:
                 sources.setdefault(symbol, []).append(step)
         uses = []
-        for flag in path.flags(query.how.reads):
+        for flag in path.flags(query.mode.reads):
             steps = sources.get(flag.symbol.removeprefix(RESERVED))
             source = steps.pop(0) if steps else part
-            uses.append(FlagUse(flag, source.name, source.place))
+            uses.append(PlacedFlag(flag, source.name, source.place))
         shown = [step._replace(before=spelt(step.before), after=spelt(step.after)) for step in trace.steps]
         kept = [s for s in shown if s.before != s.after or (s.kind == "entry" and s.before)]
         return Trace(kept, trace.faults, uses)
@@ -305,7 +305,7 @@ class Tracer:
     def _wrapper(self, part: Component, query: Query) -> Trace | None:
         """It changes what is inside in a way that is not followed, so no fault is sought there."""
         [inner], whole = part.children, self._as_a_whole(part, query)
-        strict = Query(query.upper, query.lower, Leniency(query.how.reads))
+        strict = Query(query.upper, query.lower, SearchMode(query.mode.reads))
         if not whole:
             return None
         if trace := self._through(inner, strict):
@@ -319,7 +319,7 @@ class Tracer:
 
     def _weave(self, part: Component, query: Query) -> Trace | None:
         whole = self._as_a_whole(part, query)
-        strict = Query(query.upper, query.lower, Leniency(query.how.reads))
+        strict = Query(query.upper, query.lower, SearchMode(query.mode.reads))
         for cut in range(len(query.upper), 0, -1) if whole else ():
             halves = list(zip(part.children, (query.upper[:cut], query.upper[cut:]), strict=True))
             root, pattern = (best_path(between(upper, inner.table, None), strict) for inner, upper in halves)
@@ -333,7 +333,7 @@ class Tracer:
         return whole
 
 
-_WAYS_THROUGH = {
+_METHODS = {
     "rule": Tracer._rule,
     "twolevel": Tracer._two_level,
     "cascade": Tracer._cascade,

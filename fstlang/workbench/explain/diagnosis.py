@@ -1,7 +1,5 @@
 """Why a word, an analysis or a pair is rejected: the derivation with the least wrong with it, and its faults."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -17,10 +15,10 @@ from fstlang.workbench.explain import faults
 from fstlang.workbench.explain.derivation import Tracer
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.neighbours import as_misspelling
-from fstlang.workbench.explain.relaxation import Leniency, Liberty, Relaxation
-from fstlang.workbench.explain.strings import Path, between, passing_paths, paths_of, text_of
-from fstlang.workbench.explain.structure import GrammarStructure
+from fstlang.workbench.explain.relaxation import Relaxation, SearchMode, Violable
 from fstlang.workbench.explain.traces import Trace
+from fstlang.workbench.paths import SymbolPath, between, passing_paths, paths_of, text_of
+from fstlang.workbench.structure import GrammarStructure
 
 # The states and arcs that one search may build, some seconds' work. One for a rule has a cheaper way to fall back on.
 BUDGET, BUDGET_FOR_RULES = 15_000_000, 2_000_000
@@ -35,7 +33,7 @@ NEAR_ENOUGH = faults.RULE + 1.5
 SEVERAL = faults.STEM + faults.FURTHER_FAULT
 
 # The searches in order. Each is made only if all that has been found is further off than its distance.
-_SEARCHES: list[tuple[float, tuple[Liberty, ...]]] = [
+_SEARCHES: list[tuple[float, tuple[Violable, ...]]] = [
     (0, ()),
     (faults.FLAG, ("flags",)),
     (faults.RULE, ("rules",)),
@@ -50,7 +48,7 @@ _SEARCHES: list[tuple[float, tuple[Liberty, ...]]] = [
 ]
 
 
-class Finding(NamedTuple):
+class Cause(NamedTuple):
     distance: float
     cause: str
     steps: list[DerivationStep]
@@ -71,94 +69,94 @@ class Diagnosis:
         # A rule's fault is shown by what comes out in place of the input, or of what was expected.
         self.wrong_side: Side = "lower" if expected else side
         self.lookup = structure.whole.generator if self.wrong_side == "lower" else structure.whole.parser
-        self._too_free: list[frozenset[Liberty]] = []
+        self._too_large: list[frozenset[Violable]] = []
         self._outcomes = cache(self._outcomes_anew)
 
-    def finding(self) -> Finding | None:
-        best: Finding | None = None
-        idle, tried = self._idle_liberties(), set()
-        for floor, liberties in _SEARCHES:
+    def finding(self) -> Cause | None:
+        best: Cause | None = None
+        idle, tried = self._absent_constraints(), set()
+        for floor, violable in _SEARCHES:
             if best and best.distance <= floor:
                 break
-            if (how := Leniency(self.side, frozenset(["filters", *liberties])).without(*idle)) in tried:
+            if (mode := SearchMode(self.side, frozenset(["filters", *violable])).without(*idle)) in tried:
                 continue
-            tried.add(how)
+            tried.add(mode)
             with suppress(LimitError):  # a relaxed grammar may be far larger than the true one
-                for found in self._findings(how):
+                for found in self._findings(mode):
                     best = found if not best or found.distance < best.distance else best
         return best
 
-    def _idle_liberties(self) -> list[Liberty]:
+    def _absent_constraints(self) -> list[Violable]:
         """Those that would change nothing in this grammar."""
         parts = self.structure.root.walk()
         flags = filter(None, map(Flag.parse, self.structure.symbols))
         pieces = [child for part in parts if part.kind == "network" and not part.is_choice for child in part.children]
-        is_of_use: dict[Liberty, bool] = {
+        is_of_use: dict[Violable, bool] = {
             "flags": any(flag.feature != ONE_WAY or self.expected for flag in flags),
             "pieces": any(inner.is_relaxable and inner.kind != "network" for piece in pieces for inner in piece.walk()),
         }
-        return [liberty for liberty in is_of_use if not is_of_use[liberty]]
+        return [constraint for constraint in is_of_use if not is_of_use[constraint]]
 
-    def _relation(self, how: Leniency) -> ArcTable | None:
-        """None if it is too large, as it is sure to be if one with fewer liberties was."""
-        if not any(liberties <= how.liberties for liberties in self._too_free):
-            self.relaxation.budget = BUDGET_FOR_RULES if "rules" in how.liberties else BUDGET
+    def _relation(self, mode: SearchMode) -> ArcTable | None:
+        """None if it is too large, as it is sure to be if a stricter one was."""
+        if not any(violable <= mode.violable for violable in self._too_large):
+            self.relaxation.budget = BUDGET_FOR_RULES if "rules" in mode.violable else BUDGET
             self.relaxation.is_tracing = False
             with suppress(LimitError):
-                return self.relaxation.relation(self.structure.root, self.side, self.given, how)
-        self._too_free.append(how.liberties)
+                return self.relaxation.relation(self.structure.root, self.side, self.given, mode)
+        self._too_large.append(mode.violable)
         return None
 
-    def _candidates(self, how: Leniency) -> Iterator[Path]:
-        if (table := self._relation(how)) is None:
-            if self.expected or how.without("pieces").liberties != {"filters", "rules"}:
+    def _candidates(self, mode: SearchMode) -> Iterator[SymbolPath]:
+        if (table := self._relation(mode)) is None:
+            if self.expected or mode.without("pieces").violable != {"filters", "rules"}:
                 return iter(())
             # One rule seldom changes much, so the input is taken for a misspelling of the words nearest to it.
             table = as_misspelling(self.structure.whole.table, self.side, self.given)
         table = between(None, table, self.expected)
-        return paths_of(table) if "flags" in how.liberties else passing_paths(table, self.side)
+        return paths_of(table) if "flags" in mode.violable else passing_paths(table, self.side)
 
-    def _findings(self, how: Leniency) -> Iterator[Finding]:
-        paths = self._candidates(how)
-        distinct: dict[tuple[str, str], Path] = {}
+    def _findings(self, mode: SearchMode) -> Iterator[Cause]:
+        paths = self._candidates(mode)
+        distinct: dict[tuple[str, str], SymbolPath] = {}
         for path in islice(paths, MOST_ALIGNMENTS):
             distinct.setdefault((text_of(path.upper), text_of(path.lower)), path)
-            if len(distinct) == (MOST_CANDIDATES if "rules" in how.liberties else MOST_TRACED):
+            if len(distinct) == (MOST_CANDIDATES if "rules" in mode.violable else MOST_TRACED):
                 break
         candidates = list(distinct.values())
-        if "rules" in how.liberties:
+        if "rules" in mode.violable:
             candidates.sort(key=lambda path: (path.weight // 10, self._least_unlikeness(path)))
         for path in candidates[:MOST_TRACED]:
             self.relaxation.budget, self.relaxation.is_tracing = BUDGET, True
-            trace = self.tracer.trace(path.upper, path.lower, how)
+            trace = self.tracer.trace(path.upper, path.lower, mode)
             if trace and 0 < sum(fault.mends for fault in trace.faults) <= MOST_FAULTS:
                 yield (found := self._finding(path, trace))
-                if len(trace.faults) == 1 and ("stems" in how.liberties or found.distance <= NEAR_ENOUGH):
+                if len(trace.faults) == 1 and ("stems" in mode.violable or found.distance <= NEAR_ENOUGH):
                     return
 
     def _outcomes_anew(self, source: str, wanted: str) -> list[str]:
         """What the grammar truly gives, the nearest first."""
         return sorted(self.lookup.texts(source, MOST_OUTCOMES), key=lambda outcome: _unlikeness(outcome, wanted))
 
-    def _ends(self, path: Path) -> tuple[str, str]:
+    def _ends(self, path: SymbolPath) -> tuple[str, str]:
         return text_of(path.form(opposite(self.wrong_side))), text_of(path.form(self.wrong_side))
 
-    def _least_unlikeness(self, path: Path) -> float:
+    def _least_unlikeness(self, path: SymbolPath) -> float:
         source, wanted = self._ends(path)
         return next((_unlikeness(outcome, wanted) for outcome in self._outcomes(source, wanted)), 0)
 
-    def _finding(self, path: Path, trace: Trace) -> Finding:
+    def _finding(self, path: SymbolPath, trace: Trace) -> Cause:
         distance = faults.distance_of(trace.faults)
         if len(trace.faults) == 1 and (around := trace.faults[0].around_outcome):
             source, wanted = self._ends(path)
             for outcome, true in self._true_derivations(path):
                 if [step[:4] for step in true.entries] == [step[:4] for step in trace.entries]:
                     cause = f"{around[0]}{source} comes out as {outcome}{around[1]}"
-                    return Finding(distance + UNLIKENESS * _unlikeness(outcome, wanted), cause, true.steps)
+                    return Cause(distance + UNLIKENESS * _unlikeness(outcome, wanted), cause, true.steps)
             distance += 1
-        return Finding(distance, "; and ".join(fault.text for fault in trace.faults), trace.steps)
+        return Cause(distance, "; and ".join(fault.text for fault in trace.faults), trace.steps)
 
-    def _true_derivations(self, path: Path) -> Iterator[tuple[str, Trace]]:
+    def _true_derivations(self, path: SymbolPath) -> Iterator[tuple[str, Trace]]:
         whole, reads = self.structure.whole, self.lookup.reads
         for outcome in self._outcomes(*self._ends(path))[:MOST_TRACED]:
             if reads == "upper":
@@ -166,5 +164,5 @@ class Diagnosis:
             else:
                 held = between(whole.generator.acceptor(outcome), whole.table, path.lower)
             true = next(passing_paths(held, reads), None)
-            if true and (trace := self.tracer.trace(true.upper, true.lower, Leniency(reads))):
+            if true and (trace := self.tracer.trace(true.upper, true.lower, SearchMode(reads))):
                 yield outcome, trace

@@ -1,16 +1,15 @@
 """An explanation, and how it is shown in a terminal, as HTML and as JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from html import escape
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from fstlang.base.columns import aligned
 from fstlang.base.diagnostics import printable
 from fstlang.base.host import public
+from fstlang.base.model import Record
 
 _CELL = "padding:2px 12px 2px 0;text-align:left;vertical-align:top"
 
@@ -43,6 +42,8 @@ class Derivation(NamedTuple):
 @public
 @dataclass
 class Explanation:
+    """Whether the input is accepted, how it is derived, and if it is rejected, the cause."""
+
     input: str
     accepted: bool
     verdict: str
@@ -61,6 +62,8 @@ class Explanation:
     __repr__ = __str__
 
     def html(self) -> str:
+        """A fragment for a page or a notebook."""
+
         def marked(text: str) -> str:
             return f'<mark style="background:#ffd8a8;padding:0 2px">{escape(text) or "&#8203;"}</mark>'
 
@@ -84,12 +87,11 @@ class Explanation:
 
     _repr_html_ = html
 
-    def as_json(self) -> dict[str, Any]:
-        derivations = [
-            {
-                "title": title,
-                "steps": [{**s._asdict(), "before": "".join(s.before), "after": "".join(s.after)} for s in steps],
-            }
-            for title, steps in self.derivations
-        ]
+    def as_json(self) -> Record:
+        """The fields as plain values, as `fstlang explain --format json` prints them."""
+
+        def plain(step: DerivationStep) -> Record:
+            return {**step._asdict(), "before": "".join(step.before), "after": "".join(step.after)}
+
+        derivations = [{"title": title, "steps": list(map(plain, steps))} for title, steps in self.derivations]
         return {**vars(self), "derivations": derivations}

@@ -1,7 +1,5 @@
 """What a candidate derivation asks of the grammar and does not get, in words, and how likely each is as a cause."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -13,8 +11,8 @@ from fstlang.fst.table import Side
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.pair_rules import broken_rules
 from fstlang.workbench.explain.stems import is_letter, listings
-from fstlang.workbench.explain.strings import Form, Path, spelt, text_of, unreserved
-from fstlang.workbench.explain.structure import Component
+from fstlang.workbench.paths import Form, SymbolPath, spelt, text_of, unreserved
+from fstlang.workbench.structure import Component
 
 # How far from a word of the grammar each kind of fault leaves the input.
 REMOVED, FLAG, RULE, ORDER, STEM = 0.5, 1, 2, 4, 8
@@ -29,14 +27,14 @@ class Fault(NamedTuple):
     mends: int = 1  # how many things it names
 
 
-class FlagUse(NamedTuple):
+class PlacedFlag(NamedTuple):
     flag: Flag
     name: str
     place: str
 
 
 def distance_of(faults: Sequence[Fault]) -> float:
-    return sum(fault.distance + FURTHER_FAULT for fault in faults) - FURTHER_FAULT * bool(faults)
+    return sum(fault.distance + FURTHER_FAULT for fault in faults) - FURTHER_FAULT if faults else 0
 
 
 def _shown(form: Form) -> str:
@@ -79,7 +77,9 @@ def wrong_result(stage: Component, before: Form, wanted: Form, results: Sequence
     if list(results) == [before]:
         text = f"{who} does not apply to {_shown(before)}"
         return Fault(RULE + 0.5, text, (f"{text}, so ", ""))
-    text = f"{who} turns {_shown(before)} into {_shown(result)}" + f", not {_shown(wanted)}" * (wanted != before)
+    text = f"{who} turns {_shown(before)} into {_shown(result)}" + (
+        f", not {_shown(wanted)}" if wanted != before else ""
+    )
     if result != before and _edits(before, wanted) + _edits(wanted, result) == _edits(before, result):
         return Fault(RULE, text, (f"{who} applies, so ", ""))
     return Fault(RULE + 0.25, text, (f"{text}, so ", ""))
@@ -87,11 +87,10 @@ def wrong_result(stage: Component, before: Form, wanted: Form, results: Sequence
 
 def _broken_pair_rules(block: Component, before: Form, wanted: Form, *, has_result: bool) -> Fault:
     if not (broken := broken_rules(block, before, wanted)):
-        text = (
-            f"the rules of {block.name} ({block.place}) have no pairs that take {text_of(before)} to {text_of(wanted)}"
-        )
+        pair = f"{text_of(before)} to {text_of(wanted)}"
+        text = f"the rules of {block.name} ({block.place}) have no pairs that take {pair}"
         return Fault(STEM if has_result else RULE + 2, text)
-    rules = f"the rule{'s' * (len(broken) > 1)} {' and '.join(broken)}"
+    rules = f"the rule{'s' if len(broken) > 1 else ''} {' and '.join(broken)}"
     distance = RULE + FURTHER_FAULT * (len(broken) - 1)
     if not has_result:
         text = f"no surface form of {text_of(before)} satisfies all two-level rules: {text_of(wanted)} breaks {rules}"
@@ -100,7 +99,7 @@ def _broken_pair_rules(block: Component, before: Form, wanted: Form, *, has_resu
     return Fault(distance, text, ("", f"; {text_of(wanted)} would break {rules}"), len(broken))
 
 
-def _written(use: FlagUse) -> str:
+def _written(use: PlacedFlag) -> str:
     flag = use.flag._replace(feature=use.flag.feature.rstrip("'"))
     if not use.place.rpartition(":")[0].lower().endswith((".fstl", ">")):
         return flag.symbol[1:]
@@ -108,7 +107,7 @@ def _written(use: FlagUse) -> str:
     return f"{function}({flag.feature}{f' = {flag.value}' if flag.value else ''})" if function else flag.symbol[1:]
 
 
-def failing_flags(uses: Iterable[FlagUse]) -> Iterator[Fault]:
+def failing_flags(uses: Iterable[PlacedFlag]) -> Iterator[Fault]:
     """After one that fails, the others are judged as if it were not there."""
     settings: dict[str, Setting] = {}
     set_at: dict[str, str] = {}
@@ -122,7 +121,7 @@ def failing_flags(uses: Iterable[FlagUse]) -> Iterator[Fault]:
             yield Fault(FLAG, f"{use.name} ({use.place}) reads this spelling, but never writes it")
         else:
             now = settings.get(feature)
-            state = f"is {'not ' * (not now[1])}{now[0]}, from {set_at[feature]}" if now else "is not set"
+            state = f"is {'' if now[1] else 'not '}{now[0]}, from {set_at[feature]}" if now else "is not set"
             name = feature.rstrip("'")
             yield Fault(FLAG, f"the flag {_written(use)} in {use.name} ({use.place}) fails: {name} {state}")
 
@@ -133,20 +132,20 @@ def _morpheme(step: DerivationStep, side: Side) -> str:
 
 
 def misplaced(earlier: Sequence[DerivationStep], later: Sequence[DerivationStep], side: Side) -> Fault | None:
-    """The entries before and after a leap. What may follow an entry can depend on all that came before it."""
+    """The entries before and after a jump. What may follow an entry can depend on all that came before it."""
     distance = ORDER + 0.1 * (len(earlier) + len(later))
     if not earlier:
         return Fault(distance + 5, f"no word begins with {_morpheme(later[0], side)}") if later else None
     beginning = "".join(text_of(step.before if side == "upper" else step.after) for step in earlier[:-1])
-    last = _morpheme(earlier[-1], side) + f", which follows {beginning}" * bool(beginning)
+    last = _morpheme(earlier[-1], side) + (f", which follows {beginning}" if beginning else "")
     if not later:
         return Fault(distance, f"the word cannot end after {last}")
     # A second stem is a less likely reading than a misplaced ending.
     is_stem = any(sum(map(is_letter, step.before)) > 2 for step in later)
-    return Fault(distance + 5 * is_stem, f"{_morpheme(later[0], side)} cannot follow {last}")
+    return Fault(distance + 5 if is_stem else distance, f"{_morpheme(later[0], side)} cannot follow {last}")
 
 
-def missing_entry(lexicon: Component, entry: Path, noun: str, lexicons: Sequence[Component]) -> Fault:
+def missing_entry(lexicon: Component, entry: SymbolPath, noun: str, lexicons: Sequence[Component]) -> Fault:
     """A stem is said to be missing only if no lexicon at all has it."""
     stem = "".join(symbol for symbol in spelt(entry.upper) if is_letter(symbol) or symbol.isdigit())
     needed, shown = (text_of(entry.upper), text_of(entry.lower)), stem.replace(" ", "␣")

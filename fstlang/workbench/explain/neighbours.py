@@ -1,13 +1,12 @@
 """What the finished machine holds near a rejected input. None of it is a guess, though it may not be the cause."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
+from fstlang.base.diagnostics import listed
 from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, is_reserved, is_tag, nfc, nfd
 from fstlang.fst.algebra.flag_search import trim_by_flags
 from fstlang.fst.algebra.rational import concat, union, weighted, without_weights
@@ -15,10 +14,9 @@ from fstlang.fst.algebra.relations import compose, cross, invert
 from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.table import ArcTable, Side
-from fstlang.workbench.explain.strings import on_side, passing_paths, side_of, text_of
+from fstlang.workbench.paths import on_side, passing_paths, side_of, text_of
 
 MOST_NEAR = 3
-MOST_FOLLOWING = 8
 SOME_OTHER = "any unknown symbol"
 
 
@@ -79,12 +77,11 @@ def _following(lookup: Lookup, beginning: str) -> list[str]:
     labels = np.unique(held.side(side)).tolist()
     symbols = [held.symbol(label) for label in labels if label >= FIRST_SYMBOL]
     named_ones = [symbol for symbol in symbols if not is_reserved(symbol) and symbol != MARKED_LETTER]
-    return [SOME_OTHER] * (IDENTITY in labels or UNKNOWN in labels) + named_ones
+    return [SOME_OTHER, *named_ones] if IDENTITY in labels or UNKNOWN in labels else named_ones
 
 
 def _listed(symbols: Sequence[str]) -> str:
-    shown = [symbol.replace(" ", "␣") if symbol != SOME_OTHER else symbol for symbol in symbols[:MOST_FOLLOWING]]
-    return (", ".join(shown) or "nothing") + f" and {len(symbols) - len(shown)} more" * (len(symbols) > len(shown))
+    return listed([symbol if symbol == SOME_OTHER else symbol.replace(" ", "␣") for symbol in symbols])
 
 
 def where_it_breaks_off(lookup: Lookup, text: str, long_symbols: Sequence[str]) -> str:

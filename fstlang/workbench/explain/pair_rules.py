@@ -14,8 +14,8 @@ from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
 from fstlang.fst.table import ArcTable
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.stems import is_letter
-from fstlang.workbench.explain.strings import Form, Path, between, changing_arcs, paths_of, spelt
-from fstlang.workbench.explain.structure import Component, PairRuleInfo
+from fstlang.workbench.paths import Form, SymbolPath, between, changing_arcs, paths_of, spelt
+from fstlang.workbench.structure import Component, PairRuleInfo
 
 MOST_ALIGNMENTS = 50
 MOST_SUSPECTS = 8
@@ -29,7 +29,7 @@ def _machine(block: Component) -> TwoLevelRules:
     return block.machine
 
 
-def _seen(block: Component, path: Path) -> Pairs:
+def _seen(block: Component, path: SymbolPath) -> Pairs:
     """The pairs that the rules see: of the flags, only those that they name."""
     seen_flags = _machine(block).seen_flags
     return [

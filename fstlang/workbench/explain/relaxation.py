@@ -1,4 +1,4 @@
-"""The grammar around one word, with some of its demands relaxed at a cost.
+"""Constraint relaxation: the grammar around one word, with some of its constraints made violable at a cost.
 
 A path of such a machine is only a candidate. `derivation.py` follows it through the true parts, and finds its faults.
 """
@@ -24,24 +24,24 @@ from fstlang.fst.algebra.substitution import labels_of
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import ANY_SYMBOL, EMPTY_STRING, NOTHING, string
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
-from fstlang.fst.table import NOT_FINAL, ArcTable, Side, opposite
-from fstlang.workbench.explain.morphotactics import Morphotactics, marked_network
+from fstlang.fst.table import NOT_FINAL, ArcTable, Side, new_arcs, opposite
 from fstlang.workbench.explain.pair_rules import pairs_with_lower, with_one_rule_less
 from fstlang.workbench.explain.stems import guessed_entries, letter_labels
-from fstlang.workbench.explain.strings import (
+from fstlang.workbench.morphotactics import Morphotactics, marked_network
+from fstlang.workbench.paths import (
     MARKER,
     MOST_UNFOLDED,
     between,
     changing_arcs,
     compact,
     on_side,
+    optimize_briefly,
     side_of,
-    tidied,
 )
-from fstlang.workbench.explain.structure import Component
+from fstlang.workbench.structure import Component
 
-# What a path pays for each liberty. They order the candidates; faults.py ranks the faults that those turn out to have.
-FILTER_COST, RULE_COST, LEAP_COST, STEM_COST, SMALL_COST = 10, 20, 40, 100, 0.01
+# The cost of breaking each constraint. It orders the candidates; faults.py ranks the faults that they prove to have.
+FILTER_COST, RULE_COST, JUMP_COST, STEM_COST, SMALL_COST = 10, 20, 40, 100, 0.01
 DOUBT_COST = 0.5  # of a pair that a preference or a subtraction may or may not take away
 COMPOUND_COST = 3  # of a known stem beside an unknown one, in letters of the latter
 STEM_SHARE = 0.1  # of the largest lexicon's entries; one that has more is taken to list stems
@@ -49,35 +49,34 @@ FEW_ENTRIES = 50
 LARGE = 3000  # states and arcs
 MOST_EXACT_STATES = 150
 
-# With "pieces", the other liberties reach into operations on a piece of a word, and not just those on all of it.
-Liberty = Literal["filters", "pieces", "flags", "rules", "order", "stems"]
+# With "pieces", the others are relaxed inside operations on a piece of a word, and not just those on all of it.
+Violable = Literal["filters", "pieces", "flags", "rules", "order", "stems"]
 
 
 @dataclass(frozen=True)
-class Leniency:
+class SearchMode:
     reads: Side  # whose flags count
-    liberties: frozenset[Liberty] = frozenset()  # with none, machines keep their own weights
+    violable: frozenset[Violable] = frozenset()  # with none, machines keep their own weights
 
-    def inverted(self) -> Leniency:
+    def inverted(self) -> SearchMode:
         return replace(self, reads=opposite(self.reads))
 
-    def without(self, *liberties: Liberty) -> Leniency:
-        return replace(self, liberties=self.liberties.difference(liberties))
+    def without(self, *violable: Violable) -> SearchMode:
+        return replace(self, violable=self.violable.difference(violable))
 
 
-class Passage(NamedTuple):
+class MarkedLink(NamedTuple):
     """What a marker of a network stands for."""
 
     part: Component | None
     is_whole: bool = False
     is_guessed: bool = False
-    follows_leap: bool = False
+    follows_jump: bool = False
 
 
 def _substrings(language: ArcTable) -> ArcTable:
     """Not determinised, unlike the operator of that name."""
-    jumps = np.zeros(language.states, language.arcs.dtype)
-    jumps["target"] = np.arange(language.states) + 1
+    jumps = new_arcs(np.arange(language.states) + 1)
     arcs = language.arcs.copy()
     arcs["target"] += 1
     sources = np.concatenate([np.zeros(language.states), language.sources + 1])
@@ -86,7 +85,7 @@ def _substrings(language: ArcTable) -> ArcTable:
 
 def _either(*tables: ArcTable) -> ArcTable:
     full = [table for table in tables if not table.is_empty]
-    return NOTHING if not full else full[0] if len(full) == 1 else tidied(union_unoptimized(full))
+    return NOTHING if not full else full[0] if len(full) == 1 else optimize_briefly(union_unoptimized(full))
 
 
 class Relaxation:
@@ -95,7 +94,7 @@ class Relaxation:
         self.root = root
         self.budget = float("inf")  # the states and arcs that may yet be built
         self.is_tracing = False  # if so, what the search found of a link is used again
-        self._searched: dict[tuple[Component, Leniency], list[ArcTable]] = {}
+        self._searched: dict[tuple[Component, SearchMode], list[ArcTable]] = {}
         self._languages: dict[object, ArcTable] = {}
         # Many cascades may begin with the same rules, and every search goes through them.
         self._restricted = cache(self._restricted_anew)
@@ -105,19 +104,19 @@ class Relaxation:
         self._guess = cache(lambda lexicon: guessed_entries(lexicon, typed))
         self._morphotactics = cache(Morphotactics)
 
-    def relation(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def relation(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
         """The part's pairs that have a string of the language on that side. The language has no flags or weights."""
         if isinstance(part.machine, TwoLevelRules):
             uppers = language if side == "upper" else self._far_side(self._restricted(part, side, language), "upper")
             return _either(
                 on_side(side, language, part.machine.apply(uppers)),
-                self._relaxed_on(part, side, language) if "rules" in how.liberties else NOTHING,
+                self._relaxed_on(part, side, language) if "rules" in mode.violable else NOTHING,
             )
-        if not how.liberties:
+        if not mode.violable:
             return on_side(side, language, part.table)
-        return _RELATIONS.get(part.kind, Relaxation._of_whole)(self, part, side, language, how)
+        return _RELATIONS.get(part.kind, Relaxation._of_whole)(self, part, side, language, mode)
 
-    def _of_whole(self, part: Component, side: Side, language: ArcTable, _: Leniency) -> ArcTable:
+    def _of_whole(self, part: Component, side: Side, language: ArcTable, _: SearchMode) -> ArcTable:
         return self._restricted(part, side, language)
 
     def _restricted_anew(self, part: Component, side: Side, language: ArcTable) -> ArcTable:
@@ -136,15 +135,14 @@ class Relaxation:
 
     def _far_side_anew(self, relation: ArcTable, side: Side, *others: ArcTable) -> ArcTable:
         """Equal languages become one object, so that they hit the caches."""
-        language = self._spent_on(
-            side_of(without_weights(union_unoptimized([relation, *others]) if others else relation), side)
-        )
+        whole = union_unoptimized([relation, *others]) if others else relation
+        language = self._spent_on(side_of(without_weights(whole), side))
         return self._languages.setdefault((language.alphabet, *map(bytes, language.raw)), language)
 
     # Rules and cascades
 
-    def _of_rule(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
-        relaxed = self._relaxed_on(part, side, language) if "rules" in how.liberties else NOTHING
+    def _of_rule(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
+        relaxed = self._relaxed_on(part, side, language) if "rules" in mode.violable else NOTHING
         return _either(self._restricted(part, side, language), relaxed)
 
     @cached_property
@@ -174,20 +172,22 @@ class Relaxation:
             return _either(relaxed, nearest, weighted(language, 2 * RULE_COST))
         return relaxed
 
-    def stage(self, cascade: Component, stage: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def stage(self, cascade: Component, stage: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
         """A stage's pairs, before it errs. From below, two-level rules give too many."""
-        if not how.liberties and (side == "upper" or stage.kind != "twolevel"):
-            return self.relation(stage, side, language, how)
+        if not mode.violable and (side == "upper" or stage.kind != "twolevel"):
+            return self.relation(stage, side, language, mode)
         if cascade.is_filter(stage):
             passed = self._restricted(stage, side, language)
-            return _either(passed, weighted(language, FILTER_COST)) if "filters" in how.liberties else passed
+            return _either(passed, weighted(language, FILTER_COST)) if "filters" in mode.violable else passed
         if stage.kind in ("rule", "twolevel"):
             return self._restricted(stage, side, language)
-        return self.relation(stage, side, language, how_of_stage(cascade, stage, how))
+        return self.relation(stage, side, language, mode_of_stage(cascade, stage, mode))
 
-    def erring(self, cascade: Component, stage: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def erring(
+        self, cascade: Component, stage: Component, side: Side, language: ArcTable, mode: SearchMode
+    ) -> ArcTable:
         """The pairs that a stage might give if it erred."""
-        if "rules" in how.liberties and cascade.may_err(stage) and not language.is_empty:
+        if "rules" in mode.violable and cascade.may_be_at_fault(stage) and not language.is_empty:
             return self._relaxed_on(stage, side, language)
         return NOTHING
 
@@ -200,7 +200,7 @@ class Relaxation:
             return self._far_side(self._relaxed_on(stage, side, language), opposite(side))
         return self._far_side(pairs, opposite(side), *(table for table in more if not table.is_empty))
 
-    def _of_cascade(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_cascade(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
         """At most one stage errs, for else a long cascade would relate nearly anything to anything.
 
         First, from the given side, come the strings that may stand between the stages: `exact` if no stage nearer to
@@ -210,7 +210,7 @@ class Relaxation:
         exact = faulty = language
         layers = []
         for stage in part.children if side == "upper" else part.children[::-1]:
-            right, erring = self.stage(part, stage, side, faulty, how), self.erring(part, stage, side, exact, how)
+            right, erring = self.stage(part, stage, side, faulty, mode), self.erring(part, stage, side, exact, mode)
             layers.append((stage, exact, faulty, right, erring))
             if faulty is exact:
                 exactly = right
@@ -229,7 +229,10 @@ class Relaxation:
                 kept = NOTHING if erred.is_empty else on_side(side, exact, on_side(far, erred, right))
                 onward = on_side(far, sound, right)
             newly = NOTHING if erring.is_empty else on_side(far, sound, erring)
-            sound, erred = tidied(self._spent_on(onward)), _either(tidied(self._spent_on(kept)), tidied(newly))
+            sound, erred = (
+                optimize_briefly(self._spent_on(onward)),
+                _either(optimize_briefly(self._spent_on(kept)), optimize_briefly(newly)),
+            )
             if sound.is_empty and erred.is_empty:
                 break
         return _either(sound, erred)
@@ -240,10 +243,10 @@ class Relaxation:
     def _largest_lexicon(self) -> int:
         return max(part.stem_count for part in self.root.walk())
 
-    def _of_network(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_network(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
         morphotactics = self._morphotactics(part)
-        has_relaxed_link = any(_is_relaxed(morphotactics, at, how) for at in range(len(morphotactics.links)))
-        if not (has_relaxed_link or {"order", "stems"} & how.liberties):
+        has_relaxed_link = any(_is_relaxed(morphotactics, at, mode) for at in range(len(morphotactics.links)))
+        if not (has_relaxed_link or {"order", "stems"} & mode.violable):
             return self._restricted(part, side, language)
         letters = None if language.is_open else set(nfd("".join(language.alphabet)))
         has_marks = MARKED_LETTER in language.label_of
@@ -251,14 +254,15 @@ class Relaxation:
         def may_serve(*sides: str) -> bool:
             return letters is None or has_marks or letters.issuperset(sides[side == "lower"])
 
-        table = self._spent_on(on_side(side, language, self.network(part, side, language, how, may_serve)[0]))
+        table = self._spent_on(on_side(side, language, self.network(part, side, language, mode, may_serve)[0]))
         is_marker = np.array([False] * FIRST_SYMBOL + [symbol.startswith(MARKER) for symbol in table.alphabet])
-        upper, lower = (np.where(is_marker[table.side(s)], EPSILON, table.side(s)) for s in ("upper", "lower"))
-        return tidied(table.with_arcs(upper=upper, lower=lower))
+        return optimize_briefly(
+            table.with_labels(table.alphabet, np.where(is_marker, EPSILON, np.arange(len(is_marker))))
+        )
 
     def network(
-        self, part: Component, side: Side, language: ArcTable, how: Leniency, may_serve: Callable[[str, str], bool]
-    ) -> tuple[ArcTable, list[Passage]]:
+        self, part: Component, side: Side, language: ArcTable, mode: SearchMode, may_serve: Callable[[str, str], bool]
+    ) -> tuple[ArcTable, list[MarkedLink]]:
         """The morphotactics with a marker before each link, and what each marker stands for.
 
         `may_serve` is given an entry's sides, decomposed. It is a quick way to pass over most small lexicons.
@@ -268,11 +272,11 @@ class Relaxation:
 
         @cache
         def inner_relation(inner: Component, is_whole: bool) -> ArcTable:
-            if self.is_tracing and (inner, how) in self._searched:
-                return _either(*self._searched[inner, how])
-            table = self.relation(inner, side, language if is_whole else pieces, how)
+            if self.is_tracing and (inner, mode) in self._searched:
+                return _either(*self._searched[inner, mode])
+            table = self.relation(inner, side, language if is_whole else pieces, mode)
             if not self.is_tracing:
-                self._searched.setdefault((inner, how), []).append(table)
+                self._searched.setdefault((inner, mode), []).append(table)
             return table
 
         @cache
@@ -280,58 +284,58 @@ class Relaxation:
             """A large one is cut down to the word before it is copied into the network."""
             table = inner.table
             table = compact(on_side(side, language if is_whole else pieces, table)) if table.size > LARGE else table
-            return without_weights(table) if how.liberties else table
+            return without_weights(table) if mode.violable else table
 
         links: list[Link] = []
-        passages: list[Passage] = []
+        marked: list[MarkedLink] = []
         for at, (source, inner, target) in enumerate(morphotactics.links):
             if inner is None:
-                table = EMPTY_STRING if how.liberties else weighted(EMPTY_STRING, morphotactics.weights.get(at, 0))
+                table = EMPTY_STRING if mode.violable else weighted(EMPTY_STRING, morphotactics.weights.get(at, 0))
             elif inner.kind == "entries" and not _has_entry(inner, may_serve):
                 table = NOTHING
-            elif _is_relaxed(morphotactics, at, how):
+            elif _is_relaxed(morphotactics, at, mode):
                 table = inner_relation(inner, at in morphotactics.whole)
             else:
                 table = own_table(inner, at in morphotactics.whole)
-            may_lack = "stems" in how.liberties and inner and inner.stem_count > STEM_SHARE * self._largest_lexicon
+            may_lack = "stems" in mode.violable and inner and inner.stem_count > STEM_SHARE * self._largest_lexicon
             if not table.is_empty:
                 links.append((source, weighted(table, COMPOUND_COST if may_lack else 0), target))
-                passages.append(Passage(inner, at in morphotactics.whole))
+                marked.append(MarkedLink(inner, at in morphotactics.whole))
             if inner and may_lack:
                 cost = STEM_COST - SMALL_COST * inner.stem_count / self._largest_lexicon
                 links.append((source, weighted(self._guess(inner), cost), target))
-                passages.append(Passage(inner, is_guessed=True))
-        if "order" in how.liberties and any(passage.part and not passage.is_whole for passage in passages):
-            return _with_a_leap(morphotactics.finals, links, passages)
-        return marked_network(morphotactics.finals, links), passages
+                marked.append(MarkedLink(inner, is_guessed=True))
+        if "order" in mode.violable and any(link.part and not link.is_whole for link in marked):
+            return _with_a_jump(morphotactics.finals, links, marked)
+        return marked_network(morphotactics.finals, links), marked
 
     # Operations on one machine
 
-    def _of_preference(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
-        first, *others = (self.relation(choice, side, language, how) for choice in part.children)
+    def _of_preference(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
+        first, *others = (self.relation(choice, side, language, mode) for choice in part.children)
         return _either(self._restricted(part, side, language), first, *(weighted(t, DOUBT_COST) for t in others))
 
-    def _of_filter(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
-        inner = settled(self.relation(part.children[0], side, language, how), how)
+    def _of_filter(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
+        inner = settled(self.relation(part.children[0], side, language, mode), mode)
         return _either(self._restricted(part, side, language), weighted(inner, DOUBT_COST))
 
-    def _of_inverse(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
-        return invert(self.relation(part.children[0], opposite(side), language, how.inverted()))
+    def _of_inverse(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
+        return invert(self.relation(part.children[0], opposite(side), language, mode.inverted()))
 
-    def _of_projection(self, part: Component, _: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def _of_projection(self, part: Component, _: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
         side: Side = part.details["side"]
-        inner = self.relation(part.children[0], side, language, replace(how, reads=side))
+        inner = self.relation(part.children[0], side, language, replace(mode, reads=side))
         return side_of(inner, side, with_flags=True)
 
-    def _of_plain_flags(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
-        return with_live_flags(self.with_plain_flags(part, side, language, how))
+    def _of_plain_flags(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
+        return with_live_flags(self.with_plain_flags(part, side, language, mode))
 
-    def with_plain_flags(self, part: Component, side: Side, language: ArcTable, how: Leniency) -> ArcTable:
+    def with_plain_flags(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
         """The pairs of what is inside, where flags are symbols like any other."""
         [inner] = part.children
         flags = [symbol for symbol in inner.table.alphabet if FLAG.fullmatch(symbol)]
         language = extend_alphabet(language, flags)
-        return self.relation(inner, side, with_loops(language, [language.label_of[flag] for flag in flags]), how)
+        return self.relation(inner, side, with_loops(language, [language.label_of[flag] for flag in flags]), mode)
 
 
 _RELATIONS = {
@@ -347,20 +351,20 @@ _RELATIONS = {
 }
 
 
-def how_of_stage(cascade: Component, stage: Component, how: Leniency) -> Leniency:
+def mode_of_stage(cascade: Component, stage: Component, mode: SearchMode) -> SearchMode:
     """A stage that is like a rule has no stems, and no order of morphemes."""
-    return how.without("order", "stems") if stage is not cascade.core and stage.is_rule else how
+    return mode.without("order", "stems") if stage is not cascade.core and stage.is_rule else mode
 
 
-def settled(table: ArcTable, how: Leniency) -> ArcTable:
+def settled(table: ArcTable, mode: SearchMode) -> ArcTable:
     """With its flags obeyed, unless they are relaxed, and then left out."""
-    passed = table if "flags" in how.liberties else unfolded(table, how.reads, MOST_UNFOLDED).table
+    passed = table if "flags" in mode.violable else unfolded(table, mode.reads, MOST_UNFOLDED).table
     return optimize(erase_flags(passed)) if table.has_flags else table
 
 
-def _is_relaxed(morphotactics: Morphotactics, link: int, how: Leniency) -> bool:
+def _is_relaxed(morphotactics: Morphotactics, link: int, mode: SearchMode) -> bool:
     part = morphotactics.links[link][1]
-    is_reached = "pieces" in how.liberties or (link in morphotactics.whole and bool(how.liberties))
+    is_reached = "pieces" in mode.violable or (link in morphotactics.whole and bool(mode.violable))
     return is_reached and part is not None and part.is_relaxable
 
 
@@ -368,18 +372,18 @@ def _has_entry(lexicon: Component, may_serve: Callable[[str, str], bool]) -> boo
     return len(lexicon.details["lines"]) > FEW_ENTRIES or any(may_serve(*sides) for sides in lexicon.decomposed_entries)
 
 
-def _with_a_leap(finals: Sequence[float], links: list[Link], passages: list[Passage]) -> tuple[ArcTable, list[Passage]]:
-    """Two copies of the network, and one leap from anywhere in the first to anywhere in the second.
+def _with_a_jump(
+    finals: Sequence[float], links: list[Link], marked: list[MarkedLink]
+) -> tuple[ArcTable, list[MarkedLink]]:
+    """Two copies of the network, and one jump from anywhere in the first to anywhere in the second.
 
-    Each arc of the second costs a little, so that the leap comes as late as it can.
+    Each arc of the second costs a little, so that the jump comes as late as it can.
     """
     size, hub = len(finals), 2 * len(finals)
     later = cache(lambda table: table.with_arcs(weight=table.weights + SMALL_COST))
     second = [(size + source, later(table), size + target) for source, table, target in links]
-    leap = hub, weighted(EMPTY_STRING, LEAP_COST), hub + 1
-    table = marked_network([*finals, *finals, NOT_FINAL, NOT_FINAL], [*links, *second, leap])
-    leaps = np.zeros(2 * size, table.arcs.dtype)
-    leaps["target"] = [*[hub] * size, *range(size, hub)]
-    sources = np.concatenate([table.sources, np.arange(size), np.full(size, hub + 1)])
-    table = ArcTable.packed(table.alphabet, sources, np.concatenate([table.arcs, leaps]), table.finals)
-    return table, [*passages, *(passage._replace(follows_leap=True) for passage in [*passages, Passage(None)])]
+    jump = hub, weighted(EMPTY_STRING, JUMP_COST), hub + 1
+    table = marked_network([*finals, *finals, NOT_FINAL, NOT_FINAL], [*links, *second, jump])
+    jumps = new_arcs([*[hub] * size, *range(size, hub)])
+    table = table.with_more_arcs([*range(size), *[hub + 1] * size], jumps)
+    return table, [*marked, *(link._replace(follows_jump=True) for link in [*marked, MarkedLink(None)])]

@@ -1,7 +1,5 @@
 """Stems that a lexicon lacks: what their entries would look like, and whether they are listed after all."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -17,9 +15,9 @@ from fstlang.fst.algebra.substitution import substituted
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import one_of, string
 from fstlang.fst.splits import Digraphs, missed_matches
-from fstlang.fst.table import NOT_FINAL, ArcTable
-from fstlang.workbench.explain.strings import compact
-from fstlang.workbench.explain.structure import Component
+from fstlang.fst.table import NOT_FINAL, ArcTable, new_arcs
+from fstlang.workbench.paths import compact
+from fstlang.workbench.structure import Component
 
 STEM = RESERVED + "stem"
 BOUNDARIES = "^<>|~#+="
@@ -46,9 +44,7 @@ def _template(table: ArcTable) -> ArcTable:
     for side in ("upper", "lower"):
         after[side][is_a_letter[after[side]]] = EPSILON
     starts = np.unique(table.sources[has_letter])
-    crossings = np.zeros(len(starts), after.dtype)
-    crossings["upper"] = crossings["lower"] = table.label_of[STEM]
-    crossings["target"] = starts + table.states
+    crossings = new_arcs(starts + table.states, table.label_of[STEM])
     sources = np.concatenate([table.sources[~has_letter], starts, table.sources + table.states])
     arcs = np.concatenate([table.arcs[~has_letter], crossings, after])
     finals = np.concatenate([np.full(table.states, NOT_FINAL), table.finals])

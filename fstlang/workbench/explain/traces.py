@@ -8,14 +8,14 @@ from itertools import islice
 
 from fstlang.base.symbols import Flag
 from fstlang.fst.algebra.directions import ONE_WAY
-from fstlang.fst.algebra.flags import flags_of
+from fstlang.fst.algebra.flags import flags_of, fresh_features
 from fstlang.fst.table import ArcTable, Side
 from fstlang.workbench.explain import faults
 from fstlang.workbench.explain.explanation import DerivationStep
-from fstlang.workbench.explain.faults import Fault, FlagUse
-from fstlang.workbench.explain.relaxation import LEAP_COST, Leniency
-from fstlang.workbench.explain.strings import Form, Path, passing_paths, paths_of, text_of
-from fstlang.workbench.explain.structure import Component
+from fstlang.workbench.explain.faults import Fault, PlacedFlag
+from fstlang.workbench.explain.relaxation import JUMP_COST, SearchMode
+from fstlang.workbench.paths import Form, SymbolPath, passing_paths, paths_of, text_of
+from fstlang.workbench.structure import Component
 
 MOST_PATHS = 50
 
@@ -28,7 +28,7 @@ Flags = Sequence[Flag] | None
 class Trace:
     steps: list[DerivationStep] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
-    flags: list[FlagUse] = field(default_factory=list)  # those that are yet to be tested
+    flags: list[PlacedFlag] = field(default_factory=list)  # those that are yet to be tested
 
     def __add__(self, later: Trace) -> Trace:
         return Trace(self.steps + later.steps, self.faults + later.faults, self.flags + later.flags)
@@ -45,33 +45,33 @@ class Trace:
 class Query:
     upper: Form
     lower: Form
-    how: Leniency
+    mode: SearchMode
     flags: Flags = None
 
 
-def best_path(table: ArcTable, query: Query) -> Path | None:
+def best_path(table: ArcTable, query: Query) -> SymbolPath | None:
     return min(_candidate_paths(table, query), key=lambda path: rank(path, query), default=None)
 
 
-def _candidate_paths(table: ArcTable, query: Query) -> Iterator[Path]:
-    passing = next(passing_paths(table, query.how.reads), None)
+def _candidate_paths(table: ArcTable, query: Query) -> Iterator[SymbolPath]:
+    passing = next(passing_paths(table, query.mode.reads), None)
     yield from [passing] if passing else []
-    if table.has_flags and (passing is None or query.flags is not None or query.how.liberties):
+    if table.has_flags and (passing is None or query.flags is not None or query.mode.violable):
         yield from islice(paths_of(table), MOST_PATHS)
 
 
-def rank(path: Path, query: Query) -> tuple[float, float]:
-    flags = path.flags(query.how.reads)
+def rank(path: SymbolPath, query: Query) -> tuple[float, float]:
+    flags = path.flags(query.mode.reads)
     if query.flags is None:
-        misfit = sum(1 for _ in faults.failing_flags(FlagUse(flag, "", "") for flag in flags))
+        misfit = sum(1 for _ in faults.failing_flags(PlacedFlag(flag, "", "") for flag in flags))
     else:
         wanted = iter(map(_unprimed, query.flags))
         is_among = all(_unprimed(flag) in wanted for flag in flags)
         misfit = len(query.flags) - len(flags) if is_among else len(query.flags) + 1
     weight = round(path.weight, 4)
-    if not query.how.liberties:
+    if not query.mode.violable:
         return misfit, weight
-    return (weight + LEAP_COST / 2 * misfit, 0) if query.flags is None else (weight, misfit)
+    return (weight + JUMP_COST / 2 * misfit, 0) if query.flags is None else (weight, misfit)
 
 
 def _unprimed(flag: Flag) -> Flag:
@@ -85,13 +85,15 @@ def entry_step(part: Component, upper: Form, lower: Form) -> DerivationStep:
     return DerivationStep("entry", part.name, f"{part.file}:{next(lines, part.line)}", upper, lower)
 
 
-def in_one_step(part: Component, path: Path, reads: Side) -> Trace:
+def in_one_step(part: Component, path: SymbolPath, reads: Side) -> Trace:
     upper, lower = path.upper, path.lower
     if part.is_rule:
         step, is_shown = DerivationStep("rule", part.name, part.place, upper, lower), upper != lower
     else:
         step, is_shown = entry_step(part, upper, lower), bool(upper or lower)
-    return Trace([step] if is_shown else [], [], [FlagUse(flag, step.name, step.place) for flag in path.flags(reads)])
+    return Trace(
+        [step] if is_shown else [], [], [PlacedFlag(flag, step.name, step.place) for flag in path.flags(reads)]
+    )
 
 
 def distance_in(trace: Trace, query: Query) -> float:
@@ -101,13 +103,7 @@ def distance_in(trace: Trace, query: Query) -> float:
 def with_features_apart(trace: Trace, stage: Component, taken: set[str]) -> Trace:
     """Each stage of a composition obeys its own flags. `taken` gains this one's features."""
     own = set() if stage.kind == "twolevel" else {flag.feature for flag in flags_of(stage.table).values()} - {ONE_WAY}
-    primes = "'"
-    while any(feature + primes in taken | own for feature in own & taken):
-        primes += "'"
-    fresh = {feature: feature + primes for feature in own & taken}
+    fresh = fresh_features(own, taken)
     taken.update(own, fresh.values())
-    uses = [
-        use._replace(flag=use.flag._replace(feature=fresh.get(use.flag.feature, use.flag.feature)))
-        for use in trace.flags
-    ]
-    return replace(trace, flags=uses)
+    flags = (use.flag._replace(feature=fresh.get(use.flag.feature, use.flag.feature)) for use in trace.flags)
+    return replace(trace, flags=[use._replace(flag=flag) for use, flag in zip(trace.flags, flags, strict=True)])

@@ -1,9 +1,8 @@
 """Explaining a word, an analysis or a pair. Lookup gives the verdict, so the two cannot disagree."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 
 from fstlang.base.diagnostics import did_you_mean, shortened
@@ -20,9 +19,9 @@ from fstlang.workbench.explain.derivation import Tracer
 from fstlang.workbench.explain.diagnosis import Diagnosis
 from fstlang.workbench.explain.explanation import Derivation, Explanation
 from fstlang.workbench.explain.neighbours import is_unseen, named, visible
-from fstlang.workbench.explain.relaxation import Leniency, Relaxation
-from fstlang.workbench.explain.strings import Path, between, on_side, passing_paths
-from fstlang.workbench.explain.structure import GrammarStructure
+from fstlang.workbench.explain.relaxation import Relaxation, SearchMode
+from fstlang.workbench.paths import SymbolPath, between, on_side, passing_paths
+from fstlang.workbench.structure import GrammarStructure
 
 NO_CAUSE = "No entry, rule or filter was found to be the cause."
 
@@ -41,9 +40,8 @@ class WordExplainer:
     def explain(self, text: str, expected: str | None = None, side: Side | None = None) -> Explanation:
         """With no `side`, the text is taken for a word, unless it is or looks like an analysis."""
         if len(text) + len(expected or "") > MAX_EXPLAINED_LENGTH:
-            raise LimitError(
-                f"{shortened(text)} is longer than the limit of {MAX_EXPLAINED_LENGTH} characters for explaining"
-            )
+            limit = f"the limit of {MAX_EXPLAINED_LENGTH} characters for explaining"
+            raise LimitError(f"{shortened(text)} is longer than {limit}")
         if expected is not None:
             is_turned = side == "lower" or (
                 side is None and not self._looks_upper(text) and self._looks_upper(expected)
@@ -72,13 +70,13 @@ class WordExplainer:
         table = self.whole.table
         return any(table.symbol(at) in self.tags.declared for at in table.labels_on(side) if at >= FIRST_SYMBOL)
 
-    def _path(self, upper: str, lower: str, reads: Side) -> Path | None:
+    def _path(self, upper: str, lower: str, reads: Side) -> SymbolPath | None:
         held = between(self.whole.generator.acceptor(upper), self.whole.table, self.whole.parser.acceptor(lower))
         return next(passing_paths(held, reads), None)
 
     def _derivation(self, upper: str, lower: str, reads: Side, weight: float | None = None) -> Derivation:
         path = self._path(upper, lower, reads)
-        trace = path and self.tracer.trace(path.upper, path.lower, Leniency(reads))
+        trace = path and self.tracer.trace(path.upper, path.lower, SearchMode(reads))
         weight = path.weight if weight is None and path else weight
         shown_weight = f"  <{format_weight(weight)}>" if self.whole.table.is_weighted and weight is not None else ""
         return Derivation(f"{upper} <-> {lower}{shown_weight}", trace.steps if trace else [])
@@ -92,8 +90,9 @@ class WordExplainer:
             for result, weight in results[:MAX_DERIVATIONS]
         ]
         has_more = len(results) > MAX_DERIVATIONS
-        notes = [f"There are more; these are the best {MAX_DERIVATIONS}."] * has_more
-        notes += [f"It is read as {visible(read)}, without its blank or unseen characters."] * (read != text)
+        notes = [f"There are more; these are the best {MAX_DERIVATIONS}."] if has_more else []
+        if read != text:
+            notes.append(f"It is read as {visible(read)}, without its blank or unseen characters.")
         count = f"more than {MAX_DERIVATIONS}" if has_more else len(results)
         verdict = f"{text} has {count} {_RESULTS[lookup.reads][len(results) > 1]}"
         return Explanation(text, True, verdict, "", derivations, notes)
@@ -111,9 +110,8 @@ class WordExplainer:
         if finding and finding.steps:
             explanation.derivations.append(Derivation("the nearest derivation", finding.steps))
         if foreign := neighbours.foreign_letters(lookup, text):
-            explanation.notes.append(
-                f"The grammar has no {', '.join(f'{visible(c)} ({named(c)})' for c in foreign[:5])}."
-            )
+            letters = ", ".join(f"{visible(letter)} ({named(letter)})" for letter in foreign[:5])
+            explanation.notes.append(f"The grammar has no {letters}.")
         if (finding is None or finding.distance >= faults.ORDER) and (near := neighbours.nearest_words(lookup, given)):
             explanation.notes.append(f"Spelt nearly the same: {', '.join(map(visible, near))}")
         return explanation
@@ -168,23 +166,19 @@ class WordExplainer:
             verdict = f"{pair} holds in generating only"
             return Explanation(pair, False, verdict, "", [self._derivation(upper, lower, "upper")])
         actual = self._accepted(generator, upper)
-        finding = Diagnosis(
-            self.structure, "upper", self._acceptor(generator, upper), self._acceptor(parser, lower)
-        ).finding()
+        sides = self._acceptor(generator, upper), self._acceptor(parser, lower)
+        finding = Diagnosis(self.structure, "upper", *sides).finding()
         if self._path(upper, lower, "lower"):
             verdict, derivation = f"{pair} holds in parsing only", self._derivation(upper, lower, "lower")
             return Explanation(pair, False, verdict, visible(finding.cause) if finding else "", [derivation])
         if actual:
-            forms = ", ".join(generator.texts(upper, MAX_DERIVATIONS)) + " and more" * bool(actual.notes)
+            forms = ", ".join(generator.texts(upper, MAX_DERIVATIONS)) + (" and more" if actual.notes else "")
             actual.cause = visible(finding.cause if finding else f"its entries give {forms}")
             actual.notes += [] if finding else [NO_CAUSE]
         elif finding:
-            actual = Explanation(
-                pair, False, "", visible(finding.cause), [Derivation("the nearest derivation", finding.steps)]
-            )
+            nearest = Derivation("the nearest derivation", finding.steps)
+            actual = Explanation(pair, False, "", visible(finding.cause), [nearest])
         else:
             actual = self._rejected(generator, upper)
             actual.notes.insert(0, f"That is why {visible(upper)} has no form at all.")
-        return Explanation(
-            pair, False, f"{visible(pair)} does not hold", actual.cause, actual.derivations, actual.notes
-        )
+        return replace(actual, input=pair, accepted=False, verdict=f"{visible(pair)} does not hold")

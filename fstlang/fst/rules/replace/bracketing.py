@@ -6,8 +6,6 @@ or prefer the wrong one. What is left, read as pairs, is the rule (compare Hulde
 Each subtraction determinizes, so the time is exponential in the contexts at worst.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

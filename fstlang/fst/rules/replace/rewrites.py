@@ -1,7 +1,5 @@
 """What a replace rule says."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

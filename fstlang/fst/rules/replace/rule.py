@@ -1,7 +1,5 @@
 """Replace rules, with the meanings of Karttunen 1995 and 1996."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The alphabet in which a word and one way of rewriting it are written as one string."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -6,8 +6,6 @@ the other. So a group that grows too large is halved, and the result is minimise
 guesses and useless memories alike, at whichever end of the word their triggers lie.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 from functools import cached_property

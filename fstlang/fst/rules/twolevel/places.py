@@ -11,7 +11,7 @@ PairContext = tuple[ArcTable, ArcTable]
 
 
 class RuleEnvironment(NamedTuple):
-    """Any of the contexts, unless one of the exceptions holds too."""
+    """One of the contexts, unless one of the exceptions holds too."""
 
     contexts: tuple[PairContext, ...]
     exceptions: tuple[PairContext, ...] = ()

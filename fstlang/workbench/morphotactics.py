@@ -1,7 +1,5 @@
 """Nested networks made into one, whose links are morphemes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,9 +8,9 @@ from fstlang.base import limits
 from fstlang.fst.algebra.rational import Link, network_unoptimized
 from fstlang.fst.alphabet import extend_alphabet
 from fstlang.fst.atoms import EMPTY_STRING
-from fstlang.fst.table import NOT_FINAL, ArcTable
-from fstlang.workbench.explain.strings import marker
-from fstlang.workbench.explain.structure import Component
+from fstlang.fst.table import NOT_FINAL, ArcTable, new_arcs
+from fstlang.workbench.paths import marker
+from fstlang.workbench.structure import Component
 
 
 class Morphotactics:
@@ -57,8 +55,5 @@ def marked_network(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
     bodies = [(junctions + at, table, target) for at, (_, table, target) in enumerate(links)]
     markers = [marker(at) for at in range(len(links))]
     table = extend_alphabet(network_unoptimized([*finals, *[NOT_FINAL] * len(links)], bodies), markers)
-    entrances = np.zeros(len(links), table.arcs.dtype)
-    entrances["upper"] = entrances["lower"] = [table.label_of[symbol] for symbol in markers]
-    entrances["target"] = junctions + np.arange(len(links))
-    sources = np.concatenate([table.sources, np.array([source for source, _, _ in links], np.int32)])
-    return ArcTable.packed(table.alphabet, sources, np.concatenate([table.arcs, entrances]), table.finals)
+    entrances = new_arcs(junctions + np.arange(len(links)), [table.label_of[symbol] for symbol in markers])
+    return table.with_more_arcs([source for source, _, _ in links], entrances)

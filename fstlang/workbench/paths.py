@@ -1,4 +1,4 @@
-"""Small machines around one word, and the best paths through them."""
+"""Small machines around one word, and the best paths through them, for explain, check and diff."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -30,7 +30,7 @@ MOST_UNFOLDED = 20_000
 SPARE_SUBSETS = 1000
 
 
-class Path(NamedTuple):
+class SymbolPath(NamedTuple):
     pairs: list[tuple[str, str]]  # an empty side is epsilon; flags and markers are among them
     weight: float = 0
 
@@ -52,12 +52,12 @@ class Path(NamedTuple):
     def lower(self) -> Form:
         return self.form("lower")
 
-    def pieces(self) -> list[tuple[int, "Path"]]:
+    def pieces(self) -> list[tuple[int, "SymbolPath"]]:
         """The path cut at its markers: each marker's number, and what follows it."""
-        pieces: list[tuple[int, Path]] = []
+        pieces: list[tuple[int, SymbolPath]] = []
         for pair in self.pairs:
             if pair[0].startswith(MARKER):
-                pieces.append((int(pair[0].removeprefix(MARKER)), Path([])))
+                pieces.append((int(pair[0].removeprefix(MARKER)), SymbolPath([])))
             elif pieces:
                 pieces[-1][1].pairs.append(pair)
         return pieces
@@ -80,15 +80,15 @@ def text_of(form: Form) -> str:
     return "".join(spelt(form))
 
 
-def paths_of(table: ArcTable) -> Iterator[Path]:
+def paths_of(table: ArcTable) -> Iterator[SymbolPath]:
     """Best first, with no heed to flags."""
     table = trim(table)
     names = ["", *[SOME_SYMBOL] * (FIRST_SYMBOL - 1), *table.alphabet]
     for pairs, weight in best_alignments(table):
-        yield Path([(names[upper], names[lower]) for upper, lower in pairs], weight / MILLIONTHS)
+        yield SymbolPath([(names[upper], names[lower]) for upper, lower in pairs], weight / MILLIONTHS)
 
 
-def passing_paths(table: ArcTable, reads: Side) -> Iterator[Path]:
+def passing_paths(table: ArcTable, reads: Side) -> Iterator[SymbolPath]:
     """The best of the paths that pass their flags."""
     return paths_of(unfolded(table, reads, MOST_UNFOLDED).table)
 
@@ -115,12 +115,11 @@ def compact(table: ArcTable) -> ArcTable:
         is_kept[table.flags_end :] = True
     if is_kept.all():
         return table
-    labels = np.cumsum(is_kept) - 1
     alphabet = tuple(table.symbol(label) for label in np.flatnonzero(is_kept)[FIRST_SYMBOL:].tolist())
-    return table.with_arcs(alphabet, upper=labels[table.side("upper")], lower=labels[table.side("lower")])
+    return table.with_labels(alphabet, np.cumsum(is_kept) - 1)
 
 
-def tidied(table: ArcTable) -> ArcTable:
+def optimize_briefly(table: ArcTable) -> ArcTable:
     """Of a trim table. It is soon thrown away, so determinising gives up early."""
     return compact(optimize_trimmed(table, SPARE_SUBSETS))
 
@@ -130,7 +129,7 @@ def side_of(table: ArcTable, side: Side, *, with_flags: bool = False) -> ArcTabl
     labels = np.where(table.side(side) == UNKNOWN, IDENTITY, table.side(side))
     if not with_flags:
         labels[(labels >= FIRST_SYMBOL) & (labels < table.flags_end)] = EPSILON
-    return tidied(table.with_arcs(upper=labels, lower=labels))
+    return optimize_briefly(table.with_arcs(upper=labels, lower=labels))
 
 
 def passing(table: ArcTable, arcs: NDArray[np.bool_]) -> ArcTable:

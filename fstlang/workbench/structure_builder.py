@@ -1,12 +1,10 @@
 """Finding a compiled grammar's structure in its syntax tree."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,9 +29,10 @@ from fstlang.language.evaluator import Scope
 from fstlang.language.operators import CALL, COMPOSE_WORDS, INTERSECT, PREFER, SUBTRACT
 from fstlang.language.pair_evaluator import centre_pairs
 from fstlang.language.syntax import Definition, Node
-from fstlang.workbench.explain.strings import compact
-from fstlang.workbench.explain.structure import Component, ComponentKind, GrammarStructure, PairRuleInfo
+from fstlang.workbench.paths import compact
+from fstlang.workbench.structure import Component, ComponentKind, GrammarStructure, PairRuleInfo
 
+_Network = tuple[list[float | None], list[tuple[int, Component, int]]]  # final weights, and links
 _NO_OPERATOR = replace(CALL, flags="any")  # stands in for the operator of a node that has none
 
 
@@ -41,12 +40,12 @@ def structure_of(build: Build, definition: Definition | None = None) -> GrammarS
     return StructureBuilder(build).structure(definition or build.chosen)
 
 
-class _Setting(NamedTuple):
+class _Site(NamedTuple):
     """Where an expression stands."""
 
     scope: Scope
     name: str  # of the nearest definition or lexicon around it
-    wakes_flags: bool = False  # whether the plain flags of the Xerox calculus are to be taken as live ones
+    has_live_flags: bool = False  # whether the plain flags of the Xerox calculus are to be taken as live ones
 
 
 class StructureBuilder:
@@ -66,13 +65,13 @@ class StructureBuilder:
         whole = self.build.compiler.model(definition)
         assert isinstance(whole, Transducer)
         self.named.add(definition.body)
-        root = self._part(definition.body, _Setting(self.evaluator.top, definition.name))
+        root = self._part(definition.body, _Site(self.evaluator.top, definition.name))
         return GrammarStructure(definition.name, replace(whole, relation=whole.table, diagram=None), root)
 
     def part_of(self, node: Node) -> Component | None:
         """For a node of .fstl outside any function, if the builder came to it."""
-        node, setting = self._followed(node, _Setting(self.evaluator.top, ""))
-        return self.parts.get((node, setting.scope, setting.wakes_flags))
+        node, site = self._followed(node, _Site(self.evaluator.top, ""))
+        return self.parts.get((node, site.scope, site.has_live_flags))
 
     def _file(self, span: Span) -> str:
         """A shipped file is cited from the folder that holds the shipped ones."""
@@ -87,111 +86,107 @@ class StructureBuilder:
         self,
         kind: ComponentKind,
         node: Node,
-        setting: _Setting,
+        site: _Site,
         machine: ArcTable | TwoLevelRules | None = None,
         children: Sequence[Component] = (),
-        **details: Any,
+        **details: object,
     ) -> Component:
         """With no `machine`, it has the node's own."""
-        machine = machine or self.evaluator.table(node, setting.scope)
+        machine = machine or self.evaluator.table(node, site.scope)
         if isinstance(machine, ArcTable):
             machine = compact(machine) if kind == "entries" else machine  # thousands may share a large alphabet
-            machine = with_live_flags(machine) if setting.wakes_flags else machine
-        part = Component(kind, setting.name, self._file(node.span), node.span.line, machine, list(children), details)
+            machine = with_live_flags(machine) if site.has_live_flags else machine
+        part = Component(kind, site.name, self._file(node.span), node.span.line, machine, list(children), details)
         self.nodes[part] = node
         return part
 
-    def _part(self, node: Node, setting: _Setting) -> Component:
-        node, setting = self._followed(node, setting)
-        if (key := (node, setting.scope, setting.wakes_flags)) not in self.parts:
+    def _part(self, node: Node, site: _Site) -> Component:
+        node, site = self._followed(node, site)
+        if (key := (node, site.scope, site.has_live_flags)) not in self.parts:
             self.depth += 1
-            self.parts[key] = self._built(node, setting)
+            self.parts[key] = self._built(node, site)
             self.depth -= 1
         return self.parts[key]
 
-    def _followed(self, node: Node, setting: _Setting) -> tuple[Node, _Setting]:
+    def _followed(self, node: Node, site: _Site) -> tuple[Node, _Site]:
         """Past names, calls and whatever changes nothing."""
         while True:
             operator, operands = _operation(node)
             is_named = node in self.named
             match node:
                 case syntax.Name(target=Definition(body=syntax.ModelBody() | syntax.Finished())):
-                    return node, setting._replace(name=node.name)
+                    return node, site._replace(name=node.name)
                 case syntax.Name(target=Definition() as definition):
                     # A script's unnamed steps are named after their commands.
-                    name = setting.name if " " in definition.name else definition.name
-                    node, setting, is_named = (
-                        definition.body,
-                        _Setting(self.evaluator.top, name, setting.wakes_flags),
-                        True,
-                    )
+                    name = site.name if " " in definition.name else definition.name
+                    site = _Site(self.evaluator.top, name, site.has_live_flags)
+                    node, is_named = definition.body, True
                 case syntax.Name(target=syntax.Parameter() as parameter):
-                    node, scope = setting.scope.arguments[parameter]
-                    setting = setting._replace(scope=scope)
+                    node, scope = site.scope.arguments[parameter]
+                    site = site._replace(scope=scope)
                 case syntax.Call(function=syntax.Name(target=Definition() as function)):
                     arguments = zip(function.parameters, node.operands, strict=True)
-                    scope = Scope({parameter: (argument, setting.scope) for parameter, argument in arguments})
-                    node, setting = function.body, setting._replace(scope=scope)
+                    scope = Scope({parameter: (argument, site.scope) for parameter, argument in arguments})
+                    node, site = function.body, site._replace(scope=scope)
                 case _ if operator.flags == "makes live":
-                    node, setting = operands[0], setting._replace(wakes_flags=True)
-                case _ if setting.wakes_flags and (
+                    node, site = operands[0], site._replace(has_live_flags=True)
+                case _ if site.has_live_flags and (
                     operator.flags == "makes plain" or (operator.flags, operator.role) == ("obeys", "wrapper")
                 ):
                     node = operands[0]
                 case _ if len(operands) == 1 and operator.role in ("choice", "sequence", "preference", "cascade"):
                     node = operands[0]
                 case _:
-                    return node, setting
+                    return node, site
             if is_named:
                 self.named.add(node)
 
-    def _built(self, node: Node, setting: _Setting) -> Component:
+    def _built(self, node: Node, site: _Site) -> Component:
         operator, operands = _operation(node)
         if isinstance(node, syntax.TwoLevel | syntax.TwolcRules):
-            return self._two_level(node, setting)
+            return self._two_level(node, site)
         if isinstance(node, syntax.Entries):
             uppers, lowers = (_texts(side) for side in (node.uppers, node.lowers or node.uppers))
             lines = np.array(node.lines, np.int32) + 1
-            return self._new("entries", node, setting, uppers=uppers, lowers=lowers, lines=lines)
+            return self._new("entries", node, site, uppers=uppers, lowers=lowers, lines=lines)
         if isinstance(node, syntax.Replace) or (operator.role == "inverse" and isinstance(operands[0], syntax.Replace)):
-            return self._rule(node, setting)
+            return self._rule(node, site)
         if self.evaluator.spelling(node):
-            return self._strings([node], node, setting)
-        table = self.evaluator.table(node, setting.scope)
+            return self._strings([node], node, site)
+        table = self.evaluator.table(node, site.scope)
         is_bare_pattern = table.is_open and not any(isinstance(p, syntax.Name | syntax.Replace) for p in node.walk())
         has_stages = operator.role in ("cascade", "casing") or (operator.role in syntax.FILTERS and len(operands) > 1)
         if self.depth >= limits.MAX_STRUCTURE_DEPTH or (is_bare_pattern and not has_stages):
-            return self._new("other", node, setting)
+            return self._new("other", node, site)
         if operator.flags == "obeys" and not _has_plain_flags(table):
-            setting = setting._replace(wakes_flags=True)
-        if setting.wakes_flags and operator.flags not in ("any", "obeys") and _has_plain_flags(table):
-            inner = self._part(node, setting._replace(wakes_flags=False))
-            return self._new("plain_flags", node, setting, None, [inner])
-        if network := self._network(node, setting):
+            site = site._replace(has_live_flags=True)
+        if site.has_live_flags and operator.flags not in ("any", "obeys") and _has_plain_flags(table):
+            inner = self._part(node, site._replace(has_live_flags=False))
+            return self._new("plain_flags", node, site, None, [inner])
+        if network := self._network(node, site):
             finals, links = network
             ends = [[source, target] for source, _, target in links]
-            return self._new("network", node, setting, None, [child for _, child, _ in links], ends=ends, finals=finals)
-        return self._operation(node, setting)
+            return self._new("network", node, site, None, [child for _, child, _ in links], ends=ends, finals=finals)
+        return self._operation(node, site)
 
-    def _operation(self, node: Node, setting: _Setting) -> Component:
+    def _operation(self, node: Node, site: _Site) -> Component:
         operator, operands = _operation(node)
-        text = shortened(" ".join(node.span.text.split()), 50)
-
+        text = _text_of(node)
         digraphs = sorted(self.digraphs.letters) if operator in (INTERSECT, SUBTRACT, PREFER) else []
 
-        def of_operands(kind: ComponentKind, count: int = len(operands), **details: Any) -> Component:
-            return self._new(kind, node, setting, None, [self._part(o, setting) for o in operands[:count]], **details)
+        def of_operands(kind: ComponentKind, count: int = len(operands), **details: object) -> Component:
+            return self._new(kind, node, site, None, [self._part(o, site) for o in operands[:count]], **details)
 
         match operator.role:
-            case "cascade" if operator.flags != "obeys" or setting.wakes_flags:
-                stages = [stage for operand in operands for stage in self._stages(operand, setting)]
+            case "cascade" if operator.flags != "obeys" or site.has_live_flags:
+                stages = [stage for operand in operands for stage in self._stages(operand, site)]
                 stages = self._with_splits(stages) if operator is COMPOSE_WORDS else stages
                 if operator.flags != "obeys" or not _share_features(stages):
-                    return self._new("cascade", node, setting, None, stages)
+                    return self._new("cascade", node, site, None, stages)
             case "casing":
-                inner = self._part(operands[0], setting)
-                casing = self._new("casing", node, setting._replace(name=operator.name), self._casing(inner.table))
-                return self._new("cascade", node, setting, None, [inner, casing])
+                inner = self._part(operands[0], site)
+                casing = self._new("casing", node, site._replace(name=operator.name), self._casing(inner.table))
+                return self._new("cascade", node, site, None, [inner, casing])
             case "inverse":
                 return of_operands("inverse")
             case "projection" | "preference":
@@ -207,11 +202,11 @@ class StructureBuilder:
                 return part
             case "wrapper":
                 return of_operands("wrapper", 1, text=text)
-        return self._new("other", node, setting)
+        return self._new("other", node, site)
 
     def _with_splits(self, stages: list[Component]) -> list[Component]:
         """A finite stage may have gained other splits of its words."""
-        machines = [stage.machine if isinstance(stage.machine, TwoLevelRules) else stage.table for stage in stages]
+        machines = [stage.as_stage for stage in stages]
         for at, (stage, machine) in enumerate(zip(stages, self.digraphs.stages(machines), strict=True)):
             if isinstance(machine, ArcTable) and machine is not machines[at]:
                 stages[at] = Component("wrapper", stage.name, stage.file, stage.line, machine, [stage])
@@ -226,77 +221,74 @@ class StructureBuilder:
         known = rational.star(atoms.one_of(symbol for symbol in letters if not is_reserved(symbol)))
         return rational.union(atoms.ANYTHING, capitals(known, self.evaluator.inventory))
 
-    def _stages(self, node: Node, setting: _Setting) -> list[Component]:
+    def _stages(self, node: Node, site: _Site) -> list[Component]:
         """A block of rules inside a cascade counts as its rules, and is never composed by itself."""
-        node, setting = self._followed(node, setting)
+        node, site = self._followed(node, site)
         operator, operands = _operation(node)
-        value = self.evaluator.value(node, setting.scope)
+        value = self.evaluator.value(node, site.scope)
         if operator.role == "cascade" and isinstance(value, Cascade) and value.is_all_rules:
-            return [stage for operand in operands for stage in self._stages(operand, setting)]
-        part = self._part(node, setting)
+            return [stage for operand in operands for stage in self._stages(operand, site)]
+        part = self._part(node, site)
         if node not in self.named and part.kind not in ("rule", "twolevel") and not isinstance(node, syntax.Name):
-            part.details.setdefault("text", shortened(" ".join(node.span.text.split()), 50))
+            part.details.setdefault("text", _text_of(node))
         return [part]
 
-    def _network(
-        self, node: Node, setting: _Setting
-    ) -> tuple[list[float | None], list[tuple[int, Component, int]]] | None:
+    def _network(self, node: Node, site: _Site) -> _Network | None:
         operator, operands = _operation(node)
         if operator.role == "choice":
             spelt = [o for o in operands if self.evaluator.spelling(o) and o.span.source is node.span.source]
-            listed = [self._strings(spelt, node, setting)] if spelt else []
+            listed = [self._strings(spelt, node, site)] if spelt else []
             is_listed = set(spelt)
-            others = [self._part(operand, setting) for operand in operands if operand not in is_listed]
+            others = [self._part(operand, site) for operand in operands if operand not in is_listed]
             return [None, 0], [(0, part, 1) for part in (*listed, *others)]
         if operator.role == "sequence":
-            return [*[None] * len(operands), 0], [(at, self._part(o, setting), at + 1) for at, o in enumerate(operands)]
+            return [*[None] * len(operands), 0], [(at, self._part(o, site), at + 1) for at, o in enumerate(operands)]
         if isinstance(node, syntax.Weighted):
-            return [None, node.weight], [(0, self._part(node.operand, setting), 1)]
+            return [None, node.weight], [(0, self._part(node.operand, site), 1)]
         if (
             isinstance(node, syntax.Repeat)
             and (copies := node.least if node.most is None else node.most) <= limits.MAX_UNROLLED_COPIES
         ):
-            inner = self._part(node.operand, setting)
-            links = [(at, inner, at + 1) for at in range(copies)] + [(copies, inner, copies)] * (node.most is None)
+            inner = self._part(node.operand, site)
+            links = [(at, inner, at + 1) for at in range(copies)]
+            if node.most is None:
+                links.append((copies, inner, copies))
             return [0 if at >= node.least else None for at in range(copies + 1)], links
         if isinstance(node, syntax.Network):
             number_of = {state: number for number, state in enumerate(node.states)}
             is_lexc = not node.span.source.name.lower().endswith((".fstl", "<string>"))
-            return [node.finals.get(state) for state in number_of], [
-                (
-                    number_of[link.source],
-                    self._part(link.label, setting._replace(name=link.source) if is_lexc else setting),
-                    number_of[link.destination],
-                )
-                for link in node.links
-            ]
+            links = []
+            for link in node.links:
+                label = self._part(link.label, site._replace(name=link.source) if is_lexc else site)
+                links.append((number_of[link.source], label, number_of[link.destination]))
+            return [node.finals.get(state) for state in number_of], links
         return None
 
-    def _strings(self, nodes: Sequence[Node], whole: Node, setting: _Setting) -> Component:
+    def _strings(self, nodes: Sequence[Node], whole: Node, site: _Site) -> Component:
         """Pairs of strings that an expression spells out are entries like those of a lexicon."""
         pairs = [pair for node in nodes if (pair := self.evaluator.spelling(node))]
         sides = [upper for upper, _ in pairs] + [lower for _, lower in pairs]
         table = atoms.split_word_list(atoms.symbol_strings(sides), len(pairs))
         uppers, lowers = (_texts(["".join(pair[side]).replace("\n", " ") for pair in pairs]) for side in (0, 1))
         lines = np.array([node.span.line for node in nodes], np.int32)
-        part = self._new("entries", whole, setting, table, uppers=uppers, lowers=lowers, lines=lines)
+        part = self._new("entries", whole, site, table, uppers=uppers, lowers=lowers, lines=lines)
         self.spelt[part] = nodes
         return part
 
-    def _rule(self, node: Node, setting: _Setting) -> Component:
-        scope = setting.scope
+    def _rule(self, node: Node, site: _Site) -> Component:
+        scope = site.scope
         rule = node if isinstance(node, syntax.Replace) else _operation(node)[1][0]
         assert isinstance(rule, syntax.Replace)
         change = rational.union(*(self.evaluator.table(c, scope) for rewrite in rule.rewrites for c in rewrite.changes))
         anywhere = rational.star(rational.union(atoms.ANY_SYMBOL, rational.unweighted(change)))
-        setting = setting._replace(name=rule.name or setting.name)
-        part = self._new("rule", node, setting, has_own_name=bool(rule.name) or node in self.named)
+        site = site._replace(name=rule.name or site.name)
+        part = self._new("rule", node, site, has_own_name=bool(rule.name) or node in self.named)
         self.scopes[part] = scope
-        part.relaxed = self._new("other", node, setting, anywhere if rule is node else invert(anywhere))
+        part.relaxed = self._new("other", node, site, anywhere if rule is node else invert(anywhere))
         return part
 
-    def _two_level(self, node: syntax.TwoLevel | syntax.TwolcRules, setting: _Setting) -> Component:
-        value = self.evaluator.value(node, setting.scope)
+    def _two_level(self, node: syntax.TwoLevel | syntax.TwolcRules, site: _Site) -> Component:
+        value = self.evaluator.value(node, site.scope)
         machine = value.stages[0] if isinstance(value, Cascade) else None
         assert isinstance(machine, TwoLevelRules)
         rules = []
@@ -304,14 +296,17 @@ class StructureBuilder:
             own = [at for at, constraint in enumerate(machine.constraints) if number in constraint.rules]
             centre = [pair_symbol(*pair) for pair in centre_pairs(rule, node, self.evaluator)]
             licensing = [at for at in own if machine.constraints[at].licenses]
-            rules.append(
-                list(PairRuleInfo(rule.name, f"{self._file(rule.span)}:{rule.span.line}", centre, own, licensing))
-            )
-        return self._new("twolevel", node, setting, machine, rules=rules)
+            place = f"{self._file(rule.span)}:{rule.span.line}"
+            rules.append(list(PairRuleInfo(rule.name, place, centre, own, licensing)))
+        return self._new("twolevel", node, site, machine, rules=rules)
 
 
 def _operation(node: Node) -> tuple[syntax.Operator, tuple[Node, ...]]:
     return (node.operator, node.operands) if isinstance(node, syntax.Operation) else (_NO_OPERATOR, ())
+
+
+def _text_of(node: Node) -> str:
+    return shortened(" ".join(node.span.text.split()), 50)
 
 
 def _has_plain_flags(table: ArcTable) -> bool:

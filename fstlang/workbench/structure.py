@@ -1,4 +1,4 @@
-"""A transducer taken apart into its named pieces, each with its machine and its place."""
+"""The structure of a grammar: the tree of its named components, each with its machine and its place."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.rational import unweighted
 from fstlang.fst.algebra.relations import project
 from fstlang.fst.atoms import ANYTHING
+from fstlang.fst.explore import reachable
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.storage import stored_table, table_record
 from fstlang.fst.table import ArcTable
@@ -56,7 +57,7 @@ class Component:
     line: int
     machine: ArcTable | TwoLevelRules | Record  # a record is checked and made a table when it is first needed
     children: list[Component] = field(default_factory=list)
-    details: dict[str, Any] = field(default_factory=dict)
+    details: Record = field(default_factory=dict)
     relaxed: Component | None = None  # for a rule: its change, free to apply anywhere or nowhere
 
     @property
@@ -73,6 +74,10 @@ class Component:
         if isinstance(self.machine, TwoLevelRules):
             return Cascade([self.machine]).table
         return stored_table(self.machine) if isinstance(self.machine, dict) else self.machine
+
+    @property
+    def as_stage(self) -> ArcTable | TwoLevelRules:
+        return self.machine if isinstance(self.machine, TwoLevelRules) else self.table
 
     @property
     def alphabet(self) -> Sequence[str]:
@@ -116,7 +121,7 @@ class Component:
         """Of a cascade: whether the stage only lets some strings through."""
         return stage.kind not in ("rule", "twolevel", "casing") and stage is not self.core and stage.table.is_acceptor
 
-    def may_err(self, stage: Component) -> bool:
+    def may_be_at_fault(self, stage: Component) -> bool:
         """Of a cascade: whether the stage as a whole may be to blame, since it holds no rule that could be."""
         if stage.kind in ("rule", "twolevel"):
             return True
@@ -142,9 +147,7 @@ class Component:
 
     @property
     def links(self) -> list[tuple[int, Component, int]]:
-        return [
-            (source, child, target) for (source, target), child in zip(self.details["ends"], self.children, strict=True)
-        ]
+        return [(ends[0], child, ends[1]) for ends, child in zip(self.details["ends"], self.children, strict=True)]
 
     @property
     def finals(self) -> list[float]:
@@ -156,19 +159,12 @@ class Component:
 
     def entries(self) -> Iterator[tuple[str, str, int]]:
         """Each entry's upper text, lower text and line."""
-        details = self.details
-        return zip(
-            details["uppers"].split("\n"), details["lowers"].split("\n"), details["lines"].tolist(), strict=False
-        )
+        uppers, lowers = (self.details[side].split("\n") for side in ("uppers", "lowers"))
+        return zip(uppers, lowers, self.details["lines"].tolist(), strict=False)
 
     def walk(self) -> list[Component]:
         """This part and all below it, each once."""
-        parts, seen = [self], {self}
-        for part in parts:
-            fresh = [p for p in dict.fromkeys([*part.children, part.relaxed]) if p and p not in seen]
-            seen.update(fresh)
-            parts += fresh
-        return parts
+        return reachable([self], lambda part: [*part.children, *filter(None, [part.relaxed])])
 
 
 @dataclass(eq=False)
@@ -194,19 +190,11 @@ class GrammarStructure(Model):
                 return part.machine
             return table_record(part.table) | {"alphabet": alphabets.setdefault(part.table.alphabet, len(alphabets))}
 
-        stored = [
-            [
-                p.kind,
-                p.name,
-                p.file,
-                p.line,
-                machine(p),
-                [number_of[c] for c in p.children],
-                p.details,
-                p.relaxed and number_of[p.relaxed],
-            ]
-            for p in parts
-        ]
+        def row(p: Component) -> list[object]:
+            children, relaxed = [number_of[child] for child in p.children], p.relaxed and number_of[p.relaxed]
+            return [p.kind, p.name, p.file, p.line, machine(p), children, p.details, relaxed]
+
+        stored = list(map(row, parts))
         symbols = {symbol: number for number, symbol in enumerate(sorted(set().union(*alphabets)))}
         numbered = [np.array([symbols[symbol] for symbol in alphabet], np.int32) for alphabet in alphabets]
         return {"whole": self.whole, "parts": stored, "symbols": list(symbols), "alphabets": numbered}
