@@ -179,13 +179,13 @@ class Inventory:
 
     def _free_the_marks(self, character: str) -> str:
         base, *marks = list(nfd(character))
-        loose: list[str] = []
+        free: list[str] = []
         for mark in marks:  # a mark may not pass one of its own combining class
-            if mark in self._free_marks or unicodedata.combining(mark) in map(unicodedata.combining, loose):
-                loose.append(mark)
+            if mark in self._free_marks or unicodedata.combining(mark) in map(unicodedata.combining, free):
+                free.append(mark)
             else:
                 base += mark
-        return nfc(base) + "".join(loose) if loose else character
+        return nfc(base) + "".join(free) if free else character
 
 
 class Separated(Inventory):

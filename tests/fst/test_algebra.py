@@ -118,7 +118,7 @@ def test_preference(a, b):
 
 
 @given(looping | machines(flags=True, cyclic=True, is_open=False))
-def test_tidying_keeps_the_relation(a):
+def test_optimizing_keeps_the_relation(a):
     without_epsilons, without_flags = optimization.remove_epsilons(a), eliminate_flags(a)
     assert not without_epsilons.has_epsilons
     assert not without_flags.has_flags

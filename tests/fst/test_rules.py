@@ -134,7 +134,7 @@ def test_a_rule_that_contradicts_itself_is_refused_with_a_word():
 
 
 @given(st.lists(any_rules(["", "longest"]), min_size=1, max_size=2), st.booleans(), st.booleans())
-def test_large_changes_take_another_way_to_the_same_rule(parallel, from_right, is_tidied):
+def test_large_changes_take_another_way_to_the_same_rule(parallel, from_right, is_optimized):
     parallel = [
         rule._replace(match=parallel[0].match, left_on_output=False, right_on_output=False) for rule in parallel
     ]
@@ -142,7 +142,7 @@ def test_large_changes_take_another_way_to_the_same_rule(parallel, from_right, i
     expected = compiled_unless_contradictory(parallel, modifier).generate_many(WORDS)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(replace, "LARGE_CHANGE", 0)
-        patch.setattr(replace, "LARGE_RULE", 10**6 if is_tidied else 0)
+        patch.setattr(replace, "LARGE_RULE", 10**6 if is_optimized else 0)
         assert compiled_unless_contradictory(parallel, modifier).generate_many(WORDS) == expected
 
 
