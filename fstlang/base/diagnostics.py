@@ -20,8 +20,12 @@ SHOWN_OF_A_KIND = 5
 MOST_LISTED = 8
 
 
+@public
 class Source:
     """A text, and the name under which messages cite it."""
+
+    name: str
+    text: str
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
@@ -45,14 +49,18 @@ class Source:
         return Span(self, self.line_starts[index], self.line_starts[index + 1] - 1)
 
 
+@public
 @dataclass(frozen=True, slots=True)
 class Span:
+    """A place in a source, from the offset `start` up to `end`."""
+
     source: Source
     start: int
     end: int
 
     @property
     def text(self) -> str:
+        """What stands there."""
         return self.source.text[self.start : self.end]
 
     @property
@@ -61,10 +69,12 @@ class Span:
 
     @property
     def line(self) -> int:
+        """Counted from 1."""
         return self.line_index + 1
 
     @property
     def column(self) -> int:
+        """Counted from 1, in characters."""
         return self.start - self.source.line_starts[self.line_index] + 1
 
     def to(self, last: Span) -> Span:

@@ -5,16 +5,23 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
+from fstlang.base.host import public
 
+
+@public
 class Share(NamedTuple):
+    """How many of some things were right."""
+
     right: int
     total: int
 
     @property
     def value(self) -> float:
+        """As a fraction of 1."""
         return self.right / self.total if self.total else 0.0
 
 
+@public
 class Overlap(NamedTuple):
     """Of the things found and the things wanted."""
 
@@ -34,12 +41,15 @@ class Overlap(NamedTuple):
 
     @property
     def precision(self) -> float:
+        """The share of those found that were wanted."""
         return Share(self.right, self.found).value
 
     @property
     def recall(self) -> float:
+        """The share of those wanted that were found."""
         return Share(self.right, self.wanted).value
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return Share(2 * self.right, self.found + self.wanted).value

@@ -30,6 +30,11 @@ INTERNAL = {
     "DecodingTagger": "is_closed tag_of rows_of best_states",
     "HiddenMarkovModel": "from_tables",
     "Chunker": "markers",
+    "Source": "with_text line_starts span line_span",
+    "Span": "line_index to narrowed_to excerpt",
+    "Overlap": "of summed",
+    "TaggerEvaluation": "mistagged",
+    "DerivationStep": "shown",
     "Tree": "shows_features",
     "Trellis": "cells cell_tags column_ends cell_forward cell_backward cell_words cell_posteriors path_cells",
 }

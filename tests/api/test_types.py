@@ -39,9 +39,45 @@ def test_a_class_loads_its_own_models_only(cls):
         other.load(SOURCES[cls])
 
 
-def test_results_are_pickled_by_their_public_names():
-    for result in (fstlang.tokenize("a"), fstlang.Machine.compile('define A = "a"').best(1)):
-        assert modules_named_in(result) == {"fstlang"}
+@pytest.fixture
+def results(here):
+    machine, _, _, ngrams, speller, brill, hmm, chunker = (
+        cls.load(source) for cls, source in list(SOURCES.items())[:8]
+    )
+    source = 'grammar G {\nfeature m\nS[n=?x, m=?x] -> A[n=[a=?y]] head:B[n=[a=?y]]\nA[n=[a=b]] -> "a"\n'
+    source += 'B[n=[a=b]] -> "b"\nB[n=[a=c]] -> "c"\nC -> "d"\n}'
+    grammar = fstlang.load(here("g.fstl", source))
+    return {
+        "tokens": fstlang.tokenize("a"),
+        "pairs": machine.best(1),
+        "parses": grammar.parse("a b"),
+        "subtree": grammar.best("a b").children[0],
+        "dependencies": grammar.best("a b").dependencies(),
+        "failures": [grammar.why_not("a c"), grammar.why_not("a z")],
+        "trace": list(grammar.trace("a b")),
+        "forest": grammar.forest("a b"),
+        "useless": grammar.useless_nonterminals(),
+        "alignment": [alignment := fstlang.align("cat", "cart"), alignment.steps],
+        "counts": ngrams.counts,
+        "scores": [ngrams.word_scores("I am"), ngrams.evaluate(["I am"])],
+        "corrections": [speller.candidates("acress"), speller.corrections("an acress")],
+        "readings": brill.analyse("to race"),
+        "accuracy": brill.evaluate([[("to", "TO"), ("race", "NN")]]),
+        "trellis": hmm.trellis("normal cold"),
+        "chunks": chunker.chunk([("the", "DT"), ("cat", "NN")]),
+        "explanations": [fstlang.explain("g.fstl", "a b"), fstlang.explain(SOURCES[fstlang.Machine], "baa!")],
+        "diagnostics": fstlang.check("g.fstl"),
+    }
+
+
+@pytest.mark.filterwarnings("ignore::fstlang.FstlangWarning")
+def test_results_are_pickled_by_their_public_names(results):
+    assert {name: found for name, result in results.items() if (found := modules_named_in(result)) != {"fstlang"}} == {}
+    copies = pickle.loads(pickle.dumps(results))
+    for name in ("parses", "subtree", "failures", "trace", "scores", "corrections"):
+        assert results[name] == copies[name]
+    assert list(copies["counts"].items()) == list(results["counts"].items()) and copies["counts"]["I am"] == 2
+    assert copies["forest"].graph["roots"] == results["forest"].graph["roots"] != []
 
 
 def test_a_type_checker_catches_slips(tmp_path):

@@ -6,11 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from fstlang.base.host import public
 from fstlang.base.measures import Overlap, Share
 from fstlang.models.tagger.corpus import TaggedSentence
 from fstlang.text.spans import chunks_of
 
 
+@public
 @dataclass
 class TaggerEvaluation:
     """How far the tags that were given agree with the right ones."""

@@ -14,6 +14,7 @@ from fstlang.base.model import Record
 _CELL = "padding:2px 12px 2px 0;text-align:left;vertical-align:top"
 
 
+@public
 class DerivationStep(NamedTuple):
     """An entry maps its lexical form to an underlying one; a rule maps the form before it to the form after."""
 
@@ -34,7 +35,10 @@ class DerivationStep(NamedTuple):
         return " → ".join(sides)
 
 
+@public
 class Derivation(NamedTuple):
+    """One analysis or tree, with the steps that lead to it."""
+
     title: str
     steps: list[DerivationStep]
 
