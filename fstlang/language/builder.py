@@ -14,7 +14,7 @@ from fstlang.base.symbols import Flag
 from fstlang.language import syntax
 from fstlang.language.entries import read_entries
 from fstlang.language.lark_support import found_at, span_of
-from fstlang.language.literals import class_letters, unquote, weight_of
+from fstlang.language.literals import class_letters, repeat_bounds, unquote, weight_of
 from fstlang.language.operators import (
     CALL,
     COMPLEMENT,
@@ -30,7 +30,6 @@ from fstlang.language.slips import hint_for_line
 from fstlang.language.syntax import Definition, Node, Operation
 from fstlang.language.tokens import COMMENT, DECLARATIONS, FLAG_FUNCTIONS, HEADER_REST
 
-_REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 _BLOCK = re.compile(rf'(\w+)\s+([^\s{{"=(/]+)({HEADER_REST})(?:(?:\s|{COMMENT})*\{{(.*)\}})?', re.DOTALL)
 
 Setting = tuple[Token, Token, Token]
@@ -277,12 +276,7 @@ class FstlBuilder:
         return COMPLEMENT(self._span(sign, operand), operand)
 
     def repetition(self, operand: Node, sign: Token) -> Node:
-        span = self._span(operand, sign)
-        if sign.type != "COUNT":
-            return syntax.Repeat(span, operand, *_REPEATS[sign])
-        first, comma, second = (part.strip()[:18] for part in sign[1:-1].partition(","))
-        least = int(first or 0)
-        most = int(second) if second else None if comma else least
+        span, (least, most) = self._span(operand, sign), repeat_bounds(sign)
         if most is not None and most < least:
             self.report.error(f"{sign} counts backwards", self._span(sign), "put the smaller number first")
             return syntax.Broken(span)

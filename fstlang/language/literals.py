@@ -7,6 +7,7 @@ from fstlang.base.diagnostics import FstlangError, Span
 from fstlang.base.symbols import is_mark, nfc
 
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|(.))")
+_COUNTS = {"*": "0,", "+": "1,", "?": "0,1"}
 _NAMED = {"n": "\n", "t": "\t", "r": "\r"}
 
 
@@ -39,6 +40,12 @@ def weight_of(number: str, span: Span) -> float:
             f"a weight must lie within the limit of ±{limits.MAX_WEIGHT:g}", span, "scale the weights down"
         )
     return weight
+
+
+def repeat_bounds(sign: str) -> tuple[int, int | None]:
+    """The least and most copies that `*`, `+`, `?` or a count in braces allows."""
+    least, comma, most = (part.strip()[:18] for part in _COUNTS.get(sign, sign[1:-1]).partition(","))
+    return int(least or 0), int(most) if most else None if comma else int(least)
 
 
 def letters_between(first: str, last: str) -> list[str]:

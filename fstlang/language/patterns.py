@@ -1,4 +1,4 @@
-"""Python's regular expressions as machines, as far as they are regular. Python's own parser reads them.
+"""Python's regular expressions as machines, as far as they are regular: recursive descent, once `re` has checked them.
 
 A pattern matches a whole string. Anchors hold at the ends of that string.
 """
@@ -6,45 +6,45 @@ A pattern matches a whole string. Anchors hold at the ends of that string.
 import re
 import sys
 import warnings
-from collections.abc import Iterable
 from functools import cache
-from importlib import import_module
-from typing import Any
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import MARKED_LETTER, RESERVED, Inventory, is_mark, nfc
 from fstlang.fst.algebra.aligned import aligned_difference
 from fstlang.fst.algebra.boolean import difference
+from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.rational import concat, concat_unoptimized, ignoring, repeat, star, union
+from fstlang.fst.algebra.relations import cross, project
 from fstlang.fst.alphabet import renamed
-from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, none_of, one_of, string
+from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, none_of, one_of, string
+from fstlang.fst.rules.replace.rule import Replacement, replace_rule
 from fstlang.fst.table import ArcTable
-from fstlang.language.literals import letters_between
+from fstlang.language.literals import letters_between, repeat_bounds
 
-_parser = import_module("re._parser")
-
-_ANCHORS = {
-    "AT_BEGINNING": RESERVED + "start",
-    "AT_BEGINNING_STRING": RESERVED + "start",
-    "AT_END": RESERVED + "end",
-    "AT_END_STRING": RESERVED + "end",
-    "AT_BOUNDARY": RESERVED + "boundary",
-    "AT_NON_BOUNDARY": RESERVED + "inside",
-}
+_START, _END, _BOUNDARY, _INSIDE = (RESERVED + name for name in ("start", "end", "boundary", "inside"))
+_ANCHORS = {"^": _START, r"\A": _START, "$": _END, r"\Z": _END, r"\z": _END, r"\b": _BOUNDARY, r"\B": _INSIDE}
 _UNSUPPORTED = {
-    "GROUPREF": "a back-reference is not regular",
-    "GROUPREF_EXISTS": "a conditional group is not regular",
-    "ASSERT": "lookahead and lookbehind are not supported",
-    "ASSERT_NOT": "lookahead and lookbehind are not supported",
-    "FAILURE": "lookahead and lookbehind are not supported",
-    "ATOMIC_GROUP": "an atomic group depends on the order of backtracking",
-    "POSSESSIVE_REPEAT": "a possessive repeat depends on the order of backtracking",
+    r"\(\?P=|\\[1-9](?![0-7]{2})": "a back-reference is not regular",
+    r"\(\?\(": "a conditional group is not regular",
+    r"\(\?<?[=!]": "lookahead and lookbehind are not supported",
+    r"\(\?>": "an atomic group depends on the order of backtracking",
+    r"(?:[*+?]|\{(?:\d+|\d*,\d*)\})\+": "a possessive repeat depends on the order of backtracking",
 }
-_CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
+_FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
+_CATEGORIES = (r"\d", r"\s", r"\w")
+_CHARACTER = r"\\(?:x..|u.{4}|U.{8}|N\{[^}]*\}|[0-7]{1,3}|.)|."
+_TOKEN = re.compile(
+    rf"(?P<unsupported>{'|'.join(_UNSUPPORTED)})|(?P<remark>\(\?#(?:\\.|[^)])*\)|\(\?[a-z]+\))"
+    r"|(?P<group>\((?:\?P<[^>]*>|\?(?P<on>[a-z]*)-?(?P<off>[a-z]*):)?)"
+    r"|(?P<repeat>(?:[*+?]|\{(?:\d+|\d*,\d*)\})\??)|(?P<set>\[\^?+\]?+(?:\\.|[^\]])*+\])|" + _CHARACTER,
+    re.ASCII | re.DOTALL,
+)
+_SET_MEMBER = re.compile(f"({_CHARACTER})(?:-({_CHARACTER}))?", re.DOTALL)
+_VERBOSE_GAP = re.compile(r"(?:\s|#(?:\\[\s\S]|.)*)*", re.ASCII)
 
-Items = Iterable[tuple[Any, Any]]
+Element = str | ArcTable  # a character stays text, since with its neighbours it may spell one symbol
 
 
 @cache
@@ -71,8 +71,9 @@ def compile_pattern(pattern: str, inventory: Inventory) -> ArcTable:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            parsed = _parser.parse(pattern)
-        table = _Pattern(inventory).sequence(parsed, parsed.state.flags)
+            flags = re.compile(pattern).flags
+        reader = _PatternReader(pattern, inventory)
+        table = reader.table_of(reader.choices(flags), flags)
     except re.error as error:
         raise FstlangError(
             f"this pattern is malformed: {error.msg}", hint="the notation is that of Python's re"
@@ -81,7 +82,7 @@ def compile_pattern(pattern: str, inventory: Inventory) -> ArcTable:
         raise FstlangError(f"this pattern is malformed: {str(error).partition(';')[0]}") from None
     except RecursionError:
         raise limits.too_large("levels of nesting", limits.MAX_NESTING) from None
-    return _anchored(table, parsed.state.flags, inventory) if set(table.alphabet) & set(_ANCHORS.values()) else table
+    return _anchored(table, flags, inventory) if set(table.alphabet) & set(_ANCHORS.values()) else table
 
 
 def _anchored(table: ArcTable, flags: int, inventory: Inventory) -> ArcTable:
@@ -108,81 +109,115 @@ def _anchored(table: ArcTable, flags: int, inventory: Inventory) -> ArcTable:
     return optimize(renamed(table, dict.fromkeys(_ANCHORS.values(), "")))
 
 
-class _Pattern:
-    def __init__(self, inventory: Inventory) -> None:
+class _PatternReader:
+    def __init__(self, pattern: str, inventory: Inventory) -> None:
+        self.pattern = pattern
         self.inventory = inventory
+        self.at = 0
 
-    def sequence(self, items: Items, flags: int) -> ArcTable:
-        parts, text = [], ""
-        for operator, argument in items:
-            if operator.name == "LITERAL" and not flags & re.IGNORECASE:
-                text += _character(argument)
+    def _next(self, flags: int) -> re.Match[str] | None:
+        gap = _VERBOSE_GAP.match(self.pattern, self.at) if flags & re.VERBOSE else None
+        token = _TOKEN.match(self.pattern, gap.end() if gap else self.at)
+        self.at = token.end() if token else len(self.pattern)
+        return token
+
+    def choices(self, flags: int) -> list[Element]:
+        """Up to the bracket that closes the group."""
+        choices: list[list[list[Element]]] = [[]]  # each a row of what a repeat could apply to
+        while (token := self._next(flags)) and token[0] != ")":
+            if token[0] == "|":
+                choices.append([])
+            elif token["repeat"]:
+                choices[-1][-1] = [self._repeated(choices[-1][-1], token[0], flags)]
+            elif token["group"]:
+                on, off = (sum(_FLAGS.get(flag, 0) for flag in set(token[side] or "")) for side in ("on", "off"))
+                inside = self.choices(inner := (flags | on) & ~off)
+                choices[-1].append(inside if token[0] == "(?:" else [self.table_of(inside, inner)])
+            elif not token["remark"]:
+                choices[-1].append([self._atom(token, flags)])
+        rows = [[element for part in choice for element in part] for choice in choices]
+        return rows[0] if len(rows) == 1 else [union(*(self.table_of(row, flags) for row in rows))]
+
+    def table_of(self, elements: list[Element], flags: int) -> ArcTable:
+        parts: list[ArcTable] = []
+        text = ""
+        for element in [*elements, EMPTY_STRING]:
+            if isinstance(element, str):
+                text += element
             else:
-                parts += [string(self.inventory.split(nfc(text)))] if text else []
-                parts.append(self._item(operator, argument, flags))
+                parts += [self._text(nfc(text), flags), element] if text else [element]
                 text = ""
-        return concat(*parts, string(self.inventory.split(nfc(text))))
+        return concat(*parts)
 
-    def _item(self, operator: Any, argument: Any, flags: int) -> ArcTable:
-        match operator.name:
-            case "LITERAL":
-                return self._class([(operator, argument)], flags)
-            case "NOT_LITERAL":
-                return self._class([(_parser.NEGATE, None), (_parser.LITERAL, argument)], flags)
-            case "IN":
-                return self._class(argument, flags)
-            case "ANY":
-                return ANY_SYMBOL if flags & re.DOTALL else none_of("\n")
-            case "BRANCH":
-                return union(*(self.sequence(branch, flags) for branch in argument[1]))
-            case "SUBPATTERN":
-                return self.sequence(argument[3], (flags | argument[1]) & ~argument[2])
-            case "MAX_REPEAT" | "MIN_REPEAT":
-                least, most, body = argument
-                if body and body[0][0].name == "LITERAL" and self.inventory.is_stray_mark(chr(body[0][1])):
-                    raise FstlangError(
-                        "this repeats a combining mark without its letter", hint="put the letter in brackets"
-                    )
-                return repeat(self.sequence(body, flags), least, None if most == _parser.MAXREPEAT else most)
-            case "AT" if not (flags & re.MULTILINE and argument.name in ("AT_BEGINNING", "AT_END")):
-                return string([_ANCHORS[argument.name]])
-        cause = _UNSUPPORTED.get(operator.name, "anchors at inner line ends are not supported")
-        raise FstlangError(cause, hint="say it with &, - and ~, or with a rule's context")
+    def _text(self, text: str, flags: int) -> ArcTable:
+        if not flags & re.IGNORECASE:
+            return string(self.inventory.split(text))
+        # Each way of writing it is split as text is: into the longest declared symbols, from the left.
+        letters = Inventory(symbol for symbol in self.inventory.symbols if len(symbol) == 1).split
+        written = concat(*(one_of(_cases([letter], flags)) for letter in letters(text)))
+        held = [s for s in self.inventory.symbols if len(s) > 1 and s.upper().casefold() in text.upper().casefold()]
+        if not held:
+            return written
+        joining = Replacement(union(*(cross(string(letters(s)), string([s])) for s in held)), match="longest")
+        return project(Cascade([written, replace_rule([joining])]).table, "lower")
 
-    def _class(self, items: Items, flags: int) -> ArcTable:
+    def _repeated(self, body: list[Element], sign: str, flags: int) -> ArcTable:
+        if body and isinstance(body[0], str) and self.inventory.is_stray_mark(body[0]):
+            raise FstlangError("this repeats a combining mark without its letter", hint="put the letter in brackets")
+        return repeat(self.table_of(body, flags), *repeat_bounds(sign[0] if sign[0] != "{" else sign.rstrip("?")))
+
+    def _atom(self, token: re.Match[str], flags: int) -> Element:
+        text = token[0]
+        if token["unsupported"] or (text in "^$" and flags & re.MULTILINE):
+            causes = (cause for sign, cause in _UNSUPPORTED.items() if re.match(sign, text))
+            cause = next(causes, "anchors at inner line ends are not supported")
+            raise FstlangError(cause, hint="say it with &, - and ~, or with a rule's context")
+        if text in _ANCHORS:
+            return string([_ANCHORS[text]])
+        if text == ".":
+            return ANY_SYMBOL if flags & re.DOTALL else none_of("\n")
+        negated = text.startswith("[^")
+        members = _SET_MEMBER.findall(text[1 + negated : -1]) if token["set"] else [(text, "")]
+        if len(members) == 1 and not (negated or members[0][1] or members[0][0].lower() in _CATEGORIES):
+            return _character(members[0][0])
+        return self._set(members, flags, negated=negated)
+
+    def _set(self, members: list[tuple[str, str]], flags: int, *, negated: bool) -> ArcTable:
+        """Each member is a character or a category, and the end of its range if it begins one."""
         letters: list[str] = []
         left_out: list[frozenset[str]] = []
-        negated = follows_letter = False
-        for operator, argument in items:
-            if operator.name == "NEGATE":
-                negated = True
-            elif operator.name == "RANGE":
-                letters += map(nfc, letters_between(chr(argument[0]), chr(argument[1])))
-            elif operator.name == "CATEGORY":
-                members = _members(_CATEGORIES[argument.name.rpartition("_")[2]], flags, self.inventory)
-                if "NOT" in argument.name:
-                    left_out.append(members)
-                else:
-                    letters += members
-            elif follows_letter and is_mark(chr(argument)) and self.inventory.is_stray_mark(chr(argument)):
-                letters[-1] += chr(argument)
+        follows_letter = False
+        for first, last in members:
+            if last:
+                letters += map(nfc, letters_between(_unescaped(first), _unescaped(last)))
+            elif first in _CATEGORIES:
+                letters += _members(first, flags, self.inventory)
+            elif first.lower() in _CATEGORIES:
+                left_out.append(_members(first.lower(), flags, self.inventory))
+            elif follows_letter and self.inventory.is_stray_mark(_character(first)):
+                letters[-1] += _character(first)
             else:
-                letters.append(_character(argument))
-            follows_letter = operator.name == "LITERAL"
-        if flags & re.IGNORECASE:
-            cases = [
-                case
-                for letter in set(letters) - {MARKED_LETTER}
-                for case in (letter.lower(), letter.upper())
-                if len(case) == len(letter)
-            ]
-            letters += [case for case in cases if case.isascii() or not flags & re.ASCII]
+                letters.append(_character(first))
+            follows_letter = not (last or first.lower() in _CATEGORIES)
+        letters = _cases(letters, flags) if flags & re.IGNORECASE else letters
         if left_out:
             return (one_of if negated else none_of)(frozenset.intersection(*left_out).difference(letters))
         return (none_of if negated else one_of)(letters)
 
 
-def _character(code: int) -> str:
-    if code == 0 or 0xD800 <= code <= 0xDFFF:
+def _cases(letters: list[str], flags: int) -> list[str]:
+    """The letters, and their other cases."""
+    cased = set(letters) - {MARKED_LETTER}
+    cases = (case for letter in cased for case in (letter.lower(), letter.upper()) if len(case) == len(letter))
+    return [*letters, *(case for case in cases if case.isascii() or not flags & re.ASCII)]
+
+
+def _unescaped(token: str) -> str:
+    is_code = len(token) > 1 and token[1].isascii() and token[1].isalnum()
+    return token.encode().decode("unicode_escape") if is_code else token[-1]
+
+
+def _character(token: str) -> str:
+    if (code := ord(_unescaped(token))) == 0 or 0xD800 <= code <= 0xDFFF:
         raise FstlangError(f"U+{code:04X} cannot stand in text", hint="remove it")
     return chr(code)

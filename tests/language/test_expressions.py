@@ -1,4 +1,5 @@
 import re
+from itertools import product
 
 import pytest
 from brute import words
@@ -7,6 +8,9 @@ from hypothesis import strategies as st
 from support import errors_of
 
 import fstlang
+from fstlang.base.symbols import Inventory
+from fstlang.fst.algebra.paths import finite_pairs
+from fstlang.language.patterns import compile_pattern
 
 
 @pytest.mark.parametrize(
@@ -81,6 +85,45 @@ def test_patterns_match_what_python_matches(first, anchor, second):
     machine = fstlang.compile(f'define A = re"{pattern}"')
     for word in words("ab٣ ", 3)[bool(anchor) :]:  # Python versions differ on \B in the empty string
         assert machine.accepts(word) == bool(re.fullmatch(pattern, word)), word
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *(
+            r"[]a]b",
+            r"[^]a]",
+            r"[a-]",
+            r"[a\-c]",
+            r"[--a]",
+            r"[\b\141]",
+            r"\x61\u0062?",
+            r"\141\040",
+            r"a{,2}",
+            r"a{,}",
+        ),
+        *(r"a{}", r"a{b", r"a{1,2}?b", r"a??b", r"(?P<x>a|)b", r"a(?#c\))*", r"\N{HYPHEN-MINUS}", r"\]\{\ "),
+        *(r"(?x) a [ ] \  # b", r"(?x:a b) a", r"(?i)a(?-i:a)", r"(?i)[^a]", r"(?is:A.)", r"[^\Wa]", r"a|", r"()"),
+    ],
+)
+def test_corners_of_the_notation_of_patterns(pattern):
+    machine = fstlang.compile(f'define A = re"{pattern}"')
+    for word in words("aAb-]{} \b", 3):
+        assert machine.accepts(word) == bool(re.fullmatch(pattern, word)), word
+
+
+@pytest.mark.parametrize("pattern", ["(?i)kulcs", "(?i)KULCS", "kul(?i:Cs)", "kulcs|kulcz", "kulc(?:s)", "(?i)x|kulcs"])
+def test_a_pattern_matches_the_declared_letters_that_it_spells(pattern):
+    assert fstlang.compile(f'symbols cs\ndefine A = "kulcs" @ re"{pattern}"').generate("kulcs") == ["kulcs"]
+
+
+@given(st.text("cszCSx̨", min_size=1, max_size=4).filter(lambda text: text[0].isalpha()))
+def test_ignoring_case_gives_each_spelling_as_text_is_split(text):
+    inventory = Inventory(["cs", "Cs", "sz", "zs", "SZ", "csz"])
+    spellings = product(*({letter.lower(), letter.upper()} for letter in text))
+    table = compile_pattern(f"(?i){text}", inventory)
+    expected = {tuple(inventory.split("".join(spelling))) for spelling in spellings}
+    assert {tuple(upper) for upper, _ in finite_pairs(table, "it")} == expected
 
 
 def test_word_characters_of_every_script():

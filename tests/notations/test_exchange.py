@@ -35,8 +35,24 @@ def test_foma_and_hfst_load_our_exports(here, source):
     assert hfst_down(tool("hfst-txt2fst", "a.att"), WORDS) == expected
     assert results_in(tool("flookup", "-i", "a.bin", stdin=as_lines(WORDS)), WORDS) == expected
     assert foma_down("load stack a.bin\ndefine A\nregex A .o. ?*;", WORDS) == expected
-    spaceless = [word for word in WORDS if " " not in word]  # foma does not know HFST's name for a space
-    assert foma_down("read att a.att", spaceless) == {word: expected[word] for word in spaceless}
+    assert foma_down("read att a.att", WORDS) == expected
+
+
+@pytest.mark.parametrize("weight", ["", "<1.5>"])
+def test_a_space_on_either_side_reaches_foma_and_hfst(here, weight):
+    source = f'define A = "a" (" " | " ":"x" | "y":" " | " ":"" | "":" " "z"){weight} "\\u00a0b"'
+    machine, words = fstlang.load(here("a.fstl", source)), ["a \xa0b", "ay\xa0b", "az\xa0b"]
+    assert run("export", "a.fstl", "-o", "a.att").stderr == ""
+    assert foma_down("read att a.att", words) == our_down(machine, words)
+    assert hfst_down(tool("hfst-txt2fst", "a.att"), words) == our_down(machine, words)
+    assert fstlang.load("a.att").equivalent(machine)
+
+
+@pytest.mark.parametrize("source", ['define A = "a\\tb"', 'symbols "a b"\ndefine A = "a b"'])
+def test_white_space_that_foma_cannot_read_is_named(here, source):
+    machine = fstlang.load(here("a.fstl", source))
+    assert "`read att` misreads the symbol" in run("export", "a.fstl", "-o", "a.att").stderr
+    assert fstlang.load("a.att").equivalent(machine)
 
 
 def test_openfst_loads_our_export_and_we_read_its(here):

@@ -14,6 +14,7 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.base.symbols import GAP, Separated
 from fstlang.language import syntax
+from fstlang.language.literals import repeat_bounds
 from fstlang.language.loader import Loader
 from fstlang.language.operators import CONCAT, CROSS, LOWER, UNION, UPPER
 from fstlang.language.syntax import Definition, Module, Node
@@ -23,7 +24,6 @@ from fstlang.notations.lexd.parser import MAIN, Grammar, Item, parse_lexd
 from fstlang.notations.lexd.segments import Segment
 
 _NO_SEGMENT = Segment((), (), frozenset())
-_REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 Items = tuple[Item, ...]
 Row = tuple[int, Segment]  # with its line
@@ -265,7 +265,7 @@ def _pieces(
 
 
 def _repeated(node: Node, item: Item) -> Node:
-    return syntax.Repeat(item.span, node, *_REPEATS[item.repeat]) if item.repeat else node
+    return syntax.Repeat(item.span, node, *repeat_bounds(item.repeat)) if item.repeat else node
 
 
 def _collated(above: Segment, below: Segment, span: Span) -> Segment:

@@ -8,7 +8,7 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Span, placed
 from fstlang.base.symbols import is_mark
 from fstlang.language import syntax
-from fstlang.language.literals import letters_between, weight_of
+from fstlang.language.literals import letters_between, repeat_bounds, weight_of
 from fstlang.language.operators import CONCAT, CROSS, UNION
 from fstlang.language.syntax import Node
 from fstlang.language.tokens import NUMBER
@@ -132,9 +132,7 @@ class _Regex:
                 if not self._takes(")"):
                     raise self._fault("a ( in this expression is not closed")
                 sign = self._takes("?", "*", "+")
-                choices[-1].append(
-                    syntax.Repeat(self.place, node, int(sign == "+"), 1 if sign == "?" else None) if sign else node
-                )
+                choices[-1].append(syntax.Repeat(self.place, node, *repeat_bounds(sign)) if sign else node)
             elif sign := self._takes("?", "*", "+"):
                 raise self._fault(f"{sign} can only follow a group in round brackets")
             else:

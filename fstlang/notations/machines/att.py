@@ -25,7 +25,8 @@ from fstlang.language.tokens import NUMBER
 from fstlang.notations.machines.orientation import upright
 
 HFST_EPSILONS = ("@0@", "@_EPSILON_SYMBOL_@")
-_ESCAPES = {" ": "@_SPACE_@", "\t": "@_TAB_@"}
+_SPACE = "@_SPACE_@"
+_ESCAPES = {" ": _SPACE, "\t": "@_TAB_@"}
 _WEIGHT = re.compile(f"{NUMBER}|Infinity")
 _STATE = re.compile(r" *\d{1,18} *")
 _SIX_DECIMALS = re.compile(r"\t-?\d+[.,]\d{6}[\t ]*$", re.MULTILINE)  # as HFST and lt-print end every line
@@ -123,6 +124,8 @@ def _fields(line: str) -> list[str]:
     """Between tabs a space may be a symbol, or part of one. At the end of a line it is more often left over."""
     if "\t" not in line:
         return line.split()
+    if "\t \t" in line and _SPACE in line:  # as `_with_spaces_for_foma` writes it
+        return re.findall(r"[^ \t]+", line)
     fields = line.rstrip("\t").split("\t")
     if len(fields) == 4 and fields[2] != fields[3]:
         fields[3] = fields[3].rstrip(" ") or " "
@@ -200,7 +203,21 @@ def as_att(model: Transducer) -> bytes:
     # The format has no alphabet. Arcs into a dead state keep the unknown-symbol arcs from matching these symbols.
     unused = sorted(set(table.alphabet) - used_symbols(table)) if table.is_open else []
     dead = (f"0\t{table.states}\t{names[table.label_of[s]]}\t{names[table.label_of[s]]}\n" for s in unused)
-    return "".join([*_lines(table, names), *dead]).encode()
+    if lost := [symbol for symbol in table.alphabet if symbol != " " and not _ESCAPES.keys().isdisjoint(symbol)]:
+        notice = f"foma's `read att` misreads the symbol {lost[0]!r}; for foma, export to a .bin file"
+        warnings.warn(notice, FstlangWarning, stacklevel=1)
+    text = "".join([*_lines(table, names), *dead])
+    return (_with_spaces_for_foma(text) if " " in table.alphabet else text).encode()
+
+
+def _with_spaces_for_foma(text: str) -> str:
+    """HFST splits a line at any white space, and needs its name for a space. foma splits at tabs, and needs a space.
+
+    So a space is written both ways, each where the other tool does not look: foma takes only the digits of a state's
+    field, and nothing after the lower side.
+    """
+    text = re.sub(rf"(?m)^(\d+\t\d+\t[^\t\n]+)\t{_SPACE}(?=[\t\n])", rf"\1\t \t{_SPACE}", text)
+    return re.sub(rf"(?m)^(\d+\t\d+)\t{_SPACE}\t", rf"\1 {_SPACE}\t \t", text)
 
 
 def _for_openfst(model: Transducer) -> ArcTable:
