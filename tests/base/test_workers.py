@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from fstlang.base.progress import announce, listener
 from fstlang.base.workers import Interrupted, Worker, WorkerDied, WorkerFailed
 
 
@@ -51,6 +52,17 @@ def test_a_call_that_its_caller_abandons_is_not_answered_later(worker, monkeypat
         patch.setattr(worker, "receive", impatient)
         worker.call(time.sleep, 100)
     assert not worker.is_alive
+
+
+def test_a_worker_for_one_call_passes_its_progress_on():
+    heard = []
+    token = listener.set(heard.append)
+    try:
+        with Worker(quiet=True, one_call=True) as worker:
+            worker.call(announce, "round 1")
+    finally:
+        listener.reset(token)
+    assert heard == ["round 1"] and not worker.is_alive
 
 
 READING = """

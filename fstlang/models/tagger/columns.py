@@ -90,7 +90,7 @@ def _sentence_starts(cells: list[str], block_starts: list[int], roles: list[str 
 
 
 def _check_order(sheet: Sheet) -> None:
-    """Any text has more kinds of words than of tags."""
+    """Real text has more kinds of words than of tags."""
     words, tags = (len(set(column)) for column in sheet.columns)
     if len(sheet) >= LEAST_ROWS_TO_JUDGE and tags > 2 * words:
         message = f"the tags seem to come first: column 1 has {words:,} different values, and column 2 has {tags:,}"
@@ -115,7 +115,7 @@ def _tag_column(columns: list[list[str]], roles: list[str | None], word: int, is
 
 
 def _check_labels(sheet: Sheet, labels: list[str]) -> None:
-    """Among labels of spans, one of another shape is a slip, which would turn them all into plain tags."""
+    """Among labels of spans, one of another shape is a mistake, which would turn them all into plain tags."""
     counts = Counter(labels)
     strays = [tag for tag in counts if tag != OUTSIDE and not marks_spans([tag])]
     is_bio = OUTSIDE in counts and any(tag.startswith("B-") for tag in counts)

@@ -1,4 +1,4 @@
-"""Taggers that score words and steps from tag to tag, and leave the search to the one Viterbi kernel."""
+"""Taggers that score words and transitions, and leave the search to the one Viterbi kernel."""
 
 from __future__ import annotations
 
@@ -91,6 +91,7 @@ class DecodingTagger(Tagger):
         self._tag_numbers = np.array([*map(self.tags.index, named), len(self.tags)])
 
     def tag_of(self, state: str) -> str:
+        """The tag that a state stands for."""
         return state
 
     @abstractmethod

@@ -13,7 +13,7 @@ from fstlang.models.tagger.profile import Profile
 from fstlang.text.analysis import Reading
 from fstlang.text.units import Words
 
-NEARLY = 0.25  # an analysis that fits the tag this well, beside the best, stays open
+NEARLY = 0.25  # an analysis is kept if it fits the tag at least this share as well as the best one
 
 
 class _Guiding(Protocol):

@@ -26,7 +26,7 @@ class Lemmatizer:
 
     morphology: Morphology | None = None
     shares: dict[str, dict[str, float]] = field(default_factory=dict)  # of each tag's words, by their analyses' tags
-    lemmas: ByTag = field(default_factory=dict)  # by word, wherever the other two would go wrong
+    lemmas: ByTag = field(default_factory=dict)  # by word: exceptions to the analyses and the endings
     endings: ByTag = field(default_factory=dict)  # of words, and what their lemmas have instead
     lowered: frozenset[str] = frozenset()  # the tags whose lemmas are mostly in lower case when their words are not
     has_seen_lemmas: bool = False
@@ -117,7 +117,7 @@ def _with_new_ending(word: str, endings: Mapping[str, str]) -> str:
 
 
 def _endings(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """What most words do with each ending, wherever a shorter ending would say otherwise."""
+    """Suffix rules: what most words replace each ending by, unless a shorter ending already says so."""
     endings: dict[str, str] = {}
     if all(word == lemma for word, lemma in pairs):
         return endings

@@ -62,9 +62,8 @@ def read_corpus(
     formats = [layout.format or format_of(source) for source in sources]
     for source, chosen in zip(sources, formats, strict=True):
         if chosen != "columns" and (layout.word_column or (layout.columns and chosen == "slashes")):
-            raise FstlangError(
-                f"{source.name} has no columns to choose from", hint=f"it is read as input_format = {chosen}"
-            )
+            hint = f"it is read as input_format = {chosen}"
+            raise FstlangError(f"{source.name} has no columns to choose from", hint=hint)
         if chosen == "conllu":
             columns = conllu_columns(layout.columns or (like.conllu_columns if like else ["upos"]))
             found = _from_conllu(source, columns)
@@ -103,11 +102,9 @@ def gold_sentences(
 ) -> list[TaggedSentence]:
     if isinstance(given, str | PathLike):
         given = read_gold([Files().read(Path(given))], CorpusLayout(), (), tagger)
-    elif not isinstance(given, Corpus):
-        given = Corpus.of(
-            TaggedSentence([nfc(word) for word, _ in pairs], [tag for _, tag in pairs]) for pairs in given
-        )
-    return given.sentences
+    if isinstance(given, Corpus):
+        return given.sentences
+    return Corpus.of(TaggedSentence([nfc(w) for w, _ in pairs], [tag for _, tag in pairs]) for pairs in given).sentences
 
 
 def conllu_columns(names: Sequence[str]) -> tuple[str, ...]:

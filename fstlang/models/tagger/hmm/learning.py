@@ -24,7 +24,7 @@ STEP_SMOOTHING = 4.0
 LEAST_SHARE = 1e-3  # of a row's likeliest tag; rarer guesses are left out
 MOST_GUESSES = 20  # a run of unknown words costs the cube of this, however many tags there are
 BEAM = 8.0
-# Not impossible, so that a word seen only inside names still has a path. The label is then mended.
+# An invalid BIO transition keeps this probability, so that a word seen only inside names still has a path.
 INVALID_STEP = 1e-12
 
 

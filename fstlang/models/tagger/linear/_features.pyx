@@ -16,7 +16,7 @@ cdef enum:
     NO_VALUE = -1
     BEYOND_THE_EDGE = 0
 
-cdef struct Position:
+cdef struct Focus:
     const int** words
     int size
     int at
@@ -64,7 +64,7 @@ cdef class FeatureIndex:
         self.features.insert(self.features.end(), feature, feature + 1 + PARTS)
         return 0
 
-    cdef int collect(self, const Position* place, int* feature, int part, int node, vector[int]* found) except -1 nogil:
+    cdef int collect(self, const Focus* place, int* feature, int part, int node, vector[int]* found) except -1 nogil:
         cdef const int* wanted = &self.templates[2 * (feature[0] * PARTS + part)]
         cdef int at = place.at + wanted[1], count = 1, edge = BEYOND_THE_EDGE, index, child
         cdef const int* values = &place.words[at][1 + wanted[0]] if 0 <= at < place.size else &edge
@@ -102,7 +102,7 @@ cdef class FeatureIndex:
         cdef int[1 + PARTS] feature = [0, 0, 0, 0]
         cdef vector[const int*] words
         cdef vector[int] offsets = vector[int](1, 0), found
-        cdef Position place
+        cdef Focus place
         cdef size_t spent = 0
         with nogil:
             for sentence in range(sentences):
@@ -111,7 +111,7 @@ cdef class FeatureIndex:
                     words.push_back(run)
                     run += run[0]
                 for word in range(ends[sentence] - start):
-                    place = Position(words.data(), words.size(), word)
+                    place = Focus(words.data(), words.size(), word)
                     for template in range(<int>self.templates.size() // (2 * PARTS)):
                         feature[0] = template
                         self.collect(&place, feature, 0, -1 - template, &found)

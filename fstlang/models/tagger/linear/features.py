@@ -32,7 +32,7 @@ NO_VALUE = -1
 BEYOND_THE_EDGE = "\0"  # no text holds it; its number is 0 in every attribute
 OF_MORPHOLOGY = ("analysis", "analyses", "lemma")
 _LISTS = ("analysis", "lemma", "trigram")  # a word may have several values of these
-_MEETING_NEW_WORDS = Lock()  # so that two threads do not both work out the same ones
+_RUNS_LOCK = Lock()  # so that two threads do not both work out the same ones
 
 
 class TemplatePart(NamedTuple):
@@ -135,7 +135,7 @@ class Features:
         if self._contextual:
             keys = list(zip(keys, *(self.sources.of_sentences(n, sentences) for n in self._contextual), strict=True))
         # Other threads may be reading the old dictionary, so it is replaced, never emptied.
-        with _MEETING_NEW_WORDS:
+        with _RUNS_LOCK:
             runs = self._runs = self._runs if len(self._runs) < REMEMBERED_WORDS else {}
             if new := [key for key in dict.fromkeys(keys) if key not in runs]:
                 runs.update(zip(new, self._runs_of(new), strict=True))

@@ -1,4 +1,4 @@
-"""Learning the weights of features: by counting for naive Bayes, and otherwise with CRFsuite."""
+"""Learning the weights of features: by one count for naive Bayes, and otherwise with CRFsuite."""
 
 from __future__ import annotations
 

@@ -1,4 +1,6 @@
-"""Taggers that add up the weights of features: naive Bayes, maximum entropy, MEMM and CRF."""
+"""Taggers that add up the weights of features: naive Bayes, maximum entropy, the MEMM (McCallum, Freitag and
+Pereira 2000) and the linear-chain CRF (Lafferty, McCallum and Pereira 2001).
+"""
 
 from __future__ import annotations
 
@@ -14,7 +16,7 @@ from fstlang.models.tagger.sparse import Floats, Integers, Sparse
 from fstlang.text.spans import in_bio, marks_spans, valid_steps
 from fstlang.text.units import Words
 
-# A sentence may end inside a span, at this price, since greedy decoding cannot look ahead.
+# The score for ending a sentence inside a span. It is finite, since greedy decoding cannot look ahead.
 UNFINISHED_SPAN = -50
 
 

@@ -79,7 +79,7 @@ class RuleTagger(Tagger):
     ) -> None:
         super().__init__(profile)
         self.sources, self.rules, self.gazetteers, self.repeats = sources, rules, gazetteers or {}, repeats
-        # Where tags are not a morphology's own, it only gives the lemmas.
+        # A tagger that learned its tags from a corpus uses the morphology for lemmas only.
         chooses_analyses = profile.method == "rules" and not profile.lemmatizer.shares
         self.morphology = profile.lemmatizer.morphology if chooses_analyses else None
 
@@ -139,8 +139,8 @@ class RuleTagger(Tagger):
             return super().analyse_many(sentences)
         listed = [composed(words) for words in many_sentences(sentences)]
         return [
-            [first._replace(lemma=first.lemma or word) for word, (first, *_) in zip(words, readings, strict=True)]
-            for words, readings in zip(listed, by_processes(self._readings, listed), strict=True)
+            [r[0] if r[0].lemma else r[0]._replace(lemma=word) for word, r in zip(words, cohorts, strict=True)]
+            for words, cohorts in zip(listed, by_processes(self._readings, listed), strict=True)
         ]
 
     def trace(self, sentence: str | Words) -> list[RuleStep]:

@@ -128,7 +128,7 @@ class TaggerBuilder:
         offered = [*lexicon.values(), *dict(guesses).values(), sources.backoff.tags if sources.backoff else ()]
         tags = tuple(dict.fromkeys([*self.profile.tags, *(t for ts in offered for t in ts), *filter(None, [default])]))
         rules = [rule for rule, _ in self.lines.get("rules", [])]
-        # A rule may bring in one more tag of a standard set. Any other new tag is likelier a slip.
+        # A rule may bring in one more tag of a standard set. Other new tags are probably misspelt.
         standard = {tag for known in (PENN_TAGS, UNIVERSAL_TAGS) if not known.isdisjoint(tags) for tag in known}
         tags = tuple(dict.fromkeys([*tags, *(rule.new_tag for rule in rules if rule.new_tag in standard)]))
         check_tag_count(tags, self.settings.owner)

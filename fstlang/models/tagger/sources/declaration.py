@@ -88,7 +88,7 @@ def _implied_method(settings: Settings) -> str:
 
 
 def _check_fit(settings: Settings, method: str) -> None:
-    """A setting that would have no effect is a slip."""
+    """A setting that would have no effect is an error."""
     learned, written = _TAKES[method]
     if written is None:
         settings.require("corpus", '"train.conllu"')

@@ -1,0 +1,48 @@
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fstlang
+from fstlang.fst.transducer import Transducer
+from fstlang.text.analysis import Reading, TagSet
+from fstlang.text.matcher import Layer, TokenMatcher, places_in
+from fstlang.text.multiwords import Gazetteer, multiwords
+from fstlang.text.pattern_machine import PatternMachine
+from fstlang.text.token_patterns import ANY, WILDCARD, SpanRule, TokenPattern, fits
+
+GAZETTEERS = {"l": Gazetteer(Transducer(fstlang.compile('define L = re"l.*"').table))}
+
+
+@given(st.lists(st.text("lx", max_size=12), max_size=4))
+def test_groups_against_re(texts):
+    run = TokenPattern("repeat", parts=(TokenPattern("regex", "l"),), least=3)
+    pattern = TokenPattern(
+        "sequence", parts=(TokenPattern("role", "run", (run,)), TokenPattern("role", "next", (ANY,)))
+    )
+    matcher = TokenMatcher([[letter + "a" for letter in text] for text in texts], GAZETTEERS)
+    found = matcher.matches(PatternMachine(SpanRule("X", pattern)))
+    for number, text in enumerate(texts):
+        groups = [[part[1:3] for part in match.parts] for match in found.get(number, [])]
+        assert groups == [[match.span(1), match.span(2)] for match in re.finditer("(l{3,})(.)", text)]
+
+
+def test_a_remembered_test_follows_a_change_of_tag():
+    matcher = TokenMatcher([["a", "b"]], {}, TagSet(["+N", "+V", "+PL"]))
+    matcher.layers.append(layer := Layer({1: Reading("+N+PL"), 2: Reading("+V")}))
+    nouns = TokenPattern("parts", "+N")
+    assert places_in(matcher.passing(nouns, [layer])) == [1]
+    layer.retag(1 << 2, "+N")
+    assert places_in(matcher.passing(nouns, [layer])) == [1, 2]
+
+
+@given(st.text("a*?[]!\\", max_size=5), st.lists(st.text("a*?[]!\\", max_size=2), min_size=1, max_size=3))
+def test_only_the_wildcard_is_special_in_a_tag(tag, pieces):
+    assert fits(tag, WILDCARD.join(pieces)) == bool(re.fullmatch(".*".join(map(re.escape, pieces)), tag))
+
+
+@given(st.lists(st.sampled_from("ab"), min_size=1, max_size=6), st.sets(st.text("ab ", min_size=2, max_size=5)))
+def test_multiwords_miss_no_entry(words, entries):
+    found = multiwords(words, 0, lambda text: any(entry.startswith(text) for entry in entries))
+    every = ((end, " ".join(words[:end])) for end in range(2, len(words) + 1))
+    assert [run for run in found if run[1] in entries] == [run for run in every if run[1] in entries]
