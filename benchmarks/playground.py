@@ -29,7 +29,8 @@ def cpu_seconds() -> float:
 def seconds_for(backend: PlaygroundBackend, query: PageQuery, *jobs: str) -> float:
     began = cpu_seconds()
     replies = [backend.do(job, query) for job in jobs]
-    assert replies[-1]["answer"]["accepted"] and replies[-1]["picture"]["svg"]
+    answer, picture = replies[-1]["answer"], replies[-1]["picture"]
+    assert isinstance(answer, dict) and answer["accepted"] and isinstance(picture, dict) and picture["svg"]
     return cpu_seconds() - began
 
 

@@ -176,6 +176,10 @@ class FstlangWarning(UserWarning):
 class MoreResults(FstlangWarning):
     """An input has more results than were returned."""
 
+    def __init__(self, message: str = "", is_infinite: bool = False) -> None:
+        super().__init__(message)
+        self.is_infinite = is_infinite
+
 
 @contextmanager
 def noting_more_results() -> Iterator[list[warnings.WarningMessage]]:

@@ -174,6 +174,17 @@ def write(sentences: Iterable[ConlluSentence]) -> Iterator[str]:
         yield nfc("\n".join([*lines, *map(_line_of, sentence.rows)])) + "\n\n"
 
 
+def misc_with(cell: str, notes: dict[str, str], *, space_after: bool) -> str:
+    """A MISC cell with more notes. Spacing is a fact of the text, even if a model has learned to guess this column."""
+    kept = [note for note in cell.split("|") if note != EMPTY and note.partition("=")[0] not in notes]
+    if space_after:
+        kept = [note for note in kept if note != NO_SPACE]
+    elif NO_SPACE not in kept:
+        kept.append(NO_SPACE)
+    added = [f"{name}={value}".replace("\\", "\\\\").replace("|", "\\p") for name, value in notes.items()]
+    return "|".join(kept + added)
+
+
 class SentenceNumbering:
     """Numbers the sentences of one output from 1, after they were written, perhaps by several processes."""
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fstlang.language.build import Build
     from fstlang.language.syntax import Assertion, Block, Node
     from fstlang.language.tokens import Members
+    from fstlang.models.evaluating import Evaluator
     from fstlang.workbench.explain.explanation import Explanation
 
 M = TypeVar("M", bound=Model)
@@ -62,6 +63,17 @@ class Kind(ABC, Generic[M]):
     @abstractmethod
     def test(self, model: M, assertion: Assertion) -> str:
         """What is wrong by a line of a test block, or nothing."""
+
+    @abstractmethod
+    def answer(self, model: M, text: str) -> Iterable[object]:
+        """The results for one input of the repl or the playground. `fstlang.output` has a writer for each type."""
+
+    def answer_in_detail(self, model: M, text: str) -> Iterable[object]:
+        """The results with what led to them, as its command's --explain gives them."""
+        raise NotImplementedError
+
+    def evaluator(self) -> Evaluator:
+        raise NotImplementedError
 
     def check(self, model: M, build: Build) -> Iterable[Diagnostic]:
         return ()

@@ -21,6 +21,17 @@ class Outcome(NamedTuple):
     explain: Callable[[], str]
 
 
+class ReportedTest(NamedTuple):
+    outcome: Outcome
+    is_explained: bool = False  # if it failed
+    is_verbose: bool = False  # a pass gets a line too
+
+
+class Tally(NamedTuple):
+    passed: int
+    failed: int
+
+
 def run_tests(build: Build, only: str | None = None, *, imported_too: bool = False) -> Iterator[Outcome]:
     """The tests of the files that were named, and if asked, of those that they import."""
     module = build.module

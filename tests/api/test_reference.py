@@ -10,7 +10,7 @@ from support import ROOT
 
 import fstlang
 from fstlang.apps.cli.app import fstlang as group
-from fstlang.apps.cli.commands.evaluate import COMMANDS as EVALUATIONS
+from fstlang.apps.cli.commands.evaluate import EVALUATED, command_for
 from fstlang.base.model import Model
 
 PYTHON, COMMANDS = ((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("python.md", "commands.md"))
@@ -98,7 +98,7 @@ def test_every_member_is_listed(name):
 def options_of(name):
     command = group.get_command(click.Context(group), name)
     parts = [command, *getattr(command, "commands", {}).values()]
-    parts += list(EVALUATIONS.values()) if name == "evaluate" else []
+    parts += [command_for(kind.evaluator()) for kind in EVALUATED.values()] if name == "evaluate" else []
     options = (p for part in parts for p in part.params if isinstance(p, click.Option) and not p.hidden)
     return {spelling for option in options for spelling in option.opts if spelling.startswith("--")}
 

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fstlang.apps.cli import streams
+from fstlang.apps.cli import options
 from fstlang.base import limits
+from fstlang.io import lines
 from fstlang.text import limits as text_limits
 from tests.robustness.targets import EXAMPLES, command
 
@@ -42,7 +43,8 @@ def in_pieces(arguments, data, size):
     """With small limits, and the input arriving `size` bytes at a time."""
     pieces = [data[at : at + size] for at in range(0, len(data), size)]
     with (
-        patch.multiple(streams, _SURELY_SHORT=LIMIT // 4, _arrived=iter([*pieces, b""]).__next__),
+        patch.object(lines, "_SURELY_SHORT", LIMIT // 4),
+        patch.object(options, "standard_input", lambda: pieces),
         patch.object(limits, "MAX_WORD_BYTES", LIMIT),
         patch.object(text_limits, "MAX_LINE_CHARACTERS", LIMIT),
     ):

@@ -7,8 +7,9 @@ from peers import tool
 from support import run
 
 import fstlang
-from fstlang.io.streams import apertium_unit, cg_cohort
+from fstlang.output.table import Formatter
 from fstlang.text.analysis import TagSet
+from fstlang.text.units import Cohort
 
 TAGS = TagSet(["+N", "+SG", "+PL", "+CONTR", "Neg+", "<n>", "<v>", "<cmp>", "{A}", "ch"])
 
@@ -48,10 +49,16 @@ def test_the_parts_lose_nothing(text):
     assert [tag for part in parts for tag in part.tags] == runs[1::2]
 
 
+def written(format_name, word, results):
+    out = Formatter(format_name)
+    out.tag_set = TAGS
+    return out(Cohort(word, results))
+
+
 def test_readings_are_those_of_cg_conv():
     results = [(text, 0) for text in ("take<v># out", "x<n>+y<v>", "<n>go<v>", '"<n>', "a/b\\<n>", "a<v>+it<n># up")]
-    converted = tool("cg-conv", "-a", stdin=apertium_unit(TAGS, 'a"', results).encode()).decode()
-    ours = cg_cohort(TAGS, 'a"', results, with_weights=False)
+    converted = tool("cg-conv", "-a", stdin=written("apertium", 'a"', results).encode()).decode()
+    ours = written("cg", 'a"', results)
     assert [sorted(line.split(" ")) for line in ours.strip().split("\n")] == [
         sorted(line.split(" ")) for line in converted.strip().split("\n")
     ]

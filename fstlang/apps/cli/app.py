@@ -5,16 +5,15 @@ import io
 import os
 import pkgutil
 import sys
-import warnings
 from importlib import import_module
 
 import click
 
 from fstlang import __version__
 from fstlang.apps.cli import commands
-from fstlang.apps.cli.streams import had_bad_lines
-from fstlang.base.diagnostics import Diagnostic, FstlangError, FstlangWarning
+from fstlang.base.diagnostics import Diagnostic, FstlangError
 from fstlang.base.files import inputs_of_run
+from fstlang.output.messages import handle_warnings
 
 
 class _Commands(click.Group):
@@ -43,7 +42,7 @@ class _Commands(click.Group):
             sys.exit(0)
         except KeyboardInterrupt:
             sys.exit(130)
-        if had_bad_lines(ctx):
+        if any(source.has_errors for source in ctx.meta.get("sources", ())):
             sys.exit(1)
 
 
@@ -65,16 +64,11 @@ def _abandon_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _show_notice(message: Warning | str, *_details: object, **_more: object) -> None:
-    click.echo(str(Diagnostic(str(message), severity="warning")), err=True)
-
-
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    warnings.simplefilter("always", FstlangWarning)
-    warnings.showwarning = _show_notice
+    handle_warnings(strict=False)
     try:
         # On Windows click would take the *, ? and ~ in a word or a pattern for parts of a file's name.
         fstlang(prog_name="fstlang", windows_expand_args=False)

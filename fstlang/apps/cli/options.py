@@ -1,25 +1,47 @@
-"""The arguments and options that commands share, so that each has one name and one meaning."""
+"""The arguments and options that commands share, so that each has one name and one meaning.
 
-import sys
+Those that belong together reach a command as one parameter: `model`, `source`, `text` or `out`.
+"""
+
 import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from fstlang.apps.cli.completion import complete_model
+from fstlang.apps.cli.opening import ModelOptions, TextOptions, held_models, input_arguments, standard_input
 from fstlang.base.decoding import check_encoding
-from fstlang.base.diagnostics import FstlangError, FstlangWarning
-from fstlang.base.settings import DEFAULT_SETTINGS
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.model import Model
+from fstlang.io.lines import Input
+from fstlang.loading.models import shipped_names
+from fstlang.output.messages import handle_warnings
+from fstlang.output.table import Formatter, default_format, formats_of
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
-USUAL_FORMATS = ("text", "tsv", "json")
+Command = TypeVar("Command", bound=Callable[..., object])
+
+_gathered = partial(click.option, expose_value=False)
 
 
-def _encoding(_context: click.Context, _parameter: click.Parameter, name: str) -> str:
+def complete_model(_context: click.Context, _parameter: click.Parameter, typed: str) -> list["CompletionItem"]:
+    """What Tab offers: shipped grammars and files. A shell takes either our list or its own files, never both."""
+    from click.shell_completion import CompletionItem
+
+    if not (shipped := [name for name in shipped_names() if name.startswith(typed)]):
+        return [CompletionItem(typed, type="file")]
+    here = [path for path in sorted(Path().iterdir()) if path.name.startswith(typed) and path.name[0] != "."]
+    return [
+        *(CompletionItem(name, help="shipped grammar") for name in shipped),
+        *(CompletionItem(f"{path.name}/" if path.is_dir() else path.name) for path in here),
+    ]
+
+
+def _known_encoding(name: str) -> str:
     try:
         check_encoding(name)
     except FstlangError as error:
@@ -27,24 +49,27 @@ def _encoding(_context: click.Context, _parameter: click.Parameter, name: str) -
     return name
 
 
-def _refuse_warning(message: Warning | str, *_details: object) -> None:
-    raise FstlangError(str(message))
-
-
-def _setting(context: click.Context, parameter: click.Parameter, value: Any) -> None:
-    if parameter.name == "encoding":
-        _encoding(context, parameter, value)
-    if parameter.name == "strict" and value:
+def _into_model(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    chosen, name = context.params.setdefault("model", ModelOptions()), str(parameter.name)
+    if name not in chosen.settings._fields:
+        setattr(chosen, name, value)
+        return
+    chosen.settings = chosen.settings._replace(**{name: _known_encoding(str(value)) if name == "encoding" else value})
+    if name == "strict" and value:
         # The compiler refuses its own warnings. These are the ones that come while answering or exporting.
-        context.with_resource(warnings.catch_warnings(action="always", category=FstlangWarning))
-        warnings.showwarning = _refuse_warning  # type: ignore[assignment]
-    so_far = context.params.get("settings", DEFAULT_SETTINGS)
-    context.params["settings"] = so_far._replace(**{str(parameter.name): value})
+        context.with_resource(warnings.catch_warnings())
+        handle_warnings(strict=True)
 
 
-def settings_options(command: Command) -> Command:
-    """--encoding, --resolve-conflicts and --strict, which reach the command as one parameter, `settings`."""
-    option = partial(click.option, expose_value=False, callback=_setting)
+model_argument = partial(click.argument, shell_complete=complete_model)
+_model_option = partial(_gathered, callback=_into_model)
+use = _model_option("--use", metavar="NAME", help="The definition to use, if not the file's last.")
+use_for_tests = _model_option("--use", metavar="NAME", help="Test only this definition.")
+
+
+def settings(command: Command) -> Command:
+    """--encoding, --resolve-conflicts and --strict."""
+    option = _model_option
     encoding = option("--encoding", default="utf-8", metavar="NAME", help="The encoding of the sources, if not UTF-8.")
     resolve = option(
         "--resolve-conflicts", is_flag=True, help="Of two <= rules in conflict, let the more specific win."
@@ -53,42 +78,59 @@ def settings_options(command: Command) -> Command:
     return encoding(resolve(strict(command)))
 
 
-data_argument = click.argument("data", nargs=-1, required=True, type=click.Path(path_type=Path))
-inputs_argument = click.argument("inputs", nargs=-1, metavar="[INPUT]...")
-use_option = click.option("--use", metavar="NAME", help="The definition to use, if not the file's last.")
-input_encoding_option = click.option(
+def model(command: Command) -> Command:
+    """MODEL, --use and the settings."""
+    return model_argument("name", metavar="MODEL", expose_value=False, callback=_into_model)(use(settings(command)))
+
+
+def _source_in(context: click.Context) -> Input:
+    if "source" not in context.params:
+        context.params["source"] = Input(standard_input())
+        context.meta.setdefault("sources", []).append(context.params["source"])  # for the exit status
+    source: Input = context.params["source"]
+    return source
+
+
+def _set_inputs(context: click.Context, _parameter: click.Parameter, texts: tuple[str, ...]) -> None:
+    is_one_sentence = any(held.kind != "transducer" for held in held_models().values())  # the repl needs no quotes
+    if texts:
+        _source_in(context).arguments = input_arguments([" ".join(texts)] if is_one_sentence else texts)
+
+
+def _set_encoding(context: click.Context, _parameter: click.Parameter, name: str) -> None:
+    _source_in(context).encoding = _known_encoding(name)
+
+
+inputs = click.argument("inputs", nargs=-1, metavar="[INPUT]...", expose_value=False, callback=_set_inputs)
+input_encoding = _gathered(
     "--input-encoding",
     default="utf-8",
     metavar="NAME",
-    callback=_encoding,
+    callback=_set_encoding,
     help="The encoding of the input, if not UTF-8.",
 )
 
 
-def model_argument(name: str, **settings: Any) -> Callable[[Command], Command]:
-    return click.argument(name, shell_complete=complete_model, **settings)
+def _into_text(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    setattr(context.params.setdefault("text", TextOptions()), str(parameter.name), value)
 
 
-def model_options(command: Command) -> Command:
-    """MODEL, --use and the settings."""
-    return model_argument("model")(use_option(settings_options(command)))
-
-
-tokenized_option = click.option(
+_text_option = partial(_gathered, callback=_into_text)
+tokenized = _text_option(
     "--tokenized", is_flag=True, help="The input is one sentence a line, with spaces between its tokens."
 )
-tokenizer_option = click.option("--tokenizer", metavar="MODEL", help="A tokenizer to use in place of the shipped one.")
-wrapped_option = click.option(
+tokenizer = _text_option("--tokenizer", metavar="MODEL", help="A tokenizer to use in place of the shipped one.")
+wrapped = _text_option(
     "--wrapped", is_flag=True, help="Sentences run on over line ends; only an empty line is sure to end one."
 )
 
 
-def text_options(command: Command) -> Command:
+def text(command: Command) -> Command:
     """--tokenized, --tokenizer and --wrapped."""
-    return tokenized_option(tokenizer_option(wrapped_option(command)))
+    return tokenized(tokenizer(wrapped(command)))
 
 
-def _at_most(most: int) -> Callable[[click.Context, click.Parameter, int | None], int | None]:
+def _number(name: str, purpose: str, default: int | None, most: int) -> Callable[[Command], Command]:
     """Unlike a range, it keeps a bound that nobody needs to know out of the help."""
 
     def checked(_context: click.Context, _parameter: click.Parameter, count: int | None) -> int | None:
@@ -96,40 +138,30 @@ def _at_most(most: int) -> Callable[[click.Context, click.Parameter, int | None]
             raise click.BadParameter(f"give a number from 1 to {most:,}")
         return count
 
-    return checked
+    return click.option(name, type=int, callback=checked, default=default, show_default=True, metavar="N", help=purpose)
 
 
-def best_option(default: int | None = None, most: int = 10**9) -> Callable[[Command], Command]:
-    purpose = "Keep the best N results of each input."
-    return click.option(
-        "--best", type=int, callback=_at_most(most), default=default, show_default=True, metavar="N", help=purpose
-    )
+def best(default: int | None = None, most: int = 10**9) -> Callable[[Command], Command]:
+    return _number("--best", "Keep the best N results of each input.", default, most)
 
 
-def limit_option(purpose: str, default: int | None = None) -> Callable[[Command], Command]:
+def limit(purpose: str, default: int | None = None) -> Callable[[Command], Command]:
     """--limit is the length of a list that the command makes by itself."""
-    return click.option(
-        "--limit", type=int, callback=_at_most(10**18), default=default, show_default=True, metavar="N", help=purpose
-    )
+    return _number("--limit", purpose, default, 10**18)
 
 
-def format_option(*more: str) -> Callable[[Command], Command]:
-    """--format for results: the usual three, and `more`."""
-    return click.option(
-        "--format",
-        "output_format",
-        type=click.Choice(list(dict.fromkeys([*USUAL_FORMATS, *more]))),
-        default=lambda: "text" if sys.stdout.isatty() else "tsv",
-        help="How to print results.  [default: text on a terminal, else tsv]",
-    )
+def output_file(purpose: str, *, required: bool = True) -> Callable[[Command], Command]:
+    path = click.Path(dir_okay=False, path_type=Path)
+    return click.option("-o", "--output", required=required, type=path, help=purpose)
 
 
-def report_format_option(*more: str) -> Callable[[Command], Command]:
-    """--format for a report, which has no rows and so is text in a pipe too."""
-    choices = click.Choice(["text", "json", *more])
-    return click.option(
-        "--format", "output_format", type=choices, default="text", show_default=True, help="How to print the report."
-    )
+def format_of(*result_types: type | str) -> Callable[[Command], Command]:
+    """--format, with all that the table of writers has for those results. A report has no rows, so no tsv."""
+    choices = formats_of(*result_types)
+    option = partial(click.option, "--format", "out", type=click.Choice(choices), callback=lambda *c: Formatter(c[-1]))
+    if "tsv" in choices:
+        return option(default=default_format, help="How to print results.  [default: text on a terminal, else tsv]")
+    return option(default="text", show_default=True, help="How to print the report.")
 
 
 def one_of(**options: object) -> str | None:
@@ -138,3 +170,13 @@ def one_of(**options: object) -> str | None:
     if len(given) > 1:
         raise click.UsageError(f"--{given[0]} and --{given[1]} cannot be given together")
     return given[0] if given else None
+
+
+def refuse(model: Model, **options: object) -> None:
+    """For options that mean nothing to this model, given as to `one_of`."""
+    if given := next((name for name, value in options.items() if value), None):
+        raise click.UsageError(f"--{given} is not for {model.noun}, such as {model.name}")
+
+
+def refuse_format(model: Model, out: Formatter, *result_types: type) -> None:
+    refuse(model, **{f"format {out.name}": not any(map(out.takes, result_types))})

@@ -4,7 +4,7 @@ import logging
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,42 +16,41 @@ import distributed
 from distributed.comm.core import CommClosedError
 
 from fstlang.apps.cluster import tasks
+from fstlang.apps.cluster.packing import packed
 from fstlang.base.diagnostics import FstlangError, FstlangWarning
-from fstlang.base.model import Model
 from fstlang.base.progress import announce
-from fstlang.io import compiled
+from fstlang.output.jobs import Job
 
 CONNECTING_SECONDS = 10
 MERGED_AT_ONCE = 8
 
 
 @dataclass
-class Run:
+class ClusterRun:
     client: Any
     workspace: tasks.Workspace
 
-    def share(self, model: Model) -> Path:
-        """Tasks carry only this path."""
-        compiled.write(compiled.Bundle(model.name, {model.name: lambda: model}), path := self.workspace.new_path())
-        return path
-
-    def answer(self, arguments: Sequence[str], outputs: Mapping[Path, Path]) -> Iterator[tasks.Answer]:
-        """Run a command on each input, which `outputs` maps to its output. Yields as they finish."""
-        futures = self.client.map(partial(tasks.answer_file, self.workspace, arguments), list(outputs), pure=False)
-        targets = {future.key: target for future, target in zip(futures, outputs.values(), strict=True)}
+    def answer(
+        self, job: Job, encoding: str, strict: bool, files: Sequence[Path], outputs: Sequence[Path]
+    ) -> Iterator[tasks.FileOutcome]:
+        """ClusterRun the job on each file, into the output at the same place in its list. Yields as they finish."""
+        task = partial(tasks.answer_file, self.workspace, packed(job, self.workspace.new_path), encoding, strict)
+        futures = self.client.map(task, files, pure=False)
+        targets = {future.key: target for future, target in zip(futures, outputs, strict=True)}
         finished = distributed.as_completed(futures, loop=self.client.loop)  # type: ignore[no-untyped-call]
         for done, future in enumerate(finished, 1):
-            answer = future.result()
+            outcome = future.result()
             future.release()  # or it would be worked out again when its worker is lost
-            if answer.result:
-                _adopt(answer.result, targets[future.key])
+            if outcome.result:
+                _adopt(outcome.result, targets[future.key])
             announce(f"{done:,} of {len(outputs):,} files done")
-            yield answer
+            yield outcome
 
     def count(self, files: Sequence[Path], how: tasks.Counting, output: Path) -> None:
         """The counts are merged among the workers, and never pass through this process."""
         announce(f"counting {len(files):,} files")
-        parts = self.client.map(partial(tasks.count_file, self.workspace, how), files, pure=False)
+        task = partial(tasks.count_file, self.workspace, packed(how, self.workspace.new_path))
+        parts = self.client.map(task, files, pure=False)
         while len(parts) > 1:
             groups = [parts[start : start + MERGED_AT_ONCE] for start in range(0, len(parts), MERGED_AT_ONCE)]
             parts = [self.client.submit(tasks.merge, *group) for group in groups]
@@ -78,7 +77,7 @@ def _connected(address: str) -> Any:
 
 
 @contextmanager
-def running_on(address: str, folder: Path) -> Iterator[Run]:
+def running_on(address: str, folder: Path) -> Iterator[ClusterRun]:
     """`folder` is where the results will go."""
     with _connected(address) as client:
         if not client.nthreads():
@@ -88,7 +87,7 @@ def running_on(address: str, folder: Path) -> Iterator[Run]:
         with tempfile.TemporaryDirectory(prefix=".fstlang-", dir=folder, ignore_cleanup_errors=True) as scratch:
             shutil.copymode(folder, scratch)  # workers may run as another user
             try:
-                yield Run(client, tasks.Workspace(Path(scratch).absolute()))
+                yield ClusterRun(client, tasks.Workspace(Path(scratch).absolute()))
             except distributed.KilledWorker:
                 hint = "give them more memory, or split the largest files"
                 raise FstlangError("one task killed several workers in turn", hint=hint) from None

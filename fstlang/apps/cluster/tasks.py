@@ -1,27 +1,19 @@
 """What workers run. A task may be run twice, even at once, so each attempt writes under a name of its own."""
 
-import gzip
 import os
-import shutil
-import subprocess
-import sys
-import tempfile
-import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import fstlang
+from fstlang.apps.cluster.packing import run_on_file, unpacked
 from fstlang.base.diagnostics import FstlangError
-from fstlang.base.files import Files, cannot_read, write_atomically
-from fstlang.base.workers import ONE_CORE
-from fstlang.io import compiled
+from fstlang.base.files import Files, write_atomically
+from fstlang.base.workers import Worker, WorkerFailed
 from fstlang.io.outputs import packed_for
 from fstlang.io.tables import quoted
 from fstlang.models.ngram.corpus import sentences_in
 from fstlang.models.ngram.counts import Counts, count_ngrams, merge_counts
-from fstlang.models.registry import model_class
 from fstlang.text.tokenizer import Tokenizer
 
 
@@ -44,50 +36,37 @@ class Workspace:
         return self.folder / os.urandom(8).hex()
 
 
-class Answer(NamedTuple):
+class FileOutcome(NamedTuple):
     result: Path | None  # whole and on disk; None after an error
     messages: str
 
 
-def answer_file(workspace: Workspace, arguments: Sequence[str], source: Path) -> Answer:
-    """Run `fstlang ARGUMENTS < source`. In a process of its own, it can neither stall the worker nor crash it."""
+def answer_file(workspace: Workspace, job: bytes, encoding: str, strict: bool, source: Path) -> FileOutcome:
+    """In a process of its own, the job can neither stall the worker nor crash it."""
     workspace.check()
-    result = workspace.new_path()
-    command = [sys.executable, "-P", "-m", "fstlang", *arguments]
-    with result.open("xb") as output, tempfile.TemporaryFile() as errors:
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=output, stderr=errors, env=os.environ | ONE_CORE
-        ) as process:
-            assert process.stdin
-            opener = gzip.open if source.suffix.lower() == ".gz" else open
-            try:
-                with process.stdin, opener(source, "rb") as given:
-                    shutil.copyfileobj(given, process.stdin, 1 << 20)
-            except (OSError, EOFError, zlib.error) as error:
-                if not process.wait():  # or else it broke the pipe, and says why by itself
-                    return Answer(None, str(cannot_read(source, error)))
-        os.fsync(output.fileno())
-        errors.seek(0)
-        messages = errors.read().decode(errors="replace").rstrip()
-    messages = messages.replace("<stdin>:", f"{source}:").replace("fstlang: ", f"{source}: ")
-    if process.returncode:
-        return Answer(None, messages or f"{source}: error: the command was killed, perhaps for lack of memory")
-    return Answer(result, messages)
+    result, process = workspace.new_path(), Worker()
+    try:
+        is_whole, messages = process.call(run_on_file, job, encoding, strict, source, result)
+    except WorkerFailed as failure:
+        is_whole, messages = False, f"fstlang: error: the command failed: {failure}"
+    finally:
+        process.kill()
+    messages = messages.rstrip().replace("<stdin>:", f"{source}:").replace("fstlang: ", f"{source}: ")
+    return FileOutcome(result if is_whole else None, messages)
 
 
 class Counting(NamedTuple):
     order: int
     fold_case: bool
-    tokenized: bool
+    tokenizer: Tokenizer | None  # None if the text is split already
     wrapped: bool
-    tokenizer: Path | None  # a compiled file
     encoding: str
 
 
-def count_file(workspace: Workspace, how: Counting, path: Path) -> Counts:
+def count_file(workspace: Workspace, counting: bytes, path: Path) -> Counts:
     workspace.check()
-    tokenizer = compiled.read(how.tokenizer, model_class).model() if how.tokenizer else None
-    assert tokenizer is None or isinstance(tokenizer, Tokenizer)
+    how = unpacked(counting)
+    assert isinstance(how, Counting)
     try:
         source = Files(how.encoding).read(path)
     except FstlangError as error:
@@ -96,7 +75,7 @@ def count_file(workspace: Workspace, how: Counting, path: Path) -> Counts:
             replace(found, place=found.place and str(found.place), hint=found.hint.replace("--enc", "--input-enc"))
             for found in error.diagnostics
         ) from None
-    sentences = sentences_in(source, tokenized=how.tokenized, tokenizer=tokenizer, wrapped=how.wrapped)
+    sentences = sentences_in(source, tokenized=not how.tokenizer, tokenizer=how.tokenizer, wrapped=how.wrapped)
     return count_ngrams(sentences, how.order, fold_case=how.fold_case)
 
 

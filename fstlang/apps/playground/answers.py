@@ -1,31 +1,31 @@
 """What the page shows for the text in the word box: a picture, and an explanation in HTML."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from html import escape
 from itertools import islice
-from math import inf
 
 import pydot
 
 from fstlang.apps.playground import limits
 from fstlang.apps.playground.messages import PageQuery, Reply, refusal
-from fstlang.base.diagnostics import FstlangError, printable
+from fstlang.base.diagnostics import FstlangError
 from fstlang.base.model import Model
 from fstlang.fst.transducer import Transducer
 from fstlang.io.treebanks import unescaped
 from fstlang.language.build import Build
 from fstlang.models.explaining import explain
+from fstlang.models.grammar.answering import ParsedSentence, ParseOptions
 from fstlang.models.grammar.drawing import sentence_picture
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
-from fstlang.models.grammar.parses import probability_text
-from fstlang.models.grammar.parsing.chart import Chart, list_trees
-from fstlang.models.grammar.parsing.failure import failure_of
+from fstlang.models.grammar.parses import Parse
+from fstlang.models.grammar.parsing.chart import list_trees
 from fstlang.models.kind import View
 from fstlang.models.pictures import picture_of
 from fstlang.models.registry import kind_of
+from fstlang.output.table import PAGE, Formatter
 from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.lexicons import LexiconDiagram, lexicon_diagram_of
 from fstlang.workbench.drawing.machines import TooLargeToDraw, word_picture
@@ -37,7 +37,7 @@ class InputAnswerer:
     def __init__(self, build: Build) -> None:
         self.build = build
         self.model = build.compiler.model(build.chosen)
-        self._parsed: tuple[str, Chart] | None = None  # the last sentence
+        self._parsed: ParsedSentence | None = None  # the last sentence
 
     @cached_property
     def diagram(self) -> LexiconDiagram | None:
@@ -51,24 +51,24 @@ class InputAnswerer:
 
         def picture() -> Reply | None:
             """Of the text if it has one, or else of the model."""
+            views = kind_of(self.model).views
             for text in dict.fromkeys([query.text or None, None]):
+                view = View(word=text if "word" in views else None, sentence=text if "sentence" in views else None)
                 try:
-                    views = kind_of(self.model).views
-                    found = picture_of(
-                        self.model,
-                        View(word=text if "word" in views else None, sentence=text if "sentence" in views else None),
-                    )
+                    found = picture_of(self.model, view)
                 except FstlangError:
                     continue
                 return _drawn(found)
             return None
 
-        return _reply(query, [], picture, lambda: {"html": _table(_results(self.model, query.text))})
+        return _reply(query, [], picture, lambda: _html(self.model, query.text))
 
     def _word(self, model: Transducer, query: PageQuery) -> Reply:
         pair = PAIR.fullmatch(query.text)
         text, expected = (pair[1], pair[3]) if pair else (query.text, None)
-        views = ["Diagram"] * bool(self.diagram) + ["Machine"] + ["Path"] * bool(text)
+        views = [
+            name for name, is_there in {"Diagram": self.diagram, "Machine": True, "Path": text}.items() if is_there
+        ]
         view = _view_among(views, query)
 
         def picture() -> Reply:
@@ -90,9 +90,9 @@ class InputAnswerer:
     def _sentence(self, grammar: Grammar, query: PageQuery) -> Reply:
         if not query.text:
             return _reply(query, ["Rules"], lambda: _drawn(picture_of(grammar)), dict, "try a sentence")
-        if not (self._parsed and self._parsed[0] == query.text):
-            self._parsed = query.text, grammar.chart(query.text)
-        chart = self._parsed[1]
+        if not (self._parsed and self._parsed.text == query.text):
+            self._parsed = ParsedSentence(ParseOptions(grammar), query.text)
+        parsed, chart = self._parsed, self._parsed.chart
         trees = list(islice(list_trees(chart, None), limits.SHOWN_RESULTS))
         views = ["Tree", "Chart", "Forest", "Rules"] if trees else ["Chart", "Rules"]
         view = _view_among(views, query)
@@ -106,26 +106,14 @@ class InputAnswerer:
             return _drawn(picture_of(grammar) if view == "Rules" else sentence_picture(chart, view.lower()))
 
         def answer() -> Reply:
-            if failure := failure_of(chart):
-                return {"accepted": False, "verdict": "no parse", "reasons": str(failure).split("\n")}
-            count = chart.count()
-            verdict = "infinitely many parses" if count == inf else f"{count:,} parse{'s' * (count != 1)}"
-            rows = [
-                {
-                    "text": unescaped(tree.brackets()),
-                    "notes": [
-                        *(
-                            []
-                            if tree.log_probability is None
-                            else [f"probability {probability_text(tree.log_probability)}"]
-                        ),
-                        *(tree.meanings() if grammar.rules.has_meanings else []),
-                    ],
-                }
-                for tree in trees
-            ]
-            verdict += f"; these are the first {len(trees)}" * (len(trees) < count)
-            return {"accepted": True, "verdict": verdict, "trees": rows, "tree": chosen}
+            if parsed.failure:
+                return {"accepted": False, "verdict": "no parse", "reasons": str(parsed.failure).split("\n")}
+            rows = [{"text": unescaped(tree.brackets()), "notes": notes_on(tree)} for tree in trees]
+            return {"accepted": True, "verdict": parsed.tally(len(trees)), "trees": rows, "tree": chosen}
+
+        def notes_on(tree: Parse) -> list[str]:
+            meanings = tree.meanings() if grammar.rules.has_meanings else []
+            return [*(f"probability {text}" for text in parsed.probability_of(tree)), *meanings]
 
         return _reply(query, views, picture, answer, "try a shorter sentence")
 
@@ -150,44 +138,11 @@ def _reply(
     return reply
 
 
-def _results(model: Model, text: str) -> Sequence[Sequence[str]]:
-    """For the kinds of model that have no derivation to explain. The first row is the header."""
-    from fstlang.models.chunker.chunker import Chunker
-    from fstlang.models.chunker.testing import chunked_line
-    from fstlang.models.ngram.model import NgramModel
-    from fstlang.models.speller.speller import Speller
-    from fstlang.models.tagger.rules.model import RuleTagger
-    from fstlang.models.tagger.tables import explanation
-    from fstlang.models.tagger.tagger import Tagger, words_of
-    from fstlang.text.tokenizer import Tokenizer
-
-    match model:
-        case Tokenizer():
-            return [["sentence", "tokens"], *([str(n), *words] for n, words in enumerate(model.words(text), 1))]
-        case RuleTagger() if model.rules:
-            [rows] = explanation(model, words_of(text))
-            tags = iter(["tag", *model.labels_many([text])[0]])
-            return [[word, next(tags) if word else "", *steps] for word, *steps in rows]
-        case Tagger():
-            return [["word", "tag"], *model.tag(text)]
-        case Chunker():
-            found = chunked_line(model, text, is_split=False)
-            return [["chunks"], [str(found)], *([statement] for statement in found.statements)]
-        case NgramModel():
-            scores = [[score.word, probability_text(score.log_probability)] for score in model.word_scores(text)]
-            return [["word", "probability"], *scores, ["in all", probability_text(model.score(text))]]
-        case Speller() if model.is_lone_word(text):
-            return [["suggestion", "probability"], *([c.word, f"{c.probability:.3g}"] for c in model.answers(text))]
-        case Speller():
-            return [["corrected"], [model.correct(text)]]
-    raise FstlangError(f"{model.noun} takes no input here")
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    def row(tag: str, cells: Iterable[str]) -> str:
-        return "<tr>" + "".join(f'<{tag} dir="auto">{escape(printable(cell))}</{tag}>' for cell in cells) + "</tr>"
-
-    return f'<table class="results">{row("th", rows[0])}{"".join(row("td", cells) for cells in rows[1:])}</table>'
+def _html(model: Model, text: str) -> Reply:
+    """A result that has no writer for the page is shown as a terminal would show it."""
+    page, plain = Formatter(PAGE), Formatter("text")
+    results = kind_of(model).answer(model, text)
+    return {"html": "".join(page(r) if page.takes(type(r)) else f"<pre>{escape(plain(r))}</pre>" for r in results)}
 
 
 def _drawn(picture: pydot.Dot) -> Reply:
@@ -200,4 +155,4 @@ def _attempt(work: Callable[[], Reply | None], hint: str = "") -> Reply | None:
         return work()
     except FstlangError as error:
         reply = refusal(error)
-        return reply | {"hint": hint} if "--" in reply["hint"] else reply
+        return reply | {"hint": hint} if "--" in error.diagnostics[0].hint else reply

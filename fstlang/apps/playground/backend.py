@@ -128,7 +128,7 @@ class PlaygroundBackend:
 
 def _size_of(model: Transducer) -> str:
     counts = {"state": model.table.states, "arc": len(model.table.arcs)}
-    return ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    return ", ".join(f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items())
 
 
 def _with_cause(failure: Diagnostic, outcome: Outcome) -> Diagnostic:

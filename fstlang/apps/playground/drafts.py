@@ -42,7 +42,7 @@ class Drafts:
 
     def listed(self) -> list[Reply]:
         """`name` is the file's name now, and `was` the one under which the draft was written."""
-        found = []
+        found: list[Reply] = []
         for header in _headers():
             was = name = header.name if header.folder == str(self.folder) else None
             if not header.name.startswith((SHIPPED, NEW)):

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from fstlang.apps.playground import limits
 from fstlang.base.diagnostics import FstlangError
 
-Reply = dict[str, Any]
+Reply = dict[str, object]
 
 
 class BadRequest(FstlangError):
@@ -37,7 +36,7 @@ class PageQuery:
     only: str = ""  # `answer` or `picture`; the page asks for each by itself, so that neither waits for the other
 
     @staticmethod
-    def of(fields: Mapping[str, Any]) -> "PageQuery":
+    def of(fields: Mapping[str, object]) -> "PageQuery":
         stages, edits, tree = fields.get("stages"), fields.get("edits", {}), fields.get("tree", 0)
         if not (
             isinstance(stages, list) and stages and isinstance(edits, dict) and isinstance(tree, int) and tree >= 0

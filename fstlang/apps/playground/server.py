@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
@@ -118,7 +117,7 @@ def _about_drafts(job: str, drafts: Drafts, fields: Mapping[str, object]) -> Rep
     return {}
 
 
-async def _fields_of(request: Request) -> dict[str, Any]:
+async def _fields_of(request: Request) -> dict[str, object]:
     if request.headers.get("content-type", "").partition(";")[0] != "application/json":
         raise BadRequest("expected application/json")
     body = bytearray()

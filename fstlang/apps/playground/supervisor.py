@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import cast
 
 from fstlang.apps.playground.files import ServedFiles
 from fstlang.apps.playground.messages import PageQuery, Reply
@@ -57,14 +57,16 @@ class Supervisor:
         finally:
             gone.cancel()
 
-    async def _exchange(self, job: str, served: ServedFiles, query: PageQuery, gone: asyncio.Future[Any]) -> Reply:
+    async def _exchange(self, job: str, served: ServedFiles, query: PageQuery, gone: asyncio.Future[object]) -> Reply:
         worker = self.start()
         if not self._is_ready:  # starting up is no part of a job's time, and cannot be interrupted
             self._is_ready = True
             await asyncio.to_thread(worker.receive)
         answer = asyncio.ensure_future(asyncio.to_thread(worker.call, reply_to, job, served, query, self.seconds))
         try:
-            await asyncio.wait([answer, gone], timeout=self.seconds, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(
+                [cast(asyncio.Future[object], answer), gone], timeout=self.seconds, return_when=asyncio.FIRST_COMPLETED
+            )
             if gone.done() and not answer.done():
                 worker.interrupt()
                 await asyncio.wait([answer], timeout=GRACE_SECONDS)

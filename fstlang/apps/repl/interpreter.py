@@ -3,33 +3,32 @@
 from __future__ import annotations
 
 import shlex
+import sys
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol
-
-import click
 
 from fstlang.base.diagnostics import Diagnostic, FstlangError, did_you_mean, printable, render
 from fstlang.base.model import Model
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
-from fstlang.base.symbols import nfc
 from fstlang.editing.scratchpad import Scratchpad
-from fstlang.fst.table import format_weight
-from fstlang.fst.transducer import Transducer
 from fstlang.io.outputs import FileFormat, write_output
 from fstlang.loading.models import locate_all
 from fstlang.loading.registry import FSTL
 from fstlang.models.checking import check
 from fstlang.models.display import sample_lines, sizes
+from fstlang.models.kind import Kind
 from fstlang.models.registry import kind_of
-from fstlang.models.testing import Outcome, run_tests
+from fstlang.models.results import Findings
+from fstlang.models.testing import Outcome, ReportedTest, Tally, run_tests
+from fstlang.output.messages import show_warnings, showing_progress
+from fstlang.output.table import Formatter, default_format
 from fstlang.workbench.samples import SHOWN
 
 SOURCE_NAME = "<repl>"
 MOST_SAMPLES = 10_000
-# The kinds of model that explain themselves through their own command's --explain.
-SELF_EXPLAINING = ("tagger", "speller", "ngram")
 # Each is a method of Interpreter. The names are those that users type after the colon.
 COMMANDS = {
     "explain": ("[INPUT]", "why the answer is as it is; INPUT may be a pair, as in fox+N+PL <-> foxes"),
@@ -46,25 +45,22 @@ COMMANDS = {
     "help": ("", "show this list"),
     "quit": ("", "leave; so does Ctrl-D"),
 }
+_TEXT = Formatter("text")  # for reports, which are text in a pipe too
+_say = partial(print, flush=True)
 
 
-class Front(Protocol):
-    """What the command line lends to the repl."""
+class ModelCommands(Protocol):
+    """The commands that take a model. Whoever starts the repl supplies them, and reads their options."""
 
-    @property
-    def commands(self) -> Mapping[str, str]:
-        """Those that take a model, each with a line of help."""
+    def summaries(self) -> Mapping[str, str]: ...
 
-    def run(self, command: str, models: Sequence[Model], arguments: Sequence[str]) -> None: ...
-
-    def answer(self, model: Model, text: str) -> None: ...
-
-    def working(self) -> AbstractContextManager[None]: ...
+    def run(self, name: str, models: Sequence[Model], arguments: Sequence[str]) -> None: ...
 
 
 class Interpreter:
-    def __init__(self, front: Front, settings: CompileSettings = DEFAULT_SETTINGS) -> None:
-        self.front = front
+    def __init__(self, commands: ModelCommands, settings: CompileSettings = DEFAULT_SETTINGS) -> None:
+        self.commands = commands
+        self.out = Formatter(default_format())
         self.pad = Scratchpad(SOURCE_NAME, settings)
         self.last_input = ""
         self.before_change: Model | None = None
@@ -79,6 +75,12 @@ class Interpreter:
         name = printable(self.pad.build.chosen.name) if self.pad.has_model else "fstlang"
         return f"{name}{' (outdated)' * self.is_outdated}> "
 
+    @cached_property
+    def summaries(self) -> dict[str, str]:
+        """Of all that may follow a colon, the repl's own commands first."""
+        others = {name: what for name, what in self.commands.summaries().items() if name not in COMMANDS}
+        return {name: what for name, (_, what) in COMMANDS.items()} | others
+
     def attempt(self, action: Callable[[], object]) -> None:
         """Whatever goes wrong, the session goes on."""
         try:
@@ -86,13 +88,12 @@ class Interpreter:
             return
         except FstlangError as error:
             message = str(error)
-        except click.ClickException as error:
-            message = str(Diagnostic(error.format_message()))
         except KeyboardInterrupt:
             message = "interrupted"
         except MemoryError:
             message = str(Diagnostic("out of memory"))
-        click.echo(message, err=True)
+        sys.stdout.flush()
+        show_warnings(message)
         self.has_failed = True
 
     def execute(self, line: str) -> None:
@@ -104,14 +105,14 @@ class Interpreter:
         """A source has changed: compile it, and try the last input again."""
         self.attempt(self._reload)
         if self.last_input and not self.is_outdated:
-            click.secho(self.prompt + printable(self.last_input), dim=True)
+            _say(self.out.styled(self.prompt + printable(self.last_input), "dim"))
             self.attempt(lambda: self._try(self.last_input))
 
     def open(self, paths: Sequence[Path], use: str | None = None) -> None:
         self.last_input, self.is_outdated = "", False
         self._change(lambda: self.pad.load(paths, use))
         self.before_change = None
-        click.echo(printable(sizes(self.pad.model)))
+        _say(printable(sizes(self.pad.model)))
 
     def _execute(self, line: str) -> None:
         if line.startswith(":") and line[1:2].isalpha():
@@ -119,7 +120,7 @@ class Interpreter:
             if (name := self._command_named(name)) in COMMANDS:
                 getattr(self, f"_{name}")(argument)
             else:
-                self.front.run(name, [self.pad.model], _split(argument))
+                self.commands.run(name, [self.pad.model], _split(argument))
         elif FSTL.lexer.declaration_at(line):
             self._declare(line)
         elif line and not line.startswith("//"):
@@ -127,7 +128,7 @@ class Interpreter:
 
     def _command_named(self, typed: str) -> str:
         """Its beginning is enough. The repl's own commands come first."""
-        known = [*COMMANDS, *self.front.commands]
+        known = self.summaries
         if typed in known:
             return typed
         for names in (COMMANDS, known):
@@ -138,78 +139,67 @@ class Interpreter:
 
     def _try(self, text: str) -> None:
         self.last_input = text
-        if not isinstance(model := self.pad.model, Transducer):
-            self.front.answer(model, text)
-            return
-        analyses, words = model.parser.weighted(text), model.generator.weighted(text)
-        is_same = analyses == words and [nfc(found) for found, _ in words] == [nfc(text)]
-        for arrow, results in (("", analyses),) if is_same else (("<- ", analyses), ("-> ", words)):
-            for result, weight in results:
-                cost = f"  <{format_weight(weight)}>" * model.parser.table.is_weighted
-                shown = "accepted" if is_same else printable(result) or '""'
-                click.echo(f"  {click.style(arrow, dim=True)}{shown}{click.style(cost, dim=True)}")
-        if not analyses and not words:
-            click.echo(click.style("  no result", fg="red") + click.style("; :explain says why", dim=True))
+        self.out.print(*kind_of(self.pad.model).answer(self.pad.model, text))
 
     def _change(self, action: Callable[[], object]) -> None:
         before = self.pad.model if self.pad.has_model else None
-        with self.front.working():
+        with showing_progress():
             action()
         self.before_change = before
         warnings = self.pad.last_build.warnings if self.pad.last_build else []
-        if fresh := render(warning for warning in warnings if warning.message not in self._warned):
-            click.echo(fresh, err=True)
+        show_warnings(render(warning for warning in warnings if warning.message not in self._warned))
         self._warned = {warning.message for warning in warnings}
 
     def _declare(self, text: str) -> None:
         before = self.pad.last_build
         self._change(lambda: self.pad.declare(text, stay=True))
         if self.pad.has_model and not text.startswith(("test", "tags", "symbols", "flag")):
-            click.echo(printable(sizes(self.pad.model)))
+            _say(printable(sizes(self.pad.model)))
         for name in [piece.name for piece in self.pad.pieces[-1:] if before and piece.name in before.module.scope]:
             if before and (source := before.module.scope[name].span.source.name) != SOURCE_NAME:
-                click.echo(printable(f"this hides the {name} of {source}, which that file still uses"))
+                _say(printable(f"this hides the {name} of {source}, which that file still uses"))
         if outcomes := self.pad.newest_tests():
             self._report(outcomes)
 
     def _report(self, outcomes: list[Outcome]) -> None:
-        failures = [outcome.failure for outcome in outcomes if outcome.failure]
-        click.echo("".join(f"{failure}\n" for failure in failures), nl=False)
-        click.echo(f"{len(outcomes) - len(failures)} passed, {len(failures)} failed")
-        self.has_failed |= bool(failures)
+        failed = sum(outcome.failure is not None for outcome in outcomes)
+        _TEXT.print(*map(ReportedTest, outcomes), Tally(len(outcomes) - failed, failed))
+        self.has_failed |= bool(failed)
 
     def _explain(self, text: str) -> None:
         text, model = text or self.last_input, self.pad.model
-        if text and model.kind in SELF_EXPLAINING:
-            self.front.run(kind_of(model).command, [model], ["--explain", "--", text])
+        if text and kind_of(model).offers(Kind.answer_in_detail):
+            self.out.print(*kind_of(model).answer_in_detail(model, text))
         else:
-            click.echo(str(self.pad.explain(text)))
+            _TEXT.print(self.pad.explain(text))
 
     def _words(self, count: str) -> None:
-        wanted = click.IntRange(1, MOST_SAMPLES)(count) if count else SHOWN
-        lines = sample_lines(self.pad.model, wanted) or [f"{printable(self.pad.model.name)} makes no words"]
-        click.echo("".join(f"  {line}\n" for line in lines), nl=False)
+        wanted = int(count) if count.isdecimal() and len(count) < 10 else 0 if count else SHOWN
+        if not 1 <= wanted <= MOST_SAMPLES:
+            raise FstlangError(f"Invalid value: {count} is not in the range 1<=x<={MOST_SAMPLES}.")
+        for line in sample_lines(self.pad.model, wanted) or [f"{printable(self.pad.model.name)} makes no words"]:
+            _say(f"  {line}")
 
     def _test(self, _argument: str) -> None:
         self._report(list(run_tests(self.pad.build, imported_too=bool(self.pad.pieces))))
 
     def _check(self, _argument: str) -> None:
-        with self.front.working():
+        with showing_progress():
             findings = check(self.pad.build)
-        click.echo(render(findings) or "nothing found")
+        _TEXT.print(Findings(findings))
 
     def _diff(self, argument: str) -> None:
         if self.before_change is None:
             raise FstlangError("nothing has changed yet", hint="declare something, or edit a source")
-        self.front.run("diff", [self.before_change, self.pad.model], _split(argument))
+        self.commands.run("diff", [self.before_change, self.pad.model], _split(argument))
 
     def _use(self, name: str) -> None:
         if name:
-            with self.front.working():
+            with showing_progress():
                 self.pad.select(name)
-            click.echo(printable(sizes(self.pad.model)))
+            _say(printable(sizes(self.pad.model)))
         else:
-            click.echo(printable(" ".join(self.model_names())))
+            _say(printable(" ".join(self.model_names())))
 
     def model_names(self) -> list[str]:
         scope = self.pad.build.module.scope if self.pad.has_model else {}
@@ -224,11 +214,11 @@ class Interpreter:
         self.is_outdated = self.pad.has_model
         self._change(self.pad.reload)
         self.is_outdated = False
-        click.echo(printable(f"reloaded {sizes(self.pad.model)}"))
+        _say(printable(f"reloaded {sizes(self.pad.model)}"))
 
     def _list(self, _argument: str) -> None:
         for number, line in enumerate(self.pad.text().splitlines(), 1):
-            click.echo(f"{click.style(f'{number:>4}', dim=True)}  {printable(line)}")
+            _say(f"{self.out.styled(f'{number:>4}', 'dim')}  {printable(line)}")
 
     def _forget(self, name: str) -> None:
         self._change(lambda: self.pad.forget(name))
@@ -241,15 +231,16 @@ class Interpreter:
             raise FstlangError(f"{path} is there already", hint="save under another name")
         write_output(path, FileFormat("fstl", (".fstl", ".txt")), [self.pad.text(path.parent).encode()])
         self._saved.add(path.resolve())
-        click.echo(printable(f"wrote {path}"))
+        _say(printable(f"wrote {path}"))
 
     def _help(self, _argument: str) -> None:
-        click.echo("Type a word, an analysis or a sentence to try it, or a declaration such as:")
-        click.echo('  define Sheep = "b" "a"+ "!"\n')
+        _say("Type a word, an analysis or a sentence to try it, or a declaration such as:")
+        _say('  define Sheep = "b" "a"+ "!"\n')
         for name, (arguments, what) in COMMANDS.items():
-            click.echo(f"  :{f'{name} {arguments}':<17}{what}")
-        click.echo("\nThese work as on the command line, without MODEL; each takes --help:")
-        click.echo(click.wrap_text(" ".join(f":{name}" for name in self.front.commands), 80, "  ", "  "))
+            _say(f"  :{f'{name} {arguments}':<17}{what}")
+        _say("\nThese work as on the command line, without MODEL; each takes --help:")
+        others = " ".join(f":{name}" for name in self.summaries if name not in COMMANDS)
+        _say(textwrap.indent(textwrap.fill(others, 78), "  "))
 
     def _quit(self, _argument: str) -> None:
         self.has_quit = True

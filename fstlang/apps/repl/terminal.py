@@ -17,7 +17,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import DynamicLexer, PygmentsLexer
 from prompt_toolkit.styles import Style
 
-from fstlang.apps.repl.interpreter import COMMANDS, Interpreter
+from fstlang.apps.repl.interpreter import Interpreter
 from fstlang.base.diagnostics import FstlangError, printable
 from fstlang.editing.highlighting import PYGMENTS_LEXERS
 from fstlang.fst.table import Side
@@ -57,9 +57,9 @@ class ReplCompleter(Completer):
         word = re.split(r"\s", text)[-1]
         command = text.split()[0] if text.startswith(":") else ""
         if command == text != "":
-            helps = {name: what for name, (_, what) in COMMANDS.items()} | dict(self.interpreter.front.commands)
-            for name in (name for name in helps if name.startswith(text[1:])):
-                yield Completion(f":{name}", -len(text), display_meta=helps[name])
+            for name, summary in self.interpreter.summaries.items():
+                if name.startswith(text[1:]):
+                    yield Completion(f":{name}", -len(text), display_meta=summary)
         elif command in (":use", ":forget"):
             yield from _fitting(word, self.interpreter.model_names())
         elif command in (":load", ":save", ":draw", ":export", ":coverage", ":evaluate"):

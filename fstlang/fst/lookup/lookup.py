@@ -199,7 +199,7 @@ class Lookup:
                 if len(results) != best:
                     how_many = "infinitely many" if is_infinite else "more"
                     notice = f"{shortened(word)} has {how_many} results; these are the best {len(results):,}"
-                    warnings.warn(notice, MoreResults, stacklevel=4)
+                    warnings.warn(MoreResults(notice, is_infinite), stacklevel=4)
                 break
             results.append((bytes(label - FIRST_SYMBOL for label, _ in pairs), weight))
             size += len(pairs)

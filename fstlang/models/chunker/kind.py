@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from fstlang.models.kind import Kind, View
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from fstlang.base.diagnostics import Report
     from fstlang.language.syntax import Assertion, Block, Node
     from fstlang.models.chunker.chunker import Chunker
+    from fstlang.models.evaluating import Evaluator
     from fstlang.workbench.explain.explanation import Explanation
 
 
@@ -44,3 +46,14 @@ class ChunkerKind(Kind["Chunker"]):
         from fstlang.models.chunker.explaining import explain_chunks
 
         return explain_chunks(model, text)
+
+    def answer(self, model: Chunker, text: str) -> Iterable[object]:
+        from fstlang.models.chunker.answering import answer_text
+
+        return answer_text(model, text)
+
+    def evaluator(self) -> Evaluator:
+        from fstlang.models.chunker.answering import measure
+        from fstlang.models.tagger.evaluator import evaluator_for
+
+        return evaluator_for(measure)

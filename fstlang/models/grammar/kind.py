@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fstlang.base.diagnostics import Diagnostic, Report
     from fstlang.language.build import Build
     from fstlang.language.syntax import Assertion, Block, Node
+    from fstlang.models.evaluating import Evaluator
     from fstlang.models.grammar.grammar import Grammar
     from fstlang.workbench.explain.explanation import Explanation
 
@@ -71,3 +72,13 @@ class GrammarKind(Kind["Grammar"]):
         from fstlang.models.grammar.exports import as_cfg, as_normal_form, as_pcfg, as_written
 
         return {"cnf": as_normal_form, "rules": as_written, "cfg": as_cfg, "pcfg": as_pcfg}[format_name](model)
+
+    def answer(self, model: Grammar, text: str) -> Iterable[object]:
+        from fstlang.models.grammar.answering import ParsedSentence, ParseOptions
+
+        return [ParsedSentence(ParseOptions(model), text)]
+
+    def evaluator(self) -> Evaluator:
+        from fstlang.models.grammar.answering import EVALUATOR
+
+        return EVALUATOR

@@ -64,3 +64,9 @@ class MachineKind(Kind["Transducer"]):
 
         writers = {"att": att.as_att, "openfst": att.as_openfst, "syms": att.as_symbol_table}
         return writers.get(format_name, foma_binary.as_foma_binary)(model)
+
+    def answer(self, model: Transducer, text: str) -> Iterable[object]:
+        from fstlang.models.machine.answering import BothDirections
+
+        analyses, words = model.parser.weighted(text), model.generator.weighted(text)
+        return [BothDirections(text, analyses, words, model.parser.table.is_weighted)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import printable
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
     from fstlang.base.diagnostics import Report
     from fstlang.language.syntax import Assertion, Block, Node
+    from fstlang.models.evaluating import Evaluator
     from fstlang.models.ngram.model import NgramModel
 
 COUNTS = FileFormat("counts", (".tsv", ".counts", ".txt"))
@@ -51,3 +53,18 @@ class NgramKind(Kind["NgramModel"]):
         from fstlang.models.ngram import arpa, tables
 
         return arpa.write(model) if format_name == "arpa" else tables.counts_file(model)
+
+    def answer(self, model: NgramModel, text: str) -> Iterable[object]:
+        from fstlang.models.ngram.answering import LineScores
+
+        return [LineScores(model, text + "\n")]
+
+    def answer_in_detail(self, model: NgramModel, text: str) -> Iterable[object]:
+        from fstlang.models.ngram.answering import LineScores
+
+        return [LineScores(model, text + "\n", is_explained=True)]
+
+    def evaluator(self) -> Evaluator:
+        from fstlang.models.ngram.answering import EVALUATOR
+
+        return EVALUATOR

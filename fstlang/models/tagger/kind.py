@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from fstlang.io.outputs import FileFormat
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from fstlang.base.diagnostics import Report
     from fstlang.base.model import Record
     from fstlang.language.syntax import Assertion, Block, Node
+    from fstlang.models.evaluating import Evaluator
     from fstlang.models.tagger.tagger import Tagger
     from fstlang.workbench.explain.explanation import Explanation
 
@@ -58,3 +60,18 @@ class TaggerKind(Kind["Tagger"]):
         from fstlang.models.tagger.exports import write
 
         return write(model)
+
+    def answer(self, model: Tagger, text: str) -> Iterable[object]:
+        from fstlang.models.tagger.answering import answer_text
+
+        return answer_text(model, text)
+
+    def answer_in_detail(self, model: Tagger, text: str) -> Iterable[object]:
+        from fstlang.models.tagger.answering import explained, sentences_of
+
+        return explained(model, sentences_of(text))
+
+    def evaluator(self) -> Evaluator:
+        from fstlang.models.tagger.evaluator import EVALUATOR
+
+        return EVALUATOR

@@ -99,7 +99,7 @@ def test_a_terminal_gets_progress_and_text(here):
         absent("this system has no pseudo-terminals")
     ours, theirs = os.openpty()
     script = (
-        "import fstlang.apps.cli.common as c; c.QUIET_SECONDS = 0; import fstlang.apps.cli; fstlang.apps.cli.main()"
+        "import fstlang.output.messages as c; c.QUIET_SECONDS = 0; import fstlang.apps.cli; fstlang.apps.cli.main()"
     )
     slow = here(
         "slow.fstl", 'define Slow = [ab]* "a" [ab]{30} [ab]* "b" [ab]{30}\ndefine Slower = Slow Slow Slow | "x"'

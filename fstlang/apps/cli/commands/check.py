@@ -4,26 +4,19 @@ import sys
 
 import click
 
-from fstlang.apps.cli.common import build_model, showing_progress
-from fstlang.apps.cli.options import model_options, report_format_option
-from fstlang.apps.cli.streams import emit, json_line
-from fstlang.base.diagnostics import render
-from fstlang.base.settings import CompileSettings
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions
+from fstlang.models.results import Findings
+from fstlang.output.messages import showing_progress
+from fstlang.output.table import Formatter
 
 
 @click.command()
-@model_options
+@options.model
 @click.argument("later_stages", nargs=-1, metavar="[SOURCE]...")
 @click.option("--all-messages", is_flag=True, help="List every finding, however many are alike.")
-@report_format_option()
-def check(
-    model: str,
-    use: str | None,
-    settings: CompileSettings,
-    later_stages: tuple[str, ...],
-    all_messages: bool,
-    output_format: str,
-) -> None:
+@options.format_of(Findings)
+def check(model: ModelOptions, later_stages: tuple[str, ...], all_messages: bool, out: Formatter) -> None:
     """Find what compiles but is probably wrong. The exit status is 1 if anything is found.
 
     \b
@@ -31,16 +24,8 @@ def check(
     """
     from fstlang.models.checking import check as findings_in
 
-    build = build_model(",".join([model, *later_stages]), use, settings)
+    build = model.named(",".join([model.name, *later_stages])).build()
     with showing_progress():
         findings = findings_in(build)
-    if output_format == "json":
-        emit(
-            "".join(
-                json_line({"place": str(f.place), "kind": f.kind, "message": f.message, "hint": f.hint})
-                for f in findings
-            )
-        )
-    else:
-        emit((render(findings, everything=all_messages) or "nothing found") + "\n")
+    out.print(Findings(findings, all_messages))
     sys.exit(1 if findings else 0)

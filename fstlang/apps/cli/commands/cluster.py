@@ -1,27 +1,29 @@
 """`fstlang cluster`."""
 
-import os
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from fstlang.apps.cli.common import needs_extra, open_model, show_warnings, showing_progress
-from fstlang.apps.cli.options import Command, input_encoding_option, text_options
-from fstlang.apps.cli.running_text import chosen_tokenizer
+from fstlang.apps.cli import options
+from fstlang.apps.cli.commands.parse import parse, parse_job
+from fstlang.apps.cli.commands.tag import tag, tag_job
+from fstlang.apps.cli.opening import ModelOptions, TextOptions, needs_extra
 from fstlang.apps.cluster.corpus import check_outputs, files_in, outputs_for
 from fstlang.base.diagnostics import FstlangError
+from fstlang.io.lines import Input
 from fstlang.io.outputs import check_ending
 from fstlang.models.ngram.declaration import DEFAULT_ORDER
 from fstlang.models.ngram.kind import COUNTS
 from fstlang.models.ngram.limits import MAX_ORDER
+from fstlang.output.jobs import Job
+from fstlang.output.messages import show_warnings, showing_progress
+from fstlang.output.table import Formatter
 
 if TYPE_CHECKING:
-    from fstlang.apps.cluster.runs import Run
+    from fstlang.apps.cluster.runs import ClusterRun
 
 
 @click.group()
@@ -37,7 +39,7 @@ def cluster() -> None:
     """
 
 
-def _corpus_options(command: Command) -> Command:
+def _corpus_options(command: options.Command) -> options.Command:
     files = click.argument("paths", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path))
     scheduler = click.option(
         "--scheduler",
@@ -51,80 +53,56 @@ def _corpus_options(command: Command) -> Command:
 
 
 @contextmanager
-def _running_on(scheduler: str, folder: Path) -> Iterator["Run"]:
+def _running_on(scheduler: str, folder: Path) -> Iterator["ClusterRun"]:
     with needs_extra("cluster"):
         from fstlang.apps.cluster.runs import running_on
     with showing_progress(), running_on(scheduler, folder) as run:
         yield run
 
 
-def _given_options(context: click.Context) -> Iterator[tuple[click.Option, Any]]:
-    for option in context.command.params:
-        if isinstance(option, click.Option) and option.name and option.expose_value:
-            source = context.get_parameter_source(option.name)
-            if source == click.core.ParameterSource.COMMANDLINE:
-                yield option, context.params[option.name]
+def _add_over_files(single: click.Command, job_for: Callable[..., Job]) -> None:
+    """A command with the options of `single`, and with files in place of its inputs."""
 
-
-def _over_files(name: str) -> click.Command:
-    """The command of that name, with files in place of its inputs."""
-    single: click.Command = getattr(import_module(f"{__package__}.{name}"), name)
-
-    @click.command(
-        name,
+    @cluster.command(
+        single.name,
         params=[parameter for parameter in single.params if parameter.name != "inputs"],
-        help=f"Run `fstlang {name}` on each file. The answers to a.txt go to a.txt.tsv, or as --format says.",
+        help=f"Run `fstlang {single.name}` on each file. The answers to a.txt go to a.txt.tsv, or as --format says.",
     )
     @_corpus_options
     @click.option(
         "-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to fill."
     )
-    def command(paths: tuple[Path, ...], scheduler: str, output: Path, **given: Any) -> None:
-        context = click.get_current_context()
-        passed_on = {o: value for o, value in _given_options(context) if o.name in given.keys() - {"use"}}
-        suffix = next((value for option, value in passed_on.items() if option.name == "output_format"), "tsv")
+    def command(
+        paths: tuple[Path, ...],
+        scheduler: str,
+        output: Path,
+        model: ModelOptions,
+        source: Input,
+        out: Formatter,
+        **given: object,
+    ) -> None:
+        if click.get_current_context().get_parameter_source("out") != click.ParameterSource.COMMANDLINE:
+            out = Formatter("tsv")  # even on a terminal
         files = files_in(paths, output)
-        outputs = outputs_for(files, output, suffix)
+        outputs = outputs_for(files, output, out.name)
         check_outputs(outputs, files)
-        model = open_model(given["model"], given["use"], given["settings"]).model()
+        job, failures = job_for(model, out, **given), 0
+        check_outputs(outputs, files)  # again, now that the models are read
         with _running_on(scheduler, output) as run:
-            arguments = [name, str(run.share(model)), *(["--strict"] if given["settings"].strict else [])]
-            for option, value in passed_on.items():
-                if option.metavar == "MODEL":
-                    value = run.share(open_model(value, None, given["settings"]).model())
-                arguments.append(option.opts[0] if option.is_flag else f"{option.opts[0]}={value}")
-            check_outputs(outputs, files)  # again, now that the models are read
-            _try_on_nothing(single, arguments[1:])
-            failures = 0
-            for answer in run.answer(arguments, dict(zip(files, outputs, strict=True))):
-                show_warnings(answer.messages)
-                failures += answer.result is None
+            for outcome in run.answer(job, source.encoding, model.settings.strict, files, outputs):
+                show_warnings(outcome.messages)
+                failures += outcome.result is None
         if failures:
             raise FstlangError(f"{failures:,} of {len(files):,} files failed, and nothing was written for them")
 
-    return command
 
-
-def _try_on_nothing(command: click.Command, arguments: list[str]) -> None:
-    """Options that do not suit the model are refused once, here, and not once for each file."""
-    with Path(os.devnull).open() as nothing:
-        stdin, sys.stdin = sys.stdin, nothing
-        try:
-            with command.make_context(command.name, arguments, click.get_current_context().parent) as context:
-                command.invoke(context)
-        finally:
-            sys.stdin = stdin
-
-
-cluster.add_command(_over_files("parse"))
-cluster.add_command(_over_files("tag"))
+_add_over_files(parse, parse_job)
+_add_over_files(tag, tag_job)
 
 
 @cluster.command()
 @_corpus_options
-@click.option(
-    "-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The table to write."
-)
+@options.output_file("The table to write.")
 @click.option(
     "--order",
     type=click.IntRange(1, MAX_ORDER),
@@ -134,18 +112,17 @@ cluster.add_command(_over_files("tag"))
     help="Count n-grams of up to N words.",
 )
 @click.option("--fold-case", is_flag=True, help="Count The and the as one word.")
-@text_options
-@input_encoding_option
+@options.text
+@options.input_encoding
 def count(
-    paths: tuple[Path, ...], scheduler: str, output: Path, tokenizer: str | None, input_encoding: str, **how: Any
+    paths: tuple[Path, ...], scheduler: str, output: Path, order: int, fold_case: bool, text: TextOptions, source: Input
 ) -> None:
     """Count the n-grams of all the files into one table, which an ngram's setting `counts` reads."""
     from fstlang.apps.cluster.tasks import Counting
 
-    splitter = chosen_tokenizer(how["tokenized"], tokenizer, how["wrapped"])
+    tokenizer = text.open_tokenizer()
     files = files_in(paths, output)
     check_outputs([output], files)
     check_ending(output, COUNTS)
     with _running_on(scheduler, output.parent) as run:
-        shared = run.share(splitter) if splitter else None
-        run.count(files, Counting(tokenizer=shared, encoding=input_encoding, **how), output)
+        run.count(files, Counting(order, fold_case, tokenizer, text.wrapped, source.encoding), output)

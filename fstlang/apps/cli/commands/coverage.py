@@ -1,22 +1,24 @@
 """`fstlang coverage`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from fstlang.apps.cli.common import open_as, showing_progress
-from fstlang.apps.cli.options import format_option, input_encoding_option, model_options, text_options
-from fstlang.apps.cli.reports import show_figures, table_text
-from fstlang.apps.cli.running_text import chosen_tokenizer, sentence_batches
-from fstlang.apps.cli.streams import emit, json_line
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, TextOptions
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.files import Files
-from fstlang.base.settings import CompileSettings
 from fstlang.fst.transducer import Transducer
+from fstlang.io.lines import Input
+from fstlang.io.running_text import sentence_batches
+from fstlang.models.results import Tables, named_figures
+from fstlang.output.messages import showing_progress
+from fstlang.output.table import Formatter
 
 
 @click.command()
-@model_options
+@options.model
 @click.argument("corpora", nargs=-1, type=click.Path(path_type=Path), metavar="[CORPUS]...")
 @click.option(
     "--unknown",
@@ -27,21 +29,17 @@ from fstlang.fst.transducer import Transducer
     help="List the N commonest unknown words.",
 )
 @click.option("--all-tokens", is_flag=True, help="Count numbers and punctuation too.")
-@text_options
-@input_encoding_option
-@format_option()
+@options.text
+@options.input_encoding
+@options.format_of(Tables)
 def coverage(
-    model: str,
-    use: str | None,
-    settings: CompileSettings,
+    model: ModelOptions,
     corpora: tuple[Path, ...],
     unknown: int,
     all_tokens: bool,
-    tokenized: bool,
-    tokenizer: str | None,
-    wrapped: bool,
-    input_encoding: str,
-    output_format: str,
+    text: TextOptions,
+    source: Input,
+    out: Formatter,
 ) -> None:
     """Measure how much of a text or a CoNLL-U file has an analysis. With no CORPUS, read standard input.
 
@@ -51,27 +49,18 @@ def coverage(
     from fstlang.models.ngram.corpus import sentences_in
     from fstlang.workbench.coverage import coverage as measure
 
-    transducer = open_as(Transducer, model, use, settings)
+    transducer, tokenizer = model.open(Transducer), text.open_tokenizer()
     if corpora:
-        splitter = chosen_tokenizer(tokenized, tokenizer, wrapped)
-        sources = (Files(input_encoding).read(path) for path in corpora)
-        sentences = (
-            s
-            for source in sources
-            for s in sentences_in(source, tokenized=tokenized, tokenizer=splitter, wrapped=wrapped)
-        )
+        read = partial(sentences_in, tokenized=text.tokenized, tokenizer=tokenizer, wrapped=text.wrapped)
+        sentences = (words for path in corpora for words in read(Files(source.encoding).read(path)))
     else:
-        batches = sentence_batches(
-            (), input_encoding, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped, for_lookup=True
-        )
+        batches = sentence_batches(source, tokenizer, wrapped=text.wrapped, for_lookup=True)
         sentences = (sentence.words for batch in batches for sentence in batch)
     with showing_progress():
         figures, missing = measure(transducer, sentences, words_only=not all_tokens)
     if not figures["tokens"]:
         raise FstlangError("the corpus has no words")
-    if output_format == "json":
-        emit(json_line({**figures, "unknown": dict(missing[:unknown])}))
-        return
-    show_figures(figures, output_format)
+    tables = list(named_figures(figures).parts)
     if shown := missing[:unknown]:
-        emit("\n" + table_text([["unknown", "count"], *([word, str(count)] for word, count in shown)], output_format))
+        tables.append([["unknown", "count"], *([word, str(count)] for word, count in shown)])
+    out.print(Tables(tables, {**figures, "unknown": dict(shown)}))

@@ -5,42 +5,27 @@ from pathlib import Path
 
 import click
 
-from fstlang.apps.cli.common import model_in, open_model, refuse_options, showing_progress
-from fstlang.apps.cli.options import model_options, one_of
-from fstlang.apps.cli.streams import checked_arguments
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, checked_arguments, model_in
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.progress import announce
-from fstlang.base.settings import CompileSettings
 from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle
 from fstlang.models.kind import Kind, View
 from fstlang.models.registry import KINDS, kind_of
+from fstlang.output.messages import showing_progress
 
 
 @click.command()
-@model_options
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A .svg, .png, .pdf or .dot file.",
-)
+@options.model
+@options.output_file("A .svg, .png, .pdf or .dot file.")
 @click.option("--word", help="Light up the paths of this word or analysis; of a large machine, draw only those.")
 @click.option("--expand", is_flag=True, help="Draw the compiled machine letter by letter, not with lexicon names.")
 @click.option("--sentence", help="Draw this sentence's best tree, or a tagger's trellis for it.")
 @click.option("--chart", is_flag=True, help="With --sentence: draw its CKY chart.")
 @click.option("--forest", is_flag=True, help="With --sentence: draw all its trees, packed.")
 def draw(
-    model: str,
-    use: str | None,
-    settings: CompileSettings,
-    output: Path,
-    word: str | None,
-    expand: bool,
-    sentence: str | None,
-    chart: bool,
-    forest: bool,
+    model: ModelOptions, output: Path, word: str | None, expand: bool, sentence: str | None, chart: bool, forest: bool
 ) -> None:
     """Draw a model, or what it makes of a word or a sentence.
 
@@ -58,22 +43,20 @@ def draw(
     except FstlangError as error:
         raise click.BadParameter(error.diagnostics[0].hint, param_hint="-o") from None
     checked_arguments([word or "", sentence or ""])
-    if (view := one_of(chart=chart, forest=forest)) and sentence is None:
+    if (view := options.one_of(chart=chart, forest=forest)) and sentence is None:
         raise click.UsageError(f"--{view} needs --sentence")
-    bundle = open_model(model, use, settings)
-    chosen = model_in(bundle, [name for name, kind in KINDS.items() if kind.offers(Kind.picture)])
+    bundle = model.bundle()
+    chosen = model_in(bundle, [name for name, kind in sorted(KINDS.items()) if kind.offers(Kind.picture)])
     wanted = View(word, expand, sentence, chart, forest)
-    refuse_options(chosen, **{name: name not in kind_of(chosen).views for name in wanted.given})
+    options.refuse(chosen, **{name: name not in kind_of(chosen).views for name in wanted.given})
     try:
         with showing_progress():
             announce("drawing")
             write_picture(picture_of(chosen, wanted), output)
     except TooLargeToDraw as error:
-        if outlined := _outlined_definitions(bundle):
+        if outlined := ", ".join(_outlined_definitions(bundle)):
             found = error.diagnostics[0]
-            error.diagnostics = [
-                replace(found, hint=f"{found.hint}; or a part, with --use and one of: {', '.join(outlined)}")
-            ]
+            error.diagnostics = [replace(found, hint=f"{found.hint}; or a part, with --use and one of: {outlined}")]
         raise
 
 

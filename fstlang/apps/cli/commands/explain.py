@@ -2,25 +2,19 @@
 
 import click
 
-from fstlang.apps.cli.common import showing_progress
-from fstlang.apps.cli.options import model_options, report_format_option
-from fstlang.apps.cli.streams import checked_arguments, emit, json_line
-from fstlang.base.settings import CompileSettings
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, checked_arguments
+from fstlang.loading.models import is_named_like_a_source, locate_all
+from fstlang.output.messages import showing_progress
+from fstlang.output.table import Formatter
 
 
 @click.command()
-@model_options
+@options.model
 @click.argument("inputs", nargs=-1, metavar="[SOURCE]... INPUT [EXPECTED]")
 @click.option("--as", "taken_as", type=click.Choice(["word", "analysis"]), help="What INPUT is, if that is in doubt.")
-@report_format_option("html")
-def explain(
-    model: str,
-    use: str | None,
-    settings: CompileSettings,
-    inputs: tuple[str, ...],
-    taken_as: str | None,
-    output_format: str,
-) -> None:
+@options.format_of("Explanation")
+def explain(model: ModelOptions, inputs: tuple[str, ...], taken_as: str | None, out: Formatter) -> None:
     """Show how a result comes about, or what stops it.
 
     INPUT is a word, an analysis or a sentence. After an analysis, EXPECTED is the word that it ought to give.
@@ -31,21 +25,16 @@ def explain(
       fstlang explain kaz.lexc,kaz.twol үйлер
     """
     from fstlang.loading.explaining import explainable
-    from fstlang.loading.models import is_named_like_a_source, locate_all
     from fstlang.models.explaining import explain_with
 
     while len(inputs) > 1 and is_named_like_a_source(inputs[0]):
-        model, inputs = f"{model},{inputs[0]}", inputs[1:]
+        model.name, inputs = f"{model.name},{inputs[0]}", inputs[1:]
     if len(inputs) not in (1, 2):
         raise click.UsageError("give one INPUT, and perhaps what is EXPECTED of it; quote a sentence")
     text, expected = checked_arguments(inputs)[0], inputs[1] if inputs[1:] else None
     with showing_progress():
-        dissected = explainable(locate_all(model), use, settings)
+        dissected = explainable(locate_all(model.name), model.use, model.settings)
         found = explain_with(
             dissected, text, expected, None if taken_as is None else "lower" if taken_as == "word" else "upper"
         )
-    emit(
-        json_line(found.as_json())
-        if output_format == "json"
-        else f"{found.html() if output_format == 'html' else found}\n"
-    )
+    out.print(found)

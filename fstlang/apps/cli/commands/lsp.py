@@ -2,15 +2,14 @@
 
 import click
 
-from fstlang.apps.cli.common import needs_extra
-from fstlang.apps.cli.options import settings_options
-from fstlang.base.settings import CompileSettings
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, needs_extra
 
 
 @click.command()
-@settings_options
+@options.settings
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False, help="Many editors pass this.")
-def lsp(settings: CompileSettings) -> None:
+def lsp(model: ModelOptions) -> None:
     """Run the language server, on standard input and output. An editor starts this by itself.
 
     It serves .fstl, lexc, twolc, foma and lexd files.
@@ -18,4 +17,4 @@ def lsp(settings: CompileSettings) -> None:
     with needs_extra("lsp"):
         from fstlang.apps.lsp.server import serve
 
-    serve(settings)
+    serve(model.settings)

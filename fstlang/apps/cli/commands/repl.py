@@ -1,25 +1,25 @@
 """`fstlang repl`."""
 
 import sys
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
-from fstlang.apps.cli.common import needs_extra
-from fstlang.apps.cli.options import input_encoding_option, model_argument, settings_options, use_option
-from fstlang.apps.cli.streams import input_batches
-from fstlang.base.settings import CompileSettings
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, needs_extra
+from fstlang.base.diagnostics import FstlangError
+from fstlang.base.model import Model
+from fstlang.io.lines import Input
+from fstlang.loading.models import locate_all
 
 
 @click.command()
-@model_argument("models", nargs=-1, metavar="[MODEL]...")
-@use_option
-@settings_options
-@input_encoding_option
-@click.pass_context
-def repl(
-    context: click.Context, models: tuple[str, ...], use: str | None, settings: CompileSettings, input_encoding: str
-) -> None:
+@options.model_argument("models", nargs=-1, metavar="[MODEL]...")
+@options.use
+@options.settings
+@options.input_encoding
+def repl(models: tuple[str, ...], model: ModelOptions, source: Input) -> None:
     """Define a grammar and try it, line by line. Sources are read again when they change.
 
     Several sources are applied in order, lexical side first. :help lists the commands.
@@ -29,30 +29,53 @@ def repl(
       fstlang repl english
       fstlang repl stems.lexc rules.twol
     """
-    from tempfile import TemporaryDirectory
-
-    from fstlang.apps.cli.lent_commands import LentCommands
-    from fstlang.apps.repl.interpreter import COMMANDS, Interpreter
+    from fstlang.apps.repl.interpreter import Interpreter
     from fstlang.apps.repl.lines import statements
-    from fstlang.loading.models import locate_all
 
-    if use and not models:
+    if model.use and not models:
         raise click.UsageError("--use needs a MODEL")
-    paths = [path for model in models for path in locate_all(model)]
+    paths = [path for name in models for path in locate_all(name)]
     if is_terminal := sys.stdin.isatty():
         with needs_extra("repl"):
             from fstlang.apps.repl.terminal import converse
         click.echo("Type a word to try it, or a declaration. :help lists the commands, and Ctrl-D leaves.")
-    with TemporaryDirectory(prefix="fstlang-") as folder:
-        interpreter = Interpreter(LentCommands(context, Path(folder), list(COMMANDS)), settings)
-        if paths:
-            interpreter.attempt(lambda: interpreter.open(paths, use))
-        if is_terminal:
-            converse(interpreter)
-            return
-        for statement in statements(line for batch in input_batches((), input_encoding) for line in batch):
-            interpreter.execute(statement)
-            if interpreter.has_quit:
-                break
-    if interpreter.has_failed:
-        sys.exit(1)
+    interpreter = Interpreter(_ModelCommands(click.get_current_context().find_root()), model.settings)
+    if paths:
+        interpreter.attempt(lambda: interpreter.open(paths, model.use))
+    if is_terminal:
+        converse(interpreter)
+        return
+    for statement in statements(line for block in source.word_blocks() for line in block.lines):
+        interpreter.execute(statement)
+        if interpreter.has_quit:
+            break
+    sys.exit(1 if interpreter.has_failed else 0)
+
+
+class _ModelCommands:
+    """For lines such as `:parse --chart the cat`, whose options mean what they mean on the command line."""
+
+    def __init__(self, root: click.Context) -> None:
+        assert isinstance(root.command, click.Group)
+        self.root, self.group = root, root.command
+
+    def summaries(self) -> dict[str, str]:
+        found = {name: self.group.get_command(self.root, name) for name in self.group.list_commands(self.root)}
+        return {
+            name: c.get_short_help_str(70)
+            for name, c in found.items()
+            if c and c.params[:1] and c.params[0].metavar == "MODEL"
+        }
+
+    def run(self, name: str, models: Sequence[Model], arguments: Sequence[str]) -> None:
+        command = self.group.get_command(self.root, name)
+        assert command
+        held = {f"<model {number}>": model for number, model in enumerate(models)}
+        try:
+            with (
+                suppress(click.exceptions.Exit),
+                command.make_context(name, [*held, *arguments], self.root, obj=held) as context,
+            ):
+                command.invoke(context)
+        except click.ClickException as error:
+            raise FstlangError(error.format_message()) from None

@@ -4,35 +4,25 @@ from itertools import islice
 
 import click
 
-from fstlang.apps.cli.common import open_as
-from fstlang.apps.cli.options import format_option, limit_option, model_options
-from fstlang.apps.cli.reports import listed_line
-from fstlang.apps.cli.streams import checked_arguments, emit
-from fstlang.base.settings import CompileSettings
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, checked_arguments
 from fstlang.models.ngram.model import NgramModel
+from fstlang.models.results import SampleSentence
+from fstlang.output.table import Formatter
 
 
 @click.command()
-@model_options
+@options.model
 @click.argument("beginning", default="")
-@limit_option("List N sentences.", 5)
+@options.limit("List N sentences.", 5)
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same sentences.")
-@format_option()
-def sample(
-    model: str,
-    use: str | None,
-    settings: CompileSettings,
-    beginning: str,
-    limit: int,
-    seed: int | None,
-    output_format: str,
-) -> None:
+@options.format_of(SampleSentence)
+def sample(model: ModelOptions, beginning: str, limit: int, seed: int | None, out: Formatter) -> None:
     """Draw random sentences from an n-gram model.
 
     \b
       fstlang sample sam.fstl --limit 10
       fstlang sample sam.fstl "I do"
     """
-    ngrams = open_as(NgramModel, model, use, settings)
-    for words in islice(ngrams.samples(seed, checked_arguments([beginning])[0]), limit):
-        emit(listed_line(" ".join(words), output_format))
+    for words in islice(model.open(NgramModel).samples(seed, checked_arguments([beginning])[0]), limit):
+        out.print(SampleSentence(" ".join(words)))

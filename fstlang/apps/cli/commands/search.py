@@ -1,46 +1,31 @@
 """`fstlang search`."""
 
-from collections.abc import Iterator
-
 import click
 
-from fstlang.apps.cli.common import open_as, show_warnings
-from fstlang.apps.cli.options import format_option, input_encoding_option, inputs_argument, model_options, text_options
-from fstlang.apps.cli.running_text import blocks_of, sentence_batches
-from fstlang.apps.cli.streams import Block, checked_arguments, emit, json_line, tsv_line
-from fstlang.base.diagnostics import printable, render
-from fstlang.base.settings import CompileSettings
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, TextOptions, checked_arguments
+from fstlang.base.diagnostics import render
 from fstlang.fst.transducer import Transducer
+from fstlang.io.lines import Input, InputBlock
+from fstlang.io.running_text import sentence_batches
+from fstlang.models.results import Matches, Tables
+from fstlang.output.messages import show_warnings
+from fstlang.output.table import Formatter
 from fstlang.text.search import TextSearch
 from fstlang.text.units import Token
 
-CONTEXT = 30
-
-Found = tuple[Token, str, int]  # a match, a text that holds it, and that text's offset
-
 
 @click.command()
-@model_options
-@inputs_argument
+@options.model
+@options.inputs
 @click.option("-e", "--expression", is_flag=True, help="MODEL is an expression of the language, not a file.")
 @click.option("--tokens", is_flag=True, help="Match whole tokens of a sentence, with one space between each two.")
-@text_options
+@options.text
 @click.option("--count", is_flag=True, help="Print only the number of matches.")
-@format_option()
-@input_encoding_option
+@options.format_of(Matches)
+@options.input_encoding
 def search(
-    model: str,
-    use: str | None,
-    settings: CompileSettings,
-    inputs: tuple[str, ...],
-    expression: bool,
-    tokens: bool,
-    tokenized: bool,
-    tokenizer: str | None,
-    wrapped: bool,
-    count: bool,
-    output_format: str,
-    input_encoding: str,
+    model: ModelOptions, source: Input, expression: bool, tokens: bool, text: TextOptions, count: bool, out: Formatter
 ) -> None:
     """Find the strings of a machine's surface side in text. With no INPUT, read standard input.
 
@@ -51,22 +36,20 @@ def search(
       fstlang search tokens --use Url < mail.txt
       fstlang search --tokens -e '"the " [a-z]+ " of"' < essay.txt
     """
-    pattern = _compiled(model) if expression else TextSearch(open_as(Transducer, model, use, settings).table)
-    if tokens or tokenized or tokenizer or wrapped:
-        batches: Iterator[list[Found]] = (
-            [(match, text, words[0].start) for text, words in batch for match in pattern.in_tokens(words)]
-            for batch in sentence_batches(
-                inputs, input_encoding, tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped
-            )
+    pattern = _compiled(model.name) if expression else TextSearch(model.open(Transducer).table)
+    if tokens or text.are_given:
+        batches = (
+            Matches([(match, line, words[0].start) for line, words in batch for match in pattern.in_tokens(words)])
+            for batch in sentence_batches(source, text.open_tokenizer(), wrapped=text.wrapped)
         )
     else:
-        batches = (_in_letters(pattern, block) for block in blocks_of(inputs, input_encoding))
+        batches = (_in_letters(pattern, block) for block in source.text_blocks())
     if count:
-        total = sum(map(len, batches))
-        return emit(json_line({"count": total}) if output_format == "json" else f"{total}\n")
-    for batch in batches:
-        emit("".join(_shown(*found, output_format) for found in batch))
-    return None
+        total = sum(len(batch.matches) for batch in batches)
+        out.print(Tables([f"{total}\n"], {"count": total}))
+    else:
+        for batch in batches:
+            out.print(batch)
 
 
 def _compiled(expression: str) -> TextSearch:
@@ -77,17 +60,6 @@ def _compiled(expression: str) -> TextSearch:
     return pattern
 
 
-def _in_letters(pattern: TextSearch, block: Block) -> list[Found]:
+def _in_letters(pattern: TextSearch, block: InputBlock) -> Matches:
     offset, matches = block.start, pattern.in_letters(block.text)
-    return [(Token(text, offset + start, offset + end), block.text, offset) for text, start, end in matches]
-
-
-def _shown(match: Token, text: str, offset: int, output_format: str) -> str:
-    if output_format == "json":
-        return json_line(match._asdict())
-    if output_format == "tsv":
-        return tsv_line(str(match.start), str(match.end), match.text)
-    start, end = match.start - offset, match.end - offset
-    before = text[max(start - CONTEXT, 0) : start].rpartition("\n")[2]
-    after = text[end : end + CONTEXT].partition("\n")[0]
-    return printable(f"{before:>{CONTEXT}}[{text[start:end]}]{after}".replace("\n", " ")) + "\n"
+    return Matches([(Token(text, offset + start, offset + end), block.text, offset) for text, start, end in matches])

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
-from fstlang.apps.cli.common import needs_extra
-from fstlang.apps.cli.options import settings_options, use_option
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, needs_extra
 from fstlang.apps.playground import limits
-from fstlang.base.settings import CompileSettings
+from fstlang.loading.models import locate_all
 
 
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
-@use_option
-@settings_options
+@options.use
+@options.settings
 @click.option(
     "--port",
     metavar="N",
@@ -38,13 +38,7 @@ from fstlang.base.settings import CompileSettings
     help="Stop any job that needs more.",
 )
 def serve(
-    sources: tuple[str, ...],
-    use: str | None,
-    settings: CompileSettings,
-    port: int | None,
-    opens: bool,
-    seconds: int,
-    memory: int,
+    sources: tuple[str, ...], model: ModelOptions, port: int | None, opens: bool, seconds: int, memory: int
 ) -> None:
     """Start the playground, an editor in the browser. It draws and explains as you type.
 
@@ -60,22 +54,21 @@ def serve(
 
     from fstlang.apps.playground.files import ServedFiles
     from fstlang.apps.playground.supervisor import Supervisor
-    from fstlang.loading.models import locate_all
 
     with needs_extra("serve"):
         from fstlang.apps.playground import server
 
     folder = Path.cwd().resolve()
-    served = ServedFiles(folder, settings)
+    served = ServedFiles(folder, model.settings)
     stages = [served.name_of(path) or str(path) for source in sources for path in locate_all(source)]
     for stage in stages:
         served.read(stage)
 
-    def announce(address: str) -> None:
-        click.echo(
-            f"The playground is at {address}\nIt reads only below {click.format_filename(folder)}. Ctrl-C stops it."
-        )
+    def show_address(address: str) -> None:
+        click.echo(f"The playground is at {address}")
+        click.echo(f"It reads only below {click.format_filename(folder)}. Ctrl-C stops it.")
         if opens:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    server.serve(server.Playground(folder, stages, use or "", Supervisor(seconds, memory, settings)), port, announce)
+    supervisor = Supervisor(seconds, memory, model.settings)
+    server.serve(server.Playground(folder, stages, model.use or "", supervisor), port, show_address)

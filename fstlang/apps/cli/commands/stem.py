@@ -6,22 +6,13 @@ from functools import partial
 
 import click
 
-from fstlang.apps.cli.common import open_as
-from fstlang.apps.cli.options import (
-    best_option,
-    format_option,
-    input_encoding_option,
-    inputs_argument,
-    tokenized_option,
-    use_option,
-)
-from fstlang.apps.cli.running_text import blocks_of
-from fstlang.apps.cli.streams import answer_each_line, answer_in_bulk, json_line, tsv_line
-from fstlang.apps.cli.words import NO_RESULT
-from fstlang.base.diagnostics import printable
-from fstlang.base.settings import DEFAULT_SETTINGS
-from fstlang.fst.lookup.lookup import Layout
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, TextOptions
 from fstlang.fst.transducer import Transducer
+from fstlang.io.lines import Input
+from fstlang.models.machine.answering import Stems, WordLines
+from fstlang.output.jobs import print_block, print_in_bulk
+from fstlang.output.table import Formatter
 from fstlang.text.analysis import Morphology
 from fstlang.text.shipped import default_tokenizer, shipped_machine
 
@@ -29,27 +20,27 @@ _SIGN_OF_TEXT = re.compile(r'[^\S\n]|[.,;:!?"“”«»()…]')
 
 
 @click.command()
-@inputs_argument
+@options.inputs
 @click.option("--lemma", is_flag=True, help="Give the dictionary forms that a morphology finds.")
 @click.option(
     "--model",
+    "name",
     metavar="MODEL",
     help="The stemmer, or the morphology.  [default: porter; english for --lemma]",
 )
-@use_option
-@tokenized_option
-@best_option()
-@format_option()
-@input_encoding_option
+@options.use
+@options.tokenized
+@options.best()
+@options.format_of(Stems)
+@options.input_encoding
 def stem(
-    inputs: tuple[str, ...],
+    source: Input,
     lemma: bool,
-    model: str | None,
-    use: str | None,
-    tokenized: bool,
+    name: str | None,
+    model: ModelOptions,
+    text: TextOptions,
     best: int | None,
-    output_format: str,
-    input_encoding: str,
+    out: Formatter,
 ) -> None:
     """Cut words to their stems. With no INPUT, read them from standard input, one a line.
 
@@ -59,25 +50,19 @@ def stem(
       fstlang stem ponies relational
       fstlang stem --lemma geese
     """
-    if use and not model:
+    if model.use and not name:
         raise click.UsageError("--use picks a definition of the file that --model names")
-    machine = (
-        open_as(Transducer, model, use, DEFAULT_SETTINGS)
-        if model
-        else shipped_machine("english" if lemma else "porter")
-    )
+    machine = model.named(name).open(Transducer) if name else shipped_machine("english" if lemma else "porter")
     stems_of = partial(_lemmas, Morphology(machine)) if lemma else machine.generator.texts
-    is_plain = output_format == "tsv" and not lemma
 
     def answer(line: str) -> str:
-        return _shown(line, _stems(line, stems_of, best, tokenized), output_format)
+        return out(Stems(line, _stems(line, stems_of, best, text.tokenized)))
 
-    for block in blocks_of(inputs, input_encoding):
-        if is_plain and not _SIGN_OF_TEXT.search(block.text):
-            layout = Layout(NO_RESULT + "\n")
-            answer_in_bulk(block, machine.generator.answer_lines(block.text.encode(), layout, best), answer)
+    for block in source.text_blocks():
+        if out.takes(WordLines) and not lemma and not _SIGN_OF_TEXT.search(block.text):
+            print_in_bulk(source, block, answer, out.encoded(WordLines(machine.generator, block.text, best)))
         else:
-            answer_each_line(block, answer)
+            print_block(source, block, answer)
 
 
 def _lemmas(morphology: Morphology, word: str, best: int | None) -> list[str]:
@@ -90,11 +75,3 @@ def _stems(line: str, stems_of: Callable[[str, int | None], list[str]], best: in
     if len(words) < 2:
         return stems_of(line.strip(), best)
     return [" ".join([(stems_of(word, 1) or [word])[0] or word for word in words])]
-
-
-def _shown(line: str, stems: list[str], output_format: str) -> str:
-    if output_format == "json":
-        return json_line({"input": line, "results": [{"output": stem} for stem in stems]})
-    if output_format == "text":
-        return printable(f"{line} → {', '.join(stems) if stems else 'no result'}") + "\n"
-    return "".join(tsv_line(line, stem) for stem in stems or [NO_RESULT])

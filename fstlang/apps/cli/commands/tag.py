@@ -1,28 +1,27 @@
 """`fstlang tag`."""
 
-from typing import Any
+from functools import partial
 
 import click
 
-from fstlang.apps.cli.common import model_in, open_model
-from fstlang.apps.cli.options import format_option, input_encoding_option, inputs_argument, model_options, text_options
-from fstlang.apps.cli.running_text import chosen_tokenizer, sentence_batches
-from fstlang.apps.cli.streams import emit, report_bad_line
-from fstlang.apps.cli.tagging.answers import TagAnswers
-from fstlang.apps.cli.tagging.input import Reader, from_text, stretch_batches
-from fstlang.apps.cli.tagging.output import WRITERS
-from fstlang.base.parallel import ParallelMap
-from fstlang.base.settings import CompileSettings
-from fstlang.io.conllu import SentenceNumbering
-from fstlang.models.chunker.chunker import Chunker
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import ModelOptions, TextOptions, model_in
+from fstlang.io.lines import Input
+from fstlang.models.chunker.answering import chunked
+from fstlang.models.chunker.chunker import NEEDS_TAGS, Chunker
+from fstlang.models.results import Tables
+from fstlang.models.tagger.answering import SentenceTrellis, Tagging, explained, tagged, trellises
 from fstlang.models.tagger.decoding import DecodingTagger
+from fstlang.models.tagger.sentence_input import SentenceReader
 from fstlang.models.tagger.tagger import Tagger
+from fstlang.output.jobs import Job, print_tagged
+from fstlang.output.table import Formatter, formats_of
 
 
 @click.command()
-@model_options
-@inputs_argument
-@text_options
+@options.model
+@options.inputs
+@options.text
 @click.option(
     "--input-format",
     type=click.Choice(["text", "slashes", "conllu"]),
@@ -32,13 +31,13 @@ from fstlang.models.tagger.tagger import Tagger
 @click.option(
     "--tag-column", type=click.Choice(["xpos", "upos"]), default="xpos", help="The tags that a chunker reads."
 )
-@format_option(*WRITERS)
+@options.format_of(Tagging)
 @click.option("--probabilities", is_flag=True, help="Add the probability of each tag, given the whole sentence.")
 @click.option("--greedy", is_flag=True, help="Commit to each tag in turn, in place of Viterbi's search.")
 @click.option("--trellis", is_flag=True, help="Print the Viterbi, forward, backward and posterior tables.")
 @click.option("--explain", is_flag=True, help="Print the rules that fired, or the weights that counted.")
-@input_encoding_option
-def tag(model: str, use: str | None, settings: CompileSettings, output_format: str, **given: Any) -> None:
+@options.input_encoding
+def tag(source: Input, **given: object) -> None:
     """Tag the words of each sentence, or mark its chunks. With no INPUT, read standard input.
 
     \b
@@ -46,45 +45,48 @@ def tag(model: str, use: str | None, settings: CompileSettings, output_format: s
       fstlang tag pos.fstc --format conllu < text.txt
       fstlang tag names.fstl --format brackets < text.txt
     """
-    chosen = model_in(open_model(model, use, settings), [Tagger.kind, Chunker.kind])
+    click.get_current_context().invoke(tag_job, **given)(source)
+
+
+def tag_job(
+    model: ModelOptions, out: Formatter, text: TextOptions, input_format: str | None, tag_column: str, **asked: bool
+) -> Job:
+    """Opens the models, and refuses the options that do not suit them."""
+    chosen = model_in(model.bundle(), [Tagger.kind, Chunker.kind])
     assert isinstance(chosen, Tagger | Chunker)
-    _check_options(chosen, output_format, given)
-    if given["greedy"] and isinstance(chosen, DecodingTagger):
+    _check_options(chosen, out, asked)
+    if asked["greedy"] and isinstance(chosen, DecodingTagger):
         chosen = chosen.greedy()
-    inputs, encoding, named_format = given["inputs"], given["input_encoding"], given["input_format"]
-    input_format = named_format or ("slashes" if isinstance(chosen, Chunker) and chosen.needs_tags else "text")
-    is_split = given["tokenized"] or input_format != "text"
-    tokenizer = chosen_tokenizer(is_split, given["tokenizer"], given["wrapped"])
-    reader = Reader(input_format, not named_format, tokenizer, given["tag_column"])
-    question = next((name for name in ("trellis", "explain", "probabilities") if given[name]), "tags")
-    answers = TagAnswers(chosen, reader, output_format, question)
-    finished = SentenceNumbering() if output_format == "conllu" else str
-    if given["wrapped"]:
-        # Where a sentence ends depends on the lines around it, so the text cannot be cut up beforehand.
-        for batch in sentence_batches(inputs, encoding, tokenizer=given["tokenizer"], wrapped=True):
-            for text in answers.to(from_text(batch, is_assumed=reader.is_assumed)):
-                emit(finished(text))
-        return
-    with ParallelMap(answers, in_workers=True) as workers:
-        for stretches in stretch_batches(inputs, encoding, input_format):
-            for answer in workers.results(stretches):
-                if isinstance(answer, str):
-                    emit(finished(answer))
-                else:
-                    report_bad_line(answer)
+    hint = ""
+    if not input_format and isinstance(chosen, Chunker) and chosen.needs_tags:
+        input_format, hint = "slashes", NEEDS_TAGS
+    tokenizer = text.open_tokenizer(is_split=input_format not in (None, "text"))
+    reader = SentenceReader(input_format, tokenizer, text.wrapped, tag_column, hint)
+    parts = [part for part in out.writer(Tagging).shows if asked.get(part, True)]
+    if isinstance(chosen, Chunker):
+        return partial(print_tagged, partial(chunked, chosen, parts), Tagging, reader, out)
+    if asked["trellis"] and isinstance(chosen, DecodingTagger):
+        return partial(print_tagged, partial(trellises, chosen), SentenceTrellis, reader, out)
+    if asked["explain"]:
+        return partial(print_tagged, partial(explained, chosen), Tables, reader, out)
+    return partial(print_tagged, partial(tagged, chosen, parts), Tagging, reader, out)
 
 
-def _check_options(model: Tagger | Chunker, output_format: str, given: dict[str, Any]) -> None:
+def _check_options(model: Tagger | Chunker, out: Formatter, asked: dict[str, bool]) -> None:
     for option in ("probabilities", "greedy", "trellis"):
-        if given[option] and not isinstance(model, DecodingTagger):
+        if asked[option] and not isinstance(model, DecodingTagger):
             raise click.UsageError(f"--{option} needs a model with probabilities, such as an HMM, a MEMM or a CRF")
-    if given["explain"] and isinstance(model, Chunker):
+    if asked["explain"] and isinstance(model, Chunker):
         raise click.UsageError("--explain is for taggers; `fstlang explain` shows the rules behind each chunk")
-    if (given["trellis"] or given["explain"]) and output_format not in ("text", "tsv", "json"):
-        raise click.UsageError("--trellis and --explain print as text, tsv or json")
-    if given["probabilities"] and output_format in ("slashes", "brackets", "relations"):
-        raise click.UsageError(f"--format {output_format} has no place for probabilities")
-    if output_format == "relations" and not (isinstance(model, Chunker) and model.relations):
+    if (asked["trellis"] or asked["explain"]) and not out.takes(
+        report := SentenceTrellis if asked["trellis"] else Tables
+    ):
+        *others, last = formats_of(report)
+        raise click.UsageError(f"--trellis and --explain print as {', '.join(others)} or {last}")
+    writer = out.writer(Tagging)
+    if asked["probabilities"] and "probabilities" not in writer.shows:
+        raise click.UsageError(f"--format {out.name} has no place for probabilities")
+    if writer.needs == "relations" and not (isinstance(model, Chunker) and model.relations):
         raise click.UsageError(f"{model.name} has no relations")
-    if output_format in ("bio", "brackets") and isinstance(model, Tagger) and not model.marks_spans:
+    if writer.needs == "spans" and isinstance(model, Tagger) and not model.marks_spans:
         raise click.UsageError(f"the tags of {model.name} do not mark spans")

@@ -1,40 +1,38 @@
 """`fstlang tokenize`."""
 
+from functools import partial
+
 import click
 
-from fstlang.apps.cli.options import (
-    format_option,
-    input_encoding_option,
-    inputs_argument,
-    tokenizer_option,
-    wrapped_option,
-)
-from fstlang.apps.cli.running_text import blocks_of, sentence_batches, tokenizer_named
-from fstlang.apps.cli.streams import emit, json_line
+from fstlang.apps.cli import options
+from fstlang.apps.cli.opening import TextOptions, tokenizer_named
+from fstlang.io.lines import Input
+from fstlang.io.running_text import sentence_batches
+from fstlang.models.tokenizer.answering import TokenizedText, TokenLines
+from fstlang.output.table import Formatter
+from fstlang.text.units import Sentence
 
 
 @click.command()
-@inputs_argument
-@tokenizer_option
-@wrapped_option
+@options.inputs
+@options.tokenizer
+@options.wrapped
 @click.option("--fold-case", is_flag=True, help="Fold capitals to small letters.")
 @click.option("--no-punctuation", is_flag=True, help="Leave out punctuation.")
 @click.option("--no-stop-words", is_flag=True, help="Leave out the stop words that the rules list.")
 @click.option(
     "--offsets", is_flag=True, help="One token a line, with its start and end; an empty line ends a sentence."
 )
-@format_option()
-@input_encoding_option
+@options.format_of(TokenizedText)
+@options.input_encoding
 def tokenize(
-    inputs: tuple[str, ...],
-    tokenizer: str | None,
-    wrapped: bool,
+    source: Input,
+    text: TextOptions,
     fold_case: bool,
     no_punctuation: bool,
     no_stop_words: bool,
     offsets: bool,
-    output_format: str,
-    input_encoding: str,
+    out: Formatter,
 ) -> None:
     """Split text into sentences and tokens. Each sentence gets a line, with spaces between its tokens.
 
@@ -44,22 +42,13 @@ def tokenize(
       fstlang tokenize "Dr. Lee couldn't come. We waited."
       fstlang tokenize --wrapped --fold-case < novel.txt
     """
-    splitter = tokenizer_named(tokenizer)
-    if not (wrapped or no_punctuation or no_stop_words or offsets or output_format == "json"):
-        for block in blocks_of(inputs, input_encoding):
-            lines = splitter.lines(block.text)
-            emit(lines.casefold() if fold_case else lines)
+    tokenizer = tokenizer_named(text.tokenizer)
+    if out.takes(TokenLines) and not (text.wrapped or no_punctuation or no_stop_words or offsets):
+        for block in source.text_blocks():
+            out.print(TokenLines(tokenizer, block.text, fold_case))
         return
-    for batch in sentence_batches(inputs, input_encoding, tokenizer=tokenizer, wrapped=wrapped):
-        answers = []
-        for text, tokens in batch:
-            kept = splitter.filtered(
-                tokens, fold_case=fold_case, punctuation=not no_punctuation, stop_words=not no_stop_words
-            )
-            if output_format == "json":
-                answers.append(json_line({"input": text, "tokens": [token._asdict() for token in kept]}))
-            elif offsets:
-                answers.append("".join(f"{word}\t{start}\t{end}\n" for word, start, end in kept) + "\n")
-            else:
-                answers.append(" ".join([token.text for token in kept]) + "\n")
-        emit("".join(answers))
+    kept = partial(
+        tokenizer.filtered, fold_case=fold_case, punctuation=not no_punctuation, stop_words=not no_stop_words
+    )
+    for batch in sentence_batches(source, tokenizer, wrapped=text.wrapped):
+        out.print(TokenizedText([Sentence(written, kept(tokens)) for written, tokens in batch], offsets))

@@ -124,6 +124,6 @@ def list_trees(chart: Chart, best: int | None) -> Iterator[Parse]:
         if number == MAX_RESULTS or (number == RESULTS_OF_INFINITELY_MANY and chart.count() == inf):
             how_many = "infinitely many" if chart.count() == inf else chart.count()
             notice = f"{shortened(' '.join(chart.words))} has {how_many} parses; these are the first {number:,}"
-            warnings.warn(notice, MoreResults, stacklevel=3)
+            warnings.warn(MoreResults(notice, chart.count() == inf), stacklevel=3)
             return
         yield tree

@@ -1,1 +1,0 @@
-"""`fstlang evaluate`: one click command for each kind of model."""

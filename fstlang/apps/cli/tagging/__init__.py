@@ -1,1 +1,0 @@
-"""The parts of `fstlang tag`: its input, its answers, and their formats."""

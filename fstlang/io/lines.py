@@ -1,0 +1,162 @@
+"""The input of a run, in lines as they arrive.
+
+A bad line is reported by its number and gets no answer. The others are answered, and the run ends with status 1.
+"""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from fstlang.base import limits
+from fstlang.base.decoding import check_encoding, without_byte_order_marks
+from fstlang.base.diagnostics import FstlangError
+from fstlang.text import limits as text_limits
+
+BLOCK_BYTES = 1 << 20
+# Stands for bytes that cannot be decoded. It starts with NUL, which no text holds either, so one search finds both.
+_UNDECODED = "\0\udcff"
+_SURELY_SHORT = limits.MAX_WORD_BYTES // 4  # characters, of up to four bytes each
+
+
+def _mark_undecoded(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return _UNDECODED, error.end
+
+
+codecs.register_error(__name__, _mark_undecoded)
+
+
+class InputBlock(NamedTuple):
+    """An argument, or whole lines of the stream. It ends in a line feed."""
+
+    text: str
+    line: int | None = None  # the number of the first; None for an argument
+    start: int = 0  # how many characters came before it
+    run: int = 0  # the same for blocks with no bad line between them
+    is_one_input: bool = False  # whatever line breaks it holds
+
+    def place(self, index: int = 0) -> str | None:
+        """Of one of its lines, counted from 0."""
+        return None if self.line is None else f"<stdin>:{self.line + index}"
+
+    @property
+    def lines(self) -> list[str]:
+        return [self.text[:-1]] if self.is_one_input else self.text[:-1].split("\n")
+
+
+class Input:
+    """The arguments if there are any, or else a stream of bytes. A whole line is never held back for long."""
+
+    def __init__(self, stream: Iterable[bytes] = (), encoding: str = "utf-8") -> None:
+        self.stream = stream
+        self.encoding = encoding
+        self.arguments: Iterable[str] | None = None
+        self.has_errors = False
+        self._given_hints: set[str] = set()
+
+    def word_blocks(self) -> Iterator[InputBlock]:
+        """Each argument or line is one input, within the limit of a word."""
+        if self.arguments is None:
+            return self._good_lines(None, "")
+        return (InputBlock(text + "\n", is_one_input=True) for text in self.arguments)
+
+    def text_blocks(self, stand_in: str = "") -> Iterator[InputBlock]:
+        """Running text. A `stand_in` takes the place of each bad line, so that runs go on."""
+        if self.arguments is None:
+            return self._good_lines(text_limits.MAX_LINE_CHARACTERS, stand_in)
+        return (InputBlock(text + "\n", run=index) for index, text in enumerate(self.arguments))
+
+    def placed_batches(self) -> Iterator[list[tuple[str, str]]]:
+        """The inputs of `word_blocks`, each with its place."""
+        if self.arguments is not None:
+            yield [(text, f"input {number}") for number, text in enumerate(self.arguments, 1)]
+            return
+        for block in self.word_blocks():
+            yield [(line, str(block.place(index))) for index, line in enumerate(block.lines)]
+
+    def report(self, error: FstlangError) -> None:
+        sys.stdout.flush()
+        print(error, file=sys.stderr, flush=True)
+        self.has_errors = True
+
+    def report_bad_line(self, error: FstlangError, place: str | None = None) -> None:
+        """Each hint is given once. An error that no line of the stream is to blame for ends the run."""
+        if not (error.diagnostics[0].place or place):
+            raise error
+        for found in error.diagnostics:
+            hint = "" if found.hint in self._given_hints else found.hint
+            self.report(FstlangError.of([replace(found, place=found.place or place, hint=hint)]))
+            self._given_hints.add(found.hint)
+
+    def _good_lines(self, most_characters: int | None, stand_in: str) -> Iterator[InputBlock]:
+        longest = most_characters or limits.MAX_WORD_BYTES
+        surely_short = most_characters or _SURELY_SHORT
+        line, start, run = 1, 0, 0
+        for text, dropped in _whole_lines(_decoded(self.stream, self.encoding), longest):
+            start, good_from = start + dropped, 0
+            for at, end in _suspect_lines(text, surely_short):
+                if not (fault := _fault_in(text[at:end], self.encoding, most_characters)):
+                    continue
+                if good := text[good_from:at]:
+                    yield InputBlock(good, line, start, run)
+                line += good.count("\n")
+                self.report_bad_line(fault, f"<stdin>:{line}")
+                if stand_in:
+                    yield InputBlock(stand_in, line, start + len(good), run)
+                start += len(good) + len(text[at : end + 1].replace(_UNDECODED, "?"))
+                line, run, good_from = line + 1, run + (not stand_in), end + 1
+            if good := text[good_from:]:
+                yield InputBlock(good, line, start, run)
+                line, start = line + good.count("\n"), start + len(good)
+
+
+def _decoded(stream: Iterable[bytes], encoding: str) -> Iterator[str]:
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(check_encoding(encoding))(__name__), True)
+    try:
+        yield from map(decoder.decode, stream)
+        yield decoder.decode(b"", True)
+    except UnicodeError as error:
+        hint = "without a byte-order mark, name the order too, as in --input-encoding utf-16le"
+        raise FstlangError(f"the input is not {encoding.upper()}: {error}", "<stdin>:1", hint) from None
+
+
+def _whole_lines(pieces: Iterable[str], longest: int) -> Iterator[tuple[str, int]]:
+    """Each with the number of characters that were dropped from its first line, which is then too long anyway."""
+    unfinished, dropped = "", 0
+    for piece in pieces:
+        lines, line_feed, unfinished = (unfinished + piece).rpartition("\n")
+        if line_feed:
+            yield without_byte_order_marks(lines + line_feed), dropped
+            dropped = 0
+        if (excess := len(unfinished) - longest - 2) > 0:
+            unfinished, dropped = unfinished[:-excess], dropped + excess
+    if unfinished:
+        yield without_byte_order_marks(unfinished + "\n"), dropped
+
+
+def _suspect_lines(text: str, longest: int) -> Iterator[tuple[int, int]]:
+    """The start and end of each line that is longer than that, or holds a NUL."""
+    at = 0
+    while at < len(text):
+        nul = text.find("\0", at, at + longest + 1)
+        if (end := text.rfind("\n", at, at + longest + 1 if nul < 0 else nul)) < 0:
+            yield at, (end := text.index("\n", at))
+        at = end + 1
+
+
+def _fault_in(line: str, encoding: str, most_characters: int | None) -> FstlangError | None:
+    if _UNDECODED in line:
+        hint = "name its encoding, as in --input-encoding cp1252 or utf-16"
+        return FstlangError(f"this line is not {encoding.upper()}", hint=hint)
+    if "\0" in line:
+        hint = "if the input is UTF-16, name that encoding: --input-encoding utf-16le"
+        return FstlangError("this line is not text: it holds a NUL character", hint=hint)
+    if most_characters:
+        size, limit, unit = len(line), most_characters, "characters"
+    else:
+        size, limit, unit = len(line.encode()), limits.MAX_WORD_BYTES, "bytes"
+    message = f"this line is longer than the limit of {limit:,} {unit}"
+    return limits.LimitError(message, hint="give one input a line") if size > limit else None

@@ -1,0 +1,157 @@
+"""What a grammar answers for a sentence, with one class for each question; and how it is evaluated."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import islice
+from math import inf
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from fstlang.base.diagnostics import FstlangError, printable
+from fstlang.base.files import Files
+from fstlang.base.measures import Share
+from fstlang.base.parallel import parallel_map
+from fstlang.base.progress import announce
+from fstlang.io.treebanks import read_trees
+from fstlang.models.evaluating import EvaluationOption, Evaluator, overlap_figures, percent
+from fstlang.models.grammar.grammar import Grammar
+from fstlang.models.grammar.limits import MAX_SENTENCE_WORDS
+from fstlang.models.grammar.parses import Parse, count_text, probability_text
+from fstlang.models.grammar.parsing.chart import Chart, list_trees
+from fstlang.models.grammar.parsing.failure import Failure, failure_of
+from fstlang.models.grammar.trees import Tree
+from fstlang.models.results import Rows, Tables, named_figures
+
+if TYPE_CHECKING:
+    from fstlang.models.grammar.parsing.traces import ParserStep
+
+
+class ParseOptions(NamedTuple):
+    grammar: Grammar
+    best: int | None = None
+    tokenized: bool = False
+    features: bool = False
+    trace: Literal["top-down", "bottom-up"] | None = None
+    chart_of: Callable[[Sequence[str]], Chart] | None = None  # in place of the grammar's own parser
+
+
+class ParsedSentence:
+    """A sentence's trees. They are built as they are asked for, since there may be very many."""
+
+    between_trees = "\n"
+
+    def __init__(self, options: ParseOptions, text: str) -> None:
+        self.options, self.text, grammar = options, text, options.grammar
+        self.chart = (options.chart_of or partial(Chart, grammar.parser))(grammar.words(text, tokenized=options.tokenized))
+
+    @cached_property
+    def failure(self) -> Failure | None:
+        return failure_of(self.chart)
+
+    @property
+    def is_cut_by_default(self) -> bool:
+        has_default = self.options.grammar.default_best and not self.options.best
+        return bool(has_default and next(islice(self.chart.trees(), 1, None), None))
+
+    def trees(self, most: int | None = None) -> Iterator[Parse]:
+        """`most` counts only if neither the user nor the grammar has set a number."""
+        return list_trees(self.chart, self.options.best or self.options.grammar.default_best or most)
+
+    def results(self) -> Iterator[tuple[str, Parse]]:
+        return ((tree.brackets(features=self.options.features), tree) for tree in self.trees())
+
+    def lines_of(self, tree: Parse) -> list[str]:
+        return tree.art(features=self.options.features, width=shutil.get_terminal_size().columns - 2).split("\n")
+
+    def probability_of(self, tree: Parse) -> list[str]:
+        """One text, or none if the grammar has no probabilities."""
+        return [] if tree.log_probability is None else [probability_text(tree.log_probability)]
+
+    def tally(self, shown: int) -> str:
+        count = self.chart.count()
+        total = "infinitely many parses" if count == inf else "1 parse" if count == 1 else f"{count:,} parses"
+        return f"{total}; these are the first {shown}" if shown < count else total
+
+
+class Meanings(ParsedSentence):
+    between_trees = ""
+
+    def results(self) -> Iterator[tuple[str, Parse]]:
+        seen: set[str] = set()
+        for tree in self.trees():
+            fresh = [meaning for meaning in tree.meanings() if meaning not in seen]
+            seen.update(fresh)
+            yield from ((meaning, tree) for meaning in fresh)
+
+    def lines_of(self, tree: Parse) -> list[str]:
+        return [*map(printable, tree.meanings())] or ["no meaning"]
+
+
+class ParseCount(ParsedSentence):
+    def number_text(self) -> str:
+        return count_text(self.chart.count())
+
+
+class SentenceProbability(ParsedSentence):
+    def number_text(self) -> str:
+        return probability_text(self.chart.log_probability())
+
+
+class ChartCells(ParsedSentence):
+    """The chart itself."""
+
+
+class ParserSteps(ParsedSentence):
+    def steps(self) -> list["ParserStep"]:
+        from fstlang.models.grammar.parsing.traces import trace
+
+        return list(trace(self.chart, self.options.trace or "bottom-up"))
+
+    def rows(self) -> Rows:
+        return [[f"{s.action} {s.detail}".strip(), " ".join(s.stack), " ".join(s.rest)] for s in self.steps()]
+
+
+QUESTIONS = {
+    "trees": ParsedSentence,
+    "meaning": Meanings,
+    "count": ParseCount,
+    "probability": SentenceProbability,
+    "chart": ChartCells,
+    "trace": ParserSteps,
+}
+
+
+def _evaluate(grammar: Grammar, data: Sequence[Path], files: Files, max_words: int, gold_tags: bool) -> Tables:
+    from fstlang.models.grammar.evaluation import Parseval
+
+    trees = [tree for path in data for tree in read_trees(files.read(path), Tree)]
+    if not (chosen := [tree for tree in trees if len(tree.words()) <= max_words]):
+        raise FstlangError(f"no sentence has {max_words} words or fewer", hint="raise --max-words")
+    known = set(grammar.tags)
+
+    def guess(gold: Tree) -> Tree | None:
+        tags = [tag if tag in known else None for _, tag in gold.tagged_words()] if gold_tags else None
+        return next(grammar.chart(gold.words(), tags=tags).trees(), None)
+
+    scores = Parseval()
+    for gold, found in zip(chosen, parallel_map(guess, chosen), strict=True):
+        scores.add(gold, found)
+        announce(f"parsed {scores.sentences:,} of {len(chosen):,} sentences")
+    counts = {"sentences": scores.sentences, "too long": len(trees) - len(chosen), "without a parse": scores.unparsed}
+    exact, tagged = percent(Share(scores.exact, scores.sentences).value), percent(scores.tags.value)
+    return named_figures(
+        {**counts, **overlap_figures(scores.brackets), "exact match": exact, "tagging accuracy": tagged}
+    )
+
+
+EVALUATOR = Evaluator(
+    _evaluate,
+    "DATA is a treebank in Penn's brackets. Prints labelled precision, recall and F1, counted as evalb does.",
+    [
+        EvaluationOption(
+            "--max-words", "Leave out longer sentences.", (1, MAX_SENTENCE_WORDS), MAX_SENTENCE_WORDS, "N"
+        ),
+        EvaluationOption("--gold-tags", "Give the parser each word's tag from the treebank."),
+    ],
+)

@@ -1,0 +1,57 @@
+"""What a transducer answers for words, running text and stems."""
+
+import warnings
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fstlang.base.diagnostics import MoreResults, noting_more_results
+from fstlang.fst.lookup.lookup import Lookup
+from fstlang.fst.transducer import Transducer
+from fstlang.text.units import Cohort, Sentence
+
+
+class WordLines(NamedTuple):
+    """The cohorts of many lines. A kernel finds and writes them in one go."""
+
+    lookup: Lookup
+    text: str
+    best: int | None
+
+
+class AnalysedSentence(NamedTuple):
+    sentence: Sentence
+    cohort_of: Callable[[str], Cohort]  # a word that has been written before is not looked up again
+
+
+class BothDirections(NamedTuple):
+    text: str
+    analyses: list[tuple[str, float]]
+    words: list[tuple[str, float]]
+    is_weighted: bool
+
+
+class AnalysisCount(NamedTuple):
+    word: str
+    number: int | str  # or "infinite", or "more than" a number
+
+
+class Stems(NamedTuple):
+    text: str
+    stems: list[str]
+
+
+def cohort_of(lookup: Lookup, best: int | None, word: str) -> Cohort:
+    with noting_more_results() as notices:
+        results = lookup.weighted(word, best)
+    for notice in notices:
+        warnings.warn(notice.message, stacklevel=1)
+    return Cohort(word, results, bool(notices))
+
+
+def count_of(transducer: Transducer, word: str) -> AnalysisCount:
+    with noting_more_results() as notices:
+        count = len(transducer.parser.texts(word))
+    if not notices:
+        return AnalysisCount(word, count)
+    is_infinite = isinstance(notice := notices[0].message, MoreResults) and notice.is_infinite
+    return AnalysisCount(word, "infinite" if is_infinite else f"more than {count}")

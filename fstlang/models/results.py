@@ -1,0 +1,44 @@
+"""Results that belong to no one kind of model. Each kind has its own in its `answering.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from fstlang.base.diagnostics import Diagnostic
+    from fstlang.text.units import Token
+    from fstlang.workbench.paradigms import Paradigm
+
+NO_RESULT = "+?"
+Rows = list[list[str]]
+
+
+class Tables(NamedTuple):
+    """Any report: tables or texts, with an empty line between each two, and the same facts by name."""
+
+    parts: Sequence[Rows | str]
+    facts: Mapping[str, object]
+
+
+def named_figures(figures: Mapping[str, float]) -> Tables:
+    rounded = {name: round(value, 2) for name, value in figures.items()}
+    return Tables([[[name, str(value)] for name, value in rounded.items()]], rounded)
+
+
+class SampleSentence(NamedTuple):
+    text: str
+
+
+class Matches(NamedTuple):
+    matches: list[tuple[Token, str, int]]  # a match, a text that holds it, and that text's offset
+
+
+class LemmaForms(NamedTuple):
+    lemma: str
+    paradigm: Paradigm
+
+
+class Findings(NamedTuple):
+    diagnostics: list[Diagnostic]
+    lists_all: bool = False  # however many are alike
