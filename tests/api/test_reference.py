@@ -29,7 +29,7 @@ INTERNAL = {
     "Tagger": "works_in_python columns label_batch",
     "DecodingTagger": "is_closed tag_of rows_of best_states",
     "HiddenMarkovModel": "from_tables",
-    "Chunker": "markers",
+    "Chunker": "rules relations gazetteers tagger entities machines",
     "Source": "with_text line_starts span line_span",
     "Span": "line_index to narrowed_to excerpt",
     "Overlap": "of summed",

@@ -43,7 +43,9 @@ class ParsedSentence:
 
     def __init__(self, options: ParseOptions, text: str) -> None:
         self.options, self.text, grammar = options, text, options.grammar
-        self.chart = (options.chart_of or partial(Chart, grammar.parser))(grammar.words(text, tokenized=options.tokenized))
+        self.chart = (options.chart_of or partial(Chart, grammar.parser))(
+            grammar.words(text, tokenized=options.tokenized)
+        )
 
     @cached_property
     def failure(self) -> Failure | None:

@@ -35,7 +35,7 @@ def lines_by_kernel(found: WordLines, out: Formatter) -> Iterator[bytes]:
 @writes(*_LAYOUTS)
 def cohort_lines(cohort: Cohort, out: Formatter) -> str:
     """As the kernel writes them, but with escapes."""
-    word, (no_result, write_weight, after_input, repeats_unknown_input) = cohort.form, _layout(out)
+    word, (no_result, write_weight, after_input, repeats_unknown_input, *_) = cohort.form, _layout(out)
     if not cohort.results:
         return tsv_line(word, word if repeats_unknown_input else "")[:-1] + no_result + after_input
     lines = [f"{tsv_line(word, text)[:-1]}{write_weight(w) if write_weight else ''}\n" for text, w in cohort.results]

@@ -49,7 +49,7 @@ def repl(models: tuple[str, ...], model: ModelOptions, source: Input) -> None:
         interpreter.execute(statement)
         if interpreter.has_quit:
             break
-    sys.exit(1 if interpreter.has_failed else 0)
+    source.has_errors |= interpreter.has_failed
 
 
 class _ModelCommands:
