@@ -25,7 +25,7 @@ from fstlang.models.registry import model_class
 
 if TYPE_CHECKING:
     from fstlang.fst.machine import Machine
-    from fstlang.models.grammar.parsing.chart import Chart
+    from fstlang.models.grammar.chart import Chart
     from fstlang.models.grammar.trees import Tree
     from fstlang.models.tagger.trellis import Trellis
     from fstlang.workbench.explain.explanation import Explanation

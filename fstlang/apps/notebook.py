@@ -18,7 +18,7 @@ from fstlang.base.diagnostics import FstlangError, render
 from fstlang.base.model import Model
 from fstlang.editing.scratchpad import Scratchpad
 from fstlang.models.display import mime_bundle
-from fstlang.models.grammar.parses import Parses
+from fstlang.models.grammar.chart import Parses
 from fstlang.workbench.explain.explanation import Explanation
 
 SOURCE_NAME = "<cell>"

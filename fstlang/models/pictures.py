@@ -23,8 +23,8 @@ def picture_of(model: Model, view: View = WHOLE) -> pydot.Dot:
 
 
 def result_picture(result: object, view: View) -> pydot.Dot:
+    from fstlang.models.grammar.chart import Chart
     from fstlang.models.grammar.drawing import sentence_picture, tree_picture
-    from fstlang.models.grammar.parsing.chart import Chart
     from fstlang.models.grammar.trees import Tree
     from fstlang.models.tagger.drawing import trellis_picture
     from fstlang.models.tagger.trellis import Trellis

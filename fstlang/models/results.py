@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import floor, inf
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -42,3 +43,11 @@ class LemmaForms(NamedTuple):
 class Findings(NamedTuple):
     diagnostics: list[Diagnostic]
     lists_all: bool = False  # however many are alike
+
+
+def probability_text(log_probability: float) -> str:
+    """Six digits, even of a number too small or too large for a float."""
+    if abs(log_probability) < 300 or log_probability == -inf:
+        return f"{10**log_probability:.6g}"
+    exponent = floor(round(log_probability, 6))  # or 9.999999 would be written as 10
+    return f"{10 ** (log_probability - exponent):.6g}e{exponent}"

@@ -82,7 +82,7 @@ def methods_of(subject):
 
 
 def call(method, arguments):
-    if isinstance(result := method(**arguments), Iterator | fstlang.models.grammar.parses.Parses):
+    if isinstance(result := method(**arguments), Iterator | fstlang.models.grammar.chart.Parses):
         list(islice(result, 2))
 
 

@@ -17,11 +17,10 @@ from fstlang.io.treebanks import unescaped
 from fstlang.language.build import Build
 from fstlang.models.explaining import explain
 from fstlang.models.grammar.answering import ParsedSentence, ParseOptions
+from fstlang.models.grammar.chart import Parse, list_trees
 from fstlang.models.grammar.drawing import sentence_picture
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
-from fstlang.models.grammar.parses import Parse
-from fstlang.models.grammar.parsing.chart import list_trees
 from fstlang.models.kind import View
 from fstlang.models.pictures import picture_of
 from fstlang.models.registry import kind_of

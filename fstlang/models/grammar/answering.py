@@ -15,16 +15,15 @@ from fstlang.base.parallel import parallel_map
 from fstlang.base.progress import announce
 from fstlang.io.treebanks import read_trees
 from fstlang.models.evaluating import EvaluationOption, Evaluator, overlap_figures, percent
+from fstlang.models.grammar.chart import Chart, Parse, count_text, list_trees
+from fstlang.models.grammar.failure import Failure, failure_of
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.limits import MAX_SENTENCE_WORDS
-from fstlang.models.grammar.parses import Parse, count_text, probability_text
-from fstlang.models.grammar.parsing.chart import Chart, list_trees
-from fstlang.models.grammar.parsing.failure import Failure, failure_of
 from fstlang.models.grammar.trees import Tree
-from fstlang.models.results import Rows, Tables, named_figures
+from fstlang.models.results import Rows, Tables, named_figures, probability_text
 
 if TYPE_CHECKING:
-    from fstlang.models.grammar.parsing.traces import ParserStep
+    from fstlang.models.grammar.traces import ParserStep
 
 
 class ParseOptions(NamedTuple):
@@ -106,7 +105,7 @@ class ChartCells(ParsedSentence):
 
 class ParserSteps(ParsedSentence):
     def steps(self) -> list["ParserStep"]:
-        from fstlang.models.grammar.parsing.traces import trace
+        from fstlang.models.grammar.traces import trace
 
         return list(trace(self.chart, self.options.trace or "bottom-up"))
 

@@ -12,11 +12,11 @@ from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.atoms import numbered
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
 from fstlang.models.grammar import figures
+from fstlang.models.grammar.chart import Chart
+from fstlang.models.grammar.failure import failure_of
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.graphs import forest_graph
 from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
-from fstlang.models.grammar.parsing.chart import Chart
-from fstlang.models.grammar.parsing.failure import failure_of
 from fstlang.models.grammar.rules.networks import TransitionNetwork
 from fstlang.models.grammar.rules.printing import part_text, symbol_text
 from fstlang.models.grammar.rules.ruleset import GrammarRule, Terminal

@@ -1,10 +1,11 @@
 """Explaining a sentence: its trees with the rules that built them, or why it has none."""
 
+from fstlang.models.grammar.chart import Parse, count_text
 from fstlang.models.grammar.grammar import Grammar
-from fstlang.models.grammar.parses import Parse, count_text, probability_text
 from fstlang.models.grammar.parsing.matching import RuleMatcher
 from fstlang.models.grammar.rules.printing import rule_text
 from fstlang.models.grammar.trees import Tree
+from fstlang.models.results import probability_text
 from fstlang.workbench.explain.explanation import Derivation, DerivationStep, Explanation
 
 MOST_TREES = 3

@@ -19,8 +19,7 @@ from fstlang.base.parallel import parallel_map
 from fstlang.base.symbols import nfc
 from fstlang.fst.transducer import Transducer
 from fstlang.models.grammar import storage
-from fstlang.models.grammar.parses import Parse, Parses
-from fstlang.models.grammar.parsing.chart import Chart, list_trees
+from fstlang.models.grammar.chart import Chart, Parse, Parses, list_trees
 from fstlang.models.grammar.parsing.parser import Parser, Tags
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet
 from fstlang.models.grammar.sentence_words import words_of
@@ -29,10 +28,10 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from fstlang.models.grammar.cnf import NormalForm
+    from fstlang.models.grammar.failure import Failure
     from fstlang.models.grammar.graphs import ForestGraph
-    from fstlang.models.grammar.parsing.failure import Failure
-    from fstlang.models.grammar.parsing.traces import ParserStep, Strategy
     from fstlang.models.grammar.rules.checks import UselessNonterminal
+    from fstlang.models.grammar.traces import ParserStep, Strategy
 
 Input = str | Sequence[str]  # a text, or its words
 
@@ -120,13 +119,13 @@ class Grammar(Model):
 
     def why_not(self, sentence: Input, *, tags: Tags | None = None) -> Failure | None:
         """Why there is no parse, as data that prints as text; None if there is one."""
-        from fstlang.models.grammar.parsing.failure import failure_of
+        from fstlang.models.grammar.failure import failure_of
 
         return failure_of(self.chart(sentence, tags=tags))
 
     def trace(self, sentence: Input, strategy: Strategy = "top-down") -> Iterator[ParserStep]:
         """The steps of recursive descent, or with "bottom-up" of shift-reduce parsing, up to the first parse."""
-        from fstlang.models.grammar.parsing.traces import trace
+        from fstlang.models.grammar.traces import trace
 
         return trace(self.chart(sentence), strategy)
 

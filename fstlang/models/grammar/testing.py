@@ -6,9 +6,9 @@ from itertools import islice
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, listed, shortened
 from fstlang.language.syntax import Assertion
+from fstlang.models.grammar.chart import count_text
+from fstlang.models.grammar.failure import failure_of
 from fstlang.models.grammar.grammar import Grammar
-from fstlang.models.grammar.parses import count_text
-from fstlang.models.grammar.parsing.failure import failure_of
 
 
 def fault_in_grammar(assertion: Assertion, grammar: Grammar) -> str:

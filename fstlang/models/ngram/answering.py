@@ -8,9 +8,10 @@ from typing import NamedTuple
 from fstlang.base.diagnostics import placed
 from fstlang.base.files import Files
 from fstlang.models.evaluating import TOKENIZED, WRAPPED, Evaluator
+from fstlang.models.ngram.corpus import sentences_in
 from fstlang.models.ngram.model import NgramModel, WordScore
 from fstlang.models.ngram.tables import number_text
-from fstlang.models.results import NO_RESULT, Rows, Tables, named_figures
+from fstlang.models.results import NO_RESULT, Rows, Tables, named_figures, probability_text
 
 
 class LineScores:
@@ -25,8 +26,6 @@ class LineScores:
         return self.model.word_scores(line, tokenized=self.tokenized)
 
     def probability_rows(self) -> Rows:
-        from fstlang.models.grammar.parses import probability_text
-
         scores = [(score.word, score.log_probability) for line in self.lines for score in self.word_scores(line)]
         return [[word, probability_text(score)] for word, score in [*scores, ("in all", sum(self.totals))]]
 
@@ -45,8 +44,6 @@ def predictions(model: NgramModel, best: int, tokenized: bool, text: str) -> Tab
 
 
 def _evaluate(model: NgramModel, data: Sequence[Path], files: Files, tokenized: bool, wrapped: bool) -> Tables:
-    from fstlang.models.ngram.corpus import sentences_in
-
     tokenizer = None if tokenized else model.splitter
     texts = (sentences_in(files.read(path), tokenized=tokenized, tokenizer=tokenizer, wrapped=wrapped) for path in data)
     found = model.evaluate(chain.from_iterable(texts))

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from typing import Protocol
 
 from fstlang.base.diagnostics import FstlangError
+from fstlang.models.grammar.chart import Chart
 from fstlang.models.grammar.grammar import Grammar
-from fstlang.models.grammar.parsing.chart import Chart
 from fstlang.models.grammar.parsing.word_classes import is_in_class
 from fstlang.models.tagger.profile import Profile
 from fstlang.text.analysis import Reading

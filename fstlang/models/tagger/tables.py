@@ -9,7 +9,7 @@ import numpy as np
 from fstlang.base.columns import aligned
 from fstlang.base.diagnostics import FstlangError, shortened
 from fstlang.base.limits import too_large
-from fstlang.models.grammar.parses import probability_text
+from fstlang.models.results import probability_text
 from fstlang.models.tagger import limits
 from fstlang.models.tagger.decoding import DecodingTagger
 from fstlang.models.tagger.exports import feature_text

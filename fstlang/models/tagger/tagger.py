@@ -20,8 +20,8 @@ from fstlang.text.spans import NO_TAG, Chunk, as_bio, chunks_of, marks_spans
 from fstlang.text.units import Words
 
 if TYPE_CHECKING:
+    from fstlang.models.grammar.chart import Parses
     from fstlang.models.grammar.grammar import Grammar
-    from fstlang.models.grammar.parses import Parses
     from fstlang.models.tagger.evaluation import TaggerEvaluation
 
 
@@ -84,9 +84,8 @@ class Tagger(Model):
 
     def parse(self, grammar: Grammar, sentence: str | Words, best: int | None = None) -> Parses:
         """As `grammar.parse`, but only the trees that agree with this tagger, unless there are none."""
+        from fstlang.models.grammar.chart import Parses, list_trees
         from fstlang.models.grammar.grammar import Grammar
-        from fstlang.models.grammar.parses import Parses
-        from fstlang.models.grammar.parsing.chart import list_trees
         from fstlang.models.tagger.guiding import Guide
 
         check_type("grammar", grammar, Grammar, "a Grammar")

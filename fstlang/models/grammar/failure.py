@@ -6,7 +6,7 @@ from itertools import islice
 
 from fstlang.base.diagnostics import did_you_mean, shortened
 from fstlang.base.host import public
-from fstlang.models.grammar.parsing.chart import Chart, Fragment
+from fstlang.models.grammar.chart import Chart, Fragment
 from fstlang.models.grammar.parsing.matching import Child, RuleMatch, RuleMatcher
 from fstlang.models.grammar.rules.features import (
     GAP,

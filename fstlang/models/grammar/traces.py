@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from fstlang.base.host import public
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.parsing.chart import Chart
+from fstlang.models.grammar.chart import Chart
 from fstlang.models.grammar.parsing.tables import ROOT
 from fstlang.models.grammar.rules.printing import features_text, quoted
 from fstlang.models.grammar.trees import Tree

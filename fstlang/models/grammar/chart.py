@@ -1,4 +1,4 @@
-"""The chart of one sentence, and what can be asked of it."""
+"""The chart of one sentence, and its parses as callers get them."""
 
 from __future__ import annotations
 
@@ -14,8 +14,9 @@ from fstlang.base.diagnostics import FstlangError, MoreResults, shortened
 from fstlang.base.host import public
 from fstlang.base.limits import MAX_RESULTS, RESULTS_OF_INFINITELY_MANY, too_large
 from fstlang.models.grammar import limits
+from fstlang.models.grammar.dependencies import Dependency, dependencies_of, meanings_of
 from fstlang.models.grammar.figures import chart_art, chart_figure
-from fstlang.models.grammar.parses import Parse
+from fstlang.models.grammar.lazy_lists import LazyList
 from fstlang.models.grammar.parsing.parser import Parser, Tags
 from fstlang.models.grammar.parsing.tables import NONE
 from fstlang.models.grammar.sentence_words import fewest_pieces
@@ -25,6 +26,49 @@ if TYPE_CHECKING:
     from fstlang.models.grammar.graphs import ForestGraph
 
 COMPARED_AT_ONCE = 200
+
+
+@public
+class Parse(Tree):
+    """The tree of a whole sentence. Its probability is None if the grammar has none."""
+
+    __slots__ = ("_parser", "log_probability", "shows_features")
+
+    def __init__(self, tree: Tree, log_probability: float | None, parser: Parser) -> None:
+        super().__init__(tree.label, tree.children, tree.features)
+        self.log_probability = log_probability  # to base 10
+        self.shows_features = False
+        self._parser = parser
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy for another process is a plain tree, since it cannot take the grammar along."""
+        return Tree, (self.label, self.children, self.features)
+
+    @property
+    def probability(self) -> float | None:
+        """The product of the probabilities of its rules."""
+        return None if self.log_probability is None else 10**self.log_probability
+
+    def dependencies(self) -> list[Dependency]:
+        """One for each word, from the head marks of the rules."""
+        return dependencies_of(self, self._parser.matcher)
+
+    def meanings(self) -> list[str]:
+        """More than one only where rules that differ in nothing but their meanings fit the same tree."""
+        return meanings_of(self, self._parser.matcher)
+
+
+class Parses(LazyList[Parse]):
+    """A list of trees that are built as they are asked for."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return list, (self[:],)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return "[" + ", ".join(map(str, self[:20])) + (", ...]" if self.has(20) else "]")
 
 
 @public
@@ -127,3 +171,7 @@ def list_trees(chart: Chart, best: int | None) -> Iterator[Parse]:
             warnings.warn(MoreResults(notice, chart.count() == inf), stacklevel=3)
             return
         yield tree
+
+
+def count_text(count: int | float) -> str:
+    return "infinite" if count == inf else str(count)
