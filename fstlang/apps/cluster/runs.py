@@ -33,7 +33,7 @@ class ClusterRun:
     def answer(
         self, job: Job, encoding: str, strict: bool, files: Sequence[Path], outputs: Sequence[Path]
     ) -> Iterator[tasks.FileOutcome]:
-        """ClusterRun the job on each file, into the output at the same place in its list. Yields as they finish."""
+        """Run the job on each file, into the output at the same place in its list. Yields as they finish."""
         task = partial(tasks.answer_file, self.workspace, packed(job, self.workspace.new_path), encoding, strict)
         futures = self.client.map(task, files, pure=False)
         targets = {future.key: target for future, target in zip(futures, outputs, strict=True)}
