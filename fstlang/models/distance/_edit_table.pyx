@@ -4,9 +4,7 @@ It takes time in proportion to the product of their lengths. Costs must not be n
 """
 
 from fstlang.base._buffers cimport data_of
-from fstlang.base._guards cimport heed_interrupts
-
-cdef Py_ssize_t CELLS_BETWEEN_SIGNALS = 1 << 24
+from fstlang.base._guards cimport spend
 
 
 def fill_rows(source_codes, target_codes, double insert, double delete, double substitute, double transpose, table):
@@ -14,7 +12,8 @@ def fill_rows(source_codes, target_codes, double insert, double delete, double s
     cdef const int* source = <const int*>data_of(source_codes)
     cdef const int* target = <const int*>data_of(target_codes)
     cdef double* cells = <double*>data_of(table)
-    cdef Py_ssize_t height = len(source_codes) + 1, width = len(target_codes) + 1, kept = len(table), i, j, done = 0
+    cdef Py_ssize_t height = len(source_codes) + 1, width = len(target_codes) + 1, kept = len(table), i, j
+    cdef size_t spent = 0
     cdef double* row = cells
     cdef double* above = cells
     cdef double* two_above
@@ -31,7 +30,4 @@ def fill_rows(source_codes, target_codes, double insert, double delete, double s
                 if i > 1 and j > 1 and source[i - 1] == target[j - 2] and source[i - 2] == target[j - 1]:
                     best = min(best, two_above[j - 2] + transpose)
                 row[j] = min(best, row[j - 1] + insert)
-            done += width
-            if done > CELLS_BETWEEN_SIGNALS:
-                done = 0
-                heed_interrupts()
+            spend(&spent, width)

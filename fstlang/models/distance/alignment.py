@@ -1,6 +1,7 @@
-"""Minimum edit distance (Levenshtein's), with its table and its alignments.
+"""Minimum edit distance (Levenshtein 1966), with its table and its alignments.
 
 With transposition this is the optimal string alignment distance: two letters that were swapped are not edited again.
+Strings of m and n letters take O(mn) time. The distance alone needs O(n) memory, and an alignment O(mn).
 """
 
 from array import array

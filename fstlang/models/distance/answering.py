@@ -1,10 +1,12 @@
-"""The edit distance of two texts, as a result."""
+"""The edit distance of two texts as a result: the number, the table with a cheapest path, and the texts lined up."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fstlang.base import limits
 from fstlang.models.distance.alignment import Alignment, align, distance
-from fstlang.models.distance.tables import alignment_rows, cost_text, table_rows
+
+GAP = "*"
 
 
 class EditDistance(NamedTuple):
@@ -20,7 +22,7 @@ class EditDistance(NamedTuple):
         return text.split() if self.by_words else text
 
     def distance_text(self) -> str:
-        return cost_text(distance(self._units(self.source), self._units(self.target), **self.costs))
+        return _cost_text(distance(self._units(self.source), self._units(self.target), **self.costs))
 
     def alignment(self) -> Alignment:
         return align(self._units(self.source), self._units(self.target), **self.costs)
@@ -28,4 +30,32 @@ class EditDistance(NamedTuple):
     def tables(self) -> tuple[list[list[str]], list[list[str]], str]:
         """The table of distances, the two texts lined up, and the distance."""
         alignment = self.alignment()
-        return table_rows(alignment), alignment_rows(alignment), cost_text(alignment.distance)
+        return _table_rows(alignment), _alignment_rows(alignment), _cost_text(alignment.distance)
+
+
+def _cost_text(cost: float) -> str:
+    return f"{cost:.12g}"
+
+
+def _table_rows(alignment: Alignment) -> list[list[str]]:
+    """The source runs down and the target across. The cells of the path are in brackets."""
+    if alignment.table.size > limits.MAX_PRINTED_SIZE:
+        raise limits.too_large("cells to print", limits.MAX_PRINTED_SIZE, "use --format tsv or --format json")
+    path = [(0, 0)]
+    for step in alignment.steps:
+        path.append((path[-1][0] + len(step.source), path[-1][1] + len(step.target)))
+    rows = [["", *(f" {letter}" for letter in ("#", *alignment.target))]]
+    for i, (letter, costs) in enumerate(zip(("#", *alignment.source), alignment.table.tolist(), strict=True)):
+        cells = (f"[{_cost_text(cost)}]" if (i, j) in path else f" {_cost_text(cost)}" for j, cost in enumerate(costs))
+        rows.append([letter, *cells])
+    return rows
+
+
+def _alignment_rows(alignment: Alignment) -> list[list[str]]:
+    """The source, the target, and the initial of each edit."""
+    steps = alignment.steps
+    return [
+        [" ".join(step.source) or GAP for step in steps],
+        [" ".join(step.target) or GAP for step in steps],
+        ["" if step.operation == "keep" else step.operation[0] for step in steps],
+    ]

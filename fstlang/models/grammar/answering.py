@@ -1,29 +1,18 @@
-"""What a grammar answers for a sentence, with one class for each question; and how it is evaluated."""
+"""What a grammar answers for a sentence, with one class for each question."""
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from math import inf
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import NamedTuple
 
-from fstlang.base.diagnostics import FstlangError, printable
-from fstlang.base.files import Files
-from fstlang.base.measures import Share
-from fstlang.base.parallel import parallel_map
-from fstlang.base.progress import announce
-from fstlang.io.treebanks import read_trees
-from fstlang.models.evaluating import EvaluationOption, Evaluator, overlap_figures, percent
+from fstlang.base.diagnostics import printable
 from fstlang.models.grammar.chart import Chart, Parse, count_text, list_trees
 from fstlang.models.grammar.failure import Failure, failure_of
 from fstlang.models.grammar.grammar import Grammar
-from fstlang.models.grammar.limits import MAX_SENTENCE_WORDS
-from fstlang.models.grammar.trees import Tree
-from fstlang.models.results import Rows, Tables, named_figures, probability_text
-
-if TYPE_CHECKING:
-    from fstlang.models.grammar.traces import ParserStep
+from fstlang.models.grammar.traces import ParserStep, Strategy, trace
+from fstlang.models.results import Rows, probability_text
 
 
 class ParseOptions(NamedTuple):
@@ -31,7 +20,7 @@ class ParseOptions(NamedTuple):
     best: int | None = None
     tokenized: bool = False
     features: bool = False
-    trace: Literal["top-down", "bottom-up"] | None = None
+    trace: Strategy | None = None
     chart_of: Callable[[Sequence[str]], Chart] | None = None  # in place of the grammar's own parser
 
 
@@ -41,10 +30,9 @@ class ParsedSentence:
     between_trees = "\n"
 
     def __init__(self, options: ParseOptions, text: str) -> None:
-        self.options, self.text, grammar = options, text, options.grammar
-        self.chart = (options.chart_of or partial(Chart, grammar.parser))(
-            grammar.words(text, tokenized=options.tokenized)
-        )
+        self.options, self.text = options, text
+        words = options.grammar.words(text, tokenized=options.tokenized)
+        self.chart = options.chart_of(words) if options.chart_of else Chart(options.grammar.parser, words)
 
     @cached_property
     def failure(self) -> Failure | None:
@@ -104,9 +92,7 @@ class ChartCells(ParsedSentence):
 
 
 class ParserSteps(ParsedSentence):
-    def steps(self) -> list["ParserStep"]:
-        from fstlang.models.grammar.traces import trace
-
+    def steps(self) -> list[ParserStep]:
         return list(trace(self.chart, self.options.trace or "bottom-up"))
 
     def rows(self) -> Rows:
@@ -121,38 +107,3 @@ QUESTIONS = {
     "chart": ChartCells,
     "trace": ParserSteps,
 }
-
-
-def _evaluate(grammar: Grammar, data: Sequence[Path], files: Files, max_words: int, gold_tags: bool) -> Tables:
-    from fstlang.models.grammar.evaluation import Parseval
-
-    trees = [tree for path in data for tree in read_trees(files.read(path), Tree)]
-    if not (chosen := [tree for tree in trees if len(tree.words()) <= max_words]):
-        raise FstlangError(f"no sentence has {max_words} words or fewer", hint="raise --max-words")
-    known = set(grammar.tags)
-
-    def guess(gold: Tree) -> Tree | None:
-        tags = [tag if tag in known else None for _, tag in gold.tagged_words()] if gold_tags else None
-        return next(grammar.chart(gold.words(), tags=tags).trees(), None)
-
-    scores = Parseval()
-    for gold, found in zip(chosen, parallel_map(guess, chosen), strict=True):
-        scores.add(gold, found)
-        announce(f"parsed {scores.sentences:,} of {len(chosen):,} sentences")
-    counts = {"sentences": scores.sentences, "too long": len(trees) - len(chosen), "without a parse": scores.unparsed}
-    exact, tagged = percent(Share(scores.exact, scores.sentences).value), percent(scores.tags.value)
-    return named_figures(
-        {**counts, **overlap_figures(scores.brackets), "exact match": exact, "tagging accuracy": tagged}
-    )
-
-
-EVALUATOR = Evaluator(
-    _evaluate,
-    "DATA is a treebank in Penn's brackets. Prints labelled precision, recall and F1, counted as evalb does.",
-    [
-        EvaluationOption(
-            "--max-words", "Leave out longer sentences.", (1, MAX_SENTENCE_WORDS), MAX_SENTENCE_WORDS, "N"
-        ),
-        EvaluationOption("--gold-tags", "Give the parser each word's tag from the treebank."),
-    ],
-)

@@ -1,8 +1,9 @@
-"""Chomsky normal form, with the same language, the same probabilities and the same number of parses.
+"""Chomsky normal form (Chomsky 1959), with the same language, the same probabilities and the same number of parses.
 
-Eliminating unary and empty rules can make one rule arise several times. Merging those would lose parses, so a symbol is
-split into layers: layer k holds the k-th copy of each of its rules, and a parent has a rule for each layer of a child.
-The input is binary already. The layers can make the result exponentially larger, so its rules are counted.
+The input is binary already, so what is left is to eliminate empty and unary rules. That can make one rule arise several
+times. Merging those would lose parses, so a symbol is split into layers: layer k holds the k-th copy of each of its
+rules, and a parent has a rule for each layer of a child. Without such copies the result is at most quadratic in the
+input; with them it can be exponential, so its rules are counted.
 """
 
 import re

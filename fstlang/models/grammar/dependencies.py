@@ -1,4 +1,8 @@
-"""What is read off a tree with the help of its rules: dependencies and meanings."""
+"""What is read off a tree with the help of its rules: dependencies and meanings.
+
+Dependencies come by head percolation, and meanings by rule-to-rule composition (both as in Jurafsky and Martin). The
+tree must be one that the grammar builds. Each takes one pass over it, but meanings multiply where several rules fit.
+"""
 
 from functools import partial
 from itertools import product

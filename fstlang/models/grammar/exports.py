@@ -12,7 +12,7 @@ from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
 from fstlang.models.grammar.rules.features import GAP, NAME, paths_in
 from fstlang.models.grammar.rules.printing import quoted, rule_text
-from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal, with_items
+from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal
 
 LIST_NAME = re.compile(r"(^|[\s|])(?!not\b)[^\W\d]")
 NLTK_NAME = re.compile(r"(?!.*->)[\w/][\w/^<>-]*")
@@ -29,15 +29,12 @@ def _source(grammar: Grammar, body: Iterable[str], marks: str, remarks: list[str
 
 def _rule_lines(grammar: Grammar, rules: RuleSet) -> Iterator[str]:
     for rule in sorted(rules.rules, key=lambda rule: rule.left.name != rules.start.name):
-        if grammar.parser.morphology:
-            right = with_items(rule.right, lambda item: item._replace(symbol=_spelt_out(item.symbol)))
-            rule = rule._replace(right=right)
-        yield rule_text(rule)
+        yield rule_text(rule.with_terminals(_spelt_out) if grammar.parser.morphology else rule)
 
 
-def _spelt_out(symbol: Category | Terminal) -> Category | Terminal:
+def _spelt_out(symbol: Terminal) -> Terminal:
     """With its lemmas in place of the names of their lists, which the exported file does not hold."""
-    if isinstance(symbol, Category) or symbol.kind != "word" or not LIST_NAME.search(symbol.text):
+    if symbol.kind != "word" or not LIST_NAME.search(symbol.text):
         return symbol
     wanted, barred = (
         " ".join([" | ".join(map(quoted, sorted(lemmas))), *tags]).strip()

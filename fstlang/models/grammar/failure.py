@@ -1,4 +1,7 @@
-"""Why a sentence has no parse: an unknown word, features that clash, or else the largest pieces found."""
+"""Why a sentence has no parse: an unknown word, features that clash, or else the largest pieces found.
+
+A clash is found by constraint relaxation, which parses the sentence once more for each feature of the grammar.
+"""
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
@@ -25,7 +28,7 @@ TREES_TRIED = 30
 
 
 def _quoted(text: str) -> str:
-    """In marks that it does not hold itself."""
+    """In quotation marks of a kind that the text does not contain."""
     marks = next((pair for pair in ('""', "''", "«»") if set(pair).isdisjoint(text)), "‹›")
     return marks[0] + text + marks[1]
 
@@ -148,7 +151,7 @@ def _disagreement(chart: Chart) -> Disagreement | None:
 
 
 def _blames(tree: Tree, matcher: RuleMatcher, dropped: Collection[str]) -> list[tuple[tuple[int, ...], Disagreement]]:
-    """Each clash in the tree, after its rank as an explanation."""
+    """Each clash in the tree, with a key that is greater for a better explanation."""
     blames: list[tuple[tuple[int, ...], Disagreement]] = []
 
     def phrase(node: Tree, children: list[Child], start: int, end: int) -> Child:

@@ -1,4 +1,7 @@
-"""Laying out trees and charts, for the terminal and as pictures."""
+"""Laying out trees and charts, for the terminal and as pictures.
+
+Subtrees stand side by side, with their parent centred above them. That takes one pass over the tree.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The sentences of a grammar: shortest first, or at random. Each is one that the grammar parses."""
+"""The sentences of a grammar: shortest first, or at random. Each is one that the grammar parses.
+
+The first fills the rows of terminals from yields.py with words. The second is ancestral sampling from the renormalised
+grammar (Chi 1999), in time linear in the tree that is drawn.
+"""
 
 import random
 import warnings
@@ -35,7 +39,7 @@ def _without_signatures(tables: ParseTables) -> ParseTables:
 
 
 def _members(classes: WordClasses, terminal: Terminal, pairs: Iterable[Pair]) -> Iterator[str]:
-    """A machine also lists texts that are no words to the parser, such as the empty one."""
+    """Only the texts that the parser would take as words of the class. A machine also lists others, such as ""."""
     misses = 0
     for _, word, _ in pairs:
         misses = 0 if classes.holds(terminal, word) else misses + 1
@@ -46,7 +50,7 @@ def _members(classes: WordClasses, terminal: Terminal, pairs: Iterable[Pair]) ->
 
 
 def _spelt(patterns: Iterator[list[LazyList[str]]]) -> Iterator[str]:
-    """A pattern lists the words for each place. They are dovetailed, so an endless one does not hold up the next."""
+    """A pattern lists the words for each place. Patterns take turns, since one may have endless choices."""
     order = count()
     queue: list[tuple[int, int, list[LazyList[str]], tuple[int, ...], int]] = []
     for rank in count():
@@ -106,7 +110,7 @@ class _Sampler:
     """Top-down sampling. Each rule is weighed by the probability that its children's derivations end."""
 
     def __init__(self, tables: ParseTables) -> None:
-        self.too_deep = 0  # attempts that went on and on without words
+        self.too_deep = 0  # attempts in a row that passed the limit on nodes
         symbols = len(tables.labels)
         words = np.full((len(tables.lexicon), 3), NONE, np.int32)
         words[:, 0] = tables.lexicon[:, 1]

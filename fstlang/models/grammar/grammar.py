@@ -20,18 +20,19 @@ from fstlang.base.symbols import nfc
 from fstlang.fst.transducer import Transducer
 from fstlang.models.grammar import storage
 from fstlang.models.grammar.chart import Chart, Parse, Parses, list_trees
+from fstlang.models.grammar.cnf import NormalForm, normal_form
+from fstlang.models.grammar.failure import Failure, failure_of
+from fstlang.models.grammar.generation import at_random, shortest_first
 from fstlang.models.grammar.parsing.parser import Parser, Tags
+from fstlang.models.grammar.rules.checks import UselessNonterminal, rules_not_in_normal_form, useless_nonterminals
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet
 from fstlang.models.grammar.sentence_words import words_of
+from fstlang.models.grammar.traces import ParserStep, Strategy, trace
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from fstlang.models.grammar.cnf import NormalForm
-    from fstlang.models.grammar.failure import Failure
     from fstlang.models.grammar.graphs import ForestGraph
-    from fstlang.models.grammar.rules.checks import UselessNonterminal
-    from fstlang.models.grammar.traces import ParserStep, Strategy
 
 Input = str | Sequence[str]  # a text, or its words
 
@@ -119,26 +120,18 @@ class Grammar(Model):
 
     def why_not(self, sentence: Input, *, tags: Tags | None = None) -> Failure | None:
         """Why there is no parse, as data that prints as text; None if there is one."""
-        from fstlang.models.grammar.failure import failure_of
-
         return failure_of(self.chart(sentence, tags=tags))
 
     def trace(self, sentence: Input, strategy: Strategy = "top-down") -> Iterator[ParserStep]:
         """The steps of recursive descent, or with "bottom-up" of shift-reduce parsing, up to the first parse."""
-        from fstlang.models.grammar.traces import trace
-
         return trace(self.chart(sentence), strategy)
 
     def generate(self, limit: int | None = None) -> Iterator[str]:
         """Its sentences, lazily, shortest first."""
-        from fstlang.models.grammar.generation import shortest_first
-
         return islice(shortest_first(self.parser), limit)
 
     def sample(self, count: int, seed: int | None = None) -> list[str]:
         """Random sentences, drawn by their probabilities if there are any."""
-        from fstlang.models.grammar.generation import at_random
-
         return list(islice(at_random(self.parser, seed), index(count)))
 
     def forest(self, sentence: Input, *, tags: Tags | None = None) -> ForestGraph:
@@ -153,14 +146,10 @@ class Grammar(Model):
 
     def useless_nonterminals(self) -> list[UselessNonterminal]:
         """Those that the start symbol never leads to, and those that derive no words."""
-        from fstlang.models.grammar.rules.checks import useless_nonterminals
-
         return useless_nonterminals(self.rules)
 
     def normal_form(self) -> NormalForm:
         """The rules of `to_cnf`, with remarks on what they could not keep."""
-        from fstlang.models.grammar.cnf import normal_form
-
         if self.parser.tables is None:
             message = f"the features of {self.name} have too many values to write out as plain rules"
             raise LimitError(message, hint="parsing does not need that")
@@ -180,8 +169,6 @@ class Grammar(Model):
         return Grammar(self.name, Parser.of(rules, self.parser.morphology), self.morphology_file)
 
     def facts(self) -> Facts:
-        from fstlang.models.grammar.rules.checks import rules_not_in_normal_form
-
         rules, tables, morphology = self.rules, self.parser.tables, self.parser.morphology
         return {
             **super().facts(),

@@ -11,10 +11,10 @@ import networkx as nx
 
 from fstlang.base.host import public
 from fstlang.base.limits import too_large
+from fstlang.fst.explore import reachable
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.parsing.forest import PackedForest, Vertex
 from fstlang.models.grammar.parsing.tables import NONE
-from fstlang.models.grammar.rules.numbering import reachable
 from fstlang.models.grammar.rules.printing import features_text, rule_text, symbol_text
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet
 
@@ -106,7 +106,7 @@ def forest_graph(forest: PackedForest, most_nodes: float = inf) -> ForestGraph:
 
 
 def _check_size(forest: PackedForest, top: Vertex) -> None:
-    """Counting is many times quicker than building."""
+    """Refuse a large forest by counting its edges, which is many times quicker than building them."""
     edges = 0
 
     def children_of(vertex: Vertex) -> Iterator[Vertex]:
@@ -116,4 +116,4 @@ def _check_size(forest: PackedForest, top: Vertex) -> None:
                 raise too_large("edges in a forest", limits.MAX_FOREST_EDGES, "ask for the best trees instead")
             yield from children
 
-    reachable(top, children_of)
+    reachable([top], children_of)

@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from fstlang.base.diagnostics import printable
+from fstlang.base.diagnostics import Diagnostic, printable
 from fstlang.io.outputs import FileFormat
 from fstlang.models.kind import Kind, View
 
 if TYPE_CHECKING:
     from pydot import Dot
 
-    from fstlang.base.diagnostics import Diagnostic, Report
+    from fstlang.base.diagnostics import Report
     from fstlang.language.build import Build
     from fstlang.language.syntax import Assertion, Block, Node
     from fstlang.models.evaluating import Evaluator
     from fstlang.models.grammar.grammar import Grammar
     from fstlang.workbench.explain.explanation import Explanation
+
+_USELESS = {
+    "unreachable": ("cannot be reached from the start symbol", "use it in a rule, or remove its rules"),
+    "unproductive": ("never comes down to words", "give it a rule that does not lead back to itself"),
+}
 
 
 class GrammarKind(Kind["Grammar"]):
@@ -50,10 +55,11 @@ class GrammarKind(Kind["Grammar"]):
         return fault_in_grammar(assertion, model)
 
     def check(self, model: Grammar, build: Build) -> Iterable[Diagnostic]:
-        from fstlang.models.grammar.checking import useless_nonterminals
-
         warned = {warning.place for warning in build.warnings}
-        return [found for found in useless_nonterminals(model, build.chosen) if found.place not in warned]
+        for name, why, span in model.useless_nonterminals():
+            if (place := span or build.chosen.span) not in warned:
+                fault, hint = _USELESS[why]
+                yield Diagnostic(f"{name} {fault}", place, hint, kind="useless nonterminal")
 
     def samples(self, model: Grammar, count: int) -> list[str]:
         return [printable(sentence) for sentence in model.generate(count)]
@@ -79,6 +85,6 @@ class GrammarKind(Kind["Grammar"]):
         return [ParsedSentence(ParseOptions(model), text)]
 
     def evaluator(self) -> Evaluator:
-        from fstlang.models.grammar.answering import EVALUATOR
+        from fstlang.models.grammar.evaluation import EVALUATOR
 
         return EVALUATOR

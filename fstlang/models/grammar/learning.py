@@ -9,13 +9,13 @@ from functools import cache
 from typing import NamedTuple, cast
 
 from fstlang.io.treebanks import TOP
-from fstlang.models.grammar.parsing.signatures import ANY_SIGNATURE, signatures_of
+from fstlang.models.grammar.parsing.vocabulary import ANY_SIGNATURE, signatures_of
 from fstlang.models.grammar.rules.ruleset import OWN_CARET, Category, GrammarRule, RuleItem, RuleSet, Terminal
 from fstlang.models.grammar.trees import Tree
 
 # These were chosen on the development part of a treebank of English.
 RARE = 10  # a word seen no more often than this may also have the tags of words that look like it
-SIGNATURE_WEIGHT = 0.4  # of a prior, as a count
+SIGNATURE_WEIGHT = 0.4  # how many occurrences a signature's tags count as, beside a word's own
 PARENT_WEIGHT = 2.0
 COARSER_SIGNATURE_WEIGHT = 3.0
 LEAST_WORDS = 4  # for a signature to be kept

@@ -32,7 +32,7 @@ def words_of(sentence: str, vocabulary: Vocabulary, *, tokenized: bool = False) 
 def _pieces(chunk: str, vocabulary: Vocabulary, *, is_last: bool) -> list[str]:
     if chunk.isalpha():
         return [chunk]
-    # A grammar that guesses at unknown words would take any scraps, so it is not asked.
+    # A grammar that guesses at unknown words would accept any pieces, so there the tokenizer decides.
     if not vocabulary.signatures and (pieces := _known_pieces(chunk, vocabulary)):
         return pieces
     from fstlang.text.shipped import tokenize
@@ -59,7 +59,10 @@ def _known_pieces(chunk: str, vocabulary: Vocabulary) -> list[str]:
 def fewest_pieces(
     length: int, starts: Callable[[int], Iterable[int]], is_piece: Callable[[int, int], object]
 ) -> list[tuple[int, int]]:
-    """The fewest spans that lead from 0 to `length`, if any do. `starts(end)` lists the choices, best first."""
+    """The fewest spans that lead from 0 to `length`, if any do, by dynamic programming.
+
+    `starts(end)` lists the choices, best first. `is_piece` is called at most once for each.
+    """
     counts, last_starts = {0: 0}, {}
     for end in range(1, length + 1):
         reached = sorted(filter(counts.__contains__, starts(end)), key=counts.__getitem__)

@@ -1,4 +1,4 @@
-"""The two textbook parsers with backtracking, step by step: recursive descent and shift-reduce.
+"""The two textbook parsers with backtracking (Aho and Ullman 1972), step by step: recursive descent and shift-reduce.
 
 Both end on every grammar. No state is entered twice, and the stack is no higher than a parse needs it to be.
 They may take exponential time, so a trace gives up at a limit.

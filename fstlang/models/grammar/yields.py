@@ -1,6 +1,7 @@
-"""The yields of a grammar, as rows of terminals: by length, and each once however ambiguous it is.
+"""Enumerating a context-free language by length (cf. Mäkinen 1997): rows of terminals, each once however ambiguous.
 
-The yields of one symbol and length come in sorted order, so merging those of its rules finds the repeats.
+The yields of one symbol and length come in sorted order, so a lazy merge of those of its rules finds the repeats.
+Finding the lengths up to n takes O(n² × rules) time, and then each derivation of a yield takes one heap operation.
 """
 
 from collections import defaultdict
@@ -10,10 +11,10 @@ from itertools import count
 
 import numpy as np
 
+from fstlang.fst.explore import reachable
 from fstlang.models.grammar.lazy_lists import LazyList, Need
 from fstlang.models.grammar.limits import MAX_SENTENCE_WORDS
 from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
-from fstlang.models.grammar.rules.numbering import reachable
 
 Yield = tuple[int, ...]
 
@@ -66,7 +67,7 @@ class Yields:
         return self._lists[symbol, length]
 
     def _merge(self, symbol: int, length: int) -> Iterator[Yield | Need]:
-        symbols = reachable(symbol, self._below.__getitem__)
+        symbols = reachable([symbol], self._below.__getitem__)
         joins = [
             (self.of(left, split), self.of(right, length - split))
             for left, right in dict.fromkeys(tuple(pair) for parent in symbols for pair in self._pairs_of[parent])

@@ -1,5 +1,6 @@
-"""Scoring words with an n-gram model in back-off form, as in an ARPA file. trie.py has the layout and its checks.
+"""Scoring words with an n-gram model in back-off form (Katz 1987), as in an ARPA file.
 
+The trie must have passed the checks in trie.py, which has its layout.
 A state is the longest context that the model has. A word costs one search, in the trie or in a hash table, for each
 order that it backs off through.
 """
@@ -9,7 +10,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libcpp.vector cimport vector
 
 from fstlang.base._buffers cimport as_bytes, data_of
-from fstlang.base._guards cimport heed_interrupts
+from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport mix, pair_key
 from fstlang.base._memory cimport prefetch
 
@@ -24,7 +25,6 @@ cdef enum:
     UNKNOWN = 0
     START = 1
     END = 2
-    BETWEEN_SIGNALS = 0xFFFFF
 
 cdef struct WordSlot:
     uint32_t hash
@@ -61,11 +61,11 @@ cdef class BackoffScorer:
     cdef vector[WordSlot] entries
     cdef vector[Py_UCS4] letters
     cdef readonly vector[Py_UCS4] spaces_in_words  # such as U+00A0; they separate no words
-    # A hash table of the n-grams is faster than the tree, but is worth building only once much text has come.
     cdef vector[NgramSlot] hashed
     cdef Py_ssize_t until_hashing
 
-    def __init__(self, trie, log_probabilities, backoffs, bint may_hash):
+    def __init__(self, trie, log_probabilities, backoffs, Py_ssize_t hash_after):
+        """The n-grams are hashed once `hash_after` characters have been scored; never if that is 0."""
         self.arrays = trie.words, trie.children, trie.suffixes, log_probabilities, backoffs
         self.words = <const int*>data_of(trie.words)
         self.children = <const int*>data_of(trie.children)
@@ -74,7 +74,7 @@ cdef class BackoffScorer:
         self.backoffs = <const float*>data_of(backoffs)
         self.contexts = len(backoffs)
         self.start = 1 + START if 1 + START < self.contexts else 0
-        self.until_hashing = len(log_probabilities) if may_hash else 0
+        self.until_hashing = hash_after
         self.index(trie.vocabulary)
 
     cdef int hash_ngrams(self) except -1:
@@ -207,6 +207,7 @@ cdef class BackoffScorer:
         cdef uint64_t hash = 0
         cdef Py_UCS4 letter
         cdef vector[int] line
+        cdef size_t spent = 0
         if self.until_hashing > 0:
             self.until_hashing -= length
             if self.until_hashing <= 0:
@@ -225,8 +226,7 @@ cdef class BackoffScorer:
                 if letter == "\n":
                     self.score_line(&line, is_hashed, results)
                     line.clear()
-                if (start ^ (place + 1)) > BETWEEN_SIGNALS:
-                    heed_interrupts()
+                spend(&spent, place + 1 - start)
                 start, hash = place + 1, 0
         return 0
 

@@ -82,6 +82,6 @@ def _unnamed_columns(table: Table, of_words: bool) -> tuple[list[str], list[str]
 
 
 def _are_numbers(cells: list[str]) -> bool:
-    """Nearly all, since a column of ranks or shares may have gaps. The last may belong to a total."""
+    """Whether nine in ten are, since ranks or shares may have gaps. The last cell may be a total, and is ignored."""
     cells = cells[:-1] or cells
     return 10 * sum(is_number(cell.rstrip("% ")) for cell in cells) >= 9 * len(cells) > 0

@@ -1,4 +1,7 @@
-"""Counting n-grams. Counts of separate texts can be merged, so they may be made side by side."""
+"""Counting n-grams by sorting: t tokens take O(t log t) time for each order.
+
+Counts of separate texts can be merged, so they may be made in parallel.
+"""
 
 from __future__ import annotations
 

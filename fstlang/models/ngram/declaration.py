@@ -61,11 +61,11 @@ class NgramNode(ModelNode):
             smoothing = replace(smoothing, weights=self._weights(counts.trie.order))
         elif "held_out" in settings and counts.tokens:
             with placed(settings.place("held_out")):
-                weights = fitted_weights(counts, sentences("held_out"), is_open=smoothing.is_open, fold_case=fold_case)
+                weights = fitted_weights(counts, sentences("held_out"), is_open=smoothing.is_open)
             smoothing = replace(smoothing, weights=weights)
         announce(f"smoothing {name}")
         with placed(settings.place("corpus" if "corpus" in settings else "counts")):
-            model = trained(name, counts, smoothing, fold_case=fold_case, tokenizer=tokenizer)
+            model = trained(name, counts, smoothing, tokenizer=tokenizer)
         return replace(model, is_split_elsewhere=is_split_elsewhere)
 
     def _weights(self, order: int) -> tuple[float, ...]:

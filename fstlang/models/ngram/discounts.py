@@ -1,4 +1,4 @@
-"""Discounts from counts of counts, where `n_of[c]` is the number of n-grams that were seen c times."""
+"""Discounts from counts of counts, in linear time. `n_of[c]` is the number of n-grams that were seen c times."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,9 +40,10 @@ def _with_small_counts(counts: Floats, small: Floats, large_factor: float) -> Fl
 
 
 def good_turing(counts: Floats) -> tuple[Floats, float]:
-    """The adjusted counts, and the total that is left for all unseen n-grams together.
+    """The adjusted counts of Good (1953), and the total that is left for all unseen n-grams together.
 
     Turing's estimate serves as far as it lowers the counts and keeps their order. Larger counts share the rest.
+    Some count must be above 0.
     """
     n_of, total = counts_of_counts(counts), counts.sum()
     unseen = float(np.clip(n_of[1], 0.5, total - 0.5))

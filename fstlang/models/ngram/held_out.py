@@ -16,12 +16,10 @@ CONVERGED = 1e-6
 LEAST_LAMBDA = 1e-6  # so that a small held-out text cannot rule out what it happens to lack
 
 
-def fitted_weights(
-    counts: Counts, sentences: Iterable[Sequence[str]], *, is_open: bool, fold_case: bool
-) -> tuple[float, ...]:
+def fitted_weights(counts: Counts, sentences: Iterable[Sequence[str]], *, is_open: bool) -> tuple[float, ...]:
     """The highest order's weight comes first, and last that of the uniform distribution."""
     trie = counts.trie
-    spellings, numbers, depths = numbered_sentences(sentences, fold_case)
+    spellings, numbers, depths = numbered_sentences(sentences, counts.folds_case)
     words = np.array([trie.number_of.get(word, UNKNOWN) for word in spellings])[numbers]
     predicted = (words != START) & ((words != UNKNOWN) | is_open)
     if not predicted.any():

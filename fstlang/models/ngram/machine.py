@@ -2,6 +2,7 @@
 
 This is the approximation by epsilon arcs (Allauzen, Mohri and Roark 2003): the space after a word may lead to any
 shorter context, at its back-off cost. So the lightest path never costs more than the model says, and may cost less.
+Before it is optimised, it has an arc for each letter of each n-gram's last word, and for each suffix of each context.
 """
 
 from math import log
@@ -28,24 +29,24 @@ def as_acceptor(trie: Trie, log_probabilities: NDArray[np.float32], backoffs: ND
     sources, weights = 1 + trie.parents[nodes], costs[nodes]
 
     # State 0 is the start; 1 + c waits for a word in context c; and 1 + contexts + c has just read one.
-    every: NDArray[np.signedinteger] = np.arange(contexts)
-    fallback, fallback_cost, finals = every, np.zeros(contexts), np.full(contexts, np.inf)
+    origins: NDArray[np.signedinteger] = np.arange(contexts)
+    fallback, fallback_cost, finals = origins, np.zeros(contexts), np.full(contexts, np.inf)
     ending = np.full(contexts, np.nan)
     ends = np.flatnonzero(trie.words == END)
     ending[trie.parents[ends]] = costs[ends]
     start = 1 + START if contexts > 1 else 0
     spaces, is_ended = [], np.zeros(contexts, np.bool_)
-    while len(every):
-        spaces.append((1 + contexts + every, 1 + fallback, fallback_cost))
-        found = ~is_ended[every] & ~np.isnan(ending[fallback])
-        finals[every[found]], is_ended[every[found]] = (fallback_cost + ending[fallback])[found], True
-        for place in np.flatnonzero(every == start):  # no space comes before the first word
+    while len(origins):  # each round backs off by one word, from all the contexts that still can
+        spaces.append((1 + contexts + origins, 1 + fallback, fallback_cost))
+        found = ~is_ended[origins] & ~np.isnan(ending[fallback])
+        finals[origins[found]], is_ended[origins[found]] = (fallback_cost + ending[fallback])[found], True
+        for place in np.flatnonzero(origins == start):  # no space comes before the first word
             first = nodes[: len(sources)][trie.parents[nodes[: len(sources)]] == fallback[place]]
             nodes = np.concatenate([nodes, first])
             weights = np.concatenate([weights, costs[first] + fallback_cost[place]])
         fallback_cost = fallback_cost + backoffs[fallback] * TO_COST
         goes_on = (fallback > 0) & np.isfinite(fallback_cost)
-        every, fallback, fallback_cost = every[goes_on], trie.suffixes[fallback[goes_on]], fallback_cost[goes_on]
+        origins, fallback, fallback_cost = origins[goes_on], trie.suffixes[fallback[goes_on]], fallback_cost[goes_on]
     sources = np.concatenate([sources, np.zeros(len(nodes) - len(sources), np.int32)])
     targets = 1 + contexts + np.where(nodes < contexts, nodes, trie.suffixes[nodes])
 

@@ -139,8 +139,10 @@ class NgramModel(Model):
     @cached_property
     def scorer(self) -> BackoffScorer:
         """The kernel."""
-        may_hash = self.trie.bounds[-1] <= limits.MAX_HASHED_NGRAMS
-        return BackoffScorer(self.trie, self.log_probabilities, self.backoffs, may_hash)
+        # A hash table is faster than the trie, but pays for its building only after about a character for each n-gram.
+        size = self.trie.bounds[-1]
+        hash_after = size if size <= limits.MAX_HASHED_NGRAMS else 0
+        return BackoffScorer(self.trie, self.log_probabilities, self.backoffs, hash_after)
 
     def number(self, word: str) -> int:
         """The word's place in `vocabulary`; that of <unk> if it has none."""

@@ -171,10 +171,8 @@ def _estimate(counts: Counts, smoothing: Smoothing) -> tuple[NDArray[np.float32]
     return log_probabilities, backoffs
 
 
-def trained(
-    name: str, counts: Counts, smoothing: Smoothing, *, fold_case: bool = False, tokenizer: Tokenizer | None = None
-) -> NgramModel:
-    """`fold_case` and `tokenizer` say how the counted text was read, so that the model reads its input alike."""
+def trained(name: str, counts: Counts, smoothing: Smoothing, *, tokenizer: Tokenizer | None = None) -> NgramModel:
+    """`tokenizer` split the counted text, and the model splits its input alike."""
     if not counts.tokens:
         raise FstlangError("the corpus is empty", hint="give a file with at least one sentence")
     notes = {"smoothing": smoothing.method, "vocabulary": "open" if smoothing.is_open else "closed"}
@@ -182,4 +180,4 @@ def trained(
         notes["weights"] = ", ".join(f"{weight:.4g}" for weight in smoothing.weights)
     values = counts.values.astype(np.min_scalar_type(int(counts.values.max())))
     scores, backoffs = _estimate(counts, smoothing)
-    return NgramModel(name, counts.trie, scores, backoffs, values, fold_case, tokenizer, notes, counts.unlisted)
+    return NgramModel(name, counts.trie, scores, backoffs, values, counts.folds_case, tokenizer, notes, counts.unlisted)

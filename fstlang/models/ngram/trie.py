@@ -1,5 +1,6 @@
-"""A set of n-grams as a trie in sorted arrays. Building it takes one sort for each order.
+"""A set of n-grams as a trie in sorted arrays (Pauls and Klein 2011).
 
+Building it takes one sort for each order, and finding an n-gram one binary search for each word.
 Node 0 is the empty n-gram. Then come the unigrams, the bigrams and so on, each order sorted by context and word, so
 that a context's children are a sorted run. Every word of the vocabulary is a unigram: word `w` is node `w + 1`.
 With an n-gram, the set holds its context (all but the last word) and its suffix (all but the first).
@@ -163,7 +164,7 @@ class TrieBuilder:
         yield depths > 0, nodes
         for length in range(2, order + 1):
             ends = depths >= length
-            # Each n-gram goes on to a longer one of its own, except at the end of a run. So the refusal can come early.
+            # Except at the end of a run, each n-gram begins a longer one. That lower bound allows an early refusal.
             last = self._bounds[-1] - self._bounds[-2] if length > 2 else 0
             _check_size(self._bounds[-1] + sum(max(last - runs * more, 0) for more in range(1, order - length + 2)))
             add = partial(interrupts.aside, self.add_level) if len(words) > SLOW_TO_SORT else self.add_level

@@ -15,20 +15,20 @@ class VocabularyTokenizer:
 
     def __init__(self, tokenizer: Tokenizer, vocabulary: Mapping[str, int], fold_case: bool) -> None:
         self.tokenizer, self.vocabulary, self.fold_case = tokenizer, vocabulary, fold_case
-        # Text that has none of these pairs of tokens needs no second look.
-        self._seams = {pair for pieces in tokenizer.words("\n".join(vocabulary)) for pair in pairwise(pieces)}
+        # Neighbouring tokens within the model's words. Text with no such pair has nothing to join.
+        self._inner_pairs = {pair for pieces in tokenizer.words("\n".join(vocabulary)) for pair in pairwise(pieces)}
 
     def words(self, text: str, *, wrapped: bool = False) -> list[list[str]]:
         sentences = self.tokenizer.words(text, wrapped=wrapped)
-        if not self._seams or not any(map(self._has_seam, sentences)):
+        if not self._inner_pairs or not any(map(self._has_split_word, sentences)):
             return sentences
         return [list(self._joined(tokens, text)) for tokens in self.tokenizer.sentences(text, wrapped=wrapped)]
 
     def lines(self, text: str) -> str:
         return "\n".join([*map(" ".join, self.words(text)), ""])
 
-    def _has_seam(self, words: list[str]) -> bool:
-        return not self._seams.isdisjoint(pairwise(normal_form(" ".join(words), self.fold_case).split(" ")))
+    def _has_split_word(self, words: list[str]) -> bool:
+        return not self._inner_pairs.isdisjoint(pairwise(normal_form(" ".join(words), self.fold_case).split(" ")))
 
     def _is_known(self, word: str) -> bool:
         return normal_form(word, self.fold_case) in self.vocabulary

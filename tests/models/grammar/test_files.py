@@ -10,8 +10,9 @@ from support import data, need_module
 
 import fstlang
 from fstlang.base.diagnostics import Source
+from fstlang.base.measures import Overlap
 from fstlang.io.treebanks import read_trees
-from fstlang.models.grammar.evaluation import Parseval
+from fstlang.models.grammar.evaluation import parseval
 from fstlang.models.grammar.exports import as_pcfg
 from fstlang.models.grammar.grammar import Grammar
 
@@ -124,16 +125,11 @@ def test_scores():
     gold, guess = trees_in("""
         (ROOT (S (NP (N a) (N b)) (VP (V c) (PRT (R d)) (NP (N e))) (. .)))
         (ROOT (S (NP (N a)) (VP (V b) (V c) (ADVP (R d)) (NP (N e) (. .)))))""")
-    scores = Parseval()
-    scores.add(gold, guess)
+    scores, unparsed = parseval(gold, guess), parseval(gold, None)
     assert (scores.brackets.precision, scores.brackets.recall, scores.tags.value) == (0.6, 0.6, 0.8)
-    scores.add(gold, None)
-    assert (scores.brackets.precision, scores.brackets.recall, scores.brackets.f1, scores.unparsed) == (
-        0.6,
-        0.3,
-        0.4,
-        1,
-    )
+    both = Overlap.summed([scores.brackets, unparsed.brackets])
+    assert (both.precision, both.recall, both.f1) == (0.6, 0.3, 0.4)
+    assert unparsed.tags == (0, 5) and not unparsed.is_exact and not scores.is_exact and parseval(gold, gold).is_exact
 
 
 def test_compiled_files_are_the_same_each_time_and_keep_everything(here):

@@ -166,7 +166,7 @@ def test_perplexity_of_equally_likely_words(size, score):
 
 @given(corpora, corpora)
 def test_fitted_weights_beat_others_on_the_held_out_text(corpus, held_out):
-    weights = fitted_weights(count_ngrams(corpus, 2), held_out, is_open=True, fold_case=False)
+    weights = fitted_weights(count_ngrams(corpus, 2), held_out, is_open=True)
     assert sum(weights) == pytest.approx(1)
     fitted = model_of(corpus, 2, "interpolation", weights=weights).perplexity(held_out)
     for other in [(0.8, 0.1, 0.1), (0.1, 0.8, 0.1), (0.1, 0.1, 0.8)]:

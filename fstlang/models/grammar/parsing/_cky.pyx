@@ -215,7 +215,7 @@ cdef class CkyChart:
         return 0
 
     cdef int pair_up(self, int start, int end) except -1 nogil:
-        """Settle each pair of children over all splits first, so that its rules apply once and not once a split."""
+        """Combine each pair of children over all splits first, so that its rules apply once and not for each split."""
         cdef const int* first_pair = self.rules.first_pair.data()
         cdef const int* column = self.rules.pair_column.data()
         cdef double* pair_cost = self.pair_cost.data()
@@ -273,7 +273,7 @@ cdef class CkyChart:
         return 0
 
     cdef int close_unary(self) except -1 nogil:
-        """Close the cell under unary steps: cheapest first, or for inside costs until what goes round is negligible."""
+        """Close the cell under unary steps: cheapest first, or for inside costs until the sums converge."""
         cdef size_t index, rounds = 0
         cdef int symbol, parent
         cdef double cost, total
@@ -298,7 +298,7 @@ cdef class CkyChart:
         return 0
 
     cdef int make_room(self) except -1 nogil:
-        """In pieces, since Ctrl-C cannot interrupt a vector that doubles by itself, which takes seconds."""
+        """Grow the chart by copying it in pieces. A vector that grows by itself would ignore Ctrl-C for seconds."""
         cdef vector[int] symbols
         cdef vector[double] costs
         cdef size_t done, end

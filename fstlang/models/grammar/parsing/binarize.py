@@ -1,6 +1,7 @@
-"""Binarisation: rules of at most two children, with one derivation for each tree of the rules as written.
+"""Binarisation (Lange and Leiß 2009): at most two children a rule, and one derivation for each tree as written.
 
-It is left-branching, through intermediate symbols that trees leave out. Plain rules take linear time.
+It is left-branching, through intermediate symbols that trees leave out. Plain rules take linear time. Those with
+features or repetition go through grounding.py and disambiguation.py first, which may take exponential time.
 """
 
 from collections import Counter

@@ -1,7 +1,8 @@
 """One path for each row of children, so that a tree is counted once however many rules describe it.
 
-That is done by weighted determinisation (Mohri 1997), which need not end without the twins property, so the subsets are
-capped. An automaton that passes the cap serves as it is, if its product with itself shows it to be unambiguous.
+That is done by weighted determinisation (Mohri 1997) of an automaton without epsilon arcs. It may take exponential
+time, and need not end without the twins property, so the subsets are capped. An automaton that passes the cap serves
+as it is, if its product with itself, which is quadratic, shows it to be unambiguous.
 """
 
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""The packed forest of one sentence: a hypergraph whose vertices are chart items, and whose hyperedges apply rules."""
+"""The packed forest of one sentence, as a hypergraph (Klein and Manning 2001).
+
+Its vertices are chart items, and its hyperedges apply rules.
+"""
 
 from __future__ import annotations
 

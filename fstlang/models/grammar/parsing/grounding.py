@@ -1,7 +1,8 @@
-"""Multiplying features out: every category that the rules can build, and the automata that build them.
+"""Grounding, or multiplying features out: every category that the rules can build, and the automata that build them.
 
-This is bottom-up deduction with an agenda. It may take exponential time, or never end, so unifications are counted.
-A category keeps the variables that its words leave open, so "the" is one determiner and not one for each number.
+This is bottom-up deduction with an agenda (Shieber, Schabes and Pereira 1995). It may take exponential time, or never
+end, so unifications are counted. A category keeps the variables that its words leave open, so "the" is one determiner
+and not one for each number.
 """
 
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""Finding the author's rule behind a node of a tree, which the chart does not keep."""
+"""Finding the author's rule behind a node of a tree, which the chart does not keep.
+
+Each rule of the node's label is run over its children as a nondeterministic automaton, in one pass.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -11,10 +11,10 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
+from fstlang.fst.explore import reachable
 from fstlang.models.grammar.limits import MAX_UNARY_STEPS
 from fstlang.models.grammar.parsing._cky import RuleIndex
 from fstlang.models.grammar.rules.equations import Production, components, least_costs, partition_function
-from fstlang.models.grammar.rules.numbering import reachable
 from fstlang.models.grammar.rules.ruleset import Category, Terminal
 
 ROOT = 0  # the intermediate symbol above each category that may be a whole sentence
@@ -71,7 +71,7 @@ class ParseTables:
 
     @cached_property
     def unary_steps(self) -> list[tuple[int, int, int, float]]:
-        """Each parent, a child that may have all its words, the sibling that is then empty, and a probability."""
+        """Unary rules, and binary ones with a nullable child: (parent, child, that sibling or NONE, probability)."""
         return [
             (parent, child, sibling, p)
             for parent, children, p in self.productions
@@ -161,7 +161,7 @@ class ParseTables:
         for parent, *children in self.rules[is_complete].tolist():
             below[parent] += children
         reached = np.zeros(len(self.labels) + 1, np.bool_)  # NONE is the last
-        reached[reachable(ROOT, below.__getitem__)] = True
+        reached[reachable([ROOT], below.__getitem__)] = True
         return self.keeping(is_complete & reached[self.rules[:, 0]], reached[self.lexicon[:, 1]])
 
 

@@ -1,17 +1,43 @@
-"""From the words of a sentence to the terminals that they match."""
+"""From the words of a sentence to the terminals that they match.
 
-from collections.abc import Iterator, Sequence
+A treebank grammar guesses the tags of an unknown word from its signature: its case, its signs and its ending.
+"""
+
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from fstlang.fst.algebra.capitals import other_cases
 from fstlang.fst.transducer import Transducer
 from fstlang.io.treebanks import unescaped
-from fstlang.models.grammar.parsing.signatures import signatures_of
 from fstlang.models.grammar.parsing.word_classes import WordClasses, is_in_class
 from fstlang.models.grammar.rules.ruleset import Terminal
 from fstlang.text.multiwords import multiwords
 
 TerminalMatch = tuple[int, int, str, tuple[Terminal, ...]]  # a span, its text, and what that matches
+
+ANY_SIGNATURE = "any"
+LONGEST_ENDING = 3
+
+
+def signatures_of(word: str, listed: Container[str], *, is_first: bool) -> list[str]:
+    """Ever finer descriptions of a word, such as: any; lower; lower -g; lower -ng; lower -ing."""
+    if not any(c.isalpha() for c in word):
+        case = "number" if any(c.isdigit() for c in word) else "symbol"
+    elif word.isupper():
+        case = "upper"
+    elif word[0].isupper():
+        case = "first" if is_first else "capital"
+    else:
+        case = "lower"
+    marks = {
+        "digit": case != "number" and any(c.isdigit() for c in word),
+        "hyphen": "-" in word,
+        "listed": word != word.lower() and word.lower() in listed,
+    }
+    outline = " ".join([case, *(mark for mark, holds in marks.items() if holds)])
+    endings = (word[-size:].lower() for size in range(1, min(LONGEST_ENDING, len(word) - 2) + 1))
+    with_endings = (f"{outline} -{ending}" for ending in endings if ending.isalpha())
+    return list(dict.fromkeys([ANY_SIGNATURE, case, outline, *with_endings]))
 
 
 class Vocabulary:

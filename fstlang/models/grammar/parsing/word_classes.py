@@ -67,7 +67,7 @@ class WordClasses:
         return [self.analysis_of(pair.upper) for pair in walks if SOME_SYMBOL not in pair.upper]
 
     def has_words(self, wanted: Terminal) -> bool:
-        """Random analyses soon hit a large class, which saves building a machine for it."""
+        """A random sample of analyses likely holds a word of a large class, which saves building its machine."""
         if any(is_in_class(analysis, wanted) for analysis in self._some_analyses):
             return True
         return not trim(compose_unoptimized(self.analyses_in(wanted), self.morphology.table)).is_empty

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 from fstlang.base.diagnostics import Report, Span, did_you_mean
 from fstlang.base.host import public
+from fstlang.fst.explore import reachable
 from fstlang.models.grammar.rules.equations import Production, productive
-from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, Path, Value, paths_in, variables_in
-from fstlang.models.grammar.rules.numbering import Numbering, reachable
+from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, paths_in, variables_in
+from fstlang.models.grammar.rules.numbering import Numbering
 from fstlang.models.grammar.rules.printing import bare_rule_text, symbol_text
 from fstlang.models.grammar.rules.ruleset import HEAD, Category, GrammarRule, RuleItem, RulePart, RuleSet, Terminal
 from fstlang.models.grammar.rules.terms import Term
@@ -29,7 +30,9 @@ class UselessNonterminal(NamedTuple):
 
 def _reachable(rules: RuleSet, start: str) -> set[str]:
     by_name = rules.by_name
-    return set(reachable(start, lambda name: (c.name for rule in by_name.get(name, ()) for c, _ in rule.categories())))
+    return set(
+        reachable([start], lambda name: (c.name for rule in by_name.get(name, ()) for c, _ in rule.categories()))
+    )
 
 
 def _productive(rules: RuleSet) -> set[str]:
@@ -66,7 +69,7 @@ def _narrowed(span: Span | None, text: str) -> Span | None:
 class RuleCheck:
     def __init__(self, rules: RuleSet, report: Report, *, is_native: bool) -> None:
         self.rules, self.report, self.is_native = rules, report, is_native
-        self.slip = report.error if is_native else report.warn
+        self.slip = report.error if is_native else report.warn  # reports a likely mistake
         self._hints = 0
 
     def _nearest(self, word: str, known: Collection[str], otherwise: str = "") -> str:
@@ -106,18 +109,17 @@ class RuleCheck:
             return f"the first rule names the start symbol, now {start}; if that is to be {name}, put its rule first"
         return f"use it in a rule that {start} leads to, or remove it"
 
-    def _features(self) -> Iterator[tuple[GrammarRule, Category, Span | None, Path, Value]]:
-        for rule in self.rules.rules:
-            for category, span in rule.categories():
-                for path, value in paths_in(category.features):
-                    if path[-1] not in (GAP, NAME):
-                        yield rule, category, span, path, value
-
     def features(self, declared: Mapping[str, Collection[str]]) -> None:
         """`declared` lists the values of some features; an empty list allows any."""
         lines: dict[str, set[Span | None]] = defaultdict(set)
         values: dict[str, Counter[str]] = defaultdict(Counter)
-        mentions = list(self._features())
+        mentions = [
+            (rule, category, span, path, value)
+            for rule in self.rules.rules
+            for category, span in rule.categories()
+            for path, value in paths_in(category.features)
+            if path[-1] not in (GAP, NAME)
+        ]
         for rule, _, _, path, value in mentions:
             lines[path[-1]].add(rule.span)
             if isinstance(value, str):
@@ -253,10 +255,7 @@ def _repeated_variables(parts: tuple[RulePart, ...], is_repeated: bool = False) 
 
 
 def _asked_for(rule: GrammarRule, term: Term) -> Iterator[RuleItem]:
-    if term.form == "slot":
-        yield rule.items[int(term.name.partition(".")[0]) - 1]
-    for part in term.parts:
-        yield from _asked_for(rule, part)
+    return (rule.items[int(part.name.partition(".")[0]) - 1] for part in term.walk() if part.form == "slot")
 
 
 def _most_heads(part: RulePart) -> int:

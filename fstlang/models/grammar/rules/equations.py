@@ -45,7 +45,7 @@ def least_costs(symbols: int, productions: Sequence[Production]) -> list[float]:
 
 
 def productive(symbols: int, productions: Sequence[Production]) -> list[Production]:
-    """Those that some tree uses."""
+    """Those whose children all derive some tree."""
     costs = least_costs(symbols, [(parent, children, 0) for parent, children, _ in productions])
     return [production for production in productions if all(costs[child] < inf for child in production[1])]
 

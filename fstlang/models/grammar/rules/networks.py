@@ -1,6 +1,6 @@
 """A rule's right-hand side as a position automaton (Glushkov 1961), and walking it with features.
 
-n items give n + 1 states and up to n² arcs. Arcs hold probabilities, for which each choice of ? * + | is an even one.
+n items give n + 1 states and up to n² arcs. Arcs hold probabilities, and the choices of ? * + | are equally likely.
 """
 
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class TransitionNetwork:
         self._kept = self._live_variables()
 
     def _live_variables(self) -> list[frozenset[str]]:
-        """Forgetting the variables that nothing further on mentions lets walks that differ only in them merge."""
+        """For each state, those that are still needed. Walks that differ only in the others can merge."""
         live = [frozenset(variables_in(self.rule.left.features))]
         for item in reversed(self.items):
             features = item.symbol.features

@@ -1,6 +1,6 @@
-"""Breadth-first search, by numbering things as they are found."""
+"""Numbering things in the order in which they are found."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable
 from typing import Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
@@ -17,11 +17,3 @@ class Numbering(Generic[Key]):
         if (number := self.numbers.setdefault(key, len(self.keys))) == len(self.keys):
             self.keys.append(key)
         return number
-
-
-def reachable(start: Key, successors: Callable[[Key], Iterable[Key]]) -> list[Key]:
-    found, seen = [start], {start}
-    for key in found:
-        found += (fresh := dict.fromkeys(following for following in successors(key) if following not in seen))
-        seen.update(fresh)
-    return found

@@ -93,6 +93,12 @@ class GrammarRule(NamedTuple):
 
         return self._replace(left=change(self.left), right=with_items(self.right, changed))
 
+    def with_terminals(self, change: Callable[[Terminal], Terminal]) -> GrammarRule:
+        def changed(item: RuleItem) -> RuleItem:
+            return item._replace(symbol=change(item.symbol)) if isinstance(item.symbol, Terminal) else item
+
+        return self._replace(right=with_items(self.right, changed))
+
 
 @dataclass(frozen=True, eq=False)
 class RuleSet:

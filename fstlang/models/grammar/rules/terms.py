@@ -1,4 +1,7 @@
-"""Meanings: terms of the lambda calculus with the connectives of logic, reduced without capturing variables."""
+"""Meanings: terms of the untyped lambda calculus (Church 1941) with the connectives of logic.
+
+Beta reduction substitutes without capturing variables. It need not end, so its steps are counted.
+"""
 
 from __future__ import annotations
 
@@ -50,12 +53,6 @@ def _is_open(term: Term) -> bool:
 def _says_nothing(conjunct: Term) -> bool:
     """Such as $Adj(x) where there is no adjective."""
     return conjunct.form == "apply" and conjunct.parts[0] == ABSENT and not any(p.parts for p in conjunct.parts)
-
-
-def with_slots(term: Term, value_of: Callable[[str], Term]) -> Term:
-    if term.form == "slot":
-        return value_of(term.name)
-    return term._replace(parts=tuple(with_slots(part, value_of) for part in term.parts))
 
 
 def _free_names(term: Term) -> set[str]:

@@ -1,10 +1,15 @@
 """The `grammar` declaration, whose rules are either written out or learned from treebanks."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from fstlang.base.diagnostics import FstlangError, Report, Source, Span
+from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean, placed
 from fstlang.base.progress import announce
+from fstlang.fst.algebra.cascade import table_of
+from fstlang.fst.algebra.paths import finite_pairs
+from fstlang.fst.algebra.relations import project
+from fstlang.fst.transducer import Transducer
 from fstlang.io.treebanks import TREE_HINT, read_trees
 from fstlang.language import syntax
 from fstlang.language.block_settings import Settings
@@ -13,10 +18,129 @@ from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.learning import TreebankOptions, learn
 from fstlang.models.grammar.limits import MAX_MARKOV_ORDER
 from fstlang.models.grammar.parsing.parser import Parser
-from fstlang.models.grammar.rules.ruleset import RuleSet
-from fstlang.models.grammar.sources.compiling import module_of, written_grammar
-from fstlang.models.grammar.sources.reader import GrammarHeader, read_header
+from fstlang.models.grammar.parsing.word_classes import WordClasses
+from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
+from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal
+from fstlang.models.grammar.sources.reader import ClassUse, GrammarHeader, read_body, read_header
 from fstlang.models.grammar.trees import Tree
+
+
+@dataclass(eq=False)
+class GrammarNode(ModelNode):
+    """Its rules keep their places in the source, for `check` and `explain`."""
+
+    rules: RuleSet
+    morphology: syntax.Name | None = None
+    terminals: tuple[Terminal, ...] = ()  # those of the kind `word`, in step with `classes`
+    classes: tuple[ClassUse, ...] = ()
+
+    def compile(self, compiler: Compiler, name: str) -> Grammar:
+        if not self.morphology:
+            return Grammar(name, Parser.of(self.rules))
+        definition = _target(self.morphology)
+        if not isinstance(morphology := compiler.model(definition), Transducer):
+            message = f"{definition.name} is {morphology.noun}, not a morphology"
+            raise FstlangError(message, self.morphology.span, "name a lexicon or a transducer")
+        resolver = _ClassResolver(compiler, WordClasses(morphology))
+        pairs = zip(self.terminals, self.classes, strict=True)
+        resolved = {found: resolver.resolve(found, use) for found, use in pairs}
+        resolver.report.raise_errors()
+        rules = tuple(rule.with_terminals(lambda found: resolved.get(found, found)) for rule in self.rules.rules)
+        parser = Parser.of(replace(self.rules, rules=rules), replace(morphology, diagram=None))
+        return Grammar(name, parser, Path(definition.span.source.name).name)
+
+
+def _target(name: syntax.Name) -> syntax.Definition:
+    assert isinstance(name.target, syntax.Definition)
+    return name.target
+
+
+class _ClassResolver:
+    def __init__(self, compiler: Compiler, words: WordClasses) -> None:
+        self.compiler, self.words, self.report = compiler, words, Report()
+        self._listed: dict[syntax.Definition, frozenset[str]] = {}
+
+    def resolve(self, terminal: Terminal, use: ClassUse) -> Terminal:
+        before = len(self.report.diagnostics)
+        found = terminal._replace(
+            tags=self._tags(use.tags[0]),
+            lemmas=self._lemmas(use.lemmas[0], use.lists),
+            barred_tags=self._tags(use.tags[1]),
+            barred_lemmas=self._lemmas(use.lemmas[1], use.barred_lists),
+        )
+        if len(self.report.diagnostics) == before:
+            for lemma, span in use.lemmas[0]:
+                with_lemma = found._replace(lemmas=frozenset([lemma]))
+                self._require_words(with_lemma, span, f"the lemma {lemma} and these tags")
+            for lemma, span in use.lemmas[1]:
+                self._require_words(Terminal("word", "", lemmas=frozenset([lemma])), span, f"the lemma {lemma}")
+            if not use.lemmas[0]:
+                self._require_words(found, use.span, "all of this")
+        return found
+
+    def _require_words(self, terminal: Terminal, span: Span, what: str) -> None:
+        morphology = self.words.morphology
+        if not self.words.has_words(terminal):
+            hint = "`fstlang parse` on the morphology shows the lemma and the tags of a word"
+            self.report.error(f"no word of {morphology.name} has {what}", span, hint, "empty word class")
+
+    def _tags(self, spans: Sequence[Span]) -> tuple[str, ...]:
+        """Tags may be written together, as in +N+SG."""
+        known, tags = self.words.tags, set()
+        for span in spans:
+            if not known.issuperset(symbols := self.words.inventory.split(span.text)):
+                hint = did_you_mean(span.text, known, f"declare it beside the morphology: tags {span.text}")
+                self.report.error(f"{self.words.morphology.name} has no tag {span.text}", span, hint, "undeclared tag")
+            tags.update(symbols)
+        return tuple(sorted(tags))
+
+    def _lemmas(self, quoted: Sequence[tuple[str, Span]], lists: Sequence[syntax.Name]) -> frozenset[str]:
+        for name in lists:
+            if (definition := _target(name)) not in self._listed:
+                with placed(name.span):
+                    table = table_of(self.compiler.relation(definition))
+                    pairs = finite_pairs(project(table, "upper"), "a list of lemmas")
+                if not pairs:
+                    raise FstlangError(f"{name.name} lists no lemma", name.span, "add one, or leave the list out")
+                self._listed[definition] = frozenset(self.words.analysis_of("".join(text)).lemma for text, _ in pairs)
+        return frozenset(lemma for lemma, _ in quoted).union(*(self._listed[_target(name)] for name in lists))
+
+
+def _written_grammar(block: syntax.Block, header: GrammarHeader, report: Report) -> syntax.Node:
+    if block.body is None:
+        raise FstlangError(f"{block.name} has no rules", block.span, 'add them: { S -> "a" }; or: from treebank "FILE"')
+    own = Report()
+    body = read_body(block.body, own)
+    if not body.rules and not body.unread:
+        own.error(f"{block.name} has no rules", block.span, 'add one, such as: S -> "a"')
+    if body.classes and not header.morphology:
+        place = next(iter(body.classes.values())).span
+        own.error("word(...) needs a morphology", place, f"name one: grammar {block.name} over English")
+    rules = RuleSet(Category(body.rules[0].left.name if body.rules else ""), tuple(body.rules))
+    if body.rules:
+        check = RuleCheck(rules, own, is_native=True)
+        check.heads()
+        if header.is_normal:
+            check.normal_form()
+        if body.unread:  # what seems to be missing or unused may stand in those lines
+            check.defined(None, body.unread)
+        else:
+            check.names(None)
+            check.features(body.features)
+            check.meanings()
+            check.probabilities(TOLERANCE if header.adds_up else None)
+    report.extend(own)
+    if any(found.severity == "error" for found in own.diagnostics):
+        return syntax.Broken(block.span)
+    return GrammarNode(block.span, rules, header.morphology, tuple(body.classes), tuple(body.classes.values()))
+
+
+def module_of(source: Source, rules: RuleSet) -> syntax.Module:
+    """For a file of another format, which holds one grammar. That is named after the file."""
+    stem = "".join(c if c.isalnum() else "_" for c in Path(source.name).name.partition(".")[0])
+    name = stem if stem[:1].isalpha() else f"Grammar{stem}"
+    definition = syntax.Definition(source.span(0, 0), name, "grammar", GrammarNode(source.span(0, 0), rules))
+    return syntax.Module(source, definitions=[definition], scope={name: definition})
 
 
 def _learned(sources: Iterable[Source], options: TreebankOptions, place: Span) -> RuleSet:
@@ -45,7 +169,7 @@ def read_treebank(source: Source) -> syntax.Module:
 def read_declaration(block: syntax.Block, report: Report) -> syntax.Node:
     header = read_header(block.header)
     if not header.treebanks:
-        return written_grammar(block, header, report)
+        return _written_grammar(block, header, report)
     if header.morphology or header.is_normal or not header.adds_up:
         raise FstlangError("a grammar from a treebank takes nothing else here", block.header, "keep: from treebank")
     options = TreebankOptions()

@@ -15,7 +15,7 @@ from fstlang.language import syntax
 from fstlang.models.grammar import limits
 from fstlang.models.grammar.rules.features import GAP, NAME, FeatureStructure, FeatureVariable, Path, Value, paths_in
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleSet
-from fstlang.models.grammar.rules.terms import ABSENT, Term, with_slots
+from fstlang.models.grammar.rules.terms import ABSENT, Term
 from fstlang.models.grammar.sources.nltk_grammars import expected, read_grammar, skip
 from fstlang.models.grammar.sources.nltk_values import STRING, bare_value, with_plain_values
 from fstlang.models.grammar.sources.terms import read_term, too_deep
@@ -202,10 +202,12 @@ def _slot(span: Span) -> Term:
 
 
 def _sourced(term: Term, sources: dict[str, str], rest: Path) -> Term:
-    def source_of(name: str) -> Term:
-        return Term("slot", ".".join([sources[name], *rest])) if name in sources else Term("name", f"?{name}")
-
-    return with_slots(term, source_of)
+    """With each slot named by the child and the path that its variable takes its value from."""
+    if term.form != "slot":
+        return term._replace(parts=tuple(_sourced(part, sources, rest) for part in term.parts))
+    return (
+        Term("slot", ".".join([sources[term.name], *rest])) if term.name in sources else Term("name", f"?{term.name}")
+    )
 
 
 def _without(category: Category, carried: set[Path]) -> Category:

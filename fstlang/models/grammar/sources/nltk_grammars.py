@@ -9,7 +9,7 @@ from fstlang.language import syntax
 from fstlang.language.tokens import NUMBER
 from fstlang.models.grammar.rules.checks import EMPTY_RULE, RuleCheck
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleItem, RuleSet, Terminal
-from fstlang.models.grammar.sources.compiling import module_of
+from fstlang.models.grammar.sources.declaration import module_of
 from fstlang.models.grammar.sources.terms import probability_of
 
 TOLERANCE = 0.01 + 1e-9  # as in NLTK
@@ -84,7 +84,7 @@ def _rules_in(source: Source, at: int, end: int, category_at: CategoryReader, re
             items.append(RuleItem(category, "", source.span(at, after)))
 
 
-def read_rules(source: Source, category_at: CategoryReader, report: Report) -> tuple[RuleSet, Span | None]:
+def _read_rules(source: Source, category_at: CategoryReader, report: Report) -> tuple[RuleSet, Span | None]:
     """The rules, and the place of the %start directive. Every faulty line is reported, and then an error raised."""
     rules: list[GrammarRule] = []
     start: tuple[Category, Span] | None = None
@@ -111,10 +111,13 @@ def read_rules(source: Source, category_at: CategoryReader, report: Report) -> t
 
 
 def read_grammar(
-    source: Source, warnings: Report, category_at: CategoryReader, finish: Callable[[RuleSet], RuleSet] = lambda r: r
+    source: Source,
+    warnings: Report,
+    category_at: CategoryReader = _plain_category,
+    finish: Callable[[RuleSet], RuleSet] = lambda rules: rules,
 ) -> syntax.Module:
     source, report = source.with_text(nfc(source.text)), Report()
-    rules, start = read_rules(source, category_at, report)
+    rules, start = _read_rules(source, category_at, report)
     rules = finish(rules)
     check = RuleCheck(rules, report, is_native=False)
     check.names(start)
@@ -123,7 +126,3 @@ def read_grammar(
     report.raise_errors()
     warnings.extend(report)
     return module_of(source, rules)
-
-
-def read_plain(source: Source, warnings: Report) -> syntax.Module:
-    return read_grammar(source, warnings, _plain_category)

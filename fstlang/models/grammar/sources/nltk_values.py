@@ -8,8 +8,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from fstlang.fst.explore import reachable
 from fstlang.models.grammar.rules.features import GAP, NAME, NO, YES, FeatureStructure, FeatureVariable, Value, paths_in
-from fstlang.models.grammar.rules.numbering import reachable
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet
 
 STRING = "\1"  # begins a string, until `with_plain_values`
@@ -43,7 +43,7 @@ def _values_that_meet(rules: RuleSet) -> dict[str, set[str]]:
                 linked[other].add(feature)
     meeting: dict[str, set[str]] = {}
     for first in (feature for feature in list(values) if feature not in meeting):
-        features = reachable(first, linked.__getitem__)
+        features = reachable([first], linked.__getitem__)
         together = {value for feature in features for value in values[feature]}
         meeting |= dict.fromkeys(features, together)
     return meeting

@@ -27,9 +27,9 @@ class NltkGrammar(Notation):
     lexer = NltkLexer()
 
     def read(self, paths: Sequence[Path], loader: Loader) -> Module:
-        from fstlang.models.grammar.sources.nltk_grammars import read_plain
+        from fstlang.models.grammar.sources.nltk_grammars import read_grammar
 
-        return read_plain(loader.text_of(paths[0]), loader.report)
+        return read_grammar(loader.text_of(paths[0]), loader.report)
 
 
 class NltkFeatureGrammar(Notation):
