@@ -1,4 +1,4 @@
-"""An analysis as lemmas and tags. Everything that needs either asks here, so that all agree."""
+"""An analysis as lemmas and tags. All models and commands split analyses with this module."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""What can be told from a word by itself. Feature templates, rules and Brill's templates all use these."""
+"""Attributes of a word's spelling. Feature templates, rules and Brill's templates all use these."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -53,9 +53,6 @@ class Dense(NamedTuple):
     moves: NDArray[np.int32]  # by state and column; -1 for none
     finals: NDArray[np.uint8]
 
-    def to_record(self) -> Record:
-        return self._asdict()
-
     @staticmethod
     def from_record(record: Record) -> "Dense":
         moves, finals = stored_array(record["moves"], np.int32, 2), stored_array(record["finals"], np.uint8)

@@ -1,9 +1,10 @@
-"""The one matcher of token patterns. It works on every word of many sentences at once, by bit parallelism.
+"""Matching token patterns at every word of many sentences at once, by parallel bit streams (Cameron et al. 2014).
 
 Each sentence is laid out as an edge, its words, an edge and a gap. A set of places is an integer with one bit for
 each, so a test is an AND, a step to the next word is a shift, and either costs one machine operation for 30 places.
 A pattern maps the places where a match may start to those just after it, or the other way round. That settles
 contexts and finds where matches start; a `PatternMachine` then follows the same bits to a match's end and groups.
+A pattern without loops takes O(words x its size); a loop is repeated until it reaches no new place.
 """
 
 from __future__ import annotations

@@ -1,6 +1,7 @@
-"""The one matcher of multiwords: entries of a lexicon that take up several tokens."""
+"""Dictionary matching of multiwords: entries of a lexicon that take up several tokens.
 
-from __future__ import annotations
+A run of words is extended only while it is a prefix of an entry, so each start takes O(the longest entry) lookups.
+"""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence

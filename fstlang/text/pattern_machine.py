@@ -1,5 +1,6 @@
 """Token patterns as transducers, which read tests of words and write a bracket at each end of a group.
 
+The construction is Thompson's (1968), and a rule's pattern must hold no edge.
 The longest match is a depth-first search of the pairs of a state and a place. No pair is entered twice, so all the
 matches of a text take time in proportion to its length times the arcs (Reps 1998).
 """

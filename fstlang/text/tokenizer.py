@@ -1,7 +1,5 @@
 """Splitting text into sentences and tokens by rules written in the language."""
 
-from __future__ import annotations
-
 import re
 import string
 import sys
@@ -154,7 +152,7 @@ class Tokenizer(Model):
     def to_record(self) -> Record:
         return {
             "columns": dict(self.columns),
-            "acceptors": [dense.to_record() for dense in self.acceptors],
+            "acceptors": [dense._asdict() for dense in self.acceptors],
             "stop_words": sorted(self.stop_words),
         }
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from fstlang.base.diagnostics import FstlangError, Source
 from fstlang.base.symbols import nfc
-from fstlang.models.chunker.chunker import NEEDS_TAGS, Chunker
+from fstlang.models.chunker.chunker import NEEDS_TAGS, Chunked, Chunker
 from fstlang.models.tagger.answering import USUAL_PARTS, Tagging, sentences_of
 from fstlang.models.tagger.evaluation import TaggerEvaluation, compare
 from fstlang.models.tagger.sentence_input import InputSentence, Passage, SentenceReader
-from fstlang.models.tagger.tagged_files import CorpusLayout, read_corpus, read_gold
+from fstlang.models.tagger.tagged_files import CorpusLayout, read_corpus, read_gold, slashed_sentence
 from fstlang.text.analysis import Reading
 
 
@@ -30,13 +30,24 @@ def chunked(chunker: Chunker, parts: Collection[str], batch: list[InputSentence]
         yield found
 
 
+def _is_tagged(chunker: Chunker, text: str) -> bool:
+    """A text is read as word/TAG if the chunker needs tags, or if every word is so written."""
+    return chunker.needs_tags or all("/" in word[1:-1] for word in text.split())
+
+
 def answer_text(chunker: Chunker, text: str) -> Iterator[Tagging]:
-    """The text is word/TAG if the chunker cannot do without, or if every word is so written."""
-    if chunker.needs_tags or all("/" in word[1:-1] for word in text.split()):
+    if _is_tagged(chunker, text):
         batch = SentenceReader("slashes", None, hint=NEEDS_TAGS).sentences(Passage(text + "\n"))
     else:
         batch = sentences_of(text)
     return chunked(chunker, USUAL_PARTS, batch)
+
+
+def chunked_line(chunker: Chunker, line: str, *, is_split: bool = True) -> Chunked:
+    if _is_tagged(chunker, line):
+        words, tags, _ = slashed_sentence(line, None, hint=NEEDS_TAGS)
+        return chunker.chunk(list(zip(words, tags, strict=True)))
+    return chunker.chunk(line.split() if is_split else line)
 
 
 def measure(

@@ -1,6 +1,7 @@
-"""A finite-state cascade (Abney 1996): rules that group words into chunks, and relations among those."""
+"""A finite-state cascade (Abney 1996): rules that group words into chunks, and relations among those.
 
-from __future__ import annotations
+No rule may match the empty sequence. Each rule is one leftmost-longest pass, in O(words x the arcs of its machine).
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

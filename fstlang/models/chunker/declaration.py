@@ -1,7 +1,5 @@
 """The `chunker` declaration."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from fstlang.base.diagnostics import FstlangError, Report, Span

@@ -1,8 +1,8 @@
 """What `explain` says of a sentence's chunks."""
 
 from fstlang.base.columns import aligned
+from fstlang.models.chunker.answering import chunked_line
 from fstlang.models.chunker.chunker import Chunker
-from fstlang.models.chunker.testing import chunked_line
 from fstlang.text.spans import flattened
 from fstlang.workbench.explain.explanation import Explanation
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from fstlang.models.kind import Kind, View
+from fstlang.models.tagger.kind import tested_sentence
 
 if TYPE_CHECKING:
     from pydot import Dot
@@ -33,9 +34,16 @@ class ChunkerKind(Kind["Chunker"]):
         return read_chunker(block)
 
     def test(self, model: Chunker, assertion: Assertion) -> str:
-        from fstlang.models.chunker.testing import fault_in_chunker
+        """The right side is the sentence with its brackets, or its BIO labels, or all of its relations."""
+        from fstlang.models.chunker.answering import chunked_line
 
-        return fault_in_chunker(assertion, model)
+        found = chunked_line(model, tested_sentence(assertion, '"the/DT cat/NN sat/VBD" -> "[NP the cat] sat"'))
+        if assertion.kind == "->":
+            expected = {" ".join(text.split()) for text in assertion.lowers}
+            holds = expected - {str(found), " ".join(found.labels)} in (set(), set(found.statements))
+        else:
+            holds = bool(found.relations if model.relations else found.chunks) == (assertion.kind == "accept")
+        return "" if holds else "; ".join([f"the chunks are {found}", *found.statements])
 
     def picture(self, model: Chunker, view: View) -> Dot:
         from fstlang.models.chunker.drawing import chunker_picture

@@ -1,9 +1,9 @@
 """A chunker as one transducer over letters, from `[NP the/DT cat/NN] sat/VBD` to `the/DT cat/NN sat/VBD`.
 
-While the rules apply, a space follows each word and each chunk, which makes every pattern a plain concatenation.
+It is a composition of longest-match replace rules (Karttunen 1996), one for each rule, and each may multiply its size.
+Words hold no space or square bracket. While the rules apply, a space follows each word and each chunk, which makes
+every pattern a plain concatenation.
 """
-
-from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import reduce

@@ -41,6 +41,7 @@ cdef cppclass ChannelCosts:
 @cython.final
 cdef class Channel:
     cdef int letters
+    cdef float least_cost  # of any edit
     cdef float defaults[4][3]  # by operation, and by whether it lies inside the word, at its start or at its end
     cdef vector[uint64_t] adjustment_keys
     cdef vector[Adjustment] adjustments

@@ -1,7 +1,8 @@
-"""The channel model: the probability that one word is typed for another.
+"""The noisy channel's error model: P(typed | intended) (Kernighan, Church and Gale 1990; Brill and Moore 2000).
 
 An edit of one letter costs its operation's default, plus every adjustment whose letters and context fit. Contexts are
 read on the typed word, so all costs can be laid out before the search begins, in O(its length × the alphabet).
+The caller has checked the letters' numbers, and sorted the rows of the tables.
 """
 
 cimport cython
@@ -9,8 +10,6 @@ from libc.math cimport INFINITY, expf, log
 from libcpp.algorithm cimport lower_bound, stable_sort
 
 from fstlang.base._buffers cimport data_of
-
-cdef float LEAST_COST = 0.01  # the search needs every edit to cost something
 
 
 cdef inline uint64_t key_of(uint64_t first, uint64_t second, uint64_t third) noexcept nogil:
@@ -39,20 +38,21 @@ cdef inline int position(int first, int end, int length) noexcept nogil:
 
 @cython.final
 cdef class Channel:
-    def __init__(self, int letters, tables):
+    def __init__(self, int letters, tables, float least_cost):
         """The tables are described in fstlang/models/speller/channel.py."""
         cdef const int* row = <const int*>data_of(tables.edits)
         cdef const float* costs = <const float*>data_of(tables.edit_costs)
         cdef SubstringCost change
         cdef Py_ssize_t index
         self.letters, self.defaults = letters, tables.defaults.tolist()
+        self.least_cost = least_cost
         for index in range(len(tables.edits)):
             self.adjustment_keys.push_back(key_of(row[0], row[1], row[2]))
             self.adjustments.push_back(Adjustment(row[3], costs[index]))
             row += 4
         row, costs = <const int*>data_of(tables.changes), <const float*>data_of(tables.change_costs)
         for index in range(len(tables.changes)):
-            change.cost, change.only_at_start = max(costs[index], LEAST_COST), row[6]
+            change.cost, change.only_at_start = max(costs[index], self.least_cost), row[6]
             change.typed_length, change.length = length_of(row), length_of(row + 3)
             change.intended[0], change.intended[1], change.intended[2] = row[3], row[4], row[5]
             self.change_keys.push_back(key_of(row[0], row[1], row[2]))
@@ -78,7 +78,7 @@ cdef class Channel:
         cdef SubstringCost swap, change
         swap.cost = INFINITY
         if left >= 2 and typed[0] != typed[1]:
-            swap.cost = max(self.defaults[<int>TRANSPOSE][position(place, place + 2, costs.length)], LEAST_COST)
+            swap.cost = max(self.defaults[<int>TRANSPOSE][position(place, place + 2, costs.length)], self.least_cost)
             swap.typed_length = swap.length = 2
             swap.intended[0], swap.intended[1] = typed[1], typed[0]
         for length in range(min(left, <int>LONGEST_CHANGE) + 1):
@@ -124,8 +124,8 @@ cdef class Channel:
             if costs.first_change[place] < costs.first_change[place + 1]:
                 least = costs.changes[costs.first_change[place]].cost
             for letter in range(place * letters, (place + 1) * letters):
-                costs.omitted[letter] = max(costs.omitted[letter], LEAST_COST)
-                costs.mistyped[letter] = max(costs.mistyped[letter], LEAST_COST)
+                costs.omitted[letter] = max(costs.omitted[letter], self.least_cost)
+                costs.mistyped[letter] = max(costs.mistyped[letter], self.least_cost)
                 least = min(least, costs.omitted[letter], costs.mistyped[letter])
             costs.cheapest.push_back(least)
         return 0

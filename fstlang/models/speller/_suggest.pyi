@@ -21,5 +21,6 @@ class Suggester:
         far: int,
         slack: float,
         beam: float,
+        least_share: float,
         most_steps: int,
     ) -> tuple[list[tuple[list[int], float, float]], bool]: ...

@@ -1,7 +1,8 @@
-"""A* search of a weighted acceptor for the words that were most likely meant.
+"""A* search of a weighted acceptor for the words that were most likely meant (Hart, Nilsson and Raphael 1968).
 
-The acceptor must have no epsilon arcs, and its weights must be pushed to the start, so a prefix costs what its best
-word does. The queue is an array of buckets, which is exact because the search goes on until a bound is passed.
+This is error-tolerant recognition (Oflazer 1996) with weights. The acceptor must have no epsilon arcs, and its weights
+must be pushed to the start, so a prefix costs what its best word does. The priority queue is an array of buckets, which
+is exact because the search goes on until a bound is passed.
 The work is exponential in the number of edits at worst, so the caller limits the steps.
 """
 
@@ -22,7 +23,6 @@ cdef enum:
     REMEMBERED = 1024
 
 cdef float BUCKETS_PER_UNIT = 4
-cdef double NEGLIGIBLE = 1e-5  # beside the best alignment
 
 cdef struct Hypothesis:
     float cost  # the prior's and the edits' together
@@ -254,11 +254,12 @@ cdef class Suggester:
         build_graph(&self.backwards, view_of(backwards), letters_of(backwards))
 
     def suggest(self, list typed, bint has_capital, size_t wanted, int near, int far, float slack, float beam,
-                size_t most_steps):
+                double least_share, size_t most_steps):
         """A list of (labels, cost of the channel, cost of the prior), and whether the search ended.
 
         It holds each word within `near` edits whose best alignment is within `slack` of the `wanted` best and within
-        `beam` of the best; and each within `far` edits that is within `slack` of the best.
+        `beam` of the best; and each within `far` edits that is within `slack` of the best. The cost of the channel
+        leaves out alignments below `least_share` of the best one.
         """
         cdef AStar search
         cdef int step
@@ -297,7 +298,7 @@ cdef class Suggester:
                 reverse(letters.begin(), letters.end())
                 channel = 0.0
                 if letters != search.costs.typed:
-                    negligible = exp(-found.edit_cost) * NEGLIGIBLE
+                    negligible = exp(-found.edit_cost) * least_share
                     channel = self.channel.forward_cost(&search.costs, letters.data(), letters.size(), negligible)
                 results.append((labels, channel, found.cost - found.edit_cost))
         return results, is_whole

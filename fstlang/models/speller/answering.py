@@ -1,14 +1,9 @@
-"""What a speller answers for a word or a text, and how it is evaluated."""
+"""What a speller answers for a word or a text."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from fstlang.base.diagnostics import placed
-from fstlang.base.files import Files
 from fstlang.models.distance.alignment import align
-from fstlang.models.evaluating import TOKENIZED, EvaluationOption, Evaluator
-from fstlang.models.results import Tables, named_figures
 from fstlang.models.speller.candidates import Candidate, Correction, corrected, folded
 from fstlang.models.speller.speller import Speller
 from fstlang.text.units import Token
@@ -56,21 +51,3 @@ def correction_of(
     if speller.is_lone_word(text.strip()):
         return Suggestions(text, speller.answers(text.strip(), best), is_explained)
     return CorrectedText(text, speller.corrections(text, tokenized=tokenized), best, is_explained)
-
-
-def _evaluate(speller: Speller, data: Sequence[Path], files: Files, clean: bool, tokenized: bool) -> Tables:
-    from fstlang.models.speller.evaluation import accuracy, false_alarms
-    from fstlang.models.speller.mistake_table import read_misspellings
-
-    with placed(str(data[0])):
-        if clean:
-            lines = (line for path in data for line in files.read(path).text.split("\n"))
-            return named_figures(false_alarms(speller, lines, tokenized=tokenized))
-        return named_figures(accuracy(speller, [row for path in data for row in read_misspellings(files.read(path))]))
-
-
-EVALUATOR = Evaluator(
-    _evaluate,
-    "DATA is a table of misspellings and their corrections. Gives how often the suggestions are right.",
-    [EvaluationOption("--clean", "DATA is text without mistakes; count the false alarms."), TOKENIZED],
-)

@@ -19,6 +19,7 @@ from fstlang.models.speller.limits import MAX_ALPHABET
 
 OTHER = 2  # the number of every letter that neither the words nor the error model has
 FIRST_LETTER = 3
+LEAST_COST = 0.01  # the search needs every edit to cost something
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class ChannelTables:
 
     @cached_property
     def kernel(self) -> Channel:
-        return Channel(FIRST_LETTER + len(self.letters), self)
+        return Channel(FIRST_LETTER + len(self.letters), self, LEAST_COST)
 
     @cached_property
     def _inventory(self) -> Inventory:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from fstlang.base.diagnostics import FstlangError, Report, placed
+from fstlang.base.diagnostics import FstlangError, placed
 from fstlang.base.progress import announce
 from fstlang.fst.algebra.directions import as_read_from
 from fstlang.fst.alphabet import used_symbols
@@ -18,9 +18,8 @@ from fstlang.models.ngram.trie import MARKERS
 from fstlang.models.speller import limits
 from fstlang.models.speller.candidates import folded
 from fstlang.models.speller.channel import ChannelTables
-from fstlang.models.speller.edit_counts import Mistake
 from fstlang.models.speller.error_model import USUAL_ERROR_RATE, ErrorModel, SubstringEdit, default_errors, given_errors
-from fstlang.models.speller.learning import learned_errors
+from fstlang.models.speller.learning import Mistake, learned_errors
 from fstlang.models.speller.mistake_table import read_edits, read_misspellings
 from fstlang.models.speller.priors import backwards, with_priors
 from fstlang.models.speller.speller import Speller
@@ -93,7 +92,7 @@ class SpellerNode(ModelNode):
         return learned.at_rate(rate)
 
 
-def read_speller(block: syntax.Block, _report: Report) -> SpellerNode:
+def read_speller(block: syntax.Block) -> SpellerNode:
     settings = settings_of(block, SETTINGS, "words = English")
     if "frequencies" not in settings and "language_model" not in settings:
         settings.require("words", WORDS_EXAMPLE)

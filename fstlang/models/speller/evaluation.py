@@ -1,10 +1,14 @@
 """Measuring a speller."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from fstlang.base.diagnostics import FstlangError
+from fstlang.base.diagnostics import FstlangError, placed
+from fstlang.base.files import Files
+from fstlang.models.evaluating import TOKENIZED, EvaluationOption, Evaluator
+from fstlang.models.results import Tables, named_figures
 from fstlang.models.speller.candidates import folded, is_spelt
-from fstlang.models.speller.mistake_table import Misspelling
+from fstlang.models.speller.mistake_table import Misspelling, read_misspellings
 from fstlang.models.speller.speller import Speller
 
 LISTED = 5
@@ -38,3 +42,18 @@ def false_alarms(speller: Speller, texts: Iterable[str], *, tokenized: bool = Fa
     if not words:
         raise FstlangError("this text has no words", hint="give text without mistakes")
     return {"words": words, "% flagged": 100 * flagged / words, "% changed": 100 * changed / words}
+
+
+def _evaluate(speller: Speller, data: Sequence[Path], files: Files, clean: bool, tokenized: bool) -> Tables:
+    with placed(str(data[0])):
+        if clean:
+            lines = (line for path in data for line in files.read(path).text.split("\n"))
+            return named_figures(false_alarms(speller, lines, tokenized=tokenized))
+        return named_figures(accuracy(speller, [row for path in data for row in read_misspellings(files.read(path))]))
+
+
+EVALUATOR = Evaluator(
+    _evaluate,
+    "DATA is a table of misspellings and their corrections. Gives how often the suggestions are right.",
+    [EvaluationOption("--clean", "DATA is text without mistakes; count the false alarms."), TOKENIZED],
+)

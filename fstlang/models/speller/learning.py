@@ -1,17 +1,30 @@
-"""Estimating an error model from expected counts of edits, by iterative proportional fitting.
+"""Learning an error model from pairs of a misspelling and its correction (Brill and Moore 2000).
 
-Each factor is an edit's count over the count that the model so far expects. Both get the same pseudocount, so that with
-little evidence the default model stands.
+Edits are counted in one E-step, in which a pair's cheapest alignments at unit costs share its weight equally. That is
+O(the product of a pair's lengths); both words must be in lower case. The costs are then estimated by iterative
+proportional fitting (Deming and Stephan 1940), in O(edits x contexts): each factor is an edit's count over the count
+that the model so far expects. Both get the same pseudocount, so that with little evidence the default model stands.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import nlargest
+from itertools import groupby, islice
 from math import exp, log
+from typing import NamedTuple
 
-from fstlang.models.distance.alignment import letters_of
-from fstlang.models.speller.edit_counts import EditContext, EditCounts, Mistake
-from fstlang.models.speller.error_model import ANY, EDGE, OPERATIONS, Edit, ErrorModel, SubstringEdit, default_errors
+from fstlang.models.distance.alignment import EditStep, align, letters_of
+from fstlang.models.speller.error_model import (
+    ANY,
+    EDGE,
+    LONGEST_CHANGE,
+    OPERATIONS,
+    Edit,
+    ErrorModel,
+    SubstringEdit,
+    default_errors,
+)
+from fstlang.models.speller.limits import MAX_ALIGNMENTS, MAX_LEARNED_DISTANCE
 
 PSEUDOCOUNT, CONTEXT_PSEUDOCOUNT = 1.0, 4.0  # for an edit, and for an edit in one context
 CHANGE_DISCOUNT, CHANGE_OPPORTUNITIES = 0.5, 20  # taken from a substring edit's count, and added to its denominator
@@ -19,6 +32,57 @@ MOST_CHANGES = 60  # the rest gain nothing, and slow the search
 NEGLIGIBLE = 0.05
 # Whether each side of the context is told apart. The factors depend on each other, so they are fitted in turn.
 _STAGES = [(False, False), (True, False), (False, True)] * 3 + [(True, True)]
+
+EditContext = tuple[str, str]
+
+
+class Mistake(NamedTuple):
+    typed: str
+    intended: str
+    weight: float = 1
+
+
+def alignments(source: str, target: str) -> list[list[EditStep]]:
+    """The cheapest, which count as equally likely; none if the two are the same or far apart."""
+    table = align(source, target, transpose=1)
+    return list(islice(table.all_steps(), MAX_ALIGNMENTS)) if 0 < table.distance <= MAX_LEARNED_DISTANCE else []
+
+
+class EditCounts:
+    def __init__(self) -> None:
+        self.edits: defaultdict[Edit, defaultdict[EditContext, float]] = defaultdict(lambda: defaultdict(float))
+        self.changes: defaultdict[SubstringEdit, float] = defaultdict(float)
+        self.transpositions: defaultdict[SubstringEdit, float] = defaultdict(float)
+        # Where each letter, or the gap "", stood in the intended words: the opportunities for an edit.
+        self.sites: defaultdict[str, defaultdict[EditContext, float]] = defaultdict(lambda: defaultdict(float))
+        self.substrings: defaultdict[str, float] = defaultdict(float)
+
+    def add(self, mistake: Mistake) -> None:
+        if not (found := alignments(mistake.intended, mistake.typed)):
+            return
+        letters, typed = ([EDGE, *letters_of(word), EDGE] for word in (mistake.intended, mistake.typed))
+        for at in range(1, len(letters)):
+            self.sites[""][letters[at - 1], letters[at]] += mistake.weight
+            if at + 1 < len(letters):
+                self.sites[letters[at]][letters[at - 1], letters[at + 1]] += mistake.weight
+            for end in range(at, min(at + LONGEST_CHANGE + 1, len(letters))):
+                self.substrings["".join(letters[at:end])] += mistake.weight
+        for steps in found:
+            self._add_steps(steps, typed, mistake.weight / len(found))
+
+    def _add_steps(self, steps: Sequence[EditStep], typed: Sequence[str], weight: float) -> None:
+        at = 1
+        for operation, source, target in steps:
+            if operation == "transpose":
+                self.transpositions[SubstringEdit("".join(target), "".join(source))] += weight
+            elif operation != "keep":
+                self.edits[Edit("".join(target), "".join(source))][typed[at - 1], typed[at + len(target)]] += weight
+            at += len(target)
+        for is_kept, group in groupby(steps, lambda step: step.operation == "keep"):
+            run = list(group)
+            written, meant = [x for step in run for x in step.target], [x for step in run for x in step.source]
+            if not is_kept and len(run) > 1 and max(len(written), len(meant)) <= LONGEST_CHANGE:
+                self.changes[SubstringEdit("".join(written), "".join(meant))] += weight
 
 
 def _position(context: EditContext) -> int:

@@ -27,7 +27,7 @@ UNLISTED = 0.5  # of the rarest listed word's probability
 def with_priors(surface: ArcTable | None, probabilities: Mapping[str, float]) -> ArcTable:
     """A listed word has its own probability, if the morphology accepts it. Its other words are all rarer than those.
 
-    The weights are pushed to the front, as the search needs them.
+    The weights are pushed to the start state, as the search needs them.
     """
     parts = []
     if probabilities:
@@ -52,7 +52,7 @@ def with_priors(surface: ArcTable | None, probabilities: Mapping[str, float]) ->
 
 
 def _log_mass(words: ArcTable) -> float:
-    """What makes the priors by length add up to 1."""
+    """The logarithm of the normalising constant of the priors by length."""
     if not 0 < count_paths(words) < MANY_WORDS:
         return log(MANY_WORDS) - LETTER_COST * USUAL_LENGTH
     shares = np.exp(-LETTER_COST * (words.side("upper") != EPSILON))
@@ -65,7 +65,7 @@ def _log_mass(words: ArcTable) -> float:
 
 
 def backwards(priors: ArcTable) -> ArcTable:
-    """The words read from their ends, in lower case. The search prunes by it, so if it is too large, any string."""
+    """The reversed words in lower case, for pruning the search. If they cannot be determinised, all strings."""
     plain = renamed(rational.unweighted(priors), {symbol: folded(symbol) for symbol in priors.alphabet})
     mirrored = reverse(plain)
     return mirrored if mirrored.is_deterministic else rational.star(one_of(plain.alphabet))
@@ -83,7 +83,10 @@ def _accepted(probabilities: Mapping[str, float], surface: ArcTable) -> dict[str
 
 
 def _push_weights(table: ArcTable) -> ArcTable:
-    """Weight pushing. No arc enters the start state, so its arcs can carry the total weight."""
+    """Weight pushing (Mohri 1997): one shortest-distance search, then O(arcs).
+
+    The table must be trim, with no arc into the start state, whose own arcs then carry the total weight.
+    """
     ahead = distances_to_final(table)[0] / MILLIONTHS
     ahead[0] = 0
     weights = np.maximum(table.weights + ahead[table.targets] - ahead[table.sources], 0)

@@ -1,4 +1,8 @@
-"""Correcting running text: which tokens to check, when an unknown word is better left, and what the context says."""
+"""Correcting running text: which tokens to check, when to keep an unknown word, and how context ranks candidates.
+
+Real-word errors are corrected as in Mays, Damerau and Mercer (1991), by Viterbi beam search over a language model.
+That takes O(words x candidates x the states in the beam).
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -18,7 +22,7 @@ REMEMBERED_WORDS = 1 << 16
 # A non-word may be a right word that the speller lacks. That has a cost by its case, and one for each letter.
 NEW_WORD = {"plain": 17.0, "opening": 10.0, "name": 6.0}
 NEW_LETTER = 1.4
-PRIOR_SHARE = 0.02  # of each word's probability in context, so that a word the corpus lacks is not held against it
+PRIOR_SHARE = 0.02  # of each word's probability in context, so that a word the corpus lacks keeps some probability
 REAL_WORD = -1.0  # a bonus for real-word errors, which writers notice less often
 RARE_END = 1e-4  # so that no end is impossible
 BEAM = 12.0
@@ -51,7 +55,7 @@ class Proofreader:
         return list(map(self._with_wrong_contractions_whole, sentences)) if self._is_word("don't") else sentences
 
     def _with_wrong_contractions_whole(self, tokens: list[Token]) -> list[Token]:
-        """`dont` and `cuoldn't` can be mended only as one word."""
+        """`dont` and `cuoldn't` can be corrected only as one word."""
         joined = tokens[:1]
         for last, token in pairwise(tokens):
             is_attached = token.start == last.end and folded(token.text) in NEGATIONS
@@ -121,7 +125,7 @@ def _cases(tokens: Sequence[Token]) -> Iterator[str]:
 
 
 def _viterbi(model: NgramModel, lattice: Sequence[Sequence[Alternative]]) -> list[str]:
-    """The likeliest sentence, by Viterbi beam search over the language model's states, in time linear in its length."""
+    """The likeliest sentence, by Viterbi beam search over the language model's states."""
     step = model.scorer.step
     costs = {model.scorer.start: 0.0}
     backpointers: list[dict[int, tuple[int, str]]] = []

@@ -31,6 +31,7 @@ MISSED_CAPITAL = -log(0.2)
 NEAR = 2  # a word that takes more edits is suggested only if it rivals the best
 SLACK = log(2.5)  # a word's alignments together may be this much likelier than the best, which the search goes by
 BEAM = log(1e5)  # what is this much less likely than the best is no suggestion
+LEAST_SHARE = 1e-5  # of the best alignment; less likely ones are left out of the sum
 
 
 def _forms_of(word: str) -> Iterator[str]:
@@ -124,7 +125,7 @@ class Speller(Model):
             return []
         typed, near, far = self.errors.spelt(word), min(NEAR, self.most_edits), self.most_edits
         found, is_whole = self._suggester.suggest(
-            typed, word != word.lower(), best, near, far, SLACK, BEAM, limits.MAX_SEARCH_STEPS
+            typed, word != word.lower(), best, near, far, SLACK, BEAM, LEAST_SHARE, limits.MAX_SEARCH_STEPS
         )
         if not is_whole:
             notice = f"the search for {shortened(word)} stopped at the limit of {limits.MAX_SEARCH_STEPS:,} steps"

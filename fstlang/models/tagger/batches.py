@@ -25,13 +25,13 @@ def _batches(sentences: Sequence[Job], size: Callable[[Job], int], words_each: i
 
 
 def by_threads(work: Work[Job, Result], sentences: Sequence[Job]) -> list[Result]:
-    """For work that is mostly a kernel's."""
+    """For work that is mostly done in kernels, which release the GIL."""
     # Ctrl-C reaches Python's own loops on the main thread only, and must not have to wait for a huge sentence.
     mapped = map if max(map(len, sentences), default=0) > BATCH_WORDS else parallel_map
     return list(chain.from_iterable(mapped(work, list(_batches(sentences, len, THREAD_BATCH_WORDS)))))
 
 
 def by_processes(work: Work[Job, Result], sentences: Sequence[Job], size: Callable[[Job], int] = len) -> list[Result]:
-    """For work that is mostly Python's."""
+    """For work that is mostly done in Python."""
     with ParallelMap[Sequence[Job], list[Result]](partial(map, work), in_workers=True) as workers:
         return list(chain.from_iterable(workers.results(list(_batches(sentences, size, BATCH_WORDS)))))

@@ -12,6 +12,16 @@ from typing import NamedTuple
 from fstlang.text.spans import as_bio, marks_spans
 
 TAG_COLUMNS = ("upos", "xpos", "feats", "deprel", "misc")  # of CoNLL-U
+# The standard tag sets: Universal Dependencies', and the Penn Treebank's without its punctuation.
+UNIVERSAL_TAGS = frozenset(
+    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"}
+    | {"PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"}
+)
+PENN_TAGS = frozenset(
+    {"CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "LS", "MD", "NN", "NNS", "NNP", "NNPS", "PDT", "POS"}
+    | {"PRP", "PRP$", "RB", "RBR", "RBS", "RP", "TO", "UH", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ"}
+    | {"SYM", "WDT", "WP", "WP$", "WRB"}
+)
 
 
 class TaggedSentence(NamedTuple):
@@ -21,7 +31,7 @@ class TaggedSentence(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """Those of a column file, each by its number from 1 or its heading. What is left empty is told from the file."""
+    """Those of a column file, each by its number from 1 or its heading. Empty fields are inferred from the file."""
 
     tags: tuple[str, ...] = ()
     word: str | None = None

@@ -1,4 +1,4 @@
-"""Taggers that score words and transitions, and leave the search to the one Viterbi kernel."""
+"""Taggers that score words and transitions. The search itself is in _viterbi.pyx."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from fstlang.text.units import Words
 
 # So wide that only impossible paths are dropped.
 NO_BEAM = 1e300
-MOST_TAGS_FOR_MARGINS = 200  # working them out takes the cube of the tags
+MOST_TAGS_FOR_MARGINS = 200  # computing them is cubic in the number of tags
 
 
 class Trigrams(NamedTuple):
@@ -51,8 +51,8 @@ class Potentials(NamedTuple):
         return [gain for row in steps for gain in (steps - row).max(1).tolist()]
 
     def to_record(self) -> Record:
-        contexts = self.contexts and {**self.contexts._asdict(), "followers": self.contexts.followers.to_record()}
-        return {**self._asdict(), "rows": self.rows.to_record(), "contexts": contexts}
+        contexts = self.contexts and {**self.contexts._asdict(), "followers": self.contexts.followers._asdict()}
+        return {**self._asdict(), "rows": self.rows._asdict(), "contexts": contexts}
 
     @staticmethod
     def from_record(record: Record, rows: int, tags: int) -> Potentials:
@@ -84,7 +84,7 @@ class DecodingTagger(Tagger):
     def __init__(self, profile: Profile, scores: Potentials) -> None:
         super().__init__(profile)
         self.scores = scores
-        self.states = profile.tags  # what the scores tell apart; several may stand for one tag
+        self.states = profile.tags  # several states may stand for one tag, as E-PER and I-PER do
         named = list(map(self.tag_of, self.states))
         self.tags = tuple(dict.fromkeys(named))
         self._names = np.array([*named, NO_TAG], object)

@@ -1,7 +1,5 @@
 """Pictures of taggers: states and their transitions, a trellis, and a confusion matrix."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from html import escape
@@ -12,10 +10,11 @@ import pydot
 from fstlang.base.diagnostics import FstlangError, printable, shortened
 from fstlang.base.limits import MAX_DRAWN_ARCS, too_large
 from fstlang.models.tagger import limits
+from fstlang.models.tagger.decoding import DecodingTagger
 from fstlang.models.tagger.hmm.model import HiddenMarkovModel
 from fstlang.models.tagger.sparse import EDGE
-from fstlang.models.tagger.tables import score_text, trellis_of, why_stuck
-from fstlang.models.tagger.tagger import Tagger, words_of
+from fstlang.models.tagger.tables import score_text, why_stuck
+from fstlang.models.tagger.tagger import Tagger
 from fstlang.models.tagger.trellis import Trellis
 from fstlang.workbench.drawing import pictures
 
@@ -25,9 +24,11 @@ _LIT = {"color": pictures.ACCENT, "fontcolor": pictures.ACCENT, "penwidth": "2"}
 _DOTTED = {"color": pictures.FAINT, "style": "dotted"}
 
 
-def tagger_picture(tagger: Tagger, *, sentence: str | None = None) -> pydot.Dot:
+def tagger_picture(tagger: Tagger, sentence: str | None) -> pydot.Dot:
     if sentence is not None:
-        return trellis_picture(trellis_of(tagger, words_of(sentence)))
+        if not isinstance(tagger, DecodingTagger):
+            raise FstlangError("this model has no trellis and no probabilities", hint="an HMM, a MEMM or a CRF has")
+        return trellis_picture(tagger.trellis(sentence))
     if not isinstance(tagger, HiddenMarkovModel):
         hint = 'draw the trellis of an HMM, a MEMM or a CRF with --sentence "a sentence", or see `tag --explain`'
         raise FstlangError(f"a tagger with method = {tagger.method} has no states to draw", hint=hint)

@@ -1,7 +1,5 @@
 """Comparing tags with the right ones."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field

@@ -52,7 +52,8 @@ def evaluator_for(
         picture: Path | None,
     ) -> Tables:
         try:
-            _ = picture and format_for(picture)
+            if picture:
+                format_for(picture)
         except FstlangError as error:
             raise OptionError(error.diagnostics[0].hint, "--picture") from None
         if tag_column and isinstance(model, Tagger):
@@ -66,13 +67,10 @@ def evaluator_for(
     return Evaluator(run, "DATA is tagged text: CoNLL-U, a column file or word/TAG. Shares are percentages.", _OPTIONS)
 
 
-def _measure(
-    tagger: Tagger, sources: list[Source], layout: CorpusLayout, ignored: Sequence[str], _: object
+def measure_tagger(
+    tagger: Tagger, sources: list[Source], layout: CorpusLayout, ignored: Sequence[str], tag_column: str | None
 ) -> TaggerEvaluation:
     return tagger.evaluate(read_gold(sources, layout, ignored, tagger.profile))
-
-
-EVALUATOR = evaluator_for(_measure)
 
 
 def _span_figures(score: Overlap) -> dict[str, float]:

@@ -1,7 +1,5 @@
 """Writing a tagger as a source that compiles to the same tagger, lemmas aside."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping

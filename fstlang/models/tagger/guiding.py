@@ -1,7 +1,5 @@
 """A tagger's choices as a guide for the parser."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import Protocol
 

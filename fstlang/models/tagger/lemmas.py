@@ -1,4 +1,8 @@
-"""Choosing the analysis and the lemma that go with a word's tag."""
+"""Choosing the analysis and the lemma that go with a word's tag.
+
+Which analyses go with which tag is learned by expectation maximisation (Dempster, Laird and Rubin 1977), and the lemmas
+of other words by suffix replacement rules. Words must be in NFC. Both take one pass a round over the distinct words.
+"""
 
 from __future__ import annotations
 

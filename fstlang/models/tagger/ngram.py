@@ -1,4 +1,7 @@
-"""N-gram taggers with back-off: a word gets the tag that it most often had after the same tags. Greedy and linear."""
+"""N-gram taggers with back-off (Bird, Klein and Loper 2009, chapter 5).
+
+A word gets the tag that it most often had after the same tags. Tagging is greedy; it and training take O(words).
+"""
 
 from __future__ import annotations
 

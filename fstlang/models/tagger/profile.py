@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 from fstlang.base.model import Record, require, stored_texts
 from fstlang.models.tagger import limits
-from fstlang.models.tagger.corpus import TAG_COLUMNS, Columns
+from fstlang.models.tagger.corpus import TAG_COLUMNS, UNIVERSAL_TAGS, Columns
 from fstlang.models.tagger.lemmas import Lemmatizer
-from fstlang.models.tagger.tag_sets import UNIVERSAL_TAGS
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class Passage(NamedTuple):
 
 
 class WrongFormat(FstlangError):
-    """No one line is to blame."""
+    """The whole input is in another format, so it is not retried line by line."""
 
 
 class InputSentence(NamedTuple):

@@ -44,9 +44,6 @@ class Sparse(NamedTuple):
         cells = slice(*self.offsets[number : number + 2])
         return list(zip(self.tags[cells].tolist(), self.weights[cells].tolist(), strict=True))
 
-    def to_record(self) -> Record:
-        return self._asdict()
-
     @staticmethod
     def from_record(record: Record, size: int, tags: int) -> Sparse:
         offsets, columns = stored_array(record["offsets"], np.int32), stored_array(record["tags"], np.int32)

@@ -1,15 +1,13 @@
 """Why a sentence gets its tags, as tables: the trellis, the rules that fired, or the weights that counted."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 
 from fstlang.base.columns import aligned
-from fstlang.base.diagnostics import FstlangError, shortened
+from fstlang.base.diagnostics import shortened
 from fstlang.base.limits import too_large
-from fstlang.models.results import probability_text
+from fstlang.models.results import Rows, probability_text
 from fstlang.models.tagger import limits
 from fstlang.models.tagger.decoding import DecodingTagger
 from fstlang.models.tagger.exports import feature_text
@@ -21,20 +19,12 @@ from fstlang.text.spans import NO_TAG
 from fstlang.text.units import Words
 from fstlang.workbench.explain.explanation import Explanation
 
-Rows = list[list[str]]
-
 RIVALS = 3
 
 
 def score_text(logarithm: float) -> str:
     """A trellis holds natural logarithms."""
     return probability_text(logarithm / math.log(10))
-
-
-def trellis_of(tagger: object, words: Words) -> Trellis:
-    if not isinstance(tagger, DecodingTagger):
-        raise FstlangError("this model has no trellis and no probabilities", hint="an HMM, a MEMM or a CRF has")
-    return tagger.trellis(words)
 
 
 def why_stuck(trellis: Trellis) -> str:
@@ -69,15 +59,15 @@ def trellis_rows(trellis: Trellis) -> list[Rows]:
     return [*shown, [["best path", best], ["all paths", score_text(trellis.log_total)]]]
 
 
-def explanation(tagger: object, words: Words) -> list[Rows]:
+def explanation(tagger: Tagger, words: Words) -> list[Rows]:
     if isinstance(tagger, RuleTagger):
         return [_rule_rows(tagger, words)]
     if isinstance(tagger, LinearTagger):
         return _weight_tables(tagger, composed(words))
-    if isinstance(tagger, Tagger) and not isinstance(tagger, DecodingTagger):
-        known = [["word", "tag", "source"]]
-        return [known + [[w, tag, "corpus" if w in tagger.vocabulary else "back-off"] for w, tag in tagger.tag(words)]]
-    return trellis_rows(trellis_of(tagger, words))
+    if isinstance(tagger, DecodingTagger):
+        return trellis_rows(tagger.trellis(words))
+    rows = [[word, tag, "corpus" if word in tagger.vocabulary else "back-off"] for word, tag in tagger.tag(words)]
+    return [[["word", "tag", "source"], *rows]]
 
 
 def _rule_rows(tagger: RuleTagger, words: Words) -> Rows:

@@ -1,7 +1,5 @@
 """Tagged text in any of its formats: CoNLL-U, column files, and `word/TAG`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
@@ -25,7 +23,7 @@ SAMPLE_LINES = 200
 
 
 class CorpusLayout(NamedTuple):
-    """What is left empty is told from the file."""
+    """Empty fields are inferred from the file."""
 
     format: str = ""
     columns: tuple[str, ...] = ()  # of the tag, by name or by number from 1
@@ -56,7 +54,7 @@ def format_of(source: Source) -> str:
 def read_corpus(
     sources: Sequence[Source], layout: CorpusLayout, ignored: Collection[str] = (), like: Profile | None = None
 ) -> Corpus:
-    """Where the layout is silent, the columns are those that the tagger `like` was trained on."""
+    """Where the layout names none, the columns are those that the tagger `like` was trained on."""
     sentences: list[TaggedSentence] = []
     columns: tuple[str, ...] = ()
     formats = [layout.format or format_of(source) for source in sources]

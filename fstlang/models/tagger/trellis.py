@@ -1,7 +1,5 @@
 """The trellis of one sentence: its best path, and its forward, backward and posterior probabilities."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

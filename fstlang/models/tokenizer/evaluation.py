@@ -1,11 +1,15 @@
 """Measuring tokens and sentences against a treebank."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Source
+from fstlang.base.files import Files
 from fstlang.base.measures import Overlap
 from fstlang.io import conllu
+from fstlang.models.evaluating import Evaluator, overlap_figures
+from fstlang.models.results import Tables, named_figures
 from fstlang.text.tokenizer import Tokenizer
 
 Stretch = tuple[int, int]
@@ -60,3 +64,18 @@ def sentence_overlap(tokenizer: Tokenizer, paragraphs: list[list[GoldSentence]])
         ([(tokens[0].start, tokens[-1].end) for tokens in tokenizer.sentences(text)], stretches)
         for text, stretches in map(running_text, paragraphs)
     )
+
+
+def _evaluate(tokenizer: Tokenizer, data: Sequence[Path], files: Files) -> Tables:
+    paragraphs = [paragraph for path in data for paragraph in gold_paragraphs(files.read(path))]
+    figures: dict[str, float] = {}
+    for unit, measure in (("token", token_overlap), ("sentence", sentence_overlap)):
+        found = measure(tokenizer, paragraphs)
+        figures |= {f"{unit}s": found.wanted, **overlap_figures(found, f"{unit} ")}
+    return named_figures(figures)
+
+
+EVALUATOR = Evaluator(
+    _evaluate,
+    "DATA is a treebank in CoNLL-U. Tokens are measured within its sentences, and sentences within its paragraphs.",
+)

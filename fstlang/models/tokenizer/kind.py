@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from fstlang.base.diagnostics import FstlangError, Report
 from fstlang.models.kind import Kind
 
 if TYPE_CHECKING:
-    from fstlang.base.diagnostics import Report
     from fstlang.language.syntax import Assertion, Block, Node
     from fstlang.models.evaluating import Evaluator
     from fstlang.text.tokenizer import Tokenizer
@@ -29,9 +29,11 @@ class TokenizerKind(Kind["Tokenizer"]):
         return read_tokenizer(block)
 
     def test(self, model: Tokenizer, assertion: Assertion) -> str:
-        from fstlang.models.tokenizer.testing import fault_in_tokenizer
-
-        return fault_in_tokenizer(assertion, model)
+        if assertion.kind != "->":
+            hint = 'write the text and its sentences: "Go. Now!" -> "Go .", "Now !"'
+            raise FstlangError("a tokenizer is tested with ->", hint=hint)
+        found = tuple(map(" ".join, model.words(assertion.uppers[0])))
+        return "" if found == assertion.lowers else "it splits as " + ", ".join(f'"{sentence}"' for sentence in found)
 
     def answer(self, model: Tokenizer, text: str) -> Iterable[object]:
         from fstlang.io.running_text import split_text
@@ -40,6 +42,6 @@ class TokenizerKind(Kind["Tokenizer"]):
         return [TokenizedText(split_text(text, 0, model))]
 
     def evaluator(self) -> Evaluator:
-        from fstlang.models.tokenizer.answering import EVALUATOR
+        from fstlang.models.tokenizer.evaluation import EVALUATOR
 
         return EVALUATOR

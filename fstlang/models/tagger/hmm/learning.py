@@ -1,6 +1,7 @@
-"""Estimating an HMM by counting, after TnT (Brants 2000), with Witten-Bell smoothing. Linear in the corpus."""
+"""Estimating an HMM by counting, after TnT (Brants 2000), with Witten-Bell smoothing (Witten and Bell 1991).
 
-from __future__ import annotations
+The corpus must not be empty. Time is O(words) for the counts, and O(distinct words x tags) to smooth the emissions.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,8 +11,7 @@ import numpy as np
 
 from fstlang.models.tagger.corpus import Corpus
 from fstlang.models.tagger.decoding import NO_BEAM, Potentials, Trigrams
-from fstlang.models.tagger.hmm.model import HiddenMarkovModel
-from fstlang.models.tagger.hmm.unknown_words import ANY_WORD, Guesser, classes_of
+from fstlang.models.tagger.hmm.model import ANY_WORD, Guesser, HiddenMarkovModel, classes_of
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import EDGE, Floats, Sparse, logarithm
 from fstlang.text.spans import marks_spans, valid_steps
@@ -22,7 +22,7 @@ CLASS_SMOOTHING = 3.0
 WORD_SMOOTHING = 0.3
 STEP_SMOOTHING = 4.0
 LEAST_SHARE = 1e-3  # of a row's likeliest tag; rarer guesses are left out
-MOST_GUESSES = 20  # a run of unknown words costs the cube of this, however many tags there are
+MOST_GUESSES = 20  # decoding a run of unknown words is cubic in this, however many tags there are
 BEAM = 8.0
 # An invalid BIO transition keeps this probability, so that a word seen only inside names still has a path.
 INVALID_STEP = 1e-12

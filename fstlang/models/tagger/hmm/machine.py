@@ -1,6 +1,8 @@
-"""An HMM as a weighted transducer from tags to words, with a space between each two. A weight is -ln P."""
+"""An HMM as a weighted transducer from tags to words (Mohri, Pereira and Riley 2002). A weight is -ln P.
 
-from __future__ import annotations
+A space stands between each two tags or words. Each history of tags has its own copy of the words that its last tag
+emits, so the size is O(histories x (tags + words of a tag)).
+"""
 
 import math
 from collections.abc import Mapping
@@ -17,7 +19,7 @@ History = tuple[int, int]  # the tag two back, where that matters, and the last 
 
 
 def machine_of(scores: Potentials, emissions: Mapping[str, Mapping[str, float]], symbols: tuple[str, ...]) -> ArcTable:
-    """Only the words that the model knows. Each history has a junction before its word and one after it."""
+    """Only the words that the model knows. Each history has three states: before its word, after it, after a space."""
     inventory, edge = Inventory(symbols), len(emissions)
     emitted = [{word: p for word, p in row.items() if word} for row in emissions.values()]
     start = _history(scores, edge, edge)

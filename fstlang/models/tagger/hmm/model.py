@@ -1,6 +1,7 @@
 """Hidden Markov models (Rabiner 1989), and Markov chains, in which each state emits its own name.
 
 A round of Baum-Welch is one forward-backward pass over the sentences, none of which may have probability zero.
+For N words and T tags it takes O(N T^2) time. Unknown words are guessed from their suffixes, as in TnT (Brants 2000).
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +20,38 @@ from fstlang.base.model import Facts, Record, stored_texts
 from fstlang.base.progress import announce
 from fstlang.fst.table import ArcTable
 from fstlang.models.tagger.decoding import DecodingTagger, Potentials
-from fstlang.models.tagger.hmm.unknown_words import ANY_WORD, Guesser, classes_of
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import EDGE, Floats, Integers, Sparse, logarithm, transition_matrix
-from fstlang.models.tagger.tagger import composed, many_sentences, words_of
+from fstlang.models.tagger.tagger import composed, many_sentences
+from fstlang.text.analysis import Morphology
+from fstlang.text.attributes import spelling
 from fstlang.text.units import Words
 
 Table = Mapping[str, Mapping[str, float]]
+
+LONGEST_SUFFIX = 5
+ANY_WORD = ""
+_SUFFIX_STARTS = tuple(range(-1, -LONGEST_SUFFIX - 1, -1))
+
+
+class Guesser(NamedTuple):
+    classes: tuple[str, ...]
+    usual_tags: dict[str, str]  # of the known words, in the vocabulary's order
+
+
+def classes_of(word: str, usual_tags: Mapping[str, str], morphology: Morphology | None) -> list[str]:
+    """Ever narrower classes: any word; its kind of spelling; its analyses, one by one; then its suffixes.
+
+    If the word is known in another case, the tag that it usually has there says more than a suffix does.
+    """
+    kind, lowered = spelling(word), word.lower()
+    wide = [ANY_WORD, kind]
+    for tag in sorted({reading.tag for reading in morphology.readings(word)}) if morphology else ():
+        wide.append(kind := f"{kind} {tag}")
+    other = lowered if lowered != word and lowered in usual_tags else word.capitalize()
+    if other != word and other in usual_tags:
+        return [*wide, f"{kind} as {usual_tags[other]}"]
+    return wide + [f"{kind} -{lowered[start:]}" for start in _SUFFIX_STARTS[: len(lowered)]]
 
 
 class HiddenMarkovModel(DecodingTagger):
@@ -101,7 +128,7 @@ class HiddenMarkovModel(DecodingTagger):
 
     def probability(self, sentence: str | Words, *, after: str | None = None) -> float:
         """By the forward algorithm: summed over all paths from the start, or from the state `after`."""
-        return float(10 ** self.log_probability(words_of(sentence), after=after))
+        return float(10 ** self.log_probability(sentence, after=after))
 
     def _with(self, scores: Potentials) -> HiddenMarkovModel:
         return HiddenMarkovModel(self.profile, scores, self.guesser, self.symbols)

@@ -1,5 +1,6 @@
 """Feature extraction: from the attributes of words to the numbers of their features, in O(words x templates).
 
+These are feature templates as in Ratnaparkhi (1996), kept in a trie. The caller has checked every index.
 A template has up to three parts, each an attribute and an offset; a feature is a template with a value for each part.
 A word is a run of numbers: the run's length, a cell for each attribute, and then any lists. A cell holds a value,
 or NO_VALUE, or minus the place in the run of a list: a count and that many values.

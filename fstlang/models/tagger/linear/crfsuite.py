@@ -1,4 +1,4 @@
-"""Training by L-BFGS with CRFsuite (Okazaki 2007). It heeds no signal within a round, so it runs in a worker.
+"""Training by L-BFGS with CRFsuite (Okazaki 2007). It ignores Ctrl-C within a round, so it runs in a worker.
 
 A round of a CRF takes time in proportion to the words times the square of the tags. The worker imports no numpy.
 """
@@ -30,11 +30,11 @@ class TrainingSet(NamedTuple):
 
 
 class Training(NamedTuple):
-    l1: float = 0.03
-    l2: float = 0.1
-    iterations: int = 100
-    recall: float = 0  # a bonus for each span
-    greedy: bool = False
+    l1: float
+    l2: float
+    iterations: int
+    recall: float  # a bonus for each span
+    greedy: bool
 
 
 def train(method: str, data: TrainingSet, edge: int, training: Training) -> tuple[Weights, Weights]:

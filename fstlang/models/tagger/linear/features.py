@@ -32,7 +32,7 @@ NO_VALUE = -1
 BEYOND_THE_EDGE = "\0"  # no text holds it; its number is 0 in every attribute
 OF_MORPHOLOGY = ("analysis", "analyses", "lemma")
 _LISTS = ("analysis", "lemma", "trigram")  # a word may have several values of these
-_RUNS_LOCK = Lock()  # so that two threads do not both work out the same ones
+_RUNS_LOCK = Lock()  # so that two threads do not compute the same runs
 
 
 class TemplatePart(NamedTuple):

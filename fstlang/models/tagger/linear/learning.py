@@ -1,6 +1,7 @@
-"""Learning the weights of features: by one count for naive Bayes, and otherwise with CRFsuite."""
+"""Learning the weights of features: by counting for naive Bayes, and otherwise with CRFsuite.
 
-from __future__ import annotations
+Naive Bayes, with a Dirichlet prior (Zhai and Lafferty 2001), sorts the O(words x templates) occurrences of features.
+"""
 
 from array import array
 from collections import Counter, defaultdict
@@ -18,18 +19,12 @@ from fstlang.models.tagger.linear.features import AttributeSources, Features, Te
 from fstlang.models.tagger.linear.model import LinearTagger
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import Floats, Integers, Sparse
-from fstlang.text.spans import OUTSIDE, as_bioes, marks_spans, opens
+from fstlang.text.spans import as_bioes, marks_spans, opens
 
 BIAS: Template = (TemplatePart("bias"),)
 BAYES_SMOOTHING = 0.1
 
 WeightCells = tuple[ArrayLike, ArrayLike, ArrayLike]  # features, tags and weights
-
-
-def default_training(method: str, corpus: Corpus) -> Training:
-    """Where spans are rare, the likeliest labels miss too many of them for the best F1."""
-    are_rare = marks_spans(corpus.tags) and corpus.labels.count(OUTSIDE) > 0.85 * len(corpus.labels)
-    return Training(recall=1.25 if are_rare and method == "crf" else 0)
 
 
 def default_templates(method: str, sources: AttributeSources, *, finds_spans: bool) -> list[Template]:
@@ -42,7 +37,7 @@ def default_templates(method: str, sources: AttributeSources, *, finds_spans: bo
     def pairs(name: str) -> list[Template]:
         return [joint((name, -1), (name, 0)), joint((name, 0), (name, 1))]
 
-    if method == "naive_bayes":  # it counts the same evidence twice if features overlap
+    if method == "naive_bayes":  # overlapping features would be counted as independent evidence
         templates = [*each("word", 0), *each("lower", -1, 0, 1), *each("suffix(2)", 0), *each("short_shape", 0)]
     else:
         templates = [*each("word", 0), *each("lower", -2, -1, 0, 1, 2), *pairs("lower")]

@@ -1,10 +1,9 @@
-"""Learning a rule tagger from a corpus (Brill 1995): start from each word's commonest tag, and mend the errors.
+"""Learning a rule tagger from a corpus (Brill 1995): start from each word's commonest tag, and correct the errors.
 
 Unknown words start with one default tag, and rules about their spelling do the rest. So that there are unknown words
 to learn from, each part of the corpus is tagged as if its words were known only from the other parts.
+The search for each rule, and its complexity, are in _brill.pyx.
 """
-
-from __future__ import annotations
 
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -88,16 +87,16 @@ def learn_brill(profile: Profile, corpus: Corpus, default: str | None, most_rule
 def _first_guesses(corpus: Corpus) -> list[str | None]:
     """The tag that each word starts with, or None where it counts as unknown."""
     folds: dict[str, set[int]] = defaultdict(set)
-    fold_of = [at * FOLDS // len(corpus.words) for at in range(len(corpus.words))]
-    for word, fold in set(zip(corpus.words, fold_of, strict=True)):
+    words_in_folds = [(word, at * FOLDS // len(corpus.words)) for at, word in enumerate(corpus.words)]
+    for word, fold in set(words_in_folds):
         folds[word].add(fold)
 
     def guess(word: str, fold: int) -> str | None:
         known = (form for form in (word, word.lower()) if form in folds and folds[form] != {fold})
         return next((next(iter(corpus.lexicon[form])) for form in known), None)
 
-    guesses = {pair: guess(*pair) for pair in set(zip(corpus.words, fold_of, strict=True))}
-    return [guesses[pair] for pair in zip(corpus.words, fold_of, strict=True)]
+    guesses = {pair: guess(*pair) for pair in set(words_in_folds)}
+    return [guesses[pair] for pair in words_in_folds]
 
 
 def _laid_out(

@@ -1,5 +1,6 @@
 """Tagging in two stages, as in Constraint Grammar (Karlsson 1990): each word gets a cohort of readings, and then
-rules select, remove or change them. A rule takes a few operations on bit sets for a whole batch of sentences.
+rules select, remove or change them. A rule takes a few operations on bit sets for a whole batch of sentences:
+O(words x the size of its pattern). Every target must be a test of one word.
 """
 
 from __future__ import annotations
@@ -38,7 +39,7 @@ class TagRule(NamedTuple):
     contexts: tuple[TokenContext, ...] = ()
     new_tag: str = ""
     name: str = ""
-    gain: int = 0  # for a learned rule: the errors that it mended in the corpus, less those that it made
+    gain: int = 0  # for a learned rule: the errors that it corrected in the corpus, less those that it made
 
     def __str__(self) -> str:
         does = f"{self.target} -> {written_tag(self.new_tag)}" if self.new_tag else f"{self.action} {self.target}"

@@ -1,7 +1,5 @@
 """Checking and compiling what the lines of a `tagger` or `chunker` declaration mention."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from fstlang.base.diagnostics import Report, did_you_mean, placed

@@ -1,7 +1,5 @@
 """From a `tagger` declaration and its data to the tagger. Training is compiling."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,12 +13,13 @@ from fstlang.language.compiler import Compiler
 from fstlang.language.syntax import Name
 from fstlang.models.tagger import limits
 from fstlang.models.tagger import tagged_files as tagged
-from fstlang.models.tagger.corpus import Columns, Corpus
+from fstlang.models.tagger.corpus import PENN_TAGS, UNIVERSAL_TAGS, Columns, Corpus
 from fstlang.models.tagger.hmm.learning import learn_hmm, random_hmm
 from fstlang.models.tagger.hmm.model import HiddenMarkovModel
 from fstlang.models.tagger.lemmas import Lemmatizer
+from fstlang.models.tagger.linear.crfsuite import Training
 from fstlang.models.tagger.linear.features import OF_MORPHOLOGY, AttributeSources, TemplatePart
-from fstlang.models.tagger.linear.learning import default_templates, default_training, learn_linear
+from fstlang.models.tagger.linear.learning import default_templates, learn_linear
 from fstlang.models.tagger.ngram import TAGS_BACK, NgramTagger
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.rules.brill import learn_brill
@@ -28,11 +27,10 @@ from fstlang.models.tagger.rules.model import ReadingSources, RuleTagger
 from fstlang.models.tagger.sources.checks import check_tests, gazetteers_of, tagger_named
 from fstlang.models.tagger.sources.lines import Lines, Uses
 from fstlang.models.tagger.sources.tables import check_tag_count, written_hmm, written_linear
-from fstlang.models.tagger.tag_sets import PENN_TAGS, UNIVERSAL_TAGS
 from fstlang.models.tagger.tagger import Tagger
 from fstlang.text.analysis import Morphology
 from fstlang.text.attributes import ATTRIBUTES
-from fstlang.text.spans import NO_TAG, marks_spans
+from fstlang.text.spans import NO_TAG, OUTSIDE, marks_spans
 
 DEFAULT_FEATURES = (TemplatePart("default"),)
 _SUGGESTED = (*ATTRIBUTES, *OF_MORPHOLOGY, "prefix(3)", "suffix(3)", "trigram", "usual_case", "tag", "default")
@@ -195,12 +193,14 @@ class TaggerBuilder:
                 templates += defaults if template == DEFAULT_FEATURES else [template]
             if len(templates) > limits.MAX_TEMPLATES:
                 raise FstlangError(f"there are more than the limit of {limits.MAX_TEMPLATES} templates", line)
-        usual = default_training(self.method, self.corpus)
-        training = usual._replace(
-            l1=settings.number("l1", usual.l1, 0, 1e6),
-            l2=settings.number("l2", usual.l2, 0, 1e6),
-            iterations=settings.integer("iterations", usual.iterations, 1, limits.MAX_ITERATIONS),
-            recall=settings.number("recall", usual.recall, -limits.MAX_FEATURE_WEIGHT, limits.MAX_FEATURE_WEIGHT),
+        # Where spans are rare, the likeliest labels miss too many of them for the best F1.
+        are_rare = finds_spans and self.corpus.labels.count(OUTSIDE) > 0.85 * len(self.corpus.labels)
+        recall = 1.25 if are_rare and self.method == "crf" else 0
+        training = Training(
+            l1=settings.number("l1", 0.03, 0, 1e6),
+            l2=settings.number("l2", 0.1, 0, 1e6),
+            iterations=settings.integer("iterations", 100, 1, limits.MAX_ITERATIONS),
+            recall=settings.number("recall", recall, -limits.MAX_FEATURE_WEIGHT, limits.MAX_FEATURE_WEIGHT),
             greedy=greedy,
         )
         return learn_linear(self.profile, self.corpus, templates, sources, training)

@@ -1,7 +1,5 @@
 """The `tagger` declaration, as far as it can be checked without its data."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial

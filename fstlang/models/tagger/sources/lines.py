@@ -1,7 +1,5 @@
 """Reading the lines in the sections of `tagger` and `chunker` declarations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -12,7 +10,7 @@ from lark import Token, UnexpectedInput
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.base.limits import too_large
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
-from fstlang.language.literals import unquote
+from fstlang.language.literals import repeat_bounds, unquote
 from fstlang.language.syntax import Name
 from fstlang.models.tagger import limits
 from fstlang.models.tagger.linear.features import PARTS, Template, TemplatePart
@@ -35,7 +33,6 @@ FORMS = {
 _FUNCTIONS = ("word", "lower", "prefix", "suffix", "shape", "short_shape", "spelling", "length", "lemma", "has")
 _SPELLINGS = ("lower", "capital", "upper", "number", "mixed", "hyphenated", "dotted", "punctuation")
 _LINE = re.compile(r"(?!//)\S.*(?:\n\s*(?:[|&]|/(?!/)).*)*|//.*")
-_REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 
 Line = tuple[Any, Span]  # what a method of the builder made of it, and its place
 Lines = Mapping[str, list[Line]]  # by section
@@ -180,8 +177,7 @@ class _LineBuilder:
         return self._checked(TokenPattern("role", str(name), (part,)))
 
     def repetition(self, part: TokenPattern, sign: Token) -> TokenPattern:
-        first, comma, second = (piece.strip() for piece in sign[1:-1].partition(","))
-        least, most = _REPEATS.get(sign) or (int(first or 0), int(second) if second else None if comma else int(first))
+        least, most = repeat_bounds(sign)
         if most is not None and most < max(least, 1):
             raise FstlangError(f"{sign} allows nothing", self._span(sign), "put the smaller number first")
         return self._checked(TokenPattern("repeat", parts=(part,), least=least, most=most))

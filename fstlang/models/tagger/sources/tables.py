@@ -1,15 +1,12 @@
 """Models that are written out: the tables of an HMM, and the weights of features."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.models.tagger import limits
-from fstlang.models.tagger.hmm.model import HiddenMarkovModel
-from fstlang.models.tagger.hmm.unknown_words import ANY_WORD
+from fstlang.models.tagger.hmm.model import ANY_WORD, HiddenMarkovModel
 from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, AttributeSources, Features, Template
 from fstlang.models.tagger.linear.model import LinearTagger
 from fstlang.models.tagger.profile import Profile
