@@ -8,6 +8,7 @@ from fstlang.base.symbols import Flag, is_mark
 from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
 
+DIFFERENCE = "foma and HFST differ"  # a kind of warning
 _PERCENT_ESCAPE = re.compile("%(.)", re.DOTALL)
 
 
@@ -30,6 +31,10 @@ def name_of(definition: Definition, span: Span | None = None) -> syntax.Name:
 def long_symbols(symbols: Mapping[str, Span]) -> list[str]:
     """Those that a .fstl file must know in order to split its text as this grammar does."""
     return [symbol for symbol in symbols if symbol and (len(symbol) > 1 or is_mark(symbol)) and not Flag.parse(symbol)]
+
+
+def warn_of_redefinition(name: Span, hint: str, report: Report) -> None:
+    report.warn(f"{name.text} is defined twice", name, hint, "defined twice")
 
 
 def check_flags(symbols: Mapping[str, Span], report: Report) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from fstlang.base.symbols import nfc
@@ -15,11 +16,8 @@ class Coverage(NamedTuple):
 
 def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: bool = True) -> Coverage:
     """A word is a token with a letter in it."""
-    typed: Counter[str] = Counter()
-    for sentence in sentences:
-        typed.update(sentence)
     counts: Counter[str] = Counter()
-    for token, count in typed.items():
+    for token, count in Counter(chain.from_iterable(sentences)).items():
         if not words_only or any(map(str.isalpha, token)):
             counts[nfc(token)] += count
     analyses = {token: len(model.parser.texts(token)) for token in counts}

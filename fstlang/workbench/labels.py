@@ -21,6 +21,10 @@ def arc_text(table: ArcTable, upper: int, lower: int, weight: float = 0) -> str:
     text = symbol_text(table, upper)
     if upper != lower or upper == UNKNOWN:
         text += ":" + symbol_text(table, lower)
+    return with_weight(text, weight)
+
+
+def with_weight(text: str, weight: float) -> str:
     return f"{text}/{format_weight(weight)}" if weight else text
 
 

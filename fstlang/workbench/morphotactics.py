@@ -1,4 +1,8 @@
-"""Nested networks made into one, whose links are morphemes."""
+"""Nested networks made into one, whose links are morphemes.
+
+This is the expansion of a recursive transition network (Woods 1970; `Replace` in OpenFst). The nesting must be acyclic,
+and the time is linear in the links that result.
+"""
 
 from collections.abc import Sequence
 
@@ -7,7 +11,6 @@ import numpy as np
 from fstlang.base import limits
 from fstlang.fst.algebra.rational import Link, network_unoptimized
 from fstlang.fst.alphabet import extend_alphabet
-from fstlang.fst.atoms import EMPTY_STRING
 from fstlang.fst.table import NOT_FINAL, ArcTable, new_arcs
 from fstlang.workbench.paths import marker
 from fstlang.workbench.structure import Component
@@ -42,10 +45,6 @@ class Morphotactics:
                 (base + here, child, base + there, part, is_whole and part.is_choice)
                 for here, child, there in part.links
             ]
-
-    @property
-    def tables(self) -> list[Link]:
-        return [(source, part.table if part else EMPTY_STRING, target) for source, part, target in self.links]
 
 
 def marked_network(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:

@@ -120,7 +120,7 @@ def compact(table: ArcTable) -> ArcTable:
 
 
 def optimize_briefly(table: ArcTable) -> ArcTable:
-    """Of a trim table. It is soon thrown away, so determinising gives up early."""
+    """For a short-lived trim table: determinisation is abandoned after a few spare subsets."""
     return compact(optimize_trimmed(table, SPARE_SUBSETS))
 
 

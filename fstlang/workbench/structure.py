@@ -30,7 +30,7 @@ ComponentKind = Literal[
     "rule",  # one replace rule
     "twolevel",  # rules in parallel
     "preference",  # each child, for the strings on one side that those before it lack
-    "filter",  # the pairs of the first child, with its flags settled, that the others keep or do not take away
+    "filter",  # the pairs of the first child, its flags eliminated, that the others keep or do not take away
     "inverse",
     "projection",
     "plain_flags",  # inside, as in the Xerox calculus, flags are symbols like any other

@@ -3,9 +3,9 @@
 from fstlang.base import limits
 from fstlang.base.diagnostics import printable
 from fstlang.base.symbols import EPSILON
-from fstlang.fst.table import NOT_FINAL, ArcTable, format_weight
+from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
-from fstlang.workbench.labels import arc_text, symbol_text
+from fstlang.workbench.labels import arc_text, symbol_text, with_weight
 
 
 def _as_written(model: Transducer, *, expand: bool) -> tuple[ArcTable, list[str]]:
@@ -18,10 +18,6 @@ def _as_written(model: Transducer, *, expand: bool) -> tuple[ArcTable, list[str]
     return table, list(names or (f"q{state}" for state in range(table.states)))
 
 
-def _with_weight(name: str, weight: float) -> str:
-    return f"{name}/{format_weight(weight)}" if weight else name
-
-
 def transition_table(model: Transducer, *, expand: bool = False) -> list[list[str]]:
     """A row for each state, with → at the start and * at final states; a column for each label."""
     table, names = _as_written(model, expand=expand)
@@ -30,8 +26,8 @@ def transition_table(model: Transducer, *, expand: bool = False) -> list[list[st
     for state, final in enumerate(table.finals.tolist()):
         cells: dict[tuple[int, int], list[str]] = {pair: [] for pair in pairs}
         for upper, lower, target, weight in table.leaving(state):
-            cells[upper, lower].append(_with_weight(names[target], weight))
-        name = names[state] if final == NOT_FINAL else "*" + _with_weight(names[state], final)
+            cells[upper, lower].append(with_weight(names[target], weight))
+        name = names[state] if final == NOT_FINAL else "*" + with_weight(names[state], final)
         rows.append([name if state else "→" + name, *(",".join(targets) or "∅" for targets in cells.values())])
     return rows
 
@@ -52,12 +48,12 @@ def formal_tuple(model: Transducer, *, expand: bool = False) -> str:
         f"Σ = {set_of(upper)}",
     ]
     lines += [] if table.is_acceptor else [f"Δ = {set_of(lower)}"]
-    finals = [_with_weight(names[state], w) for state, w in enumerate(table.finals.tolist()) if w != NOT_FINAL]
+    finals = [with_weight(names[state], w) for state, w in enumerate(table.finals.tolist()) if w != NOT_FINAL]
     lines.append(f"F = {set_of(finals)}")
     is_deterministic = table.is_deterministic
     for state in range(table.states):
         moves: dict[str, list[str]] = {}
         for up, down, target, weight in table.leaving(state):
-            moves.setdefault(arc_text(table, up, down), []).append(_with_weight(names[target], weight))
+            moves.setdefault(arc_text(table, up, down), []).append(with_weight(names[target], weight))
         lines += [f"δ({names[state]}, {on}) = {to[0] if is_deterministic else set_of(to)}" for on, to in moves.items()]
     return "\n".join(map(printable, lines))

@@ -19,9 +19,9 @@ from fstlang.workbench.samples import SHORT_WALK, SHOWN, TRIES, oddness
 
 
 class WordSampler:
-    """A compiled machine no longer knows its parts, so an analysis is spelt out by a walk over the syntax tree.
+    """A compiled machine does not record its parts, so an analysis is spelt out by a walk over the syntax tree.
 
-    The walk is random, but steered through the part. It ignores flags and filters, so the machine has the last word.
+    The walk is random, but steered through the part. It ignores flags and filters, so lookup confirms each result.
     """
 
     def __init__(self, build: Build) -> None:

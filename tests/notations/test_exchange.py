@@ -19,9 +19,8 @@ WORDS = ["köy+N", "köy+N+PL", "a b+N", "a b+N+PL", "ŋa", "za", "aa"]
 
 @given(machines(cyclic=True) | machines(flags=True))
 def test_our_own_exports_read_back(table):
-    assert relation(att.table_in(Source("a.att", att.as_att(Transducer(table)).decode()), None), 2) == relation(
-        table, 2
-    )
+    [read] = att.tables_in(Source("a.att", att.as_att(Transducer(table)).decode()), None)
+    assert relation(read, 2) == relation(table, 2)
     if not table.is_weighted:
         [back] = foma_binary.machines_in(foma_binary.as_foma_binary(Transducer(table)), "a.bin")
         assert relation(back.table, 2) == relation(table, 2)

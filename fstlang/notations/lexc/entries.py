@@ -7,8 +7,10 @@ from typing import NamedTuple
 from fstlang.base.diagnostics import FstlangError, Report, Span
 from fstlang.language.literals import weight_of
 from fstlang.language.tokens import NUMBER
+from fstlang.notations.foreign import DIFFERENCE
 
-_LINE = re.compile(
+# Matches each line once, and gives a `Plain`. A line with no entry has no continuation.
+PLAIN_LINE = re.compile(
     r'[^\S\n]*+(?:(?:((?:[^\s%!;"<]|%.)++)[^\S\n]++)?((?:[^\s%!;"<:]|%.)++)[^\S\n]*+("[^"\n]*+")?[^\S\n]*+;)?[^\n]*+\n'
 )
 _PART = re.compile(
@@ -30,11 +32,6 @@ class Entry(NamedTuple):
     form: str | Span  # as written, or the place of a regular expression
     continuation: str
     gloss: str
-
-
-def plain_lines(text: str) -> list[Plain]:
-    """One for each line; a line with no entry has no continuation."""
-    return _LINE.findall(text)
 
 
 def sides_of(form: str) -> tuple[str, str]:
@@ -94,7 +91,7 @@ def unusual_entry(span: Span, report: Report, *, as_foma: bool) -> Entry | None:
             f"foma and HFST read this entry differently; this is {'foma' if as_foma else 'HFST'}'s reading",
             span,
             hint,
-            "foma and HFST differ",
+            DIFFERENCE,
         )
     if len(forms) > 1 and not is_spread:
         message = "there are too many parts in this entry"

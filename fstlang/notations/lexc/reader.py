@@ -1,4 +1,8 @@
-"""A lexc file as a network whose states are its lexicons."""
+"""A lexc file as a network whose states are its lexicons.
+
+Continuation classes (Koskenniemi 1983; Beesley and Karttunen 2003) form a right-linear grammar. Reading is linear in
+the file.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from lark import Token, UnexpectedInput
 
@@ -17,9 +21,9 @@ from fstlang.language import syntax
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of, terminals_of
 from fstlang.language.loader import Loader
 from fstlang.language.syntax import Definition, Module, Node
-from fstlang.notations.foreign import check_flags, long_symbols
+from fstlang.notations.foreign import DIFFERENCE, check_flags, long_symbols, warn_of_redefinition
 from fstlang.notations.lexc import lexer
-from fstlang.notations.lexc.entries import Plain, plain_lines, sides_of, unusual_entry, weight_in
+from fstlang.notations.lexc.entries import PLAIN_LINE, Entry, Plain, sides_of, unusual_entry, weight_in
 from fstlang.notations.lexc.spelling import Spelling
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import Environment
@@ -34,15 +38,11 @@ _TERMINALS = terminals_of(SYMBOL=f"(?s:{lexer.LONG_SYMBOL})", NAME=lexer.NAME, M
 _END_BEFORE_ENTRIES = re.compile(r"\n[ \t]*(END)[ \t]*(?:!.*)?\n(?=(?:[^!;]++|!.*)*+;)")
 
 
-def read_lexc(sources: Sequence[Source], environment: Environment) -> Node:
-    return LexcReader(environment).read(sources)
-
-
 def read_lexc_files(paths: Sequence[Path], loader: Loader) -> Module:
     environment = Environment(loader.report, Dialect.HFST)
     sources = [loader.foreign_text_of(path) for path in paths]
-    environment.read_file = ScriptFiles(sources[0].folder, loader, environment, read_lexc).read
-    network = read_lexc(sources, environment)
+    environment.read_file = ScriptFiles(sources[0].folder, loader, environment).read
+    network = LexcReader(environment).read(sources)
     environment.check_bare_words()
     check_flags(environment.symbols, loader.report)
     body = LIVE_FLAGS(network.span, network) if environment.flags else network
@@ -70,21 +70,9 @@ class _Group:
         return [given.get(at, 0.0) for at in range(len(self.forms))] if any(given.values()) else []
 
 
-class _Sections:
-    def start(self, _noflags: Token | None, *rest: Any) -> Any:
-        return rest[:-1], rest[-1]
-
-    def multichar(self, *tokens: Token) -> Any:
-        return LexcReader.multichar, tokens
-
-    def definitions(self, _keyword: Token, *pairs: tuple[Token, Token]) -> Any:
-        return LexcReader.definitions, [token for pair in pairs for token in pair]
-
-    def definition(self, *tokens: Token) -> Any:
+class _TokenList:
+    def start(self, *tokens: Token) -> tuple[Token, ...]:
         return tokens
-
-    def lexicon(self, *tokens: Token) -> Any:
-        return LexcReader.lexicon, tokens
 
 
 class LexcReader:
@@ -116,7 +104,7 @@ class LexcReader:
         )
 
     def _check_expressions(self) -> None:
-        """They are the only links so far. To HFST their `?` is no flag."""
+        """Call this while regular expressions are the only links. In HFST their `?` does not match a flag."""
         flags = frozenset(() if self.as_foma else self.environment.flags)
         for link in self.links:
             self.spelling.check_expression(link.label)
@@ -156,67 +144,65 @@ class LexcReader:
             )
         return list(undefined) if self.as_foma else []
 
-    def _read_file(self, source: Source) -> None:
+    def _tokens(self, source: Source) -> Sequence[Token]:
         text = source.text + "\n"
         if self.environment.dialect is Dialect.FOMA and (idle := _END_BEFORE_ENTRIES.search(text)):
             hint = "remove the END, or what follows it"
-            self.report.warn(
-                "foma knows no END, and reads on", source.span(*idle.span(1)), hint, "foma and HFST differ"
-            )
+            self.report.warn("foma knows no END, and reads on", source.span(*idle.span(1)), hint, DIFFERENCE)
             text = text[: idle.start(1)] + "   " + text[idle.end(1) :]
+        parser = parser_for(Path(__file__).with_name("lexc.lark"), _TokenList, terminals=_TERMINALS)
         try:
-            with building(_Sections()):
-                parsed: Any = parser_for(Path(__file__).with_name("lexc.lark"), _Sections, terminals=_TERMINALS).parse(
-                    text
-                )
+            with building(_TokenList()):
+                return cast("Sequence[Token]", parser.parse(text))
         except UnexpectedInput as error:
             place = place_of_error(error, source)
             hint = "a lexc file holds Multichar_Symbols, Definitions (each ending in ;) and LEXICON sections"
             raise FstlangError(f"did not expect {found_at(place)}", place, hint) from None
-        sections, end = parsed
-        for action, tokens in sections:
-            action(self, source, *tokens)
-        if end and re.search(r"^\s*[^\s!]", end[3:], re.MULTILINE):
-            place = span_of(source, end).narrowed_to("END")
-            self.report.warn("what follows END is not read", place, "remove the END if the rest is meant to count")
 
-    def multichar(self, source: Source, _keyword: Token, *symbols: Token) -> None:
-        for token in symbols:
-            self.spelling.declare(span_of(source, token))
-
-    def definitions(self, source: Source, *tokens: Token) -> None:
-        for written, expression in zip(tokens[::2], tokens[1::2], strict=True):
-            name, span = written[:-1].strip(), span_of(source, expression)
-            place = span_of(source, written).narrowed_to(name)
-            body = read_regex(source.span(span.start, span.end - 1), self.environment)
-            if (earlier := self.environment.definitions.get(name)) and earlier.span.source is source:
-                self.report.warn(
-                    f"{name} is defined twice", place, f"this replaces the one at {earlier.span}", "defined twice"
-                )
-            self.environment.definitions[name] = Definition(place, name, "define", body)
-            self.spelling.check_expression(body)
-
-    def lexicon(self, source: Source, header: Token, *entries: Token) -> None:
-        name, whole = header.split(None, 1)[1], span_of(source, header)  # both tools keep a % as part of the name
-        place = replace(whole, start=whole.end - len(name))
-        if (first := self.lexicons.setdefault(name, place)) is not place:
-            self.report.warn(
-                f"LEXICON {name} is defined twice", place, f"its entries join those at {first}", "defined twice"
-            )
-        self.groups.setdefault((source, name), {})
-        for token in entries:
+    def _read_file(self, source: Source) -> None:
+        lexicon, name = "", source.span(0, 0)
+        for token in self._tokens(source):
             span = span_of(source, token)
-            if token.type == "PLAIN_LINES":
-                self._add(name, plain_lines(token), span)
-                continue
-            with self.report.collecting("malformed entry"):
-                entry = unusual_entry(span, self.report, as_foma=self.as_foma)
-                if entry and isinstance(entry.form, Span):
-                    weight = 0 if self.as_foma else weight_in(entry.gloss, span)
-                    label = syntax.Weighted(span, read_regex(entry.form, self.environment), weight)
-                    self.links.append(syntax.Link(span, name, entry.continuation, label))
-                elif entry and isinstance(entry.form, str):
-                    self._add(name, [(entry.form.replace("%\n", "% "), entry.continuation, entry.gloss)], span)
+            match token.type:
+                case "SYMBOL":
+                    self.spelling.declare(span)
+                case "DEFINED_NAME":
+                    name = span.narrowed_to(token[:-1].strip())
+                case "EXPRESSION":
+                    self._define(name, source.span(span.start, span.end - 1))
+                case "LEXICON":
+                    lexicon = token.split(None, 1)[1]  # both tools keep a % as part of the name
+                    self._begin(lexicon, replace(span, start=span.end - len(lexicon)))
+                case "PLAIN_LINES":
+                    self._add(lexicon, PLAIN_LINE.findall(token), span)
+                case "ENTRY":
+                    self._add_unusual(lexicon, span)
+                case "END" if re.search(r"^\s*[^\s!]", token[3:], re.MULTILINE):
+                    hint = "remove the END if the rest is meant to count"
+                    self.report.warn("what follows END is not read", span.narrowed_to("END"), hint)
+
+    def _define(self, name: Span, expression: Span) -> None:
+        body = read_regex(expression, self.environment)
+        if (earlier := self.environment.definitions.get(name.text)) and earlier.span.source is name.source:
+            warn_of_redefinition(name, f"this replaces the one at {earlier.span}", self.report)
+        self.environment.definitions[name.text] = Definition(name, name.text, "define", body)
+        self.spelling.check_expression(body)
+
+    def _begin(self, lexicon: str, place: Span) -> None:
+        if (first := self.lexicons.setdefault(lexicon, place)) is not place:
+            hint = f"its entries join those at {first}"
+            self.report.warn(f"LEXICON {lexicon} is defined twice", place, hint, "defined twice")
+        self.groups.setdefault((place.source, lexicon), {})
+
+    def _add_unusual(self, lexicon: str, span: Span) -> None:
+        with self.report.collecting("malformed entry"):
+            match unusual_entry(span, self.report, as_foma=self.as_foma):
+                case Entry(Span() as expression, continuation, gloss):
+                    weight = 0 if self.as_foma else weight_in(gloss, span)
+                    label = syntax.Weighted(span, read_regex(expression, self.environment), weight)
+                    self.links.append(syntax.Link(span, lexicon, continuation, label))
+                case Entry(str() as form, continuation, gloss):
+                    self._add(lexicon, [(form.replace("%\n", "% "), continuation, gloss)], span)
 
     def _add(self, lexicon: str, lines: list[Plain], span: Span) -> None:
         groups = self.groups[span.source, lexicon]

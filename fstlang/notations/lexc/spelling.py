@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from fstlang.base.diagnostics import Report, Span, did_you_mean
 from fstlang.base.symbols import GAP, Inventory
 from fstlang.language.syntax import Node, Symbols
-from fstlang.notations.foreign import unescaped
+from fstlang.notations.foreign import DIFFERENCE, unescaped
 from fstlang.notations.lexc.lexer import FLAG
 
 _HFST_EPSILONS = re.compile(f"@{GAP}@|@_EPSILON_SYMBOL_@")
@@ -30,10 +30,7 @@ class Spelling:
         if GAP in gapped and len(symbol) > 1 and self.as_foma:
             symbol = gapped.replace(GAP, "")
             self.report.warn(
-                f"foma drops the 0 from this symbol, and HFST keeps it; it is {symbol}",
-                span,
-                "write %0",
-                "foma and HFST differ",
+                f"foma drops the 0 from this symbol, and HFST keeps it; it is {symbol}", span, "write %0", DIFFERENCE
             )
         elif GAP in gapped and len(symbol) > 1:
             self._with_zeros[gapped] = symbol

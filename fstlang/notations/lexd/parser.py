@@ -15,9 +15,18 @@ from lark import Token, UnexpectedInput
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.base.symbols import is_mark
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of, terminals_of
-from fstlang.notations.lexd.filters import MOST_ALTERNATIVES, Filter, filters_in
+from fstlang.notations.foreign import warn_of_redefinition
 from fstlang.notations.lexd.lexer import NAME
-from fstlang.notations.lexd.segments import COLUMN, COLUMN_BETWEEN_ANY_SPACES, TAG_LIST, Segment, read_segment
+from fstlang.notations.lexd.segments import (
+    COLUMN,
+    COLUMN_BETWEEN_ANY_SPACES,
+    MOST_ALTERNATIVES,
+    TAG_LIST,
+    Filter,
+    Segment,
+    filters_in,
+    read_segment,
+)
 
 MAIN = "PATTERNS"
 
@@ -173,7 +182,7 @@ class _Builder:
         first = self.grammar.places.setdefault(name.text, name)
         if name.text in rivals:
             hint = f"the other is at {first}; lexd takes a lexicon before a pattern, and an alias before both"
-            self.report.warn(f"{name.text} is defined twice", name, hint, "defined twice")
+            warn_of_redefinition(name, hint, self.report)
 
     def _lexicon(self, name: Span, columns: int, tag_lists: list[Span]) -> None:
         self._declare(name, self.grammar.patterns)
@@ -205,9 +214,6 @@ class _Builder:
         if tags and all(one.required & one.forbidden for one in filters):
             self.report.warn("these tags exclude each other, so no entry passes", self._span(tags))
         return [replace(item, filter=item.filter.with_(one)) for item in items for one in filters]
-
-    def both_sides(self, items: list[Item]) -> list[Item]:
-        return items
 
     def upper_side(self, items: list[Item], _colon: Token) -> list[Item]:
         return [replace(item, lower=None) for item in items]

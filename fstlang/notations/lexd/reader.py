@@ -1,4 +1,8 @@
-"""What lexd's patterns mean. A lexicon that one line mentions more than once gives the same entry each time."""
+"""What lexd's patterns mean. A lexicon that one line mentions more than once gives the same entry each time.
+
+This is the pattern expansion of Swanson and Howell (2021). Patterns must not be recursive. A line is written out once
+for each choice of entries from its repeated lexicons, so the work is the product of their sizes.
+"""
 
 from __future__ import annotations
 
@@ -13,15 +17,15 @@ from pathlib import Path
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.base.symbols import GAP, Separated
+from fstlang.fst.explore import reachable
 from fstlang.language import syntax
 from fstlang.language.literals import repeat_bounds
 from fstlang.language.loader import Loader
 from fstlang.language.operators import CONCAT, CROSS, LOWER, UNION, UPPER
 from fstlang.language.syntax import Definition, Module, Node
 from fstlang.notations.foreign import empty, long_symbols, name_of
-from fstlang.notations.lexd.filters import Filter
 from fstlang.notations.lexd.parser import MAIN, Grammar, Item, parse_lexd
-from fstlang.notations.lexd.segments import Segment
+from fstlang.notations.lexd.segments import Filter, Segment
 
 _NO_SEGMENT = Segment((), (), frozenset())
 
@@ -62,12 +66,10 @@ def read_lexd(paths: Sequence[Path], loader: Loader) -> Module:
 
 
 def _used(grammar: Grammar, roots: Sequence[str] = (MAIN,)) -> set[str]:
-    used, pending = set(roots), list(roots)
-    for name in pending:
-        new = {n for line in grammar.patterns.get(name, []) for item in line.items for n in item.names} - used
-        used |= new
-        pending += new
-    return used
+    def mentioned(name: str) -> list[str]:
+        return [other for line in grammar.patterns.get(name, []) for item in line.items for other in item.names]
+
+    return set(reachable(roots, mentioned))
 
 
 def _drop_faulty_unused(grammar: Grammar, report: Report) -> None:

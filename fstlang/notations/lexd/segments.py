@@ -1,4 +1,4 @@
-"""One column of a lexd entry: `upper:lower[tags]`, or a regular expression between slashes."""
+"""lexd's tag filters, and one column of an entry: `upper:lower[tags]`, or a regular expression between slashes."""
 
 import re
 from itertools import zip_longest
@@ -12,8 +12,10 @@ from fstlang.language.literals import letters_between, repeat_bounds, weight_of
 from fstlang.language.operators import CONCAT, CROSS, UNION
 from fstlang.language.syntax import Node
 from fstlang.language.tokens import NUMBER
-from fstlang.notations.lexd.filters import filters_in
 
+MOST_ALTERNATIVES = 10_000
+
+_TERM = re.compile(r"([|^])\[([^\[\]]+)\]|(-?)([^\[\],]+)")
 TAG_LIST = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 _COLUMN = rf"/(?:\\.|[^\\/])*/(?:{TAG_LIST}|\S)*|(?:\\.|<[^<>]*>|\{{[^{{}}]*\}}|{TAG_LIST}|\S)+"
 COLUMN = re.compile(_COLUMN, re.ASCII)  # to lexd a non-breaking space is a letter
@@ -37,6 +39,39 @@ _CLUSTER = re.compile(
     ).replace("|", "$|")
     + "$"
 )
+
+
+class Filter(NamedTuple):
+    required: frozenset[str] = frozenset()
+    forbidden: frozenset[str] = frozenset()
+
+    def passes(self, tags: frozenset[str]) -> bool:
+        return self.required <= tags and self.forbidden.isdisjoint(tags)
+
+    def with_(self, other: "Filter") -> "Filter":
+        return Filter(self.required | other.required, self.forbidden | other.forbidden)
+
+
+def filters_in(text: str, place: Span) -> list[Filter]:
+    """The alternatives that the inside of a pair of brackets stands for."""
+    text = re.sub(r"[\s,]+", ",", text)
+    if set(_TERM.sub("", text)) - {","} or not text:
+        raise FstlangError("these tags are malformed", place, "write [a,-b], [|[a,b]] or [^[a,b]]")
+    alternatives = [Filter()]
+    for operator, listed, sign, tag in _TERM.findall(text):
+        tags = frozenset(listed.split(",") if operator else [tag])
+        if sign:
+            choices = [Filter(forbidden=tags)]
+        else:
+            choices = [
+                Filter(frozenset([one]), tags - {one} if operator == "^" else frozenset()) for one in sorted(tags)
+            ]
+        alternatives = [so_far.with_(choice) for so_far in alternatives for choice in choices]
+        if len(alternatives) > MOST_ALTERNATIVES:
+            raise FstlangError(
+                f"these tags make more than the limit of {MOST_ALTERNATIVES:,} alternatives", place, "use fewer"
+            )
+    return alternatives
 
 
 class Segment(NamedTuple):

@@ -6,23 +6,24 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import get_args
 
 from fstlang.base.diagnostics import FstlangError, FstlangWarning, Source
-from fstlang.base.symbols import ANY_UNKNOWN, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag
+from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag
 from fstlang.fst.algebra.directions import as_read_from, one_way_flags
 from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.rational import union
+from fstlang.fst.algebra.relations import invert
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.atoms import numbered
 from fstlang.fst.splits import by_longest_match
-from fstlang.fst.table import NOT_FINAL, Arc, ArcTable, format_weight
+from fstlang.fst.table import NOT_FINAL, Arc, ArcTable, Side, format_weight
 from fstlang.fst.transducer import Transducer
 from fstlang.language.literals import weight_of
 from fstlang.language.loader import Loader, module_of_models
 from fstlang.language.syntax import Module
 from fstlang.language.tokens import NUMBER
-from fstlang.notations.machines.orientation import upright
 
 HFST_EPSILONS = ("@0@", "@_EPSILON_SYMBOL_@")
 _SPACE = "@_SPACE_@"
@@ -31,6 +32,9 @@ _WEIGHT = re.compile(f"{NUMBER}|Infinity")
 _STATE = re.compile(r" *\d{1,18} *")
 _SIX_DECIMALS = re.compile(r"\t-?\d+[.,]\d{6}[\t ]*$", re.MULTILINE)  # as HFST and lt-print end every line
 
+# +N, Pfx+, <n> and [N]; but not {A} or ^DIM, which a generator has on its lower side.
+_TAG = re.compile(r"\+\w.*|\w.*\+|<.+>|\[.+\]")
+_TOLERATED_SHARE = 0.1  # a large analyser may read a few symbols that look like tags
 TextArc = tuple[int, int, str, str, float]  # source, target, upper, lower, weight; an empty side is epsilon
 
 
@@ -52,19 +56,29 @@ def table_of_arcs(
     return optimize(ArcTable.from_rows(alphabet, rows, {states[state]: weight for state, weight in finals.items()}))
 
 
+def upright(table: ArcTable) -> ArcTable:
+    """The machine inverted, if its tags are on the lower side.
+
+    hfst-lookup and lt-proc read the input side, so their analysers have the surface forms there. Here, as in foma, the
+    analyses are the upper side, which is the input side of every file format.
+    """
+    above, below = (
+        {label for label in table.labels_on(side) if label >= FIRST_SYMBOL and _TAG.fullmatch(table.symbol(label))}
+        for side in get_args(Side)
+    )
+    least = 2 if table.is_open else 1  # an open machine that writes one tag is a rule
+    is_analyser = len(below - above) >= least and len(above - below) <= _TOLERATED_SHARE * len(below - above)
+    return invert(table) if is_analyser else table
+
+
 def read_att(paths: Sequence[Path], loader: Loader) -> Module:
     source = loader.foreign_text_of(paths[0])
     if not source.text.strip():
         loader.report.warn("this machine is empty", source.span(0, 0), "did the program that wrote it fail?")
-    table = table_in(source, loader)
+    table = union(*tables_in(source, loader))  # hfst-lookup and lt-proc answer from all the machines of a file
     if _SIX_DECIMALS.search(source.text) and not loader.reads_later_stage:
         table = upright(table)
     return module_of_models(paths[0], [Transducer(table, paths[0].stem)])
-
-
-def table_in(source: Source, loader: Loader) -> ArcTable:
-    """hfst-lookup and lt-proc answer from all the machines, or sections, of a file."""
-    return union(*tables_in(source, loader))
 
 
 def tables_in(source: Source, loader: Loader, epsilon: str | None = None) -> list[ArcTable]:

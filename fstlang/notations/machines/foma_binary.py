@@ -21,8 +21,7 @@ from fstlang.fst.transducer import Transducer
 from fstlang.language.loader import Loader, module_of_models
 from fstlang.language.syntax import Module
 from fstlang.notations.machines import hfst_binary
-from fstlang.notations.machines.att import TextArc, table_of_arcs, table_to_export
-from fstlang.notations.machines.orientation import upright
+from fstlang.notations.machines.att import TextArc, table_of_arcs, table_to_export, upright
 
 HEADER = "##foma-net 1.0##\n"
 MOST_SYMBOLS = 32_000  # foma numbers them in 16 bits
@@ -58,25 +57,19 @@ def _unpacked(data: bytes, name: str) -> bytes:
 def machines_in(data: bytes, name: str) -> list[Transducer]:
     """In the order in which they were saved, so that the last was the top of the stack."""
     data = _unpacked(data, name)
-    if data.startswith(hfst_binary.MAGIC):
-        return _saved_by_hfst(data, name)
-    if not data.startswith(HEADER.encode()):
+    if not data.startswith((hfst_binary.MAGIC, HEADER.encode())):
         hint = "for a binary of OpenFst, write it as a .att file with fstprint"
         raise FstlangError("this is not a network saved by foma or HFST", name, hint)
+    tool = "HFST" if data.startswith(hfst_binary.MAGIC) else "foma"
     try:
-        return [_machine(text) for text in data.decode().split(HEADER)[1:]]
-    except (ValueError, LookupError):
-        raise FstlangError("this foma binary is damaged", name, "save it again from foma") from None
-
-
-def _saved_by_hfst(data: bytes, name: str) -> list[Transducer]:
-    try:
+        if tool == "foma":
+            return [_machine(text) for text in data.decode().split(HEADER)[1:]]
         return [
             Transducer(_machine(part.decode().removeprefix(HEADER)).table if isinstance(part, bytes) else part, title)
             for title, part in hfst_binary.parts_of(data, name)
         ]
     except (ValueError, LookupError):
-        raise FstlangError("this HFST binary is damaged", name, "save it again from HFST") from None
+        raise FstlangError(f"this {tool} binary is damaged", name, f"save it again from {tool}") from None
 
 
 def _machine(text: str) -> Transducer:
@@ -107,26 +100,13 @@ def as_foma_binary(model: Transducer) -> bytes:
     sigma = {0: "@_EPSILON_SYMBOL_@"} | ({1: ANY_UNKNOWN, 2: SAME_UNKNOWN} if table.is_open else {})
     sigma |= dict(enumerate(table.alphabet, FIRST_SYMBOL))
     states = list(_state_lines(table))
-    counts = [
-        1 if table.is_acceptor else 2,
-        len(table.arcs),
-        table.states,
-        len(states) + 1,
-        int((table.finals != NOT_FINAL).sum()),
-    ]
-    # The number of paths, five properties, and whether it is complete or sorted: all given as unknown or false.
-    properties = " ".join(
-        map(str, [*counts, -3, 2, 2, 2, 2, 2, 2, re.sub(r"[^A-Za-z0-9]", "", model.name)[:30] or "fstlang"])
-    )
-    lines = [
-        "##props##",
-        properties,
-        "##sigma##",
-        *(f"{n} {symbol}" for n, symbol in sigma.items()),
-        "##states##",
-        *states,
-    ]
-    return gzip.compress((HEADER + "\n".join([*lines, "-1 -1 -1 -1 -1", "##end##", ""])).encode(), 6, mtime=0)
+    arity, finals = 1 if table.is_acceptor else 2, (table.finals != NOT_FINAL).sum()
+    name = re.sub(r"[^A-Za-z0-9]", "", model.name)[:30] or "fstlang"
+    # After the counts: the number of paths, five properties, and whether it is complete or sorted, unknown or false.
+    properties = f"{arity} {len(table.arcs)} {table.states} {len(states) + 1} {finals} -3 2 2 2 2 2 2 {name}"
+    symbols = [f"{number} {symbol}" for number, symbol in sigma.items()]
+    lines = ["##props##", properties, "##sigma##", *symbols, "##states##", *states, "-1 -1 -1 -1 -1", "##end##", ""]
+    return gzip.compress((HEADER + "\n".join(lines)).encode(), 6, mtime=0)
 
 
 def _state_lines(table: ArcTable) -> Iterator[str]:

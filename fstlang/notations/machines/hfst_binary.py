@@ -1,4 +1,8 @@
-"""HFST's saved transducers: each is a header, and then a machine as OpenFst, foma or optimized lookup has it."""
+"""HFST's saved transducers: each is a header, and then a machine as OpenFst, foma or optimized lookup has it.
+
+The optimized-lookup format is that of Silfverberg and Lindén (2009). Reading is linear in the file, before the table is
+optimized.
+"""
 
 import struct
 from collections.abc import Container, Iterator
@@ -13,7 +17,6 @@ from fstlang.notations.machines.att import HFST_EPSILONS, TextArc, table_of_arcs
 MAGIC = b"HFST\0"
 _OPENFST_MAGIC = 0x7EB2FDD6
 _FOMA_END = b"##end##\n"
-_ARC = struct.Struct("<iifi")
 _NO_SYMBOL, _NO_TARGET = 0xFFFF, 0xFFFFFFFF
 _TRANSITIONS_START = 1 << 31  # a target from here on is a row of the transition table, and else of the index
 
@@ -85,7 +88,7 @@ def _openfst(rest: _Bytes) -> ArcTable:
             finals[state] = final
         arcs += [
             (state, target, uppers[upper], lowers[lower], weight)
-            for upper, lower, weight, target in _ARC.iter_unpack(rest.take(count * _ARC.size))
+            for upper, lower, weight, target in rest.rows("iifi", count)
             if weight != NOT_FINAL
         ]
     return _checked_table(start, arcs, finals, [*uppers.values(), *lowers.values()])
@@ -105,7 +108,7 @@ def _optimized_lookup(rest: _Bytes) -> ArcTable:
     for row, (symbol, target) in enumerate(index):
         if symbol != _NO_SYMBOL:
             first_arcs.setdefault(row - 1 - symbol, []).append(target - _TRANSITIONS_START)
-    silent = {number for number, symbol in enumerate(symbols) if not symbol or Flag.parse(symbol)}
+    epsilons = {number for number, symbol in enumerate(symbols) if not symbol or Flag.parse(symbol)}
     arcs: list[TextArc] = []
     finals: dict[int, float] = {}
     pending, seen = [0], {0}
@@ -119,7 +122,7 @@ def _optimized_lookup(rest: _Bytes) -> ArcTable:
             if index[state][0] == _NO_SYMBOL and index[state][1] != _NO_TARGET:
                 finals[state] = struct.unpack("<f", struct.pack("<I", index[state][1]))[0] if is_weighted else 0
             groups = ((row, transitions[row][0]) for row in first_arcs.get(state, ()))
-            leaving = [arc for row, s in groups for arc in _run(transitions, row, silent if s in silent else (s,))]
+            leaving = [arc for row, s in groups for arc in _run(transitions, row, epsilons if s in epsilons else (s,))]
         for upper, lower, target, *weight in leaving:
             arcs.append((state, target, symbols[upper], symbols[lower], sum(weight)))
             if target not in seen:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lark import Token, UnexpectedInput
 
@@ -46,17 +47,16 @@ class Rule(NamedTuple):
 class Grammar(NamedTuple):
     alphabet: list[Atom]
     diacritics: list[Atom]
-    sets: list[tuple[Atom, list[Atom]]]
-    definitions: list[tuple[Atom, Node]]
+    sets: Sequence[tuple[Atom, list[Atom]]]
+    definitions: Sequence[tuple[Atom, Node]]
     rules: list[Rule]
 
 
 def parse_twolc(source: Source, report: Report) -> Grammar:
+    parser = parser_for(Path(__file__).with_name("twolc.lark"), _Builder, lexer="basic", terminals=_TERMINALS)
     try:
         with building(_Builder(source, report)):
-            grammar: Any = parser_for(
-                Path(__file__).with_name("twolc.lark"), _Builder, lexer="basic", terminals=_TERMINALS
-            ).parse(source.text)
+            return cast("Grammar", parser.parse(source.text))
     except UnexpectedInput as error:
         place = place_of_error(error, source)
         hint = (
@@ -67,8 +67,6 @@ def parse_twolc(source: Source, report: Report) -> Grammar:
         if curly := re.search(r"(?m)^[^\S\n]*[“„”«]", source.text[: place.end]):
             place, hint = source.span(curly.end() - 1, curly.end()), 'a rule\'s name stands in straight quotes: "name"'
         raise FstlangError(f"did not expect {found_at(place)}", place, hint) from None
-    assert isinstance(grammar, Grammar)
-    return grammar
 
 
 class _Builder:
@@ -79,29 +77,25 @@ class _Builder:
     def _span(self, first: Token | Node, last: Token | Node | None = None) -> Span:
         return span_of(self._source, first, last)
 
-    def _atoms(self, tokens: tuple[Token, ...]) -> list[Atom]:
-        return [self.atom(token) for token in tokens if token.type in ("SYMBOL", "PAIR", "ANY")]
-
     def start(
-        self, alphabet: Any, diacritics: Any, _variables: None, sets: Any, definitions: Any, *rules: Rule
+        self, alphabet: Any, diacritics: Any, _variables: Any, sets: Any, definitions: Any, *rules: Rule
     ) -> Grammar:
-        return Grammar(alphabet or [], diacritics or [], sets or [], definitions or [], list(rules))
+        return Grammar(alphabet or [], diacritics or [], sets or (), definitions or (), list(rules))
 
     def alphabet(self, *tokens: Token) -> list[Atom]:
-        return self._atoms(tokens)
+        return [self.atom(token) for token in tokens if token.type in ("SYMBOL", "PAIR", "ANY")]
 
-    diacritics = alphabet
+    diacritics = variables = alphabet
 
-    def variables(self, *_tokens: Token) -> None:
-        return None
+    def sets(self, *parts: Any) -> tuple[Any, ...]:
+        return parts
 
-    def sets(self, *parts: Any) -> list[Any]:
-        return list(parts)
-
-    definitions = where = sets
+    definitions = contexts = exceptions = where = sets
 
     def set(self, name: Token, *members: Token) -> tuple[Atom, list[Atom]]:
-        return self.atom(name), self._atoms(members)
+        return self.atom(name), self.alphabet(*members)
+
+    assignment = set
 
     def definition(self, name: Token, body: Node | None, *_ends: Token) -> tuple[Atom, Node]:
         return self.atom(name), body or empty(self._span(name))
@@ -117,14 +111,6 @@ class _Builder:
         node = syntax.PairRule(span, name[1:-1], centre, arrow.replace("==", "="), contexts, exceptions or ())  # type: ignore[arg-type]
         return Rule(node, arrow.type == "REGEX_ARROW", [block for block in where or () if isinstance(block, Block)])
 
-    def regex_centre(self, _opening: Token, inner: Node, _closing: Token) -> Node:
-        return inner
-
-    def contexts(self, *contexts: syntax.Context) -> tuple[syntax.Context, ...]:
-        return contexts
-
-    exceptions = contexts
-
     def context(self, left: Node | None, place: Token, right: Node | None, *_ends: Token) -> syntax.Context:
         return syntax.Context(self._span(left or place, right or place), left, right)
 
@@ -135,9 +121,6 @@ class _Builder:
         return Block(
             assignments[0][0].span, [(name.upper, values) for name, values in assignments], str(matcher or "freely")
         )
-
-    def assignment(self, name: Token, *values: Token) -> tuple[Atom, list[Atom]]:
-        return self.atom(name), self._atoms(values)
 
     def atom(self, token: Token) -> Atom:
         if token.type == "PAIR" and (sides := _SIDES.fullmatch(token)):

@@ -1,4 +1,8 @@
-"""What a twolc file means to HFST: its feasible pairs, and one rule for each setting of the variables."""
+"""What a twolc file means to HFST: its feasible pairs, and one rule for each setting of the variables.
+
+The notation is that of Karttunen and Beesley (1992). A rule has as many instances as the product of the numbers of
+values of its variables; `fst.rules.twolevel` compiles them.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +20,7 @@ from fstlang.language import syntax
 from fstlang.language.loader import Loader
 from fstlang.language.operators import CONCAT, UNION
 from fstlang.language.syntax import Definition, Module, Node, applies
-from fstlang.notations.foreign import empty, long_symbols, name_of, unescaped
+from fstlang.notations.foreign import empty, long_symbols, name_of, unescaped, warn_of_redefinition
 from fstlang.notations.twolc.parser import Atom, Block, Grammar, Rule, parse_twolc
 
 EDGES = (".#.", "@#@", "#")  # a bare # is also the character itself
@@ -47,8 +51,10 @@ def _sides(atom: Atom, binding: Binding) -> tuple[str, str]:
     return upper, lower
 
 
-def _combinations(columns: Sequence[Sequence[Item]]) -> Iterator[tuple[Item, ...]]:
+def _combinations(columns: Sequence[Sequence[Item]], place: Span) -> Iterator[tuple[Item, ...]]:
     """The first varies fastest, as in HFST, where the order decides some conflicts."""
+    if prod(map(len, columns)) > MOST_INSTANCES:
+        raise FstlangError(f"these variables make more than the limit of {MOST_INSTANCES:,} rules", place, "use sets")
     return (choice[::-1] for choice in product(*columns[::-1]))
 
 
@@ -153,9 +159,7 @@ class _Reader:
 
     def _declare(self, name: Atom) -> None:
         if (first := self.declared_at.setdefault(name.upper, name.span)) is not name.span:
-            self.report.warn(
-                f"{name.upper} is defined twice", name.span, f"this replaces the one at {first}", "defined twice"
-            )
+            warn_of_redefinition(name.span, f"this replaces the one at {first}", self.report)
 
     def _allow(self, upper: str, lower: str, span: Span) -> tuple[str, str]:
         pair = _symbol(upper), _symbol(lower)
@@ -192,11 +196,7 @@ class _Reader:
                     f"these matched variables have {counts} values", block.span, "give each the same number"
                 )
             return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
-        if prod(map(len, columns)) > MOST_INSTANCES:
-            raise FstlangError(
-                f"these variables make more than the limit of {MOST_INSTANCES:,} rules", block.span, "use sets"
-            )
-        choices = _combinations([range(len(column)) for column in columns])
+        choices = _combinations([range(len(column)) for column in columns], block.span)
         return [
             {name: column[at] for name, column, at in zip(names, columns, places, strict=True)}
             for places in choices
@@ -206,13 +206,9 @@ class _Reader:
     def _instances(self, rule: Rule) -> Iterator[syntax.PairRule]:
         with self.report.collecting():
             blocks = [self._bindings(block) for block in rule.blocks]
-            if prod(map(len, blocks)) > MOST_INSTANCES:
-                raise FstlangError(
-                    f"these variables make more than the limit of {MOST_INSTANCES:,} rules", rule.node.span, "use sets"
-                )
             # Instances that differ only in their contexts are one rule with all those contexts.
             merged: dict[Hashable, syntax.PairRule] = {}
-            for parts in _combinations(blocks):
+            for parts in _combinations(blocks, rule.node.span):
                 binding = {name: value for part in parts for name, value in part.items()}
                 contexts, exceptions = (
                     tuple(self._bound_context(context, binding) for context in listed)

@@ -43,35 +43,13 @@ FOLDS = {
     "disjunct net": "|",
 }
 TAKE_TWO = ("crossproduct net", "ignore net", "minus net")  # and leave the rest of the stack
-# The others, each with its method of `Script`.
-COMMANDS = {
-    "source": "source",
-    "read": "read",
-    "load defined": "load_defined",
-    "load stack": "load_stack",
-    "save defined": "save_defined",
-    "save stack": "save_stack",
-    "print": "print",
-    "negate net": "negate",
-    "sigma net": "sigma",
-    "write": "write",
-    "push defined": "push_defined",
-    "pop stack": "drop",
-    "clear stack": "clear",
-    "turn stack": "turn",
-    "rotate stack": "rotate",
-    "undefine": "undefine",
-    "set": "set",
-    "eliminate flag": "eliminate_flag",
-    "substitute symbol": "substitute_symbol",
-    "substitute defined": "substitute_defined",
-    "substitute label": "substitute_label",
-    "compile-replace": "compile_replace",
-    "list": "list",
-    "unlist": "unlist",
-    "system": "system",
-    **dict.fromkeys(["quit", "exit", "bye", "stop"], "quit"),
-}
+# The others that `Script` carries out. An abbreviation stands for the first that it fits.
+COMMANDS = (
+    *("source", "read", "load defined", "load stack", "save defined", "save stack", "print", "negate net", "sigma net"),
+    *("write", "push defined", "pop stack", "clear stack", "turn stack", "rotate stack", "undefine", "set"),
+    *("eliminate flag", "substitute symbol", "substitute defined", "substitute label", "compile-replace"),
+    *("list", "unlist", "system", "quit", "exit", "bye", "stop"),
+)
 # Those that only print, or that change a machine's shape but not its relation.
 IGNORED = (
     *("echo", "apply", "up", "down", "med", "test", "assert", "view", "show", "help", "apropos", "export", "size"),

@@ -1,4 +1,9 @@
-"""xfst's compile-replace: what one side spells between ^[ and ^] is an expression, and gives way to its value."""
+"""xfst's compile-replace: what one side spells between ^[ and ^] is an expression, and gives way to its value.
+
+The algorithm is that of Beesley and Karttunen (2000). Each ^[ must be closed, with no loop and no unknown symbol before
+its ^]. Every delimited path is listed, which is exponential in the states at worst, and each distinct expression is
+compiled once.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -19,6 +24,8 @@ from fstlang.notations.xerox.environment import Environment
 from fstlang.notations.xerox.regex import read_regex
 
 OPENING, CLOSING = "^[", "^]"
+_ENDLESS = f"infinitely many strings stand between {OPENING} and {CLOSING}"
+_ENDLESS_HINT = "leave out loops and ? between them"
 
 
 class _Stretch(NamedTuple):
@@ -101,7 +108,7 @@ def _stretches(table: ArcTable) -> Iterator[_Stretch]:
     while pending:
         stretch, visited = pending.pop()
         if any(EPSILON < label < FIRST_SYMBOL for label in stretch.pairs[-1]):
-            raise _endless()
+            raise FstlangError(_ENDLESS, hint=_ENDLESS_HINT)
         if stretch.pairs[-1][1] == closing:
             listed += 1
             if listed > limits.MAX_LISTED_PAIRS:
@@ -114,12 +121,6 @@ def _stretches(table: ArcTable) -> Iterator[_Stretch]:
             raise FstlangError(f"{text} is not closed", hint=f"end each expression with the one symbol {CLOSING}")
         for upper, lower, target, weight in arcs:
             if target in visited and lower != closing:
-                raise _endless()
+                raise FstlangError(_ENDLESS, hint=_ENDLESS_HINT)
             longer = _Stretch(stretch.source, target, (*stretch.pairs, (upper, lower)), stretch.weight + weight)
             pending.append((longer, visited | {target}))
-
-
-def _endless() -> FstlangError:
-    return FstlangError(
-        f"infinitely many strings stand between {OPENING} and {CLOSING}", hint="leave out loops and ? between them"
-    )

@@ -1,4 +1,8 @@
-"""What can be told of an expression without compiling it."""
+"""What can be told of an expression without compiling it.
+
+These are synthesised attributes (Knuth 1968), found by a memoised post-order walk. Definitions must be acyclic. Each
+node is evaluated once.
+"""
 
 from enum import IntEnum
 from functools import lru_cache

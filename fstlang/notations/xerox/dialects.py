@@ -1,19 +1,16 @@
 """Whose reading of the Xerox notation a file gets. docs/other-tools.md lists where the readings differ."""
 
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
 
 from fstlang.base.files import ending_of
 
 
-class Dialect(Enum):
+class Dialect(StrEnum):
     FOMA = "foma"
     HFST = "HFST"
     # Such files are run by all three tools. They are read as foma reads them, but where xfst sides with HFST.
     XFST = "xfst"
-
-    def __str__(self) -> str:
-        return self.value
 
     @staticmethod
     def of(file_name: str) -> "Dialect":

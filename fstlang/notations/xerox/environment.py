@@ -15,8 +15,6 @@ from fstlang.notations.xerox.contents import Changes, Survey
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.operators import ACCEPTOR, COMPOSE_FLAGS_APART, RELABEL
 
-DIFFERENCE = "foma and HFST differ"  # a kind of warning
-
 
 class Function(NamedTuple):
     """As written: the tools read the body at each call, so it may name what is defined after it."""
@@ -90,7 +88,7 @@ class Environment:
         return UNION(span, AnySymbol(span), *(Symbols(span, (f,)) for f in flags)) if flags else AnySymbol(span)
 
     def joined(self, span: Span, sign: str, first: Node, rest: list[Node]) -> Node:
-        """As `operators.joined`, under the variables that say what flags do in a composition."""
+        """As `signs.joined`, under the variables that say what flags do in a composition."""
         if sign in signs.CROSS_PRODUCT:
             first, *rest = (self.language(operand, "each side of a pair") for operand in (first, *rest))
         if sign == ".o." and self.is_hfst and self.variables.get("harmonize-flags") == "ON":

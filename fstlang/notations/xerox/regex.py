@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -18,11 +17,11 @@ from fstlang.language.lark_support import Stepper, building, found_at, parser_fo
 from fstlang.language.literals import weight_of
 from fstlang.language.operators import CALL, COMPOSE, CONCAT, CROSS, LOWER, UNION
 from fstlang.language.syntax import Definition, Node, Parameter, applies
-from fstlang.notations.foreign import empty, name_of, unescaped
+from fstlang.notations.foreign import DIFFERENCE, empty, name_of, unescaped
 from fstlang.notations.xerox import operators, rules, signs, tokens
 from fstlang.notations.xerox.contents import followed
 from fstlang.notations.xerox.dialects import Dialect
-from fstlang.notations.xerox.environment import DIFFERENCE, ArrowRule, Environment, Function
+from fstlang.notations.xerox.environment import ArrowRule, Environment, Function
 from fstlang.notations.xerox.rules import Dotted
 
 _MOST_CALL_DEPTH = 50
@@ -77,16 +76,8 @@ class _Builder:
         return syntax.Broken(span)
 
     def _parse(self) -> Node:
-        parser = parser_for(Path(__file__).with_name("regex.lark"), _Builder, lexer="basic")
-        stepper = Stepper(parser)
-        for token in self._tokens():
-            stepper.feed(token)
-        node = stepper.finish()
-        assert isinstance(node, Node)
-        return node
-
-    def _tokens(self) -> Iterator[Token]:
         environment = self.environment
+        stepper = Stepper(parser_for(Path(__file__).with_name("regex.lark"), _Builder, lexer="basic"))
         names = ChainMap[str, Any](self.parameters, environment.definitions)
         for token in tokens.tokens_of(self.whole, environment.dialect, names, environment.functions):
             if token.type == "LOGIC":
@@ -94,7 +85,10 @@ class _Builder:
             if token.type == "STRAY":
                 self._stray(self._span(token))
             else:
-                yield token
+                stepper.feed(token)
+        node = stepper.finish()
+        assert isinstance(node, Node)
+        return node
 
     def _stray(self, place: Span) -> None:
         hint = f"write %{place.text} for the character itself"
@@ -123,9 +117,6 @@ class _Builder:
         if (symbol == ".#." and dialect is not Dialect.XFST) or (symbol == "@#@" and dialect is Dialect.FOMA):
             return self._edge(span)
         return self._symbols(span, symbol)
-
-    def start(self, node: Node) -> Node:
-        return node
 
     def symbol(self, token: Token) -> Node:
         span, word, environment = self._span(token), str(token), self.environment
@@ -198,11 +189,8 @@ class _Builder:
             return rules.after_beginning(span, *arguments)
         if name.type == "BUILT_IN" and name not in (supported := [*operators.FUNCTIONS, _LEFT_REWRITE]):
             raise FstlangError(f"foma's function {name} is not supported", span, f"these are: {', '.join(supported)}")
-        if not (
-            (operator := operators.FUNCTIONS.get(name))
-            and operator.signature
-            and operator.signature.most == len(arguments)
-        ):
+        operator = operators.FUNCTIONS.get(name)
+        if not (operator and operator.signature and operator.signature.most == len(arguments)):
             raise FstlangError(f"{name} does not take {len(arguments)} arguments", span, "compare its definition")
         return operator(span, *arguments)
 

@@ -1,4 +1,8 @@
-"""What the Xerox rule operators mean."""
+"""The Xerox replace and restriction operators, as nodes of the syntax tree.
+
+The semantics are those of Karttunen (1995, 1996) and Kempe and Karttunen (1996). This only rewrites the syntax tree, in
+time linear in the rules and their contexts; `fst.rules.replace` compiles the result.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +15,11 @@ from fstlang.fst.table import Side
 from fstlang.language import syntax
 from fstlang.language.operators import COMPOSE, CONCAT, INVERT, LOWER, UNION
 from fstlang.language.syntax import Node, applies
-from fstlang.notations.foreign import any_number, empty
+from fstlang.notations.foreign import DIFFERENCE, any_number, empty
 from fstlang.notations.xerox import operators
 from fstlang.notations.xerox.contents import followed
 from fstlang.notations.xerox.dialects import Dialect
-from fstlang.notations.xerox.environment import DIFFERENCE, ArrowRule, Environment
+from fstlang.notations.xerox.environment import ArrowRule, Environment
 from fstlang.notations.xerox.signs import crossed, language, prefixed
 
 # The directed arrows, as if they all pointed right: which match is taken, and whether it is sought from the right.

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from fstlang.base import limits
@@ -12,9 +13,17 @@ from fstlang.language import syntax
 from fstlang.language.loader import Loader
 from fstlang.language.operators import CONCAT, LOWER, UNION, UPPER
 from fstlang.language.syntax import Definition, Module, Node
-from fstlang.notations.foreign import check_flags, long_symbols, name_of
+from fstlang.notations.foreign import (
+    DIFFERENCE,
+    check_flags,
+    empty,
+    long_symbols,
+    name_of,
+    unescaped,
+    warn_of_redefinition,
+)
 from fstlang.notations.machines import foma_binary
-from fstlang.notations.xerox import labels, operators, signs
+from fstlang.notations.xerox import operators, signs
 from fstlang.notations.xerox.commands import COMMANDS, FOLDS, IGNORED, ON_TOP, TAKE_TWO, command_of
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import Environment, Function
@@ -22,6 +31,8 @@ from fstlang.notations.xerox.regex import read_function, read_regex
 from fstlang.notations.xerox.script_files import ScriptFiles
 from fstlang.notations.xerox.statements import Alias, Command, Define, Regex, Statement, statements_in
 
+_WORD = re.compile(r'(?:"[^"]*"|%.|\S)+')
+_PAIR = re.compile(r'("[^"]*"|(?:%.|[^%:])+):(.+)')
 _SWITCHES = ("flag-is-epsilon", "harmonize-flags", "xerox-composition", "retokenize")  # those that change a result
 
 
@@ -46,19 +57,13 @@ def read_regex_file(paths: Sequence[Path], loader: Loader) -> Module:
     return script.module()
 
 
-def _read_lexc(sources: Sequence[Source], environment: Environment) -> Node:
-    from fstlang.notations.lexc.reader import read_lexc
-
-    return read_lexc(sources, environment)
-
-
 class Script:
     def __init__(self, source: Source, loader: Loader) -> None:
         self.source = source
         self.report = loader.report
         self.dialect = Dialect.of(source.name)
         self.environment = Environment(loader.report, self.dialect)
-        self.files = ScriptFiles(source.folder, loader, self.environment, _read_lexc)
+        self.files = ScriptFiles(source.folder, loader, self.environment)
         self.environment.read_file = self.files.read
         self.stack: list[Node] = []
         self.aliases: dict[str, Span] = {}
@@ -125,12 +130,7 @@ class Script:
         earlier = definitions.pop(name.text, None)
         # Building on the old meaning, as in `define A A .o. B`, is a common style and no slip.
         if earlier and earlier not in syntax.uses(body) and earlier.span != name:
-            self.report.warn(
-                f"{name.text} is defined twice",
-                name,
-                f"from here on this replaces the one at {earlier.span}",
-                "defined twice",
-            )
+            warn_of_redefinition(name, f"from here on this replaces the one at {earlier.span}", self.report)
         if isinstance(body, syntax.Replace):
             body.name = name.text
         definitions[name.text] = Definition(name, name.text, "define", body)
@@ -153,13 +153,76 @@ class Script:
         elif command in FOLDS:
             self._fold(command, line)
         elif command in COMMANDS:
-            action: Callable[[str, Span], None] = getattr(self, "_" + COMMANDS[command])
-            action(argument, line)
+            self._carry_out(command, argument, line)
         elif command not in IGNORED:
             hint = did_you_mean(
                 line.text.split()[0], [*COMMANDS, *ON_TOP, *FOLDS, "define", "regex"], "remove the line"
             )
             raise FstlangError("this command is unknown or not supported", line, hint)
+
+    def _carry_out(self, command: str, argument: str, line: Span) -> None:
+        environment, definitions = self.environment, self.environment.definitions
+        match command:
+            case "source":
+                source = self.files.text(argument, line)
+                self.run(source.span(0, len(source.text)), line)
+            case "read":
+                self._read(*_kind_and_file(argument), line)
+            case "load defined":
+                for name, node in self.files.load(argument, line):
+                    definitions[name] = Definition(line, name, "define", node)
+            case "load stack":
+                self.stack += [node for _, node in self.files.load(argument, line)]
+            case "save defined":
+                self.files.save(argument, [(name, name_of(d)) for name, d in definitions.items()], line)
+            case "save stack":
+                self.files.save(argument, [("", node) for node in self.stack], line)
+            case "write":
+                kind, name = _kind_and_file(argument)
+                if name and kind in ("att", "prolog", "text", "spaced-text"):
+                    self.files.save(name, [("", node) for node in self.stack[-1:]], line)
+            case "print" if self.stack and ">" in argument:
+                self._print(*_kind_and_file(argument), line)
+            case "negate net":
+                strings = environment.language(CONCAT(line, self._pop(line)), "what is negated")
+                self._push(line, signs.prefixed(line, "~", strings, environment.any_beside(strings)))
+            case "sigma net":
+                symbols = operators.SYMBOLS(line, self._pop(line))
+                self._push(line, operators.CLOSE(line, symbols) if environment.is_hfst else symbols)
+            case "eliminate flag":
+                self._push(line, operators.ELIMINATE_FLAG(line, self._pop(line), syntax.Symbols(line, (argument,))))
+            case "substitute symbol" | "substitute defined" | "substitute label":
+                self._push(line, self._substituted(command, _WORD.findall(argument), line))
+            case "compile-replace":
+                self._compile_replace(argument, line)
+            case "push defined":
+                names = sorted(definitions) if environment.is_hfst and not argument else [argument]
+                self.stack += [self._defined(name, line) for name in names]
+            case "pop stack" if self.stack:
+                self.stack.pop()
+            case "pop stack":
+                self.report.warn("the stack is empty, so this does nothing", line, "", "idle command")
+            case "clear stack":
+                self.stack.clear()
+            case "turn stack":
+                self.stack.reverse()
+            case "rotate stack":
+                top, is_swap = self._pop(line), self.dialect is Dialect.FOMA
+                self.stack[:] = [top, *self.stack[1:], *self.stack[:1]] if is_swap else [top, *self.stack]
+            case "undefine":
+                for name in argument.split():
+                    definitions.pop(name, None)
+            case "set":
+                self._set(argument, line)
+            case "list":
+                self._list(argument, line)
+            case "unlist":
+                environment.lists.pop(argument, None)
+            case "system":
+                hint = "remove the line, and run that program yourself"
+                raise FstlangError("a script may not run other programs", line, hint)
+            case "quit" | "exit" | "bye" | "stop":
+                self.has_quit = True
 
     def _fold(self, command: str, line: Span) -> None:
         if len(self.stack) == 1:
@@ -171,38 +234,6 @@ class Script:
         sign = FOLDS[command]
         self._push(line, self.environment.joined(line, sign, first, rest) if sign else CONCAT(line, first, *rest))
 
-    def _negate(self, _argument: str, line: Span) -> None:
-        strings = self.environment.language(CONCAT(line, self._pop(line)), "what is negated")
-        self._push(line, signs.prefixed(line, "~", strings, self.environment.any_beside(strings)))
-
-    def _sigma(self, _argument: str, line: Span) -> None:
-        symbols = operators.SYMBOLS(line, self._pop(line))
-        self._push(line, operators.CLOSE(line, symbols) if self.environment.is_hfst else symbols)
-
-    def _system(self, _argument: str, line: Span) -> None:
-        raise FstlangError(
-            "a script may not run other programs", line, "remove the line, and run that program yourself"
-        )
-
-    def _quit(self, _argument: str, _line: Span) -> None:
-        self.has_quit = True
-
-    def _clear(self, _argument: str, _line: Span) -> None:
-        self.stack.clear()
-
-    def _drop(self, _argument: str, line: Span) -> None:
-        if not self.stack:
-            self.report.warn("the stack is empty, so this does nothing", line, "", "idle command")
-        del self.stack[-1:]
-
-    def _turn(self, _argument: str, _line: Span) -> None:
-        self.stack.reverse()
-
-    def _rotate(self, _argument: str, line: Span) -> None:
-        top = self._pop(line)
-        is_swap = self.dialect is Dialect.FOMA
-        self.stack[:] = [top, *self.stack[1:], *self.stack[:1]] if is_swap else [top, *self.stack]
-
     def _defined(self, name: str, line: Span) -> Node:
         definitions = self.environment.definitions
         if name not in definitions:
@@ -210,14 +241,6 @@ class Script:
                 f"{name} is not defined", line.narrowed_to(name), did_you_mean(name, definitions, "define it first")
             )
         return name_of(definitions[name], line)
-
-    def _push_defined(self, name: str, line: Span) -> None:
-        is_all = not name and self.environment.is_hfst
-        self.stack += [self._defined(one, line) for one in (sorted(self.environment.definitions) if is_all else [name])]
-
-    def _undefine(self, names: str, _line: Span) -> None:
-        for name in names.split():
-            self.environment.definitions.pop(name, None)
 
     def _set(self, setting: str, line: Span) -> None:
         variable, value = (*setting.split(), "", "")[:2]
@@ -231,36 +254,55 @@ class Script:
             self.report.warn(message, line, "repeat with * or +", "idle command")
         self.environment.variables[variable] = value
 
-    def _eliminate_flag(self, feature: str, line: Span) -> None:
-        self._push(line, operators.ELIMINATE_FLAG(line, self._pop(line), syntax.Symbols(line, (feature,))))
+    def _substituted(self, command: str, words: list[str], line: Span) -> Node:
+        if len(words) < 3 or words[-2] != "for" or words[-1] == '""':
+            raise FstlangError("this substitution is malformed", line, "write: substitute symbol NEW for OLD")
+        is_foma, is_hfst = self.dialect is Dialect.FOMA, self.environment.is_hfst
+        news, old = [] if words[:-2] == ["NOTHING"] and not is_foma else words[:-2], words[-1]
+        if command == "substitute symbol":
+            return operators.RELABEL(line, self._pop(line), *(self._symbol(word, line) for word in (old, *news)))
+        if command == "substitute label":
+            labels = UNION(line, *(self._label(word, line) for word in news))
+            operator = operators.SUBSTITUTE_LABEL_UNHARMONIZED if is_hfst else operators.SUBSTITUTE_LABEL
+            return operator(line, self._pop(line), self._label(old, line), labels)
+        new = self._defined(" ".join(news), line)
+        if old == "?" and not is_foma:
+            return operators.SUBSTITUTE_LABEL(line, self._pop(line), syntax.AnySymbol(line), new)
+        operator = operators.SUBSTITUTE_UNHARMONIZED if is_hfst else operators.SUBSTITUTE
+        return operator(line, self._pop(line), self._symbol(old, line), new)
 
-    def _substitute_symbol(self, argument: str, line: Span) -> None:
-        news, old = labels.substitution(argument, line, self.dialect)
-        symbols = (labels.symbol(written, line, self.environment) for written in (old, *news))
-        self._push(line, operators.RELABEL(line, self._pop(line), *symbols))
+    def _symbol(self, written: str, line: Span) -> Node:
+        """For `substitute symbol` and `substitute defined`, where foma and HFST know no escapes."""
+        has_escape = "%" in written[:-1] and written[0] != '"' and self.dialect is not Dialect.XFST
+        if not (has_escape or (written == "0" and self.environment.is_hfst)):
+            return self._spelt(written, line)
+        message = f"here {self.dialect} reads {written} as a symbol with just that name"
+        hint = "to delete a symbol, write `[Network, old, 0]" if written == "0" else "leave out the %"
+        self.report.warn(message, line, hint, DIFFERENCE)
+        self.environment.note_symbol(written, line)
+        return syntax.Symbols(line, (written,))
 
-    def _substitute_label(self, argument: str, line: Span) -> None:
-        news, old = labels.substitution(argument, line, self.dialect)
-        new = UNION(line, *(labels.label(written, line, self.environment) for written in news))
-        operator = operators.SUBSTITUTE_LABEL_UNHARMONIZED if self.environment.is_hfst else operators.SUBSTITUTE_LABEL
-        self._push(line, operator(line, self._pop(line), labels.label(old, line, self.environment), new))
+    def _label(self, written: str, line: Span) -> Node:
+        """A symbol or a pair in a command's argument. `?` is any symbol, and `?:?` any two that differ."""
+        if not (pair := _PAIR.fullmatch(written)):
+            return syntax.AnySymbol(line) if written == "?" else self._spelt(written, line)
+        upper, lower = (syntax.AnySymbol(line) if side == "?" else self._spelt(side, line) for side in pair.groups())
+        pairs = signs.crossed(line, upper, lower)
+        return operators.ALIGNED_SUBTRACT(line, pairs, upper) if written == "?:?" else pairs
 
-    def _substitute_defined(self, argument: str, line: Span) -> None:
-        news, written = labels.substitution(argument, line, self.dialect)
-        new, is_any = self._defined(" ".join(news), line), written == "?" and self.dialect is not Dialect.FOMA
-        old = syntax.AnySymbol(line) if is_any else labels.symbol(written, line, self.environment)
-        operator = operators.SUBSTITUTE_UNHARMONIZED if self.environment.is_hfst else operators.SUBSTITUTE
-        self._push(line, (operators.SUBSTITUTE_LABEL if is_any else operator)(line, self._pop(line), old, new))
+    def _spelt(self, written: str, line: Span) -> Node:
+        name = written[1:-1] if len(written) > 1 and written[0] == written[-1] == '"' else unescaped(written)
+        if not name or written == "0":
+            return empty(line)
+        self.environment.note_symbol(name, line)
+        return syntax.Symbols(line, (name,))
 
     def _list(self, argument: str, line: Span) -> None:
-        name, *members = labels.words(argument) or [""]
+        name, *members = _WORD.findall(argument) or [""]
         if not members:
             raise FstlangError("this list has no members", line, "write it as in: list C k t b ;")
-        slot, *choices = (labels.label(written, line, self.environment) for written in (name, *members))
+        slot, *choices = (self._label(written, line) for written in (name, *members))
         self.environment.lists[name] = signs.crossed(line, slot, UNION(line, *choices))
-
-    def _unlist(self, name: str, _line: Span) -> None:
-        self.environment.lists.pop(name, None)
 
     def _compile_replace(self, side: str, line: Span) -> None:
         from fstlang.notations.xerox.compile_replace import compile_replace
@@ -276,39 +318,15 @@ class Script:
             self.stack.pop()
             self._push(line, self.files.finished(table, line))
 
-    def _source(self, name: str, line: Span) -> None:
-        source = self.files.text(name, line)
-        self.run(source.span(0, len(source.text)), line)
-
-    def _read(self, argument: str, line: Span) -> None:
-        kind, name = _kind_and_file(argument)
+    def _read(self, kind: str, name: str, line: Span) -> None:
         if kind == "cmatrix":  # it serves only `apply med`, which prints
             return
         self.stack.append(syntax.Broken(line))  # so that a file that fails causes no further errors
         self.stack[-1] = self.files.read(kind, name, line)
 
-    def _load_stack(self, name: str, line: Span) -> None:
-        self.stack += [node for _, node in self.files.load(name, line)]
-
-    def _load_defined(self, name: str, line: Span) -> None:
-        for defined, node in self.files.load(name, line):
-            self.environment.definitions[defined] = Definition(line, defined, "define", node)
-
-    def _save_stack(self, name: str, line: Span) -> None:
-        self.files.save(name, [("", node) for node in self.stack], line)
-
-    def _save_defined(self, name: str, line: Span) -> None:
-        self.files.save(name, [(defined, name_of(d)) for defined, d in self.environment.definitions.items()], line)
-
-    def _write(self, argument: str, line: Span) -> None:
-        kind, name = _kind_and_file(argument)
-        if name and kind in ("att", "prolog", "text", "spaced-text"):
-            self.files.save(name, [("", node) for node in self.stack[-1:]], line)
-
-    def _print(self, argument: str, line: Span) -> None:
+    def _print(self, kind: str, name: str, line: Span) -> None:
         """A list of words that is printed to a file may be read back."""
-        kind, name = _kind_and_file(argument)
-        if self.stack and ">" in argument and kind in ("words", "upper-words", "lower-words"):
+        if kind in ("words", "upper-words", "lower-words"):
             words = signs.language(self.stack[-1], LOWER if kind == "lower-words" else UPPER)
             self.files.save(
                 name, [(kind, operators.LETTER_MACHINE(line, operators.ELIMINATE_FLAGS(line, words)))], line

@@ -1,13 +1,14 @@
-"""The files that a script reads, and those that it believes it has written."""
+"""The files that a script reads, and those that it saves, which are kept in memory and never written."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
 from fstlang.base.diagnostics import FstlangError, Source, Span
+from fstlang.base.symbols import GAP, Inventory, Separated
 from fstlang.fst.algebra.rational import unweighted
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
@@ -16,23 +17,32 @@ from fstlang.language.loader import Loader
 from fstlang.language.syntax import Definition, Node
 from fstlang.notations.foreign import name_of
 from fstlang.notations.machines import att, foma_binary, prolog
-from fstlang.notations.xerox import tokens, word_lists
+from fstlang.notations.xerox import tokens
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import Environment
 from fstlang.notations.xerox.operators import PLAIN_FLAGS
 from fstlang.notations.xerox.regex import read_regex
 
 T = TypeVar("T")
-LexcFunction = Callable[[Sequence[Source], Environment], Node]
+_LETTER_PAIR = re.compile(r"\\?(.)(?::\\?(.))?")
+_SPACED_PAIR = re.compile(r"((?:\\.|[^\s\\])(?:\\.|[^\s:\\])*)(?::((?:\\.|[^\s\\])+))?")
+
+Entry = tuple[int, list[str], list[str]]  # its line, and the symbols of each side
 Saved = list[tuple[str, Node]]
 
 
+@runtime_checkable
+class _Lexc(Protocol):
+    """lexc is built on this package, so a script finds it among the loader's notations."""
+
+    def read_for_script(self, source: Source, environment: Environment) -> Node: ...
+
+
 class ScriptFiles:
-    def __init__(self, folder: Path, loader: Loader, environment: Environment, read_lexc: LexcFunction) -> None:
+    def __init__(self, folder: Path, loader: Loader, environment: Environment) -> None:
         self.folder = folder
         self.loader = loader
         self.environment = environment
-        self.read_lexc = read_lexc
         self.written: dict[Path, Saved] = {}
         self.last_saved: Node | None = None
         self.expressions_open: list[str] = []
@@ -82,7 +92,7 @@ class ScriptFiles:
         elif kind in ("prolog", "pl"):
             node = self._written_out(prolog.tables_in(source), name, place)
         else:
-            node = word_lists.read(source, kind, self.environment)
+            node = _word_list(source, kind, self.environment)
         return name_of(Definition(place, name, "lexicon", node))
 
     def _first(self, networks: list[T], name: str, place: Span) -> T:
@@ -100,7 +110,9 @@ class ScriptFiles:
         environment = self.environment
         if environment.is_hfst:
             environment = replace(environment, definitions={}, functions={}, variables={})
-        return self.read_lexc([source], environment)
+        lexc = self.loader.extensions.notations[".lexc"]
+        assert isinstance(lexc, _Lexc)
+        return lexc.read_for_script(source, environment)
 
     def expressions_in(self, source: Source) -> list[Node]:
         """Each ends at a semicolon. Without any, as hfst-regexp2fst has it, each line is one, if each can be."""
@@ -129,3 +141,45 @@ class ScriptFiles:
         for symbol in table.alphabet:
             self.environment.note_symbol(symbol.lstrip("\0"), place)
         return PLAIN_FLAGS(place, syntax.Finished(place, Transducer(table)))
+
+
+def _word_list(source: Source, kind: str, environment: Environment) -> syntax.Entries:
+    """For `read text` and `@txt`, `read spaced-text` and `@stxt`."""
+    whole, is_spaced = source.span(0, len(source.text)), kind.startswith("s")
+    lines = {index: line for index, line in enumerate(source.text.split("\n")) if line.strip()}
+    if not is_spaced and (padded := [index for index, line in lines.items() if line != line.strip(" \t")]):
+        message = f"the space around this word is read as part of it, as in {environment.dialect}"
+        environment.report.warn(message, source.line_span(padded[0]), f"lines with such space: {len(padded):,}")
+    # HFST's commands, unlike its operators, read `a:b` as a pair.
+    has_pairs = environment.is_hfst and kind.endswith("text") and (":" in source.text or "\\" in source.text)
+    if has_pairs:
+        entries = [_pairs(index, line, is_spaced=is_spaced) for index, line in lines.items()]
+    elif not is_spaced:
+        return syntax.Entries(whole, list(lines.values()), None, [], list(lines), Inventory(attach_marks=False))
+    elif environment.is_hfst:
+        entries = [(index, line.split(), line.split()) for index, line in lines.items()]
+    else:
+        entries = _on_one_line_or_two(lines)
+    for symbol in {symbol for _, upper, lower in entries for symbol in (*upper, *lower) if len(symbol) > 1}:
+        environment.note_symbol(symbol, whole)
+    uppers, lowers = [Separated.join(e[1]) for e in entries], [Separated.join(e[2]) for e in entries]
+    return syntax.Entries(whole, uppers, None if lowers == uppers else lowers, [], [e[0] for e in entries], Separated())
+
+
+def _pairs(index: int, line: str, *, is_spaced: bool) -> Entry:
+    pairs = (_SPACED_PAIR if is_spaced else _LETTER_PAIR).findall(line)
+    if is_spaced:
+        pairs = [[re.sub(r"\\(.)", r"\1", side) for side in pair] for pair in pairs]
+    return index, [upper for upper, _ in pairs], [lower or upper for upper, lower in pairs]
+
+
+def _on_one_line_or_two(lines: dict[int, str]) -> list[Entry]:
+    """Two lines in a row are an upper and a lower side."""
+    groups: list[list[int]] = []
+    for index in lines:
+        if groups and groups[-1] == [index - 1]:
+            groups[-1].append(index)
+        else:
+            groups.append([index])
+    symbols = {index: [{"0": GAP, "%0": "0"}.get(word, word) for word in line.split()] for index, line in lines.items()}
+    return [(group[0], symbols[group[0]], symbols[group[-1]]) for group in groups]

@@ -2,17 +2,7 @@
 
 from fstlang.base.diagnostics import FstlangError, Span
 from fstlang.language import syntax
-from fstlang.language.operators import (
-    COMPOSE,
-    CONCAT,
-    CROSS,
-    IGNORE,
-    INVERT,
-    LOWER,
-    REVERSE,
-    UNION,
-    UPPER,
-)
+from fstlang.language.operators import COMPOSE, CONCAT, CROSS, IGNORE, INVERT, LOWER, REVERSE, UNION, UPPER
 from fstlang.language.syntax import Node, Operator
 from fstlang.notations.foreign import any_number
 from fstlang.notations.xerox import operators

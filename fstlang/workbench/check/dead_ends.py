@@ -1,4 +1,8 @@
-"""Entries and lines of morphotactics that yield no word."""
+"""Entries and lines of morphotactics that yield no word.
+
+This is the search for useless productions (Hopcroft and Ullman 1979), carried through rules and flags by marking each
+link. It costs one composition for each stage, and one difference of acceptors.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -15,7 +19,7 @@ from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.rational import union_unoptimized, without_weights
 from fstlang.fst.alphabet import extend_alphabet, used_symbols
-from fstlang.fst.atoms import NOTHING
+from fstlang.fst.atoms import EMPTY_STRING, NOTHING
 from fstlang.fst.table import NOT_FINAL, ArcTable, new_arcs
 from fstlang.language import syntax
 from fstlang.workbench.check.entries import needed_by, reached_from
@@ -30,7 +34,7 @@ KIND = "entry without words"
 
 def without_words(root: Component, pipelines: Sequence[Pipeline], builder: StructureBuilder) -> Iterator[Diagnostic]:
     usage = _EntryUsage(builder)
-    usage.hide_the_rest(root, pipelines)
+    usage.exclude_other_uses(root, pipelines)
     for pipeline in pipelines:
         announce(f"checking the entries of {pipeline.core.name}")
         usage.add(pipeline)
@@ -55,7 +59,7 @@ class _EntryUsage:
             return self.lines.issuperset(self.builder.spelt[part])
         return isinstance(self.builder.nodes.get(part), syntax.Entries)
 
-    def hide_the_rest(self, root: Component, pipelines: Sequence[Pipeline]) -> None:
+    def exclude_other_uses(self, root: Component, pipelines: Sequence[Pipeline]) -> None:
         """A lexicon may also serve as a filter, or inside an operation that is not followed."""
         opened = {wrapper for pipeline in pipelines for wrapper in pipeline.wrappers}
         cores = {pipeline.core for pipeline in pipelines}
@@ -78,16 +82,15 @@ class _EntryUsage:
                     numbers[at] = self.number_of.setdefault(part, len(self.number_of))
                 else:
                     self.hidden.update(part.walk())
-        words = marked_network(
-            morphotactics.finals, [(s, without_weights(table), t) for s, table, t in morphotactics.tables]
-        )
+        links = [(s, without_weights(part.table) if part else EMPTY_STRING, t) for s, part, t in morphotactics.links]
+        words = marked_network(morphotactics.finals, links)
         for stage in pipeline.below:
             words = applied(stage, words)
         words = erase_flags(trim_by_flags(with_live_flags(words)))
         self.alive.append(_morphemes(words, numbers))
         passed = set(used_symbols(words))
-        for at, way in morphotactics.entered.items():
-            self.is_taken[way] = self.is_taken.get(way, False) or marker(at) in passed
+        for at, edge in morphotactics.entered.items():
+            self.is_taken[edge] = self.is_taken.get(edge, False) or marker(at) in passed
 
     def dead_lines(self) -> Iterator[Diagnostic]:
         """Where a whole block is dead, the line that uses it is to blame."""

@@ -1,11 +1,10 @@
 """A grammar seen as alternatives, each of them morphotactics with rules above and below."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
 from fstlang.base import limits
-from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.optimization import trim
 from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.table import ArcTable
@@ -40,12 +39,9 @@ def _opened(pipeline: Pipeline) -> Iterator[Pipeline]:
         if (at := first_lexicon(core)) is not None:
             later = tuple(dropwhile(lambda stage: stage.is_total, reversed((*core.children[at + 1 :], *below))))
             yield Pipeline(core.children[at], (*above, *core.children[:at]), later[::-1], (*wrappers, core))
-    elif (core.is_choice or core.kind == "preference") and any(map(_is_closed_to_morphotactics, core.walk())):
+    elif (core.is_choice or core.kind == "preference") and any(p.children and p.kind != "network" for p in core.walk()):
+        # A choice among plain networks and lexicons would itself be morphotactics, and stay whole.
         yield from (Pipeline(child, above, below, (*wrappers, core)) for child in core.children)
-
-
-def _is_closed_to_morphotactics(part: Component) -> bool:
-    return part.kind != "network" and bool(part.children)
 
 
 def first_lexicon(cascade: Component) -> int | None:
@@ -57,8 +53,3 @@ def applied(stage: Component, table: ArcTable) -> ArcTable:
     if isinstance(stage.machine, TwoLevelRules):
         return trim(stage.machine.apply(table))
     return between(table, stage.table, None)
-
-
-def through(stages: Sequence[Component], table: ArcTable) -> ArcTable:
-    """As the compiler does it, which first joins small rules."""
-    return Cascade([table, *(stage.as_stage for stage in stages)]).table if stages else table

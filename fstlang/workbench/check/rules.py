@@ -1,4 +1,8 @@
-"""Rules that never apply to any word."""
+"""Rules that never apply to any word.
+
+Each rule is composed with the strings that reach it from a lexicon, and is idle if the result is an identity relation.
+That costs about as much as compiling the cascade again.
+"""
 
 from collections.abc import Iterator
 
@@ -7,6 +11,7 @@ import numpy as np
 from fstlang.base.diagnostics import Diagnostic, Span
 from fstlang.base.progress import announce
 from fstlang.base.symbols import FIRST_SYMBOL
+from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.flag_search import live_arcs, trim_by_flags
 from fstlang.fst.algebra.flags import flags_of
 from fstlang.fst.algebra.plain_flags import with_live_flags
@@ -15,7 +20,7 @@ from fstlang.fst.alphabet import renamed
 from fstlang.fst.rules.twolevel.constraints import pair_symbol
 from fstlang.fst.table import ArcTable
 from fstlang.language import syntax
-from fstlang.workbench.check.pipelines import applied, first_lexicon, through
+from fstlang.workbench.check.pipelines import applied, first_lexicon
 from fstlang.workbench.paths import between, changing_arcs, passing, passing_paths, paths_of, side_of, text_of
 from fstlang.workbench.structure import Component
 from fstlang.workbench.structure_builder import StructureBuilder
@@ -47,11 +52,12 @@ class _StageInputs:
             self._known[0] = _lower_side(_with_even_flags(trim_by_flags(table) if self.obeys_flags else table))
         if at not in self._known:
             start = max(known for known in self._known if known < at)
-            self._known[at] = _lower_side(through(self.stages[start:at], self._known[start]))
+            stages = [stage.as_stage for stage in self.stages[start:at]]
+            self._known[at] = _lower_side(Cascade([self._known[start], *stages]).table)
         return self._known[at]
 
     def pass_on(self, at: int, relation: ArcTable) -> None:
-        """Spares the work of applying that stage again."""
+        """Record the output of a stage that has been applied, so that it is not applied again."""
         is_same = relation.is_acceptor and self.stages[at].is_total
         self._known[at + 1] = self._known[at] if is_same else _lower_side(relation)
 

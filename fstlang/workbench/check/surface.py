@@ -1,4 +1,8 @@
-"""Faults that show in the finished machine: helper symbols on the surface, results without end, no words at all."""
+"""Faults that show in the finished machine: helper symbols on the surface, results without end, no words at all.
+
+Infinite ambiguity is an input-epsilon cycle that writes output. In a trim machine, strongly connected components
+(Tarjan 1972) find one in linear time.
+"""
 
 from collections.abc import Iterator
 
@@ -75,7 +79,7 @@ def _rewritten(root: Component) -> set[str]:
 
 
 def _through_an_epsilon_loop(table: ArcTable, side: Side) -> SymbolPath | None:
-    """Flags may let a loop be taken only once, so one that has any counts only if it is a loop of the settings too."""
+    """Flags may let a loop be taken only once, so a loop with flags counts only if it remains after unfolding them."""
     is_flag = is_flag_on(table, side)
     is_empty = table.side(side) == EPSILON
     if not (looping := _epsilon_loops(table, side, is_empty)).any():

@@ -1,6 +1,9 @@
 """The pairs that a machine has gained, lost or reweighted.
 
-Subtracting the machines gives candidates, and lookup in both has the last word on each.
+Subtracting the machines gives candidates, and each is then confirmed by lookup in both.
+
+Equivalence of transducers is undecidable (Griffiths 1968), so this is generate-and-test under a budget, with two
+lookups for each candidate and direction. It answers "perhaps more" when the budget runs out.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -52,7 +55,7 @@ class Diff(NamedTuple):
 
 
 class _Direction:
-    """Lookup from one side, with no input taken for anything but what it is."""
+    """Exact lookup from one side, without any normalisation of the input."""
 
     def __init__(self, table: ArcTable, reads: Side) -> None:
         self.table, self.reads = table, reads
@@ -117,29 +120,21 @@ class _Comparison:
                 implied.add((upper, lower.casefold()))
             return True
 
+        def is_settled_by(pairs: CandidatePairs) -> bool:
+            """Whether enough changes were found, or all. It gives up after too many false candidates."""
+            patience = 5 * len(found) + (limits.MAX_FALSE_DIFFERENCES if pairs.is_last else FALSE_BEFORE_REFINING)
+            for pair in pairs.pairs:
+                patience += 5 if is_fresh(*pair) else -1
+                if len(found) > self.most or patience < 0:
+                    return len(found) > self.most
+            return pairs.is_whole
+
         is_sure = True
         for side, both in self.directions.items():
             if len(found) <= self.most:
-                rounds = candidates(both[in_new].table, both[not in_new].table, side)
-                is_sure &= self._try(rounds, is_fresh, lambda: len(found))
+                # Each round of candidates costs more to make, and has fewer false ones.
+                is_sure &= any(map(is_settled_by, candidates(both[in_new].table, both[not in_new].table, side)))
         return _first(found.values(), self.most, is_sure=is_sure)
-
-    def _try(
-        self, rounds: Iterator[CandidatePairs], is_fresh: Callable[[str, str], bool], count: Callable[[], int]
-    ) -> bool:
-        """Whether enough were found, or all. Each round of candidates is dearer, and has fewer false ones."""
-        for candidates in rounds:
-            patience = 5 * count() + (limits.MAX_FALSE_DIFFERENCES if candidates.is_last else FALSE_BEFORE_REFINING)
-            for pair in candidates.pairs:
-                patience += 5 if is_fresh(*pair) else -1
-                if count() > self.most:
-                    return True
-                if patience < 0:
-                    break
-            else:
-                if candidates.is_whole:
-                    return True
-        return False
 
 
 def _first(changes: Iterable[PairChange], most: int, *, is_sure: bool) -> PairChanges:

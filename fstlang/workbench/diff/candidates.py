@@ -2,6 +2,9 @@
 
 A path that both machines have, flags and all, passes or fails in both. So flags are first taken for plain symbols,
 which after an edit leaves few paths. Only if those prove mostly false are flags eliminated and alignments reconciled.
+
+Each round is a difference of automata over label pairs (Hopcroft and Ullman 1979): a product of the two machines, and
+exponential at worst where one must be determinised or have its flags eliminated.
 """
 
 from collections.abc import Iterator

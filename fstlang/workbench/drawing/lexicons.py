@@ -1,8 +1,9 @@
-"""A grammar drawn with its lexicons on the arcs, and the way that a word takes through them.
+"""A grammar drawn with its lexicons on the arcs, and the path that a word takes through them.
 
 A compiled diagram has only names on its arcs. Here the source is at hand, which knows what each name stands for.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -19,6 +20,7 @@ from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.relations import compose
+from fstlang.fst.explore import reachable
 from fstlang.fst.table import Arc, ArcTable
 from fstlang.fst.transducer import Diagram, Transducer
 from fstlang.language import syntax
@@ -26,7 +28,6 @@ from fstlang.language.diagrams import EMPTY, diagram_of, is_outlined, label_text
 from fstlang.language.evaluator import Evaluator
 from fstlang.language.operators import CONCAT
 from fstlang.language.syntax import Definition, Node, applies
-from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.machines import LEGIBLE_STATES, Labels, all_arcs, is_drawable, machine_picture
 from fstlang.workbench.drawing.trace import StateArc, likeliest_first
 from fstlang.workbench.morphotactics import marked_network
@@ -42,7 +43,7 @@ class LexiconDiagram:
     later: list[Node]  # the stages that its output goes through
     evaluator: Evaluator
     lists_entries: bool  # rather than the names of lexicons
-    has_plain_flags: bool  # as in other tools' grammars, where flags wake only in the finished machine
+    has_plain_flags: bool  # as in other tools' grammars, where flags take effect only in the finished machine
 
     def picture(self, model: Transducer, word: str = "") -> pydot.Dot | None:
         """None if it is too large; but of a large one, a word's paths are drawn by themselves."""
@@ -55,10 +56,7 @@ class LexiconDiagram:
         if len({(state, arc[2]) for state, arc in arcs}) > limits.MAX_DRAWN_ARCS or not (is_cut or is_drawable(table)):
             return None
         labels = {arc: self._labels(arc, taken.get(arc, []), is_cut) for arc in arcs}
-        picture = machine_picture(table, arcs, taken, names=names, labels=labels, stacked=True)
-        if caption:
-            picture.set("label", pictures.label("", caption))
-        return picture
+        return machine_picture(table, arcs, taken, names=names, labels=labels, stacked=True, caption=caption)
 
     def _labels(self, arc: StateArc, read: list[str], is_cut: bool) -> Labels:
         lines = self.diagram.table.symbol(arc[1][0]).split("\n")
@@ -136,22 +134,17 @@ def lexicon_diagram_of(definition: Definition, evaluator: Evaluator) -> LexiconD
 
 def _parts_by_label(body: Node) -> dict[str, list[Node]]:
     """An arc of a diagram holds anything but the operators that the diagram itself spells out."""
+
+    def inside(node: Node) -> Iterable[Node]:
+        match node:
+            case syntax.Name(target=Definition(kind="morphotactics", body=inner)):
+                return [inner]
+        return node.children() if is_outlined(node) else ()
+
     found: dict[str, list[Node]] = {}
-    pending, seen = [body], set()
-    while pending:
-        if (node := pending.pop()) in seen:
-            continue
-        seen.add(node)
-        if is_outlined(node):
-            pending += node.children()
-            continue
-        found.setdefault(label_text(node), []).append(node)
-        if (
-            isinstance(node, syntax.Name)
-            and isinstance(node.target, Definition)
-            and node.target.kind == "morphotactics"
-        ):
-            pending.append(node.target.body)
+    for node in reachable([body], inside):
+        if not is_outlined(node):
+            found.setdefault(label_text(node), []).append(node)
     return found
 
 

@@ -10,11 +10,11 @@ import pydot
 from fstlang.base import limits
 from fstlang.base.diagnostics import shortened
 from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY
-from fstlang.fst.table import NOT_FINAL, ArcTable, format_weight
+from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.workbench.drawing import pictures
-from fstlang.workbench.drawing.trace import StateArc, WordTrace, trace_either_way
-from fstlang.workbench.labels import arc_text, with_ranges
+from fstlang.workbench.drawing.trace import StateArc, WordTrace, likeliest_first, trace
+from fstlang.workbench.labels import arc_text, with_ranges, with_weight
 
 LONGEST_IN_A_CIRCLE = 4
 STATE_NAME_WIDTH = 12
@@ -43,10 +43,7 @@ def transducer_picture(model: Transducer, *, word: str | None = None, expand: bo
             f"limited to {limits.MAX_DRAWN_STATES} states and {limits.MAX_DRAWN_ARCS} arrows",
             hint="draw the part that one word touches, with --word WORD",
         )
-    picture = machine_picture(table, all_arcs(table), names=names, stacked=table is not model.table)
-    if caption:
-        picture.set("label", pictures.label("", caption))
-    return picture
+    return machine_picture(table, all_arcs(table), names=names, stacked=table is not model.table, caption=caption)
 
 
 def is_drawable(table: ArcTable) -> bool:
@@ -66,7 +63,11 @@ def all_arcs(table: ArcTable) -> list[StateArc]:
 
 
 def word_picture(model: Transducer, word: str, *, alone: bool = False) -> pydot.Dot:
-    return trace_picture(model.table, word, trace_either_way(model, word), alone=alone)
+    first, second = likeliest_first(model)
+    traced = trace(first, word)
+    if not traced.succeeded and (other := trace(second, word)).succeeded:
+        traced = other
+    return trace_picture(model.table, word, traced, alone=alone)
 
 
 def trace_picture(table: ArcTable, word: str, traced: WordTrace, *, alone: bool = False) -> pydot.Dot:
@@ -95,19 +96,22 @@ def machine_picture(
     names: Sequence[str] = (),
     stacked: bool = False,
     labels: Mapping[StateArc, Labels] | None = None,
+    caption: str = "",
 ) -> pydot.Dot:
     """Parallel arcs share one arrow, so that lighting some of them up leaves the layout much as it was.
 
     With `stacked`, each of their labels has a line of its own. `labels` replaces those that the table gives.
     """
     picture = pictures.new_picture(rankdir="LR", nodesep="0.45", ranksep="0.35")
+    if caption:
+        picture.set("label", pictures.label("", caption))
     picture.add_node(pydot.Node("start", shape="none", label='""', width="0", height="0"))
     lit_states = {end for state, arc in lit for end in (state, arc[2])}
     is_boxed = any(len(name) > LONGEST_IN_A_CIRCLE for name in names)
     for state in sorted({0, *(end for source, arc in arcs for end in (source, arc[2]))}):
         weight = float(table.finals[state])
         name = names[state] if names else f"q{state}"
-        text = name if weight in (0, NOT_FINAL) else f"{name}/{format_weight(weight)}"
+        text = name if weight == NOT_FINAL else with_weight(name, weight)
         picture.add_node(
             pydot.Node(
                 f"s{state}",

@@ -1,4 +1,8 @@
-"""The part of a machine that one word touches."""
+"""The part of a machine that one word touches.
+
+It is the product of the machine with the word and the flag settings, built breadth first and then trimmed (Hopcroft and
+Ullman 1979). The time is the arcs times the length of the word times the settings reached.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -23,12 +27,6 @@ class WordTrace(NamedTuple):
 def likeliest_first(model: Transducer) -> tuple[Lookup, Lookup]:
     """A word is most often meant to be parsed; but rules, which take nearly any input both ways, to be applied."""
     return (model.generator, model.parser) if model.table.is_open_on("upper") else (model.parser, model.generator)
-
-
-def trace_either_way(model: Transducer, word: str) -> WordTrace:
-    first, second = likeliest_first(model)
-    traced = trace(first, word)
-    return other if not traced.succeeded and (other := trace(second, word)).succeeded else traced
 
 
 def trace(lookup: Lookup, word: str) -> WordTrace:

@@ -2,6 +2,9 @@
 
 The faults are found in the true parts, whatever led to the pair. So the grammar would hold the pair if just those
 were mended, and holds it as it is if there are none.
+
+A cascade is traced by a forward pass and a backtrace, as in Viterbi (1967), with a few compositions for each stage.
+Seeking a stage at fault repeats that for each, which is quadratic in the stages.
 """
 
 from collections.abc import Iterator, Sequence
@@ -61,7 +64,7 @@ def _results(stage: Component, form: Form, reads: Side) -> list[Form]:
 
 
 def _as_compared(form: Form, operand: Component, digraphs: Sequence[str]) -> ArcTable:
-    """A list of words holds a text under any split."""
+    """The form under every split into digraphs, if the operand is a finite list, which is compared by its text."""
     return all_splits(string(form), digraphs) if digraphs and not free_text_states(operand.table) else string(form)
 
 
@@ -82,9 +85,15 @@ class Tracer:
         return trace and trace.settled()
 
     def _through(self, part: Component, query: Query) -> Trace | None:
-        """A part that holds the pair but cannot be followed is one step: a derivation is never wrong, only coarse."""
-        trace = _METHODS[part.kind](self, part, query) if part.kind in _METHODS else None
-        return trace if trace or part.kind == "twolevel" else self._as_a_whole(part, query)
+        """A part that holds the pair, but whose inside cannot be followed, is shown as a single step."""
+        if part.kind == "twolevel":
+            steps = steps_of_pairs(part, query.upper, query.lower)
+            trace = None if steps is None else Trace(steps)
+        else:
+            trace = _METHODS[part.kind](self, part, query) if part.kind in _METHODS else None
+            trace = trace or self._as_a_whole(part, query)
+        may_err = part.kind in ("rule", "twolevel") and "rules" in query.mode.violable
+        return trace or (self._erring(part, query) if may_err else None)
 
     def _as_a_whole(self, part: Component, query: Query) -> Trace | None:
         table = between(query.upper, part.table, query.lower)
@@ -102,15 +111,6 @@ class Tracer:
         fault = faults.wrong_result(stage, query.upper, after, _results(stage, query.upper, query.mode.reads))
         step = DerivationStep("rule", f"(not by {stage.name})", stage.place, before, after)
         return Trace([step] if before != after else [], [fault])
-
-    def _rule(self, part: Component, query: Query) -> Trace | None:
-        trace = self._as_a_whole(part, query)
-        return trace or (self._erring(part, query) if "rules" in query.mode.violable else None)
-
-    def _two_level(self, part: Component, query: Query) -> Trace | None:
-        if (steps := steps_of_pairs(part, query.upper, query.lower)) is not None:
-            return Trace(steps)
-        return self._erring(part, query) if "rules" in query.mode.violable else None
 
     def _cascade(self, part: Component, query: Query) -> Trace | None:
         relations = self._downwards(part, part.children, string(query.upper), query.mode)
@@ -303,7 +303,7 @@ class Tracer:
         return Trace(kept, trace.faults, uses)
 
     def _wrapper(self, part: Component, query: Query) -> Trace | None:
-        """It changes what is inside in a way that is not followed, so no fault is sought there."""
+        """The operator changes its operand in a way that cannot be traced, so no fault is sought inside it."""
         [inner], whole = part.children, self._as_a_whole(part, query)
         strict = Query(query.upper, query.lower, SearchMode(query.mode.reads))
         if not whole:
@@ -334,8 +334,6 @@ class Tracer:
 
 
 _METHODS = {
-    "rule": Tracer._rule,
-    "twolevel": Tracer._two_level,
     "cascade": Tracer._cascade,
     "entries": Tracer._network,
     "network": Tracer._network,

@@ -1,4 +1,8 @@
-"""Why a word, an analysis or a pair is rejected: the derivation with the least wrong with it, and its faults."""
+"""Why a word, an analysis or a pair is rejected: the derivation with the least wrong with it, and its faults.
+
+This is model-based diagnosis (Reiter 1987): sets of constraints are relaxed, the likeliest first, until none can give a
+nearer fault. The input must be one that lookup rejects. Each of `_SEARCHES` builds at most `BUDGET` states and arcs.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -70,7 +74,7 @@ class Diagnosis:
         self.wrong_side: Side = "lower" if expected else side
         self.lookup = structure.whole.generator if self.wrong_side == "lower" else structure.whole.parser
         self._too_large: list[frozenset[Violable]] = []
-        self._outcomes = cache(self._outcomes_anew)
+        self._texts = cache(self.lookup.texts)
 
     def finding(self) -> Cause | None:
         best: Cause | None = None
@@ -134,9 +138,9 @@ class Diagnosis:
                 if len(trace.faults) == 1 and ("stems" in mode.violable or found.distance <= NEAR_ENOUGH):
                     return
 
-    def _outcomes_anew(self, source: str, wanted: str) -> list[str]:
-        """What the grammar truly gives, the nearest first."""
-        return sorted(self.lookup.texts(source, MOST_OUTCOMES), key=lambda outcome: _unlikeness(outcome, wanted))
+    def _outcomes(self, source: str, wanted: str) -> list[str]:
+        """What the unrelaxed grammar gives, the nearest to what is wanted first."""
+        return sorted(self._texts(source, MOST_OUTCOMES), key=lambda outcome: _unlikeness(outcome, wanted))
 
     def _ends(self, path: SymbolPath) -> tuple[str, str]:
         return text_of(path.form(opposite(self.wrong_side))), text_of(path.form(self.wrong_side))

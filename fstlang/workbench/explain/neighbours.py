@@ -1,4 +1,7 @@
-"""What the finished machine holds near a rejected input. None of it is a guess, though it may not be the cause."""
+"""What the finished machine accepts near a rejected input: words a few edits away, and its longest valid prefix.
+
+Near words come from composition with an edit transducer (Mohri 2003), at most the product of the two sizes.
+"""
 
 import unicodedata
 from collections.abc import Iterator, Sequence

@@ -40,9 +40,10 @@ def _seen(block: Component, path: SymbolPath) -> Pairs:
 
 
 def pairs_with_lower(rules: TwoLevelRules, lowers: ArcTable) -> ArcTable:
-    """At least the rules' pairs for those strings. All feasible pairs are quickest, as a lexicon soon thins them out.
+    """A superset of the rules' pairs that have those lower strings.
 
-    It does not if many letters may be deleted. Then the rules are run backwards, unless they explode or need flags.
+    Taking all feasible pairs is quickest, since the lexicon soon prunes them. That fails where many letters may be
+    deleted; then the rules are applied upwards, unless the result is too large or they test flags.
     """
     deleted = sum(is_letter(upper) for upper, lower in rules.changes if not lower)
     if deleted > FEW_DELETED_LETTERS and not rules.seen_flags:

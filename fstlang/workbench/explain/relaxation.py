@@ -1,6 +1,9 @@
 """Constraint relaxation: the grammar around one word, with some of its constraints made violable at a cost.
 
 A path of such a machine is only a candidate. `derivation.py` follows it through the true parts, and finds its faults.
+
+The idea is that of relaxation parsing (Kwasny and Sondheimer 1981). The input is a finite acceptor. Each stage is
+composed with the strings that reach it, which can grow exponentially along a cascade, so `budget` caps the work.
 """
 
 from __future__ import annotations
@@ -114,13 +117,33 @@ class Relaxation:
             )
         if not mode.violable:
             return on_side(side, language, part.table)
-        return _RELATIONS.get(part.kind, Relaxation._of_whole)(self, part, side, language, mode)
-
-    def _of_whole(self, part: Component, side: Side, language: ArcTable, _: SearchMode) -> ArcTable:
+        match part.kind:
+            case "rule" if "rules" in mode.violable:
+                relaxed = self._relaxed_on(part, side, language)
+                return _either(self._restricted(part, side, language), relaxed)
+            case "cascade":
+                return self._of_cascade(part, side, language, mode)
+            case "entries" | "network":
+                return self._of_network(part, side, language, mode)
+            case "preference":
+                first, *others = (self.relation(choice, side, language, mode) for choice in part.children)
+                doubtful = (weighted(table, DOUBT_COST) for table in others)
+                return _either(self._restricted(part, side, language), first, *doubtful)
+            case "filter":
+                inner = _settled(self.relation(part.children[0], side, language, mode), mode)
+                return _either(self._restricted(part, side, language), weighted(inner, DOUBT_COST))
+            case "inverse":
+                return invert(self.relation(part.children[0], opposite(side), language, mode.inverted()))
+            case "projection":
+                kept: Side = part.details["side"]
+                inner = self.relation(part.children[0], kept, language, replace(mode, reads=kept))
+                return side_of(inner, kept, with_flags=True)
+            case "plain_flags":
+                return with_live_flags(self.with_plain_flags(part, side, language, mode))
         return self._restricted(part, side, language)
 
     def _restricted_anew(self, part: Component, side: Side, language: ArcTable) -> ArcTable:
-        """From below, two-level rules may give more than their pairs."""
+        """Given the lower side, two-level rules may give a superset of their pairs."""
         if isinstance(rules := part.machine, TwoLevelRules):
             table = trim(rules.apply(language)) if side == "upper" else pairs_with_lower(rules, language)
         else:
@@ -140,10 +163,6 @@ class Relaxation:
         return self._languages.setdefault((language.alphabet, *map(bytes, language.raw)), language)
 
     # Rules and cascades
-
-    def _of_rule(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
-        relaxed = self._relaxed_on(part, side, language) if "rules" in mode.violable else NOTHING
-        return _either(self._restricted(part, side, language), relaxed)
 
     @cached_property
     def _helpers(self) -> list[str]:
@@ -173,7 +192,7 @@ class Relaxation:
         return relaxed
 
     def stage(self, cascade: Component, stage: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
-        """A stage's pairs, before it errs. From below, two-level rules give too many."""
+        """A stage's pairs when it makes no error. Given the lower side, two-level rules give a superset."""
         if not mode.violable and (side == "upper" or stage.kind != "twolevel"):
             return self.relation(stage, side, language, mode)
         if cascade.is_filter(stage):
@@ -186,7 +205,7 @@ class Relaxation:
     def erring(
         self, cascade: Component, stage: Component, side: Side, language: ArcTable, mode: SearchMode
     ) -> ArcTable:
-        """The pairs that a stage might give if it erred."""
+        """The pairs that a stage gives when its changes may apply anywhere or nowhere."""
         if "rules" in mode.violable and cascade.may_be_at_fault(stage) and not language.is_empty:
             return self._relaxed_on(stage, side, language)
         return NOTHING
@@ -309,27 +328,6 @@ class Relaxation:
             return _with_a_jump(morphotactics.finals, links, marked)
         return marked_network(morphotactics.finals, links), marked
 
-    # Operations on one machine
-
-    def _of_preference(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
-        first, *others = (self.relation(choice, side, language, mode) for choice in part.children)
-        return _either(self._restricted(part, side, language), first, *(weighted(t, DOUBT_COST) for t in others))
-
-    def _of_filter(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
-        inner = settled(self.relation(part.children[0], side, language, mode), mode)
-        return _either(self._restricted(part, side, language), weighted(inner, DOUBT_COST))
-
-    def _of_inverse(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
-        return invert(self.relation(part.children[0], opposite(side), language, mode.inverted()))
-
-    def _of_projection(self, part: Component, _: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
-        side: Side = part.details["side"]
-        inner = self.relation(part.children[0], side, language, replace(mode, reads=side))
-        return side_of(inner, side, with_flags=True)
-
-    def _of_plain_flags(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
-        return with_live_flags(self.with_plain_flags(part, side, language, mode))
-
     def with_plain_flags(self, part: Component, side: Side, language: ArcTable, mode: SearchMode) -> ArcTable:
         """The pairs of what is inside, where flags are symbols like any other."""
         [inner] = part.children
@@ -338,25 +336,12 @@ class Relaxation:
         return self.relation(inner, side, with_loops(language, [language.label_of[flag] for flag in flags]), mode)
 
 
-_RELATIONS = {
-    "rule": Relaxation._of_rule,
-    "cascade": Relaxation._of_cascade,
-    "entries": Relaxation._of_network,
-    "network": Relaxation._of_network,
-    "preference": Relaxation._of_preference,
-    "filter": Relaxation._of_filter,
-    "inverse": Relaxation._of_inverse,
-    "projection": Relaxation._of_projection,
-    "plain_flags": Relaxation._of_plain_flags,
-}
-
-
 def mode_of_stage(cascade: Component, stage: Component, mode: SearchMode) -> SearchMode:
     """A stage that is like a rule has no stems, and no order of morphemes."""
     return mode.without("order", "stems") if stage is not cascade.core and stage.is_rule else mode
 
 
-def settled(table: ArcTable, mode: SearchMode) -> ArcTable:
+def _settled(table: ArcTable, mode: SearchMode) -> ArcTable:
     """With its flags obeyed, unless they are relaxed, and then left out."""
     passed = table if "flags" in mode.violable else unfolded(table, mode.reads, MOST_UNFOLDED).table
     return optimize(erase_flags(passed)) if table.has_flags else table

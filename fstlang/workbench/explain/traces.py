@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -18,10 +18,6 @@ from fstlang.workbench.paths import Form, SymbolPath, passing_paths, paths_of, t
 from fstlang.workbench.structure import Component
 
 MOST_PATHS = 50
-
-# Inside a larger word, a flag may rest on one that was set outside. So a piece of a word is told which flags the
-# path of the whole has in it. None stands for a whole word.
-Flags = Sequence[Flag] | None
 
 
 @dataclass
@@ -46,18 +42,16 @@ class Query:
     upper: Form
     lower: Form
     mode: SearchMode
-    flags: Flags = None
+    # Inside a larger word, a flag may depend on one that was set outside. So a piece of a word is told which flags the
+    # path of the whole has in it. None stands for a whole word.
+    flags: Sequence[Flag] | None = None
 
 
 def best_path(table: ArcTable, query: Query) -> SymbolPath | None:
-    return min(_candidate_paths(table, query), key=lambda path: rank(path, query), default=None)
-
-
-def _candidate_paths(table: ArcTable, query: Query) -> Iterator[SymbolPath]:
-    passing = next(passing_paths(table, query.mode.reads), None)
-    yield from [passing] if passing else []
-    if table.has_flags and (passing is None or query.flags is not None or query.mode.violable):
-        yield from islice(paths_of(table), MOST_PATHS)
+    paths = list(islice(passing_paths(table, query.mode.reads), 1))
+    if table.has_flags and (not paths or query.flags is not None or query.mode.violable):
+        paths += islice(paths_of(table), MOST_PATHS)
+    return min(paths, key=lambda path: rank(path, query), default=None)
 
 
 def rank(path: SymbolPath, query: Query) -> tuple[float, float]:
