@@ -74,9 +74,6 @@ class Line(NamedTuple):
     has_sieve: bool
 
 
-Choices = list[list[Item]]  # what may stand at each place of a line
-
-
 @dataclass
 class Grammar:
     lexicons: dict[str, Lexicon] = field(default_factory=dict)
@@ -252,7 +249,8 @@ class _Builder:
     def choice(self, *alternatives: list[Item]) -> list[Item]:
         return [item for items in alternatives for item in items]
 
-    def run(self, *choices: list[Item]) -> Choices:
+    def run(self, *choices: list[Item]) -> list[list[Item]]:
+        """What may stand at each place of a line."""
         return list(choices)
 
     def line(self, *parts: Any) -> list[Line]:

@@ -29,7 +29,7 @@ from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import Environment, Function
 from fstlang.notations.xerox.regex import read_function, read_regex
 from fstlang.notations.xerox.script_files import ScriptFiles
-from fstlang.notations.xerox.statements import Alias, Command, Define, Regex, Statement, statements_in
+from fstlang.notations.xerox.statements import Alias, Define, Regex, Statement, statements_in
 
 _WORD = re.compile(r'(?:"[^"]*"|%.|\S)+')
 _PAIR = re.compile(r'("[^"]*"|(?:%.|[^%:])+):(.+)')
@@ -95,7 +95,7 @@ class Script:
                 self.stack.append(self._expression(expression))
             case Alias(name, commands):
                 self.aliases[name] = commands
-            case Command(line):
+            case Span() as line:
                 self._command(line)
 
     def module(self) -> Module:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol, TypeVar, runtime_checkable
 
 from fstlang.base.diagnostics import FstlangError, Source, Span
-from fstlang.base.symbols import GAP, Inventory, Separated
+from fstlang.base.symbols import GAP, RESERVED, Inventory, Separated
 from fstlang.fst.algebra.rational import unweighted
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
@@ -139,7 +139,7 @@ class ScriptFiles:
 
     def finished(self, table: ArcTable, place: Span) -> Node:
         for symbol in table.alphabet:
-            self.environment.note_symbol(symbol.lstrip("\0"), place)
+            self.environment.note_symbol(symbol.removeprefix(RESERVED), place)
         return PLAIN_FLAGS(place, syntax.Finished(place, Transducer(table)))
 
 

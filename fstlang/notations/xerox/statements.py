@@ -36,11 +36,7 @@ class Alias(NamedTuple):
     commands: Span
 
 
-class Command(NamedTuple):
-    line: Span
-
-
-Statement = Define | Regex | Alias | Command
+Statement = Define | Regex | Alias | Span  # a plain span is the line of any other command
 
 
 def statements_in(script: Span, dialect: Dialect, report: Report) -> Iterator[Statement]:
@@ -94,7 +90,7 @@ def statements_in(script: Span, dialect: Dialect, report: Report) -> Iterator[St
                 line.text.startswith("list") and not re.search("(?<!%);", line.text) and not is_statement_next(line.end)
             ):
                 line = line.to(matched(_LINE, matched(_BLANK, line.end).end))
-            yield Command(line)
+            yield line
             at = line.end
 
 

@@ -44,34 +44,28 @@ class _StageInputs:
     def __init__(self, cascade: Component, first: int, *, obeys_flags: bool) -> None:
         self.lexicon, self.stages = cascade.children[first], cascade.children[first + 1 :]
         self.obeys_flags = obeys_flags
-        self._known: dict[int, ArcTable] = {}
+        self.known: dict[int, ArcTable] = {}
 
     def before(self, at: int) -> ArcTable:
-        if not self._known:
+        if not self.known:
             table = self.lexicon.table
-            self._known[0] = _lower_side(_with_even_flags(trim_by_flags(table) if self.obeys_flags else table))
-        if at not in self._known:
-            start = max(known for known in self._known if known < at)
+            self.known[0] = _lower_side(_with_even_flags(trim_by_flags(table) if self.obeys_flags else table))
+        if at not in self.known:
+            start = max(known for known in self.known if known < at)
             stages = [stage.as_stage for stage in self.stages[start:at]]
-            self._known[at] = _lower_side(Cascade([self._known[start], *stages]).table)
-        return self._known[at]
+            self.known[at] = _lower_side(Cascade([self.known[start], *stages]).table)
+        return self.known[at]
 
     def pass_on(self, at: int, relation: ArcTable) -> None:
         """Record the output of a stage that has been applied, so that it is not applied again."""
         is_same = relation.is_acceptor and self.stages[at].is_total
-        self._known[at + 1] = self._known[at] if is_same else _lower_side(relation)
-
-    def live(self, relation: ArcTable) -> ArcTable:
-        return trim_by_flags(with_live_flags(relation)) if self.obeys_flags else relation
+        self.known[at + 1] = self.known[at] if is_same else _lower_side(relation)
 
     def are_changed_by(self, relation: ArcTable) -> bool:
         if relation.is_acceptor or not self.obeys_flags:
             return not relation.is_acceptor
         relation = with_live_flags(relation)
         return any((live_arcs(relation, side) & changing_arcs(relation)).any() for side in ("upper", "lower"))
-
-    def forget(self) -> None:
-        self._known.clear()
 
 
 def _lower_side(table: ArcTable) -> ArcTable:
@@ -114,7 +108,8 @@ class _RuleUsage:
         for at in suspects:
             stage, relation = words.stages[at], applied(words.stages[at], words.before(at))
             if stage.kind == "twolevel":
-                self.pairs_used.setdefault(stage, set()).update(_pairs_in(words.live(relation)))
+                live = trim_by_flags(with_live_flags(relation)) if words.obeys_flags else relation
+                self.pairs_used.setdefault(stage, set()).update(_pairs_in(live))
             elif words.are_changed_by(relation):
                 self.busy.add(self.builder.nodes[stage])
                 self._try_members(stage, words, at)
@@ -123,7 +118,7 @@ class _RuleUsage:
             if at != suspects[-1]:
                 words.pass_on(at, relation)
         if not any(words is kept for _, kept, _ in self.idle.values()):
-            words.forget()
+            words.known.clear()
 
     def _is_suspect(self, stage: Component) -> bool:
         nodes = [self.builder.nodes[stage], *self._members(stage)]

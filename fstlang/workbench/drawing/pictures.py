@@ -23,10 +23,7 @@ HIGHLIGHT = '"#ffe8d9"'
 
 def label(*lines: str) -> str:
     """A DOT string that shows the lines as they are. Graphviz would obey backslashes, and decode entities."""
-    escaped = (
-        _left_to_right(printable(line)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-        for line in lines
-    )
+    escaped = (_literal(line).replace('"', '\\"').replace("&", "&amp;") for line in lines)
     # Graphviz leaves the record of an empty first line uninitialised, and may crash when it frees it.
     return '"' + "\\n".join(line or (" " if lines[1:] else "") for line in escaped) + '"'
 
@@ -35,14 +32,14 @@ def partly_lit_label(lit: Sequence[str], others: Sequence[str]) -> str:
     """As `label`, with the first lines in the accent colour."""
 
     def markup(lines: Sequence[str]) -> str:
-        texts = (_left_to_right(printable(line)).replace("\\", "\\\\") for line in lines)
-        return "<br/>".join(escape(re.sub("[\ufffe\uffff]", "\ufffd", text)) or " " for text in texts)
+        return "<br/>".join(escape(re.sub("[\ufffe\uffff]", "\ufffd", text)) or " " for text in map(_literal, lines))
 
     return f"<<font color={ACCENT}>{markup(lit)}</font><br/>{markup(others)}>"
 
 
-def _left_to_right(text: str) -> str:
-    """Keeps the upper side to the left of its colon when both are written from right to left."""
+def _literal(text: str) -> str:
+    """With backslashes escaped, and the upper side kept to the left of its colon in a right-to-left script."""
+    text = printable(text).replace("\\", "\\\\")
     if not any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
         return text
     # A boundary or a slot at either end of a word belongs to the word.
