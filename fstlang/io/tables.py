@@ -127,6 +127,19 @@ class Table:
             return False
         return any(cell.lower().strip(":") in _TOTALS for cell in self.body.cells(-1))
 
+    def may_have_unknown_header(self) -> bool:
+        """Whether the first row is words that begin with a capital, above rows in lower case."""
+        first = list(filter(None, self.body.cells(0))) if len(self.body) > 1 and not self.title_rows else []
+        letters = "".join(first).replace(" ", "")
+        if not (letters.isalpha() and letters[0].isupper()) or min(map(len, first)) < 2:
+            return False
+        is_acronym = letters.isupper() and len(letters) <= 3
+        if is_acronym or (len(first) > 1 and not _differ(first, 0.8)):  # or a name beside its plural
+            return False
+        initials = [cell[:1] for cell in self.body.columns[0][1:]]
+        capitals, small = sum(map(str.isupper, initials)), sum(map(str.islower, initials))
+        return small > capitals and (not capitals or (_is_capitalised(first) and _differ(first)))
+
     def without_title(self) -> Table:
         """For a use in which such short rows can be nothing else, and which needs some rows."""
         if len(self.body) == self.title_rows:
@@ -166,11 +179,11 @@ def _is_header(cells: list[str], schema: Schema) -> bool:
     return schema.has_numbers or ((len(roles) > 1 or len(cells) > 2) and (len(roles) > 1 or _differ(cells)))
 
 
-def _differ(cells: list[str]) -> bool:
+def _differ(cells: list[str], most_likeness: float = 0.5) -> bool:
     """A word beside its plural or its misspelling is no header, even if it is `form` or `error`."""
     from difflib import SequenceMatcher
 
-    return SequenceMatcher(None, cells[0].casefold()[:40], cells[1].casefold()[:40]).ratio() < 0.5
+    return SequenceMatcher(None, cells[0].casefold()[:40], cells[1].casefold()[:40]).ratio() < most_likeness
 
 
 def _refuse_unknown_header(top: Sheet, schema: Schema) -> None:

@@ -98,7 +98,7 @@ def _unnamed_columns(table: Table, report: Report) -> tuple[Column, Column, Colu
         raise FstlangError("cannot tell whether the empty first column means nothing", body.place(0), hint)
     table.refuse_cells_in([at for at in filled if at > 2], report)
     uppers, seconds, numbers = (body.columns[at] if at in filled else [] for at in range(3))
-    if filled == [0] and LEXICON.role_of(uppers[0]) in _FORMS:
+    if (filled == [0] and LEXICON.role_of(uppers[0]) in _FORMS) or table.may_have_unknown_header():
         hint = "if it is a heading, put // before it; if it is a word, move it down"
         report.warn("this row is read as an entry, not as a heading", body.place(0), hint)
     weighted = _rows_with_a_weight_second(table, uppers, seconds, numbers, report)

@@ -202,6 +202,12 @@ def test_what_has_one_reading(reader, text, meant):
         (lexicon, "My nouns\n\ncat\ndog\n", 1, "not as a title"),
         *((lexicon, f"cat\n{cell}\n", 2, "formula") for cell in FAILED_FORMULAS.split()),
         (lexicon, "Szó;Tő\nGyőr;Győr\nló;lov\n", 1, "header or an entry"),
+        *(
+            (lexicon, f"{header}\nló;lov\nkő;köv\n", 1, "not as a heading")
+            for header in ("Szó;Szótő", "SZÓ;TŐ", "Szó;tő", "Слово;Основа", "Egyes szám;Többes szám")
+        ),
+        (lexicon, "Szó;Tő\nló;lov\nBuda;Pest\nkő;köv\n", 1, "not as a heading"),
+        (lexicon, "Szó\nló\nkő\n", 1, "not as a heading"),
         (lexicon, "Szó;Osztály\nGyőr;N\nPécs;N\n", 1, "header or an entry"),
         (lexicon, "a\n" * 10_000 + "b\t" * 10_000, 10_001, "limit of 50,000,000 cells"),
         (frequencies, "1\tthe\t1000\n2\tcake\t500\n", 1, "several hold numbers"),
