@@ -99,16 +99,21 @@ def missed_matches(long_symbols: Iterable[str]) -> ArcTable:
 def by_longest_match(table: ArcTable) -> ArcTable:
     """The same texts, each split as flookup and hfst-lookup split their input. Free text stays as it is."""
     symbols = frozenset(s for s in table.alphabet if len(s) > 1 and not is_reserved(s) and s != MARKED_LETTER)
+    if not symbols:
+        return table
+    # Free text is told first, since mending one side may put a long letter on a loop.
+    listed = mended = _listed_paths(table)
     missed = missed_matches(symbols)
-    for side in SIDES if symbols else ():
-        listed = _listed_paths(table)
-        unreadable = trim(compose_unoptimized(*((missed, listed) if side == "upper" else (listed, missed))))
+    for side in SIDES:
+        unreadable = trim(compose_unoptimized(*((missed, mended) if side == "upper" else (mended, missed))))
         if not unreadable.is_empty:
             mend = compose(resplitting(symbols), aligned_difference(ANYTHING, missed))
-            mended = compose(invert(mend), unreadable) if side == "upper" else compose(unreadable, mend)
+            readable = compose(invert(mend), unreadable) if side == "upper" else compose(unreadable, mend)
             # If the old paths stayed, they would give each result again when the other side is read.
-            table = union(aligned_difference(table, unweighted(unreadable)), mended)
-    return table
+            mended = union(aligned_difference(mended, unweighted(unreadable)), readable)
+    if mended is listed:
+        return table
+    return mended if listed is table else union(aligned_difference(table, unweighted(listed)), mended)
 
 
 def _is_finite(table: ArcTable) -> bool:

@@ -206,6 +206,16 @@ def test_apertium_and_constraint_grammar_streams(here):
     )
 
 
+def test_the_peers_find_words_beside_a_loop_over_letters(here):
+    ours = fstlang.load(
+        here("a.fstl", 'tags +N +Pl\nsymbols cs\ndefine A = "malac" "+N":"sor" | "kulcs" | [a-z]+ "+Pl":"k"')
+    )
+    run("export", "a.fstl", "-o", "a.bin")
+    expected = {"malacsor": {"malac+N"}, "macsak": {"macsa+Pl"}, "kulcs": {"kulcs"}}
+    assert {word: set(ours.parse(word)) for word in expected} == expected
+    assert results_in(tool("flookup", "a.bin", stdin=as_lines(expected)), expected) == expected
+
+
 def test_the_peers_find_each_word_once_however_its_morphemes_split(here):
     stems = '("igaz" | "zsák" | "sz":"d" set(F = x)) ("ság" | "+N":"zs" | "+N" "om" | "+Nom":"s" require(F))'
     ours = fstlang.load(here("a.fstl", f"tags +N +Nom\nsymbols zs dz dzs\nflag F = x\ndefine A = {stems}"))
