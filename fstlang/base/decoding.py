@@ -105,7 +105,7 @@ def _is_wide_text(data: bytes) -> bool:
 
 
 def _refuse_binary(name: str, data: bytes) -> None:
-    """No encoding would help, so none is to be blamed."""
+    """A binary file gets its own message, since naming an encoding would not help."""
     for magic, (what, hint) in _BINARIES.items():
         if data.startswith(magic):
             raise FstlangError(f"this is {what}, not text", name, hint)

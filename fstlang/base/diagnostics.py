@@ -190,15 +190,12 @@ def noting_more_results() -> Iterator[list[warnings.WarningMessage]]:
 
 
 @contextmanager
-def placed(place: Span | str, prefix: str = "") -> Iterator[None]:
+def placed(place: Span | str) -> Iterator[None]:
     """Give a place to the errors of lower layers, which know no source."""
     try:
         yield
     except FstlangError as error:
-        error.diagnostics = [
-            found if found.place else replace(found, place=place, message=prefix + found.message)
-            for found in error.diagnostics
-        ]
+        error.diagnostics = [replace(found, place=found.place or place) for found in error.diagnostics]
         raise
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.fst._shapes import RawTable
+from fstlang.fst.table import RawTable
 
 def wordlist(
     labels: NDArray[np.int32],

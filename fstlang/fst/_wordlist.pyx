@@ -1,4 +1,4 @@
-"""The minimal machine for a list of pairs, each aligned from the left. Linear on sorted input.
+"""The minimal acyclic automaton of a list of pairs, each aligned from the left. Linear on sorted input.
 
 The entries are radix-sorted from the front; each state is registered as the sort leaves it, so no trie is ever
 held (compare Daciuk and others 2000).

@@ -21,6 +21,7 @@ from fstlang.fst.algebra import directions, flags, optimization, paths, rational
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.cascade import Cascade, Relation
 from fstlang.fst.algebra.paths import Pair
+from fstlang.fst.algebra.relations import compose
 from fstlang.fst.from_graph import Node, table_of_graph
 from fstlang.fst.graph_views import ByState, GraphData, ReadOnly, alphabet_text, refuse_change
 from fstlang.fst.splits import Digraphs
@@ -209,10 +210,7 @@ class Machine(Loadable, MultiDiGraph):
             return self.recompiled(spelt)
         for symbol in spelt if not self.table.is_open else ():
             letters = substrings.containing(atoms.string(list(symbol)))
-            if (
-                not relations.compose(letters, self.table).is_empty
-                or not relations.compose(self.table, letters).is_empty
-            ):
+            if not (compose(letters, self.table).is_empty and compose(self.table, letters).is_empty):
                 message = f"{symbol} is one symbol to one of these machines, and several letters to the other"
                 raise FstlangError(message, hint="declare it in both")
         return self.table
@@ -221,7 +219,7 @@ class Machine(Loadable, MultiDiGraph):
         _require_machine(other)
         if self.transducer.is_too_large or other.transducer.is_too_large:
             return self._made(Cascade.of(self.transducer.relation, other.transducer.relation), other)
-        return self._combined(lambda *tables: reduce(relations.compose, self._digraphs(other).stages(tables)), other)
+        return self._combined(lambda *tables: reduce(compose, self._digraphs(other).stages(tables)), other)
 
     def __and__(self, other: Machine) -> Machine:
         return self._combined(self._digraphs(other).intersect, other)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from fstlang.base.model import Record, require, stored_bytes, stored_texts
 from fstlang.base.symbols import FIRST_SYMBOL, FLAG_PREFIX, Flag, is_reserved
-from fstlang.fst._properties import is_valid
+from fstlang.fst._table import is_valid
 from fstlang.fst.table import ARC_BYTES, ArcTable
 
 

@@ -5,13 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from fstlang.base.deferred import np
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, FLAG_PREFIX, RESERVED, Alphabet
-from fstlang.fst._pack import from_rows, pack
-from fstlang.fst._properties import labels_on, properties
-from fstlang.fst._shapes import RawTable
+from fstlang.fst._table import from_rows, labels_on, pack, properties
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -22,7 +20,8 @@ NOT_FINAL = float("inf")
 
 Side = Literal["upper", "lower"]
 SIDES: tuple[Side, ...] = ("upper", "lower")
-Arc = tuple[int, int, int, float]
+Arc = tuple[int, int, int, float]  # upper, lower, target, weight
+RawTable = tuple[bytes | memoryview, bytes | memoryview, bytes | memoryview]  # offsets, arcs, finals
 
 
 def opposite(side: Side) -> Side:
@@ -39,14 +38,6 @@ def new_arcs(targets: ArrayLike, labels: ArrayLike = EPSILON, weights: ArrayLike
     arcs = np.zeros(np.size(targets), ARC)
     arcs["upper"], arcs["lower"], arcs["target"], arcs["weight"] = labels, labels, targets, weights
     return arcs
-
-
-class _Properties(NamedTuple):
-    is_weighted: bool
-    is_acceptor: bool
-    has_epsilons: bool
-    is_open_above: bool
-    is_open_below: bool
 
 
 class ArcTable:
@@ -162,24 +153,24 @@ class ArcTable:
         return not self.raw[1] and self.finals[0] == NOT_FINAL
 
     @cached_property
-    def _properties(self) -> _Properties:
-        return _Properties(*properties(self))
+    def _properties(self) -> dict[str, bool]:
+        return properties(self)
 
     @property
     def is_weighted(self) -> bool:
-        return self._properties.is_weighted
+        return self._properties["weighted"]
 
     @property
     def is_acceptor(self) -> bool:
-        return self._properties.is_acceptor
+        return self._properties["acceptor"]
 
     @property
     def has_epsilons(self) -> bool:
-        return self._properties.has_epsilons
+        return self._properties["epsilons"]
 
     def is_open_on(self, name: Side) -> bool:
         """Whether that side has an arc for symbols outside the alphabet."""
-        return self._properties.is_open_above if name == "upper" else self._properties.is_open_below
+        return self._properties[name]
 
     @property
     def is_open(self) -> bool:

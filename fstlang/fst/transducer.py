@@ -154,11 +154,8 @@ class Transducer(Model):
             require(len(diagram.state_names) in (0, diagram.table.states), "the states' names do not add up")
         declared = stored_texts(record["declared"])
         require(all(symbol and not is_reserved(symbol) for symbol in declared), "a symbol is malformed")
-        relation = (
-            stages[0]
-            if len(stages) == 1 and isinstance(stages[0], ArcTable)
-            else Cascade(stages, is_too_large="too_large" in record)
-        )
+        is_one_table = len(stages) == 1 and isinstance(stages[0], ArcTable)
+        relation = stages[0] if is_one_table else Cascade(stages, is_too_large="too_large" in record)
         # Format version 1 named the sides that read capitals, in place of holding those paths.
         if "lower" in (sides := record.get("folds_capitals", [])):
             relation = capitals(table_of(relation), Inventory(declared))

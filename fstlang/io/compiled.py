@@ -171,11 +171,8 @@ def _stored_model(stored: object, arrays: memoryview, name: str, classes: ModelC
 
 def _revived(value: Any, arrays: memoryview, classes: ModelClasses, plain: bool = False) -> Any:
     if isinstance(value, list):
-        return (
-            value
-            if set(map(type, value)).isdisjoint((list, dict))
-            else [_revived(item, arrays, classes, plain) for item in value]
-        )
+        is_flat = set(map(type, value)).isdisjoint((list, dict))
+        return value if is_flat else [_revived(item, arrays, classes, plain) for item in value]
     if not isinstance(value, dict):
         return value
     if value.keys() == {"$array"}:

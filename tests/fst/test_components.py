@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fstlang
-from fstlang.fst.algebra._components import strong_components
+from fstlang.fst.algebra._connect import strong_components
 
 
 @given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=14))

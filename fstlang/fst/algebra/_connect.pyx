@@ -1,8 +1,13 @@
-"""Connection, or trimming: drop the states that lie on no path from the start to a final state. Linear."""
+"""Connectivity of any table, in linear time.
+
+Trimming (OpenFst's Connect) keeps the states that are accessible and coaccessible. Strongly connected components are
+found by Kosaraju's algorithm (Sharir 1981).
+"""
 
 from libcpp.vector cimport vector
 
-from fstlang.fst._table cimport Incoming, View, find_incoming, is_final, renumbered, view_of
+from fstlang.base._buffers cimport as_bytes
+from fstlang.fst._table cimport Incoming, View, find_incoming, find_postorder, is_final, renumbered, view_of
 
 
 def trim(table):
@@ -25,3 +30,25 @@ def trim(table):
                 kept[source] = source
                 stack.push_back(source)
     return renumbered(&view, kept.data(), view.states)
+
+
+def strong_components(table):
+    """For each state, one state that stands for its component."""
+    cdef View view = view_of(table)
+    cdef Incoming incoming
+    cdef vector[int] stack, finished, component = vector[int](view.states, -1)
+    cdef int root, state, index
+    find_postorder(&view, &finished)
+    find_incoming(&view, &incoming, False)
+    while finished.size():
+        root = finished.back()
+        finished.pop_back()
+        stack.push_back(root)
+        while stack.size():
+            state = stack.back()
+            stack.pop_back()
+            if component[state] < 0:
+                component[state] = root
+                for index in range(incoming.offsets[state], incoming.offsets[state + 1]):
+                    stack.push_back(incoming.sources[index])
+    return as_bytes(component.data(), 4 * component.size())

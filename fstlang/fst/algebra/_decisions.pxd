@@ -1,5 +1,6 @@
 # Sets of vectors as reduced, ordered multi-valued decision diagrams (Bryant 1986; Kam and others 1998).
 # A node is a variable followed by one child for each of its values. Equal sets have equal numbers.
+# Results are memoized, so an operation is linear in the product of its operands' sizes.
 
 from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector

@@ -1,12 +1,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.fst._shapes import KernelTable, RawTable
+from fstlang.fst.table import ArcTable, RawTable
 
 class FlagSearch:
     def __init__(
         self,
-        table: KernelTable,
+        table: ArcTable,
         reads_lower: bool,
         move_of: list[int],
         sizes: list[int],

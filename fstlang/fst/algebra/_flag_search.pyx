@@ -108,7 +108,7 @@ cdef class FlagSearch:
         """A table with a state for each state and setting, all of whose paths pass; and whether it has every such path.
 
         The first `most` states come in A* order, by the given distances to an end, in which flags have no length.
-        As many again head for the nearest end.
+        Up to as many more come in greedy best-first order, so that the paths begun reach an end.
         """
         cdef const int64_t* weight_ahead = <const int64_t*>data_of(weights_ahead)
         cdef const int* length_ahead = <const int*>data_of(lengths_ahead)

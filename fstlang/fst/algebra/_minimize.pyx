@@ -3,7 +3,7 @@
 The input must be trim. If it is deterministic the result is minimal; if not, it is still equivalent.
 States that reach no cycle are settled in one pass from the leaves (Revuz 1992). The rest are refined as in
 Moore's algorithm, but only where a successor has moved, and the largest part of a split block stays where it is,
-so that a state moves O(log n) times (Hopcroft 1971).
+so that a state moves O(log n) times (Hopcroft 1971). Time is O(d m log n) for m arcs, at most d from a state.
 """
 
 from libc.stdint cimport uint32_t, uint64_t

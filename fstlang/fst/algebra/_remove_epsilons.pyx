@@ -1,6 +1,6 @@
 """Epsilon removal (Mohri 2002), for the arcs that are epsilon on both sides. None on a cycle of negative weight.
 
-Each state's closure is found by Bellman-Ford: O(states * arcs) in all without weights, and mostly far less.
+The table must be trim. Each state's closure is found by Bellman-Ford: O(states * arcs) in all without weights.
 """
 
 from libc.math cimport INFINITY

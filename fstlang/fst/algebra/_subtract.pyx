@@ -1,7 +1,7 @@
 """Difference: the paths of one table whose label pairs spell no path of another, over the same alphabet.
 
-The second must be unweighted. It is determinized on demand, only as far as the first leads into it. That is
-exponential at worst, so the result is None when the budget is spent.
+The second must be unweighted. It is complemented by a lazy subset construction (Rabin and Scott 1959), only as far as
+the first leads into it. That is exponential at worst, so the result is None when the budget is spent.
 """
 
 from libc.math cimport INFINITY

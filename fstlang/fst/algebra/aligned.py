@@ -1,4 +1,7 @@
-"""Set operations on machines read as acceptors of aligned label pairs. Flags are plain symbols here."""
+"""Difference and intersection of machines read as acceptors of aligned label pairs. Flags are plain symbols here.
+
+Intersection is the product construction, O(|A| |B|). Difference determinizes, and is exponential at worst.
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""Relations as sets of pairs: intersection, difference, complement and preference."""
+"""Relations as sets of pairs: intersection, difference, complement and priority union.
+
+Acceptors and same-length relations are closed under these (Kaplan and Kay 1994), and go to `aligned`. Other operands
+are narrowed to the pairs that they may share, and go to `delay`, which may refuse them.
+"""
 
 from fstlang.base.symbols import EPSILON
 from fstlang.fst.algebra.aligned import aligned_difference, aligned_intersection

@@ -1,4 +1,4 @@
-"""Compositions that are put off until it is known what they apply to.
+"""Delayed composition: a cascade is built only when it is known what it applies to.
 
 A dozen rules may be far larger composed with each other than applied to a lexicon in turn; yet applying each to a
 large lexicon is slow. So neighbours are composed while they stay small beside what they will be applied to.
@@ -28,7 +28,7 @@ TOLERATED_GROWTH = 1.3
 
 
 class LazyStage(Model):
-    """A stage that is best applied to something, and is a machine only at a price."""
+    """A stage, such as two-level rules, that is cheap to compose with a lexicon and costly to build alone."""
 
     @property
     @abstractmethod

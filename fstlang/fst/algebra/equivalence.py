@@ -1,4 +1,7 @@
-"""Whether two machines hold the same pairs with the same weights, to the precision in which weights are kept."""
+"""Equivalence: whether two machines hold the same pairs with the same weights, to the precision that is stored.
+
+It is undecidable for transducers in general (Griffiths 1968). It is tested by difference, so exponential at worst.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""Listing what a machine holds: best first, all of a finite set, or at random. Flags are obeyed."""
+"""Listing what a machine holds: the n shortest paths, all of a finite set, or random walks. Flags are obeyed."""
 
 import random
 from collections.abc import Iterator

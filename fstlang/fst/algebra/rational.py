@@ -1,4 +1,7 @@
-"""Union, concatenation and closure, and networks of machines. Flags keep their effect across all of these."""
+"""The rational operations, by Thompson's construction (1968): union, concatenation, closure and networks of machines.
+
+Each is linear before it is optimized. Flags keep their effect across all of them.
+"""
 
 from collections.abc import Sequence
 
@@ -24,10 +27,9 @@ def network(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
     return optimize(network_unoptimized(finals, links))
 
 
-def _joined(finals: Sequence[float], links: Sequence[Link]) -> ArcTable:
-    """A network whose every junction lies on a path, so that it is trim unless a part is empty."""
-    joined = network_unoptimized(finals, links)
-    return optimize(joined) if any(table.is_empty for _, table, _ in links) else optimize_trimmed(joined)
+def _optimized(joined: ArcTable, *parts: ArcTable) -> ArcTable:
+    """For a network whose every junction lies on a path, so that it is trim unless a part is empty."""
+    return optimize(joined) if any(part.is_empty for part in parts) else optimize_trimmed(joined)
 
 
 def union_unoptimized(tables: Sequence[ArcTable]) -> ArcTable:
@@ -35,25 +37,23 @@ def union_unoptimized(tables: Sequence[ArcTable]) -> ArcTable:
 
 
 def concat_unoptimized(*tables: ArcTable) -> ArcTable:
-    return network_unoptimized(
-        [NOT_FINAL] * len(tables) + [0], [(at, table, at + 1) for at, table in enumerate(tables)]
-    )
+    return network_unoptimized([NOT_FINAL] * len(tables) + [0], [(at, part, at + 1) for at, part in enumerate(tables)])
 
 
 def union(*tables: ArcTable) -> ArcTable:
     if len(tables) < 2:
         return tables[0] if tables else NOTHING
-    return _joined([NOT_FINAL, 0], [(0, table, 1) for table in tables])
+    return _optimized(union_unoptimized(tables), *tables)
 
 
 def concat(*tables: ArcTable) -> ArcTable:
     if len(tables) < 2:
         return tables[0] if tables else EMPTY_STRING
-    return _joined([NOT_FINAL] * len(tables) + [0], [(at, table, at + 1) for at, table in enumerate(tables)])
+    return _optimized(concat_unoptimized(*tables), *tables)
 
 
 def star(table: ArcTable) -> ArcTable:
-    return _joined([0], [(0, table, 0)])
+    return _optimized(network_unoptimized([0], [(0, table, 0)]), table)
 
 
 def repeat(table: ArcTable, least: int, most: int | None) -> ArcTable:
@@ -64,7 +64,7 @@ def repeat(table: ArcTable, least: int, most: int | None) -> ArcTable:
     links = [(at, table, at + 1) for at in range(copies)]
     if most is None:
         links.append((copies, table, copies))
-    return _joined([0 if at >= least else NOT_FINAL for at in range(copies + 1)], links)
+    return _optimized(network_unoptimized([0 if at >= least else NOT_FINAL for at in range(copies + 1)], links), table)
 
 
 def optional(table: ArcTable) -> ArcTable:

@@ -7,7 +7,7 @@ import numpy as np
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import EDGE, EPSILON, FIRST_SYMBOL, IDENTITY, RESERVED, UNKNOWN, Flag
 from fstlang.fst.algebra.optimization import minimize, optimize
-from fstlang.fst.algebra.rational import Link, concat, network, spliced, star, union, unweighted, weighted
+from fstlang.fst.algebra.rational import Link, spliced, star, union, weighted
 from fstlang.fst.algebra.relations import compose, cross, invert, project
 from fstlang.fst.alphabet import excluding_symbols, extend_alphabet, harmonize, renamed, respelt, used_symbols
 from fstlang.fst.atoms import ANY_SYMBOL, EMPTY_STRING, none_of, one_of, string
@@ -93,23 +93,17 @@ def substituted(table: ArcTable, old: ArcTable, new: ArcTable) -> ArcTable:
     if symbol not in table.alphabet:
         return table
     label = table.label_of[symbol]
+    has_old = (table.side("upper") == label) | (table.side("lower") == label)
     links: list[Link] = []
-    for state in range(table.states):
-        kept: dict[int, list[Arc]] = {}
-        for upper, lower, target, weight in table.leaving(state):
-            if label not in (upper, lower):
-                kept.setdefault(target, []).append((upper, lower, 1, weight))
-                continue
-            rest = _one_step(
-                table, [(EPSILON if upper == label else upper, EPSILON if lower == label else lower, 1, weight)]
-            )
-            if upper == lower:
-                links.append((state, concat(rest, new), target))
-            else:
-                above, below = (new, unweighted(rest)) if upper == label else (unweighted(rest), new)
-                links.append((state, weighted(cross(project(above, "upper"), project(below, "lower")), weight), target))
-        links += [(state, _one_step(table, arcs), target) for target, arcs in kept.items()]
-    return renamed(network(table.finals.tolist(), links), {symbol: ""} if symbol.startswith(RESERVED) else {})
+    for state, arc in zip(table.sources[has_old].tolist(), table.arcs[has_old].tolist(), strict=True):
+        upper, lower, target, weight = arc
+        copy = new
+        if upper != lower:
+            other = _one_step(table, [(EPSILON, lower, 1, 0) if upper == label else (upper, EPSILON, 1, 0)])
+            above, below = (new, other) if upper == label else (other, new)
+            copy = cross(project(above, "upper"), project(below, "lower"))
+        links.append((state, weighted(copy, weight), target))
+    return renamed(spliced(table.only_arcs(~has_old), links), {symbol: ""} if symbol.startswith(RESERVED) else {})
 
 
 def substituted_unharmonized(table: ArcTable, old: ArcTable, new: ArcTable) -> ArcTable:

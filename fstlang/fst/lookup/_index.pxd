@@ -11,7 +11,7 @@ from fstlang.fst._table cimport EPSILON, IDENTITY, UNKNOWN, Arc, View, is_epsilo
 cdef enum:
     BLOCKED = 0x7FFFFFFF
     END = -1  # the label that follows a word
-    WIDE = 48  # a state with more arcs than this is searched, not scanned
+    WIDE = 48  # a state with more arcs than this gets a binary search, not a scan
 
 cdef struct FlagTest:
     char operator_
@@ -57,10 +57,11 @@ cdef inline bint copies_input(Index index, const Arc* arc) noexcept nogil:
 
 
 cdef inline int doubt_after(Index index, const Arc* arc, const InputStep* step, bint in_doubt) noexcept nogil:
-    """Keeps a long symbol whole where the upper side takes free text; -1 drops the path.
+    """Whether the path is in doubt after the arc, or -1 if it is dropped. This keeps a digraph whole in free text.
 
-    Otherwise the rule `"ch" -> "č"` would also copy c and h. A parser reads the lower side, so a path that is_shorter from
-    the longest match is in doubt while it only copies, and is dropped if it copies the rest of the segment.
+    Otherwise the rule `"ch" -> "č"` would also copy c and h. Generating drops any split but the longest match. Parsing
+    cannot see the upper side yet: such a path is in doubt until an arc changes something, and is dropped if it copies
+    the rest of the segment.
     """
     cdef bint reads = not is_epsilon_or_flag(label_read(index, arc), index.flags_end)
     if reads and step.is_shorter and index.is_free_text.size() and index.is_free_text[arc.target]:

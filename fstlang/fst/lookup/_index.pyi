@@ -1,9 +1,9 @@
-from fstlang.fst._shapes import KernelTable
+from fstlang.fst.table import ArcTable
 
 class Index:
     def __init__(
         self,
-        table: KernelTable,
+        table: ArcTable,
         reads_lower: bool,
         flags: list[tuple[str, int, int]],
         features: int,
@@ -11,4 +11,4 @@ class Index:
         wildcard: int,
     ) -> None: ...
 
-def free_text_states(table: KernelTable, is_long_letter: bytes, most_epsilons: int) -> bytes: ...
+def free_text_states(table: ArcTable, is_long_letter: bytes, most_epsilons: int) -> bytes: ...

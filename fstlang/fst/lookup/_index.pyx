@@ -1,4 +1,7 @@
-"""What lookup needs beside the table in order to read one side: a matcher, in OpenFst's terms. Linear, but for sorting."""
+"""A matcher (Allauzen, Riley and Schalkwyk 2009): the index by which lookup finds a state's arcs on one side.
+
+`flags` must have a test for each label below the first ordinary symbol. Building it is linear, but for sorting.
+"""
 
 cimport cython
 from libcpp.algorithm cimport is_sorted, sort

@@ -1,4 +1,5 @@
-from fstlang.fst._shapes import InputStep, RawTable
 from fstlang.fst.lookup._index import Index
+from fstlang.fst.lookup.spellings import InputStep
+from fstlang.fst.table import RawTable
 
 def lattice(index: Index, spellings: list[bytes], word: list[InputStep]) -> RawTable: ...

@@ -1,4 +1,4 @@
-"""All that a machine writes for one word, as an acceptor of UTF-8 bytes (label = FIRST_SYMBOL + byte).
+"""The output lattice of one word (Mohri 1997), as an acceptor of UTF-8 bytes (label = FIRST_SYMBOL + byte).
 
 It is the word composed with the machine, with one state for each (state, position, flag values) reached. So it is
 linear in the word's length, however many paths there are.

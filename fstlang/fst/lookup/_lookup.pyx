@@ -1,7 +1,8 @@
-"""Look words up in batches, and rank their results.
+"""Lookup (apply up or down; Beesley and Karttunen 2003) of words in batches, with their results ranked.
 
 `_segmenter` cuts each word, `_transitions` reads it and lists its paths, and `_paths` sorts the results. A word with
 too many paths to list is handed to `by_lattice`, which is polynomial for every word. Input must be valid UTF-8.
+With its transitions cached, a word takes time linear in its length and its results, but for sorting those.
 """
 
 cimport cython
@@ -49,7 +50,7 @@ cdef inline char* put(char* at, const char* text, size_t size) noexcept nogil:
 
 @cython.final
 cdef class Searcher:
-    """Its buffers serve every word, so while one thread is using it, its methods give another thread None."""
+    """For one call at a time. After an exception its caches may be half built, so it must not be used again."""
 
     cdef Transitions transitions
     cdef Segmenter segmenter
@@ -63,8 +64,6 @@ cdef class Searcher:
     cdef Keys weights_seen
     cdef vector[string] weight_texts
     cdef size_t asked, calls  # words; and the times that one needed Python
-    cdef bint busy
-    cdef bint is_spoilt  # memory ran out halfway through learning something
 
     def __init__(self, fresh_parts, unpadded, size_t most_bytes, size_t most_characters, size_t longest, too_long):
         self.fresh_parts, self.unpadded, self.too_long = fresh_parts, unpadded, too_long
@@ -73,7 +72,7 @@ cdef class Searcher:
 
     cdef int start_afresh(self) except -1 with gil:
         self.transitions, self.segmenter, self.by_lattice = self.fresh_parts()
-        self.is_spoilt = self.asked = self.calls = 0
+        self.asked = self.calls = 0
         return 0
 
     def python_share(self):
@@ -82,9 +81,7 @@ cdef class Searcher:
 
     cdef int read_batch(self) except -1 nogil:
         cdef size_t index
-        if self.is_spoilt or self.transitions.size() > self.most_bytes or (
-            self.segmenter.segments.items.size() > self.most_characters
-        ):
+        if self.transitions.size() > self.most_bytes or self.segmenter.segments.items.size() > self.most_characters:
             self.start_afresh()
         self.asked += self.batch.size()
         self.letters.clear()
@@ -148,21 +145,12 @@ cdef class Searcher:
     def lookup(self, str word not None, size_t best, bint with_weights):
         cdef Utf8 text = text_of(word)
         cdef Result path
-        if self.busy:
-            return None
-        self.busy = True
-        try:
-            self.batch.assign(1, text)
-            self.read_batch()
-            self.find(0, best)
-            if with_weights:
-                return [(self.decoded(path), path.weight / 1e6) for path in self.paths.found]
-            return [self.decoded(path) for path in self.paths.found]
-        except MemoryError:
-            self.is_spoilt = True
-            raise
-        finally:
-            self.busy = False
+        self.batch.assign(1, text)
+        self.read_batch()
+        self.find(0, best)
+        if with_weights:
+            return [(self.decoded(path), path.weight / 1e6) for path in self.paths.found]
+        return [self.decoded(path) for path in self.paths.found]
 
     def lookup_many(self, tuple words, size_t best):
         cdef vector[Utf8] texts
@@ -171,31 +159,23 @@ cdef class Searcher:
         cdef Result path
         for word in words:
             texts.push_back(text_of(word))
-        if self.busy:
-            return None
-        self.busy, self.out.used = True, 0
-        try:
-            with nogil:
-                while done < texts.size():
-                    self.batch.clear()
-                    count = 0
-                    while done < texts.size() and self.batch.size() < BATCH and count < BATCH_BYTES:
-                        self.batch.push_back(texts[done])
-                        count += texts[done].size
-                        done += 1
-                    self.read_batch()
-                    for index in range(self.batch.size()):
-                        self.find(index, best)
-                        sizes.push_back(self.paths.found.size())
-                        for path in self.paths.found:
-                            sizes.push_back(path.length)
-                            put(room_for(&self.out, path.length), text_of_path(&self.paths, path), path.length)
-            return as_lists(self.out.bytes.data(), sizes)
-        except MemoryError:
-            self.is_spoilt = True
-            raise
-        finally:
-            self.busy = False
+        self.out.used = 0
+        with nogil:
+            while done < texts.size():
+                self.batch.clear()
+                count = 0
+                while done < texts.size() and self.batch.size() < BATCH and count < BATCH_BYTES:
+                    self.batch.push_back(texts[done])
+                    count += texts[done].size
+                    done += 1
+                self.read_batch()
+                for index in range(self.batch.size()):
+                    self.find(index, best)
+                    sizes.push_back(self.paths.found.size())
+                    for path in self.paths.found:
+                        sizes.push_back(path.length)
+                        put(room_for(&self.out, path.length), text_of_path(&self.paths, path), path.length)
+        return as_lists(self.out.bytes.data(), sizes)
 
     cdef int learn_weight(self, int64_t weight, object write_weight) except -1 with gil:
         self.weight_texts.push_back(write_weight(weight / 1e6).encode())
@@ -214,53 +194,45 @@ cdef class Searcher:
         cdef Result path
         cdef char* at
         write_weight = layout.write_weight
-        if self.busy:
-            return None
-        self.busy, self.out.used = True, 0
+        self.out.used = 0
         self.weight_texts.clear()
         self.weights_seen.keys.clear()
         self.weights_seen.slots.clear()
-        try:
-            with nogil:
-                while start < end and self.out.used < enough:
-                    self.batch.clear()
-                    taken = start
-                    while taken < end and self.batch.size() < BATCH and taken - start < BATCH_BYTES:
-                        word = Utf8(text + taken, <const char*>memchr(text + taken, b"\n", end - taken) - text - taken)
-                        self.batch.push_back(word)
-                        taken += word.size + 1
-                    self.read_batch()
-                    for index in range(self.batch.size()):
-                        if self.out.used >= enough:
-                            break
-                        word = self.batch[index]
-                        self.find(index, best)
-                        start += word.size + 1
-                        for path in self.paths.found:
-                            if write_weight is not None:
-                                number = find_key(&self.weights_seen, path.weight)
-                                if number < 0:
-                                    number = self.learn_weight(path.weight, write_weight)
-                                weight = &self.weight_texts[number]
-                            at = put(room_for(&self.out, word.size + path.length + weight.size() + 2), word.data, word.size)
-                            at[0] = separator
-                            at = put(at + 1, text_of_path(&self.paths, path), path.length)
-                            if write_weight is not None:
-                                at = put(at, weight.data(), weight.size())
-                            at[0] = line_end
-                        if self.paths.found.empty():
-                            at = room_for(&self.out, word.size * (1 + repeats_input) + 1 + no_result.size())
-                            at = put(at, word.data, word.size)
-                            at[0] = separator
-                            put(put(at + 1, word.data, word.size * repeats_input), no_result.data(), no_result.size())
-                        if after_input.size():
-                            put(room_for(&self.out, after_input.size()), after_input.data(), after_input.size())
-            return as_bytes(self.out.bytes.data(), self.out.used), start
-        except MemoryError:
-            self.is_spoilt = True
-            raise
-        finally:
-            self.busy = False
+        with nogil:
+            while start < end and self.out.used < enough:
+                self.batch.clear()
+                taken = start
+                while taken < end and self.batch.size() < BATCH and taken - start < BATCH_BYTES:
+                    word = Utf8(text + taken, <const char*>memchr(text + taken, b"\n", end - taken) - text - taken)
+                    self.batch.push_back(word)
+                    taken += word.size + 1
+                self.read_batch()
+                for index in range(self.batch.size()):
+                    if self.out.used >= enough:
+                        break
+                    word = self.batch[index]
+                    self.find(index, best)
+                    start += word.size + 1
+                    for path in self.paths.found:
+                        if write_weight is not None:
+                            number = find_key(&self.weights_seen, path.weight)
+                            if number < 0:
+                                number = self.learn_weight(path.weight, write_weight)
+                            weight = &self.weight_texts[number]
+                        at = put(room_for(&self.out, word.size + path.length + weight.size() + 2), word.data, word.size)
+                        at[0] = separator
+                        at = put(at + 1, text_of_path(&self.paths, path), path.length)
+                        if write_weight is not None:
+                            at = put(at, weight.data(), weight.size())
+                        at[0] = line_end
+                    if self.paths.found.empty():
+                        at = room_for(&self.out, word.size * (1 + repeats_input) + 1 + no_result.size())
+                        at = put(at, word.data, word.size)
+                        at[0] = separator
+                        put(put(at + 1, word.data, word.size * repeats_input), no_result.data(), no_result.size())
+                    if after_input.size():
+                        put(room_for(&self.out, after_input.size()), after_input.data(), after_input.size())
+        return as_bytes(self.out.bytes.data(), self.out.used), start
 
 
 cdef list as_lists(const char* text, const vector[size_t]& sizes):

@@ -27,8 +27,7 @@ cdef class Segmenter:
     cdef object describe, number_of
     cdef vector[Character] characters
     cdef vector[TrieNode] nodes  # a trie of the symbols' bases
-    cdef Keys branches
-    cdef vector[int] branch_nodes
+    cdef Keys branches  # a node and a character; branch n leads to node n + 1
     cdef Sequences segments
     cdef vector[int] segment_numbers, codes
     cdef size_t learnt  # segments that Python was asked for

@@ -1,4 +1,4 @@
-"""Cut a UTF-8 word into segments: the shortest stretches that no symbol of a machine crosses.
+"""Segmentation by a trie (Fredkin 1960): cut valid UTF-8 into the shortest stretches that no symbol crosses.
 
 So every way to split the word into symbols is a way to split each segment. Symbols are matched by their base
 characters alone, which makes the cuts the same for all Unicode-equivalent spellings. Python is asked once for each
@@ -20,8 +20,7 @@ cdef inline int following(Segmenter self, int node, int code) noexcept nogil:
     """The child in the trie, or 0."""
     if code == self.nodes[node].next_code:
         return self.nodes[node].next_node
-    cdef int branch = find_key(&self.branches, pair_key(node, code)) if self.nodes[node].continuations > 1 else -1
-    return self.branch_nodes[branch] if branch >= 0 else 0
+    return find_key(&self.branches, pair_key(node, code)) + 1 if self.nodes[node].continuations > 1 else 0
 
 
 cdef inline int after_letter(Segmenter self, const unsigned char* text, size_t length, size_t* place) except -1 nogil:
@@ -95,20 +94,19 @@ cdef class Segmenter:
         return 0
 
     cdef int child(self, int node, int code) except -1:
-        cdef size_t branch = intern_key(&self.branches, pair_key(node, code))
-        if branch == self.branch_nodes.size():
-            self.branch_nodes.push_back(self.nodes.size())
+        cdef size_t child = intern_key(&self.branches, pair_key(node, code)) + 1
+        if child == self.nodes.size():
             self.nodes.push_back(TrieNode(False, False, 0, -1, 0, 0))
             self.nodes[node].continuations = min(self.nodes[node].continuations + 1, 2)
-            self.nodes[node].next_code, self.nodes[node].next_node = code, self.branch_nodes[branch]
-        return self.branch_nodes[branch]
+            self.nodes[node].next_code, self.nodes[node].next_node = code, child
+        return child
 
     cdef int learn(self, const unsigned char* text, size_t length) except -1 with gil:
         self.learnt += 1
         return self.number_of((<const char*>text)[:length].decode("utf-8"))
 
     cdef int split(self, const char* word, size_t length, vector[int]* numbers) except -1 nogil:
-        """Append the word's segments. Text that is spelt in bases and has no overlap takes the short ways."""
+        """Append the word's segments. Only combining marks and overlapping symbols need `segment_end`."""
         cdef const unsigned char* text = <const unsigned char*>word
         cdef size_t start = 0, previous, end = 0, place
         cdef int node, longer, code, first

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
-from fstlang.fst._shapes import InputStep
 from fstlang.fst.lookup._index import Index
+from fstlang.fst.lookup.spellings import InputStep
 
 class Transitions:
     def __init__(

@@ -27,7 +27,7 @@ from fstlang.fst.lookup._paths cimport SLACK, add_path
 
 cdef enum:
     LANES = 32
-    SPARSE_SLOTS = 1 << 18  # while room is cheap, a table is kept nearly empty, as a collision costs a missed branch
+    SPARSE_SLOTS = 1 << 18  # a smaller hash table is kept nearly empty, as each collision is a mispredicted branch
 
 cdef struct Lane:
     uint64_t key  # of the transition that the word needs next
@@ -156,7 +156,7 @@ cdef inline bint leave(Transitions self, Visit visit, int letter, int member) ex
 
 
 cdef bint finish_visits(Transitions self, int state, int values, int letter, int member) except -1 nogil:
-    """One member is in many subsets, as where a compound may go on, so what its epsilon arcs lead to is kept."""
+    """Follow a member's epsilon closure. It is memoized, since one member is in many subsets."""
     cdef int[3] key
     key[0], key[1], key[2] = state, values, letter
     cdef size_t number = intern_sequence(&self.closures, key, 3), first = self.arrivals.size(), at, work = 0
@@ -308,7 +308,7 @@ cdef class Transitions:
         return slot
 
     cdef int follow(self, vector[int]* all_letters, Word* words, int count) except -1 nogil:
-        """Read each word to its end. They take turns, so that one's memory arrives while the others are read."""
+        """Read each word to its end. Words are interleaved, so that prefetching hides the cache misses of each."""
         cdef const int* letters = all_letters.data()
         cdef Lane[LANES] lanes
         cdef Lane lane

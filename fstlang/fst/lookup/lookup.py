@@ -13,7 +13,6 @@ from fstlang.base.deferred import np
 from fstlang.base.diagnostics import MoreResults, shortened
 from fstlang.base.parallel import ParallelMap
 from fstlang.base.symbols import FIRST_SYMBOL, MARKED_LETTER, is_reserved
-from fstlang.fst._shapes import InputStep
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.flags import flags_of
 from fstlang.fst.algebra.optimization import optimize
@@ -26,7 +25,7 @@ from fstlang.fst.lookup._lattice import lattice
 from fstlang.fst.lookup._lookup import Searcher
 from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.lookup._transitions import Transitions
-from fstlang.fst.lookup.spellings import Segments, Spellings, free_text_states, unpadded
+from fstlang.fst.lookup.spellings import InputStep, Segments, Spellings, free_text_states, unpadded
 from fstlang.fst.table import Arc, ArcTable, Side
 
 INPUT_PIECE = 1 << 16
@@ -46,7 +45,7 @@ BUDGETS = {
     "steps_per_letter": 50,
 }
 PYTHON_SHARE = 1 / 200  # if more words need the interpreter, threads would mostly wait for it
-THREAD_START_SECONDS = 0.5  # each thread has to learn the machine anew, which pays only on long input
+THREAD_START_SECONDS = 0.5  # each thread fills a cache of its own, which pays only on long input
 
 ByLattice = Callable[[str, int], list[tuple[bytes, int]]]
 Piece = TypeVar("Piece")
@@ -85,11 +84,11 @@ class Lookup:
             self._free_text,
             table.label_of.get(MARKED_LETTER, -1),
         )
-        self._searchers = searchers = [self._new_searcher()]
+        self._idle = idle = [self._new_searcher()]  # each thread at work takes a searcher of its own
         self._map: ParallelMap[Callable[[], object], object] = ParallelMap(
             partial(map, call),
             start_seconds=THREAD_START_SECONDS,
-            may_share=lambda: searchers[0].python_share() <= PYTHON_SHARE,
+            may_share=lambda: any(searcher.python_share() <= PYTHON_SHARE for searcher in idle),
         )
 
     @cached_property
@@ -100,7 +99,7 @@ class Lookup:
         return Spellings(known, is_open=is_open)
 
     def _fresh_parts(self) -> tuple[Transitions, Segmenter, ByLattice]:
-        """All that a searcher learns from its input."""
+        """A searcher's caches, empty."""
         segments = Segments(self._spellings)
         transitions = Transitions(self._index, self._written, segments.steps.__getitem__, BUDGETS)
         return transitions, segments.segmenter, partial(self._by_lattice, segments)
@@ -110,21 +109,26 @@ class Lookup:
             self._fresh_parts, self._unpadded, CACHE_BYTES, CACHE_CHARACTERS, limits.MAX_WORD_BYTES, word_too_long
         )
 
-    def _by_idle_searcher(self, ask: Callable[[Searcher], Answer | None]) -> Answer:
-        """Each thread at work needs a searcher of its own."""
-        at = 0
-        while (answer := ask(self._searchers[at])) is None:
-            at += 1
-            if at == len(self._searchers):
-                self._searchers.append(self._new_searcher())
+    def _by_idle_searcher(self, ask: Callable[[Searcher], Answer]) -> Answer:
+        try:
+            searcher = self._idle.pop()
+        except IndexError:
+            searcher = self._new_searcher()
+        answer = ask(searcher)
+        self._idle.append(searcher)  # but not one that raised
         return answer
 
     def _in_order(self, answer: Callable[[Piece], Answer], pieces: Iterable[Piece]) -> Iterator[Answer]:
         return cast(Iterator[Answer], self._map.results(partial(answer, piece) for piece in pieces))
 
     def texts(self, word: str, best: int | None = None) -> list[str]:
-        found = self._searchers[0].lookup(word, best or 0, False)
-        return self._by_idle_searcher(lambda s: s.lookup(word, best or 0, False)) if found is None else found
+        try:  # as `_by_idle_searcher`, which would double the time of one word
+            searcher = self._idle.pop()
+        except IndexError:
+            searcher = self._new_searcher()
+        found = searcher.lookup(word, best or 0, False)
+        self._idle.append(searcher)
+        return found
 
     def texts_of_many(self, words: Iterable[str], best: int | None = None) -> list[list[str]]:
         remaining = iter(several(words))

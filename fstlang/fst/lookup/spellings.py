@@ -22,13 +22,23 @@ from fstlang.base.symbols import (
     nfc,
     nfd,
 )
-from fstlang.fst._shapes import InputStep
 from fstlang.fst.lookup import _index
 from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.table import ArcTable
 
 _BLANK_ROLE, _INVISIBLE_ROLE = 1, 2  # as in _segmenter.pxd
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
+
+
+class InputStep(NamedTuple):
+    """One symbol in one way to split an input. A position is the index of the first step that leaves it."""
+
+    source: int
+    target: int
+    label: int
+    text: str
+    is_shorter: bool  # than the longest match, or it follows such a symbol
+    ends_segment: bool
 
 
 class _Offset(NamedTuple):
@@ -107,9 +117,8 @@ class Spellings:
         return "" if _joins_previous(first) or first in self._tied else first
 
     def describe(self, character: str) -> tuple[str, int]:
-        return self._base(
-            character
-        ), _BLANK_ROLE if character.isspace() else _INVISIBLE_ROLE if character in INVISIBLE else 0
+        role = _BLANK_ROLE if character.isspace() else _INVISIBLE_ROLE if character in INVISIBLE else 0
+        return self._base(character), role
 
     def steps(self, segment: str) -> tuple[InputStep, ...]:
         """All the splits, as an acyclic graph. A closed machine that has none gets one with an unknown letter."""

@@ -1,4 +1,4 @@
-"""Word formation that is more than putting morphemes in a row."""
+"""Non-concatenative morphology (Beesley and Karttunen 2003): infixes, roots and patterns, and reduplication."""
 
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import RESERVED, Flag

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fstlang.base.diagnostics import Diagnostic
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved, is_tag
-from fstlang.fst.algebra._components import strong_components
+from fstlang.fst.algebra._connect import strong_components
 from fstlang.fst.algebra.flag_search import is_flag_on, trim_by_flags, unfolded
 from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.rational import without_weights

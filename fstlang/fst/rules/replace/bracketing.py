@@ -1,4 +1,4 @@
-"""Compiling rewrites that scan from the left.
+"""Replace rules that scan from the left, compiled by bracketing (Kaplan and Kay 1994).
 
 A word and one way of rewriting it are written together as a string of tokens: copied symbols, and changes between
 brackets. Starting from all such strings, we subtract those that change something out of context, pass over a match,
@@ -9,6 +9,7 @@ Each subtraction determinizes, so the time is exponential in the contexts at wor
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from fstlang.base.symbols import EDGE
 from fstlang.fst.algebra.aligned import aligned_difference, aligned_intersection
@@ -19,11 +20,36 @@ from fstlang.fst.alphabet import harmonize
 from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING
 from fstlang.fst.rules.contexts import occurrences, surroundings, unlicensed
 from fstlang.fst.rules.replace.lookahead import Lookahead
-from fstlang.fst.rules.replace.rewrites import Replacement, RewriteContext
 from fstlang.fst.rules.replace.tokens import TokenAlphabet
-from fstlang.fst.table import NOT_FINAL, ArcTable
+from fstlang.fst.table import NOT_FINAL, ArcTable, Side
 
 SOMETHING = concat(ANY_SYMBOL, ANYTHING)
+
+Match = Literal["any", "longest", "shortest"]
+# How often the empty string matches at one place: once; once, unless a longer match begins there; any number of times.
+EmptyMatch = Literal["once", "unless_longer", "freely"]
+
+
+@dataclass(frozen=True)
+class RewriteContext:
+    left: ArcTable = EMPTY_STRING
+    right: ArcTable = EMPTY_STRING
+    left_side: Side = "upper"
+    right_side: Side = "upper"
+
+
+@dataclass(frozen=True)
+class Replacement:
+    change: ArcTable
+    contexts: tuple[RewriteContext, ...] = ()
+    obligatory: tuple[Side, ...] = ("upper",)  # the sides on which a match in context may not stay unchanged
+    match: Match = "any"
+    empty_match: EmptyMatch = "once"
+
+    @property
+    def sides_on_output(self) -> tuple[bool, bool]:
+        """Whether any left context is read on the output, and whether any right one is."""
+        return any(c.left_side == "lower" for c in self.contexts), any(c.right_side == "lower" for c in self.contexts)
 
 
 @dataclass(frozen=True)

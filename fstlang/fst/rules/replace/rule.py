@@ -13,8 +13,7 @@ from fstlang.fst.algebra.rational import concat, star, union
 from fstlang.fst.algebra.relations import compose_unoptimized, invert, reverse, reverse_unoptimized
 from fstlang.fst.alphabet import renamed
 from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, string
-from fstlang.fst.rules.replace.bracketing import Bracketing
-from fstlang.fst.rules.replace.rewrites import EmptyMatch, Match, Replacement, RewriteContext
+from fstlang.fst.rules.replace.bracketing import Bracketing, EmptyMatch, Match, Replacement, RewriteContext
 from fstlang.fst.table import ArcTable
 
 __all__ = ["EmptyMatch", "Match", "Replacement", "RewriteContext", "lost_word", "replace_rule"]

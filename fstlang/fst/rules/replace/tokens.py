@@ -14,7 +14,7 @@ from fstlang.fst.table import ArcTable, Side
 
 
 class TokenAlphabet:
-    """The token alphabet. A token is a key and the labels that it reads and writes."""
+    """A token is a label that stands for a pair: a copied symbol, a part of a change, a bracket or a marker."""
 
     def __init__(self, symbols: ArcTable, changes: Sequence[ArcTable], markers: int = 0) -> None:
         self.symbols = symbols.alphabet

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.fst._shapes import KernelTable, RawTable
+from fstlang.fst.table import ArcTable, RawTable
 
 class Intersector:
     def __init__(
@@ -9,7 +9,7 @@ class Intersector:
     ) -> None: ...
     def apply(
         self,
-        lexicon: KernelTable,
+        lexicon: ArcTable,
         pairs_reading: list[list[int]],
         labels_written: list[list[int]],
         flags_end: int,

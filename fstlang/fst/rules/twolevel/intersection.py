@@ -1,14 +1,13 @@
-"""Applying many two-level constraints to a lexicon, without building their intersection.
+"""Intersecting composition (Karttunen 1994) of a lexicon with many two-level constraints, whole or in parts.
 
-All at once is the quickest. But constraints that each wait for a trigger of their own, or each remember one, multiply
-their states, even where the lexicon allows few of the combinations. Reading from the right only trades the one kind for
-the other. So a group that grows too large is halved, and the result is minimised after each part, which drops dead
-guesses and useless memories alike, at whichever end of the word their triggers lie.
+One pass with all the constraints is quickest. But a constraint needs states to wait for its right context, or to
+remember its left one, and the states of different constraints multiply: exponentially at worst. Reversing the machines
+only swaps the two causes. So a group that outgrows its budget is halved, and the result is minimized after each part,
+which removes the surplus states of both kinds.
 """
 
 from collections import deque
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -47,10 +46,7 @@ class Intersection:
         """Parts are taken in order, so the constraints that rule out most should come first."""
         self.constraints = list(constraints)
         self.pairs = pairs
-
-    @cached_property
-    def _whole(self) -> Intersector:
-        return self._intersector(self.constraints)
+        self._whole = self._intersector(self.constraints)
 
     def _intersector(self, constraints: list[DenseRule]) -> Intersector:
         return Intersector(constraints, self.pairs, VIABLE_WORDS)

@@ -1,4 +1,4 @@
-"""Compiling two-level rules into constraints."""
+"""Compiling two-level rules (Karttunen and Beesley 1992): a licence is a `=>` half, and a ban a `<=` or `/<=` half."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence

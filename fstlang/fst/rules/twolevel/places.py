@@ -1,4 +1,7 @@
-"""Where two-level rules apply: words with one occurrence of a centre marked, over classes of pairs."""
+"""The contexts of two-level rules, as words with one occurrence of a centre marked (see `fst.rules.contexts`).
+
+They are built over a compressed alphabet, in which one pair stands in for all those that the rule treats alike.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

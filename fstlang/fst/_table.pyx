@@ -1,17 +1,52 @@
-"""A table's properties, each found in one linear pass. Only `is_valid` may be given a table that is not valid."""
+"""Arc sorting and property computation (OpenFst's ArcSort and Properties; Allauzen and others 2007).
+
+Only `is_valid` may be given a table that is not valid. Each function is linear, but for sorting each state's arcs.
+"""
 
 from libc.math cimport INFINITY
 from libcpp.vector cimport vector
 
+from fstlang.base._buffers cimport data_of
 from fstlang.base._guards cimport is_in_range
-from fstlang.fst._table cimport EPSILON, IDENTITY, UNKNOWN, Arc, View, is_final, view_of
 
 cdef extern from *:
     bint is_before "std::less<Arc>()"(const Arc&, const Arc&)
 
 
+def from_rows(rows, finals):
+    """From each state's arcs as (upper, lower, target, weight), and the weights of the final states."""
+    cdef Builder out
+    for state, row in enumerate(rows):
+        for upper, lower, target, weight in row:
+            out.arcs.push_back(make_arc(upper, lower, target, weight))
+        end_state(&out, finals.get(state, INFINITY))
+    return finish(&out)
+
+
+def pack(sources, arcs, finals):
+    """From arcs in any order. Each source must be a state."""
+    cdef const int* source = <const int*>data_of(sources)
+    cdef const Arc* arc = <const Arc*>data_of(arcs)
+    cdef const float* final = <const float*>data_of(finals)
+    cdef int states = len(finals), total = len(sources), state, index
+    cdef vector[int] first = vector[int](states, -1)
+    cdef vector[int] following = vector[int](total)
+    cdef Builder out
+    out.arcs.reserve(total)
+    for index in range(total - 1, -1, -1):
+        following[index] = first[source[index]]
+        first[source[index]] = index
+    for state in range(states):
+        index = first[state]
+        while index >= 0:
+            out.arcs.push_back(make_arc(arc[index].upper, arc[index].lower, arc[index].target, arc[index].weight))
+            index = following[index]
+        end_state(&out, final[state])
+    return finish(&out)
+
+
 def properties(table):
-    """Whether it is weighted, an acceptor, has an epsilon arc, and is open on the upper side and on the lower."""
+    """Under the name of a side is whether it has an arc for unknown symbols."""
     cdef View view = view_of(table)
     cdef bint weighted = False, changes = False, has_epsilons = False, open_above = False, open_below = False
     cdef int index
@@ -25,7 +60,7 @@ def properties(table):
         has_epsilons |= (arc.upper | arc.lower) == EPSILON
         open_above |= <unsigned>(arc.upper - IDENTITY) <= UNKNOWN - IDENTITY
         open_below |= <unsigned>(arc.lower - IDENTITY) <= UNKNOWN - IDENTITY
-    return weighted, not changes, has_epsilons, open_above, open_below
+    return dict(weighted=weighted, acceptor=not changes, epsilons=has_epsilons, upper=open_above, lower=open_below)
 
 
 def labels_on(table, bint lower, int labels):

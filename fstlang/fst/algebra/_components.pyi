@@ -1,3 +1,0 @@
-from fstlang.fst._shapes import KernelTable
-
-def strong_components(table: KernelTable) -> bytes: ...
