@@ -19,7 +19,7 @@ from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.io import compiled
 from fstlang.io.outputs import write_output
-from fstlang.loading.models import locate_all, open_bundle, sources_of
+from fstlang.loading.models import is_named_like_a_source, locate_all, open_bundle, sources_of
 from fstlang.models.kind import View
 from fstlang.models.registry import model_class
 
@@ -174,7 +174,8 @@ def draw(
 
 def _paths(model: StrPath) -> list[Path]:
     if not isinstance(model, str | os.PathLike):
-        raise FstlangError("this needs the grammar's sources", hint="give the path or name that you gave to `load`")
+        hint = 'give the path or name that you gave to `load`; join several with commas: "a.lexc,a.twol"'
+        raise FstlangError("this needs the name of the grammar's sources", hint=hint)
     return locate_all(os.fsdecode(model))
 
 
@@ -193,6 +194,8 @@ def explain(
     from fstlang.models.explaining import explain_with
 
     check_text("text", text)
+    if is_named_like_a_source(text) and Path(text).is_file():
+        _warn(f'{text} is taken as text, not as a file; join the sources with commas: "{model},{text}"')
     check_type("expected", expected, str | None, "a string")
     _check_name(name)
     return explain_with(

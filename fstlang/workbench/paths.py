@@ -76,6 +76,11 @@ def spelt(form: Form) -> Form:
     return tuple(symbol for symbol in unreserved(form) if not FLAG.fullmatch(symbol))
 
 
+def with_gaps(form: Iterable[str]) -> Form:
+    """As `spelt`, but each symbol keeps its place."""
+    return tuple(text_of((symbol,)) for symbol in form)
+
+
 def text_of(form: Form) -> str:
     return "".join(spelt(form))
 

@@ -326,3 +326,17 @@ def test_a_listed_word_is_its_text(expression, cause):
     source = f'symbols zs\ndefine W = ("igaz" | "szép") "ság"\ndefine A = {expression}'
     found = explain(build_text(Source("z.fstl", source)), "igazság", side="lower")
     assert found.accepted != bool(cause) and cause in found.cause and found.derivations[0].steps
+
+
+@pytest.mark.parametrize(
+    ("rule", "shown"),
+    [
+        ('rules R { r: "k" -> "" / _ "k" }', "a[k]ka → a[]ka"),
+        ('rules R { r: "k" -> "" / "k" _ }', "ak[k]a → ak[]a"),
+        ('twolevel R { r: "k":"" <=> _ "k":. }', "a[k]ka → a[]ka"),
+        ('twolevel R { r: "k":"" <=> "k":. _ }', "ak[k]a → ak[]a"),
+    ],
+)
+def test_the_letter_that_a_rule_changed_is_marked(rule, shown):
+    build = build_text(Source("a.fstl", f"lexicon L {{ akka }}\n{rule}\ndefine A = L @ R"))
+    assert shown in str(explain(build, "aka"))

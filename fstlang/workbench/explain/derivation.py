@@ -48,6 +48,7 @@ from fstlang.workbench.paths import (
     spelt,
     text_of,
     unreserved,
+    with_gaps,
 )
 from fstlang.workbench.structure import Component
 
@@ -298,8 +299,11 @@ class Tracer:
             steps = sources.get(flag.symbol.removeprefix(RESERVED))
             source = steps.pop(0) if steps else part
             uses.append(PlacedFlag(flag, source.name, source.place))
-        shown = [step._replace(before=spelt(step.before), after=spelt(step.after)) for step in trace.steps]
-        kept = [s for s in shown if s.before != s.after or (s.kind == "entry" and s.before)]
+        shown = []
+        for step in trace.steps:
+            without_flags = with_gaps if step.kind == "rule" else spelt
+            shown.append(step._replace(before=without_flags(step.before), after=without_flags(step.after)))
+        kept = [s for s in shown if text_of(s.before) != text_of(s.after) or (s.kind == "entry" and s.before)]
         return Trace(kept, trace.faults, uses)
 
     def _wrapper(self, part: Component, query: Query) -> Trace | None:

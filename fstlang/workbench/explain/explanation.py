@@ -1,9 +1,10 @@
 """An explanation, and how it is shown in a terminal, as HTML and as JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from html import escape
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from fstlang.base.columns import aligned
@@ -16,7 +17,10 @@ _CELL = "padding:2px 12px 2px 0;text-align:left;vertical-align:top"
 
 @public
 class DerivationStep(NamedTuple):
-    """An entry maps its lexical form to an underlying one; a rule maps the form before it to the form after."""
+    """An entry maps its lexical form to an underlying one; a rule maps the form before it to the form after.
+
+    A rule's sides are aligned as its path has them, with an empty text where it inserts or deletes a symbol.
+    """
 
     kind: Literal["entry", "rule"]
     name: str
@@ -29,10 +33,18 @@ class DerivationStep(NamedTuple):
         if self.kind == "entry":
             return plain(before) if before == after else f"{plain(before or 'ε')} : {plain(after or 'ε')}"
         sides = ["", ""]
-        for tag, *ends in SequenceMatcher(None, self.before, self.after, autojunk=False).get_opcodes():
-            for side, symbols in enumerate((self.before[ends[0] : ends[1]], self.after[ends[2] : ends[3]])):
-                sides[side] += (plain if tag == "equal" else changed)("".join(symbols))
+        for is_same, run in groupby(self._pairs(), lambda pair: pair[0] == pair[1]):
+            for side, symbols in enumerate(zip(*run, strict=True)):
+                sides[side] += (plain if is_same else changed)("".join(symbols))
         return " → ".join(sides)
+
+    def _pairs(self) -> Iterator[tuple[str, str]]:
+        """Where no path aligned the two sides, their likeness does."""
+        if len(self.before) == len(self.after):
+            yield from (pair for pair in zip(self.before, self.after, strict=True) if any(pair))
+            return
+        for _, *ends in SequenceMatcher(None, self.before, self.after, autojunk=False).get_opcodes():
+            yield "".join(self.before[ends[0] : ends[1]]), "".join(self.after[ends[2] : ends[3]])
 
 
 @public

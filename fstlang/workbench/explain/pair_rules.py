@@ -14,7 +14,7 @@ from fstlang.fst.rules.twolevel.constraints import TwoLevelRules, pair_symbol
 from fstlang.fst.table import ArcTable
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.stems import is_letter
-from fstlang.workbench.paths import Form, SymbolPath, between, changing_arcs, paths_of, spelt
+from fstlang.workbench.paths import Form, SymbolPath, between, changing_arcs, paths_of, spelt, with_gaps
 from fstlang.workbench.structure import Component, PairRuleInfo
 
 MOST_ALIGNMENTS = 50
@@ -64,10 +64,10 @@ def steps_of_pairs(block: Component, upper: Form, lower: Form) -> list[Derivatio
             changed_by.setdefault((rule.name, rule.place) if rule else ("(the alphabet)", block.place), []).append(at)
     steps, form = [], [above for above, _ in pairs]
     for (name, place), places in sorted(changed_by.items(), key=lambda item: item[0][1] == block.place):
-        before = spelt(tuple(filter(None, form)))
+        before = with_gaps(form)
         for at in places:
             form[at] = pairs[at][1]
-        steps.append(DerivationStep("rule", name, place, before, spelt(tuple(filter(None, form)))))
+        steps.append(DerivationStep("rule", name, place, before, with_gaps(form)))
     return steps
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from fstlang.base.symbols import Flag
+from fstlang.base.symbols import Flag, is_reserved
 from fstlang.fst.algebra.directions import ONE_WAY
 from fstlang.fst.algebra.flags import flags_of, fresh_features
 from fstlang.fst.table import ArcTable, Side
@@ -82,7 +82,8 @@ def entry_step(part: Component, upper: Form, lower: Form) -> DerivationStep:
 def in_one_step(part: Component, path: SymbolPath, reads: Side) -> Trace:
     upper, lower = path.upper, path.lower
     if part.is_rule:
-        step, is_shown = DerivationStep("rule", part.name, part.place, upper, lower), upper != lower
+        before, after = (tuple("" if is_reserved(pair[side]) else pair[side] for pair in path.pairs) for side in (0, 1))
+        step, is_shown = DerivationStep("rule", part.name, part.place, before, after), upper != lower
     else:
         step, is_shown = entry_step(part, upper, lower), bool(upper or lower)
     return Trace(

@@ -39,6 +39,7 @@ def parse(source: Input, **given: object) -> None:
       fstlang parse nouns.fstl --format json < words.txt
       fstlang parse sentences "she eats a red apple"
     """
+    # The decorators of `options` gather `model`, `out` and `text`. `cluster parse` makes the same job.
     click.get_current_context().invoke(parse_job, **given)(source)
 
 

@@ -1,4 +1,4 @@
-"""CKY over binary, unary and empty rules (Lange and Leiß 2009): Viterbi costs, inside costs, and counts of trees.
+"""CKY over binary, unary and empty rules (Lange and Leiß 2009): Viterbi, the inside algorithm, counting trees.
 
 A cell is a sorted list of symbols, each with the cost of its best tree, or of all its trees together. Hyperedges are
 found again when they are wanted. So n words take O(n³ × rules) time and O(n² × symbols) memory.
