@@ -6,25 +6,29 @@ So `fstlang/__init__.py` hands its public functions down, and they are reached t
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol, TypedDict, TypeVar, Unpack
 
 StrPath = str | PathLike[str]
 Public = TypeVar("Public", bound=Callable[..., object])
 
 
+class SharedOptions(TypedDict, total=False):
+    name: str | None
+    resolve_conflicts: bool
+    strict: bool
+
+
+class LoadOptions(SharedOptions, total=False):
+    encoding: str
+
+
+class CompileOptions(SharedOptions, total=False):
+    folder: StrPath
+
+
 class Host(Protocol):
-    def load(
-        self,
-        model: StrPath,
-        *later_stages: StrPath,
-        name: str | None,
-        encoding: str,
-        resolve_conflicts: bool,
-        strict: bool,
-    ) -> object: ...
-    def compile(
-        self, text: str, *, name: str | None, folder: StrPath, resolve_conflicts: bool, strict: bool
-    ) -> object: ...
+    def load(self, model: StrPath, *later_stages: StrPath, **options: Unpack[LoadOptions]) -> object: ...
+    def compile(self, text: str, **options: Unpack[CompileOptions]) -> object: ...
     def open_model(self, path: Path) -> object: ...
     def to_bytes(self, model: object) -> bytes: ...
     def from_bytes(self, data: bytes) -> object: ...

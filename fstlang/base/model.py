@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import FstlangError
-from fstlang.base.host import StrPath, host
+from fstlang.base.host import CompileOptions, LoadOptions, StrPath, host
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -33,36 +33,14 @@ class Loadable:
     noun: ClassVar[str] = "a model"  # what messages call one
 
     @classmethod
-    def load(
-        cls,
-        model: StrPath,
-        *later_stages: StrPath,
-        name: str | None = None,
-        encoding: str = "utf-8",
-        resolve_conflicts: bool = False,
-        strict: bool = False,
-    ) -> Self:
+    def load(cls, model: StrPath, *later_stages: StrPath, **options: Unpack[LoadOptions]) -> Self:
         """As `fstlang.load`, but a model of another class is an error."""
-        return cls._required(
-            host().load(
-                model, *later_stages, name=name, encoding=encoding, resolve_conflicts=resolve_conflicts, strict=strict
-            )
-        )
+        return cls._required(host().load(model, *later_stages, **options))
 
     @classmethod
-    def compile(
-        cls,
-        text: str,
-        *,
-        name: str | None = None,
-        folder: StrPath = ".",
-        resolve_conflicts: bool = False,
-        strict: bool = False,
-    ) -> Self:
+    def compile(cls, text: str, **options: Unpack[CompileOptions]) -> Self:
         """As `fstlang.compile`, but a model of another class is an error."""
-        return cls._required(
-            host().compile(text, name=name, folder=folder, resolve_conflicts=resolve_conflicts, strict=strict)
-        )
+        return cls._required(host().compile(text, **options))
 
     @classmethod
     def _required(cls, model: object) -> Self:
