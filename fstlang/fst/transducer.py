@@ -46,6 +46,7 @@ class Transducer(Model):
     name: str = ""
     declared: tuple[str, ...] = ()  # symbols that input is split into even where no arc names them
     diagram: Diagram | None = None
+    word_letters: str | None = None  # of a machine made as lttoolbox makes one: the further letters of its <alphabet>
 
     @cached_property
     def table(self) -> ArcTable:
@@ -140,6 +141,7 @@ class Transducer(Model):
             "declared": list(self.declared),
             **({"too_large": True} if isinstance(relation, Cascade) and relation.is_known_too_large else {}),
             "diagram": drawn,
+            **({} if self.word_letters is None else {"word_letters": self.word_letters}),
         }
 
     @classmethod
@@ -161,4 +163,5 @@ class Transducer(Model):
             relation = capitals(table_of(relation), Inventory(declared))
         if "upper" in sides:
             relation = invert(capitals(invert(table_of(relation)), Inventory(declared)))
-        return cls(relation, name, declared, diagram)
+        word_letters = stored_texts([record["word_letters"]])[0] if "word_letters" in record else None
+        return cls(relation, name, declared, diagram, word_letters)

@@ -84,7 +84,10 @@ class Compiler:
         if definition not in self._models:
             declared = tuple(sorted(self.evaluator.inventory.symbols))
             diagram = diagram_of(definition) if self.module.is_native else None
-            self._models[definition] = Transducer(self._relations[definition], definition.name, declared, diagram)
+            listed = [part.word_letters for part in self.module.with_imports() if part.word_letters is not None]
+            letters = "".join(listed) if listed else None
+            relation = self._relations[definition]
+            self._models[definition] = Transducer(relation, definition.name, declared, diagram, letters)
         return self._models[definition]
 
     def finish(self, definition: Definition) -> None:

@@ -406,6 +406,7 @@ class Module:
     flags: list[FlagDeclaration] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     symbols: list[str] = field(default_factory=list)
+    word_letters: str | None = None  # see `Transducer`
     scope: dict[str, Definition] = field(default_factory=dict)
     unused: dict[str, Span] = field(default_factory=dict)  # what a reader left out of the tree, since nothing needs it
 
