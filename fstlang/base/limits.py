@@ -26,6 +26,7 @@ MAX_FLAG_SEARCH_FEATURES = 5_000
 
 MAX_SOURCE_BYTES = 1_000_000_000
 MAX_TABLE_CELLS = 50_000_000  # where short rows are padded to the width of a long one
+MAX_LTTOOLBOX_NAMES = 100_000  # of tags, and of sections, in a binary
 MAX_TITLE_ROWS = 4
 MAX_IMPORT_DEPTH = 50
 MAX_SCRIPT_STATEMENTS = 200_000

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from peers import tool
 
 import fstlang
-from fstlang.notations.machines.foma_binary import machines_in
+from fstlang.notations.machines.binaries import machines_in
 
 FILES = {
     "words.txt": "ab\nc:d\\:\n",

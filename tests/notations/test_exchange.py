@@ -10,7 +10,7 @@ from support import run
 import fstlang
 from fstlang.base.diagnostics import Source
 from fstlang.fst.transducer import Transducer
-from fstlang.notations.machines import att, foma_binary
+from fstlang.notations.machines import att, binaries, foma_binary
 
 CLOSED = 'tags +N +PL\nflag F = x\ndefine A = ("köy" set(F = x) | "a b") "+N":"" ("+PL":"ler"<1.5> require(F))?'
 OPEN = 'rules R { r: "a" -> "b" / _ # }\ndefine A = R @ [^z]*'
@@ -22,7 +22,7 @@ def test_our_own_exports_read_back(table):
     [read] = att.tables_in(Source("a.att", att.as_att(Transducer(table)).decode()), None)
     assert relation(read, 2) == relation(table, 2)
     if not table.is_weighted:
-        [back] = foma_binary.machines_in(foma_binary.as_foma_binary(Transducer(table)), "a.bin")
+        [back] = binaries.machines_in(foma_binary.as_foma_binary(Transducer(table)), "a.bin")
         assert relation(back.table, 2) == relation(table, 2)
 
 
@@ -90,7 +90,7 @@ def test_we_read_hfsts_binaries(here, built, backend, regex):
 def test_optimized_lookup_holds_the_same_relation(option, table):
     saved = tool("hfst-fst2fst", option, stdin=tool("hfst-txt2fst", stdin=att.as_att(Transducer(table))))
     expected = {pair: weight * (option == "-w") for pair, weight in relation(table, 2).items()}
-    assert relation(foma_binary.machines_in(saved, "a.hfstol")[0].table, 2) == expected
+    assert relation(binaries.machines_in(saved, "a.hfstol")[0].table, 2) == expected
 
 
 @pytest.mark.parametrize(
@@ -146,10 +146,10 @@ def test_a_damaged_hfst_binary_is_refused_or_read_but_never_crashes(option):
     saved = tool("hfst-fst2fst", option, stdin=tool("hfst-regexp2fst", stdin=b"a:b::1.5 ?"))
     for at in range(len(saved)):
         with pytest.raises(fstlang.FstlangError):
-            foma_binary.machines_in(saved[:at], "a.fst")
+            binaries.machines_in(saved[:at], "a.fst")
         for byte in b"\0\x7f\xff":
             with suppress(fstlang.FstlangError):
-                foma_binary.machines_in(saved[:at] + bytes([byte]) + saved[at + 1 :], "a.fst")
+                binaries.machines_in(saved[:at] + bytes([byte]) + saved[at + 1 :], "a.fst")
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,7 @@ SOURCES = {
     **dict.fromkeys(["baselines.fstl", "brill.fstl", "chunks.fstl", "fever.fstl", "label_bias.fstl", "maxent.fstl"]),
     **dict.fromkeys(["names.fstl", "rules.fstl", "weather_chain.fstl", "network.fstl", "fish.fstl", "henry.fstl"]),
     "machine.hfst": None,  # machine.att, as hfst-txt2fst writes it
+    "dictionary.bin": None,  # as lt-comp writes one, with weights and three sections
     "nouns.tsv": "words.fstl",
     **dict.fromkeys(["corpus.txt", "counts.tsv", "frequencies.tsv", "edits.tsv", "mistakes.tsv"], "text.fstl"),
     **dict.fromkeys(["tagged.conllu", "columns.txt", "slashes.txt"], "taggers.fstl"),

@@ -5,71 +5,27 @@ from __future__ import annotations
 import gzip
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
-from fstlang.base.decoding import GZIP_MAGIC
 from fstlang.base.diagnostics import FstlangError, FstlangWarning
-from fstlang.base.files import unpacked
 from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN
-from fstlang.fst.algebra.cascade import Cascade
-from fstlang.fst.algebra.rational import union, unweighted
+from fstlang.fst.algebra.rational import unweighted
 from fstlang.fst.alphabet import renamed
 from fstlang.fst.splits import by_longest_match
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
-from fstlang.language.loader import Loader, module_of_models
-from fstlang.language.syntax import Module
-from fstlang.notations.machines import hfst_binary
-from fstlang.notations.machines.att import TextArc, table_of_arcs, table_to_export, upright
+from fstlang.notations.machines.att import TextArc, table_of_arcs, table_to_export
 
 HEADER = "##foma-net 1.0##\n"
 MOST_SYMBOLS = 32_000  # foma numbers them in 16 bits
 
 _NETWORK = re.compile(r"##props##\n([^\n]*)\n##sigma##\n(.*?)##states##\n(.*?)-1 -1 -1 -1 -1\n.*?##end##\n?", re.DOTALL)
-_UNNAMED = re.compile("[0-9A-F]{5,8}")  # foma gives such a network a random number
 _SPECIAL = {0: "", 1: ANY_UNKNOWN, 2: SAME_UNKNOWN}
 
 
-def read_foma_binary(paths: Sequence[Path], loader: Loader) -> Module:
-    """Several networks are read as the lookup tools read them: flookup composes them, and hfst-lookup tries each."""
-    path = paths[0]
-    data, stem = _unpacked(loader.bytes_of(path), str(path)), path.name.partition(".")[0]
-    machines = machines_in(data, str(path))
-    if data.startswith(hfst_binary.MAGIC):
-        if len(machines) > 1 and all(machine.name.startswith('"') for machine in machines):
-            hint = "give the twolc file itself"
-            raise FstlangError("this file holds more than one machine, each a two-level rule", str(path), hint)
-        whole = union(*(machine.table for machine in machines))
-        machines = [Transducer(whole if loader.reads_later_stage else upright(whole), stem)]
-    elif len(machines) > 1 and all(_UNNAMED.fullmatch(machine.name) for machine in machines):
-        machines = [Transducer(Cascade([machine.table for machine in machines]).table, stem)]
-    elif len(machines) > 1:
-        message = f"this file holds {len(machines)} named networks, and {machines[-1].name} is the default"
-        loader.report.warn(message, str(path), "choose one with --use")
-    return module_of_models(path, machines)
-
-
-def _unpacked(data: bytes, name: str) -> bytes:
-    return unpacked(data, Path(name)) if data.startswith(GZIP_MAGIC) else data
-
-
-def machines_in(data: bytes, name: str) -> list[Transducer]:
-    """In the order in which they were saved, so that the last was the top of the stack."""
-    data = _unpacked(data, name)
-    if not data.startswith((hfst_binary.MAGIC, HEADER.encode())):
-        hint = "for a binary of OpenFst, write it as a .att file with fstprint"
-        raise FstlangError("this is not a network saved by foma or HFST", name, hint)
-    tool = "HFST" if data.startswith(hfst_binary.MAGIC) else "foma"
-    try:
-        if tool == "foma":
-            return [_machine(text) for text in data.decode().split(HEADER)[1:]]
-        return [
-            Transducer(_machine(part.decode().removeprefix(HEADER)).table if isinstance(part, bytes) else part, title)
-            for title, part in hfst_binary.parts_of(data, name)
-        ]
-    except (ValueError, LookupError):
-        raise FstlangError(f"this {tool} binary is damaged", name, f"save it again from {tool}") from None
+def networks_in(data: bytes) -> list[Transducer]:
+    """In the order in which they were saved. Damage raises ValueError or LookupError."""
+    return [_machine(text) for text in data.decode().split(HEADER)[1:]]
 
 
 def _machine(text: str) -> Transducer:

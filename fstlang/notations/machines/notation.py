@@ -24,6 +24,6 @@ class Binary(Notation):
     endings = (".bin", ".fomabin", ".fsm", ".fst", ".hfst", ".hfstol")
 
     def read(self, paths: Sequence[Path], loader: Loader) -> Module:
-        from fstlang.notations.machines.foma_binary import read_foma_binary
+        from fstlang.notations.machines.binaries import read_binary
 
-        return read_foma_binary(paths, loader)
+        return read_binary(paths, loader)

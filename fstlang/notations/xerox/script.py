@@ -22,7 +22,7 @@ from fstlang.notations.foreign import (
     unescaped,
     warn_of_redefinition,
 )
-from fstlang.notations.machines import foma_binary
+from fstlang.notations.machines import binaries, foma_binary
 from fstlang.notations.xerox import operators, signs
 from fstlang.notations.xerox.commands import COMMANDS, FOLDS, IGNORED, ON_TOP, TAKE_TWO, command_of
 from fstlang.notations.xerox.dialects import Dialect
@@ -39,7 +39,7 @@ _SWITCHES = ("flag-is-epsilon", "harmonize-flags", "xerox-composition", "retoken
 def read_script(paths: Sequence[Path], loader: Loader) -> Module:
     # Some projects end their binaries in .foma.
     if loader.bytes_of(paths[0]).startswith((GZIP_MAGIC, foma_binary.HEADER.encode())):
-        return foma_binary.read_foma_binary(paths, loader)
+        return binaries.read_binary(paths, loader)
     source = loader.foreign_text_of(paths[0])
     script = Script(source, loader)
     script.run(source.span(0, len(source.text)))

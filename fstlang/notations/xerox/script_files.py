@@ -16,7 +16,7 @@ from fstlang.language import syntax
 from fstlang.language.loader import Loader
 from fstlang.language.syntax import Definition, Node
 from fstlang.notations.foreign import name_of
-from fstlang.notations.machines import att, foma_binary, prolog
+from fstlang.notations.machines import att, binaries, prolog
 from fstlang.notations.xerox import tokens
 from fstlang.notations.xerox.dialects import Dialect
 from fstlang.notations.xerox.environment import Environment
@@ -67,7 +67,7 @@ class ScriptFiles:
         path = self._path(name, place)
         if path in self.written:
             return self.written[path]
-        machines = foma_binary.machines_in(self.loader.files.read_bytes(path, place), str(path))
+        machines = binaries.machines_in(self.loader.files.read_bytes(path, place), str(path))
         return [(machine.name, self.finished(machine.table, place)) for machine in machines]
 
     def read(self, kind: str, name: str, place: Span) -> Node:
