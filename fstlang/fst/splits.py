@@ -175,7 +175,9 @@ class Digraphs:
             language = all_splits(require_acceptor(language, "what is negated"), self.letters)
         return boolean.complement(language)
 
-    def prefer(self, first: ArcTable, second: ArcTable) -> ArcTable:
+    def prefer(self, first: ArcTable, second: ArcTable, side: Side = "upper") -> ArcTable:
+        if side == "lower":
+            return invert(self.prefer(invert(first), invert(second)))
         if self.letters and (_is_finite(covered := boolean.strings_of(first, "upper")) or _is_finite(second)):
             others = self._other_splits(_listed_paths(covered), "upper", second, "upper")
             second = second if others.is_empty else compose(boolean.complement(project(others, "upper")), second)

@@ -84,6 +84,11 @@ class Sheet:
         lines, widths = list(compress(self.lines, is_kept)), list(compress(self.widths, is_kept))
         return replace(self, columns=columns, lines=lines, widths=widths)
 
+    def taking(self, rows: Sequence[int]) -> Sheet:
+        columns = [list(map(column.__getitem__, rows)) for column in self.columns]
+        lines, widths = list(map(self.lines.__getitem__, rows)), list(map(self.widths.__getitem__, rows))
+        return replace(self, columns=columns, lines=lines, widths=widths)
+
     def __getitem__(self, rows: slice) -> Sheet:
         columns = [column[rows] for column in self.columns]
         return replace(self, columns=columns, lines=self.lines[rows], widths=self.widths[rows])

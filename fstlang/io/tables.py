@@ -25,7 +25,7 @@ _FAILED_FORMULA = re.compile(
 )
 
 
-def _is_failed_formula(cell: str) -> bool:
+def is_failed_formula(cell: str) -> bool:
     return bool(_FAILED_FORMULA.fullmatch(cell)) and (cell.isupper() if cell[0] == "#" else cell.istitle())
 
 
@@ -106,7 +106,7 @@ class Table:
             if "\n" in cell:
                 hint = f"give each form a row of its own; {QUOTE_HINT}"
                 report.error("a form in this row runs over a line break", self.body.place(row), hint, "malformed row")
-            elif _is_failed_formula(cell) and f'"{cell}"' not in self.body.place(row).text:
+            elif is_failed_formula(cell) and f'"{cell}"' not in self.body.place(row).text:
                 message = f"{cell} is what a spreadsheet leaves of a formula, or of text that starts with + - or ="
                 hint = "format the column as text and type the cell again; if it is meant, put it in quotes"
                 report.error(message, self.body.place(row, cell), hint, "malformed row")
@@ -169,14 +169,15 @@ def table_in(sheet: Sheet, schema: Schema) -> Table:
     else:
         table = Table(schema, sheet, [], None, titles)
         _refuse_unknown_header(sheet[titles : titles + 1 + MAX_TITLE_ROWS], schema)
-    return _without_later_headers(table)
+    return without_later_headers(table)
 
 
 def _is_header(cells: list[str], schema: Schema) -> bool:
     roles = set(map(schema.role_of, cells)) - {None}
     if roles.isdisjoint(schema.needs or schema.roles) or len(set(cells)) < 2 or any(map(is_number, cells)):
         return False
-    return schema.has_numbers or ((len(roles) > 1 or len(cells) > 2) and (len(roles) > 1 or _differ(cells)))
+    has_more = len(cells) > 2 or any(re.fullmatch(schema.other_headings, cell, re.I) for cell in cells)
+    return schema.has_numbers or len(roles) > 1 or (has_more and _differ(cells))
 
 
 def _differ(cells: list[str], most_likeness: float = 0.5) -> bool:
@@ -212,7 +213,7 @@ def _is_capitalised(cells: list[str]) -> bool:
     return len(cells) > 1 and all(cell[0].isupper() for cell in cells)
 
 
-def _without_later_headers(table: Table) -> Table:
+def without_later_headers(table: Table) -> Table:
     """Tables that were joined each bring their header. The same one is passed over; another may mean other columns."""
     body, schema, own = table.body, table.schema, [heading.casefold() for heading in table.headings]
     if len(body.columns) < 2:
@@ -232,5 +233,5 @@ def _without_later_headers(table: Table) -> Table:
 
 def quoted(cell: str) -> str:
     """The cell as a table with tabs must have it in order to be read back."""
-    needs_quotes = '"' in cell or is_comment(cell) or _is_failed_formula(cell)
+    needs_quotes = '"' in cell or is_comment(cell) or is_failed_formula(cell)
     return '"' + cell.replace('"', '""') + '"' if needs_quotes else cell

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import Diagnostic, FstlangError, Report, did_you_mean
 from fstlang.base.files import Files
@@ -16,6 +17,9 @@ from fstlang.language.memory import Memory
 from fstlang.language.symbol_check import SymbolCheck
 from fstlang.language.syntax import Definition, Module
 
+if TYPE_CHECKING:
+    from fstlang.language.morphology.guessing import Guesser
+
 
 @dataclass
 class Build:
@@ -24,6 +28,7 @@ class Build:
     module: Module
     compiler: Compiler
     chosen: Definition
+    guessers: Sequence[Guesser] = ()
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -39,7 +44,7 @@ class Build:
 
 
 def _own_models(module: Module) -> list[Definition]:
-    return [definition for definition in module.definitions if module.is_native and not definition.parameters]
+    return [definition for definition in module.definitions if module.is_native and definition.is_model]
 
 
 def read_and_build(
@@ -70,6 +75,11 @@ def _build(compiler: Compiler, use: str | None) -> Build:
     for part in module.with_imports():
         if part.is_native:
             SymbolCheck(part, compiler.evaluator.inventory, report).run()
+    guessers: Sequence[Guesser] = ()
+    if any(part.needs_expansion for part in module.with_imports()):
+        from fstlang.language.morphology.expansion import expand
+
+        guessers = expand(module, compiler.evaluator.inventory, report)
     for definition in _own_models(module):
         compiler.build(definition)
     if module.default is None:
@@ -79,13 +89,14 @@ def _build(compiler: Compiler, use: str | None) -> Build:
     report.raise_errors()
     compiler.finish(chosen)
     report.raise_errors()
-    return Build(module, compiler, chosen)
+    return Build(module, compiler, chosen, guessers)
 
 
 def _named(module: Module, name: str) -> Definition:
-    usable = {known: definition for known, definition in module.scope.items() if not definition.parameters}
+    usable = {known: definition for known, definition in module.scope.items() if definition.is_model}
     if name not in usable:
-        fault = f"{name} is a function, not a model" if name in module.scope else f"there is no definition {name}"
+        what = "function" if name in module.scope and module.scope[name].parameters else "paradigm with no `for`"
+        fault = f"{name} is a {what}, not a model" if name in module.scope else f"there is no definition {name}"
         choices = f"there are {', '.join(list(usable)[:20])}" if usable else "this file defines nothing to use"
         raise FstlangError(fault, module.source.name, did_you_mean(name, usable, choices))
     return usable[name]

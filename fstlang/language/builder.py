@@ -9,12 +9,14 @@ from typing import Any, cast
 
 from lark import Token
 
-from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean, placed
+from fstlang.base.diagnostics import FstlangError, Span, did_you_mean, placed
 from fstlang.base.symbols import Flag
 from fstlang.language import syntax
+from fstlang.language.conditions import Condition
 from fstlang.language.entries import read_entries
-from fstlang.language.lark_support import found_at, span_of
-from fstlang.language.literals import class_letters, repeat_bounds, unquote, weight_of
+from fstlang.language.lark_support import found_at
+from fstlang.language.literals import class_letters, repeat_bounds, weight_of
+from fstlang.language.morphology.building import MorphologyBuilder
 from fstlang.language.operators import (
     CALL,
     COMPLEMENT,
@@ -28,10 +30,11 @@ from fstlang.language.operators import (
 )
 from fstlang.language.slips import hint_for_line
 from fstlang.language.syntax import Definition, Node, Operation
-from fstlang.language.tokens import COMMENT, DECLARATIONS, FLAG_FUNCTIONS, HEADER_REST
+from fstlang.language.tokens import COMMENT, DECLARATIONS, FLAG_FUNCTIONS, HEADER_REST, IDENTIFIER
 
 _BLOCK = re.compile(rf'(\w+)\s+([^\s{{"=(/]+)({HEADER_REST})(?:(?:\s|{COMMENT})*\{{(.*)\}})?', re.DOTALL)
 
+Contexts = tuple[syntax.Context, ...]
 Setting = tuple[Token, Token, Token]
 
 
@@ -40,32 +43,11 @@ def not_a_declaration(word: Span, known: list[str]) -> FstlangError:
     return FstlangError(f"{found_at(word)} does not begin a declaration", word, hint)
 
 
-class FstlBuilder:
-    """Each public method is named after a rule, and takes that rule's children."""
-
-    def __init__(self, source: Source, report: Report, declarations: syntax.Declarations) -> None:
-        self.declarations = declarations
-        self.source = source
-        self.report = report
-        self.module = syntax.Module(source, is_native=True)
-
-    def _span(self, first: Token | Node, last: Token | Node | None = None) -> Span:
-        return span_of(self.source, first, last)
-
-    def _string(self, token: Token) -> str:
-        with self.report.collecting():
-            return unquote(token, self._span(token)) if token.type == "STRING" else str(token)
-        return token[1:-1]
-
+class FstlBuilder(MorphologyBuilder):
     def _weight(self, token: Token | None) -> float:
         with self.report.collecting():
             return weight_of(token[1:-1], self._span(token)) if token else 0.0
         return 0.0
-
-    def _define(self, name: Token, kind: str, body: Node, parameters: tuple[syntax.Parameter, ...] = ()) -> None:
-        if "." in name:
-            self.report.error("a name cannot hold a dot", self._span(name), "dots are for imports under a prefix")
-        self.module.definitions.append(Definition(self._span(name), str(name), kind, body, parameters))
 
     def _symbols(self, tokens: tuple[Token, ...]) -> list[str]:
         for token in tokens:
@@ -81,6 +63,12 @@ class FstlBuilder:
         return self.module
 
     def tags(self, *tokens: Token) -> None:
+        if len(tokens) > 2 and tokens[1] == "=" and re.fullmatch(IDENTIFIER, name := tokens[0]):
+            self.module.categories[str(name)] = members = tuple(self._symbols(tokens := tokens[2:]))
+            for token in (token for at, token in enumerate(tokens) if token == "|" or token in tokens[:at]):
+                self.report.error(f"{token} does not belong here", self._span(token), "list each tag once, with spaces")
+            texts = (syntax.Text(self._span(token), tag) for token, tag in zip(tokens, members, strict=False))
+            self._define(name, syntax.CATEGORY, UNION(self._span(name, tokens[-1]), *texts))
         self.module.tags += self._symbols(tokens)
 
     def symbols(self, *tokens: Token) -> None:
@@ -103,10 +91,6 @@ class FstlBuilder:
     def lexicon(self, name: Token, body: Token) -> None:
         span = self._span(body)
         self._define(name, "lexicon", read_entries(self.source.span(span.start + 1, span.end - 1), self.report))
-
-    def table(self, name: Token, path: Token, encoding: Token | None) -> None:
-        named = self._string(encoding) if encoding else None
-        self._define(name, "lexicon", syntax.TableFile(self._span(path), self._string(path), named))
 
     def morphotactics(self, name: Token, *lines: Node) -> None:
         self._define(name, "morphotactics", UNION(self._span(name), *lines))
@@ -183,7 +167,7 @@ class FstlBuilder:
         )
 
     def rewrite(self, *parts: Any) -> tuple[syntax.Rewrite, bool]:
-        *parts_before, contexts = parts
+        *parts_before, contexts, condition = parts
         words = {str(part) for part in parts_before if isinstance(part, Token)}
         changes = [part for part in parts_before if isinstance(part, Node)]
         changes = [replace(c, each="each" in words) if isinstance(c, syntax.Change) else c for c in changes]
@@ -193,6 +177,7 @@ class FstlBuilder:
         match: Any = "shortest" if "shortest" in words else "longest" if words & {"longest", "rightmost"} else "any"
         rewrite = syntax.Rewrite(span, tuple(changes), contexts or (), () if "optional" in words else ("upper",), match)
         rewrite.empty_match = "unless_longer" if match == "longest" else "once"
+        rewrite.condition = condition
         return rewrite, "rightmost" in words
 
     def modifier(self, word: Token) -> Token:
@@ -218,9 +203,17 @@ class FstlBuilder:
     def pairs(self, *pairs: Node) -> tuple[Node, ...]:
         return pairs
 
-    def pair_rule(self, name: Token, centre: Node, arrow: Token, contexts: Any, exceptions: Any) -> syntax.PairRule:
-        span = self._span(name, (exceptions or contexts)[-1])
-        return syntax.PairRule(span, str(name), centre, cast(syntax.Arrow, str(arrow)), contexts, exceptions or ())
+    def pair_rule(
+        self,
+        name: Token,
+        centre: Node,
+        arrow: Token,
+        contexts: Contexts,
+        exceptions: Contexts | None,
+        condition: Condition | None,
+    ) -> syntax.PairRule:
+        span, kind = self._span(name, (exceptions or contexts)[-1]), cast(syntax.Arrow, str(arrow))
+        return syntax.PairRule(span, str(name), centre, kind, contexts, exceptions or (), condition=condition)
 
     def test(self, name: Token, *assertions: syntax.Assertion) -> None:
         self.module.tests.append(syntax.TestBlock(self._span(name), self.name(name), assertions))

@@ -134,7 +134,7 @@ class Compiler:
             self._models[definition] = body.model
             if isinstance(body.model, Transducer):
                 self._relations[definition] = body.model.relation
-        elif not definition.parameters:
+        elif definition.is_model:
             if definition.kind == "rules":
                 for rule in body.children():  # each rule's errors, not just the first one's
                     with self.report.collecting():

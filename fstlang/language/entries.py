@@ -4,6 +4,7 @@ import re
 
 from fstlang.base.diagnostics import FstlangError, Report, Span
 from fstlang.base.symbols import trimmed
+from fstlang.language.conditions import attribute_name
 from fstlang.language.literals import unquote, weight_of
 from fstlang.language.syntax import Entries
 from fstlang.language.tokens import FLAG_FUNCTIONS, NUMBER, STRING
@@ -11,12 +12,19 @@ from fstlang.language.tokens import FLAG_FUNCTIONS, NUMBER, STRING
 _WEIGHT = rf"< *({NUMBER}) *>\s*(?=//|$)"
 _FORM = rf'(?:[^\s":/<]++|{STRING}|/(?!/)|(?!< *{NUMBER} *>\s*(?://|$))<)*+'
 _ENTRY = re.compile(rf"\s*+({_FORM})\s*+(?:(:)\s*+({_FORM})\s*+)?(?:{_WEIGHT})?(?://.*)?")
+# Straight after the colon, brackets with no `=` are a form: a grammar may declare symbols such as [PL].
+_WITH_ATTRIBUTES = re.compile(
+    rf'(?P<entry>(?:[^\s":/]|{STRING}|/(?!/)|\s++(?!\[)|:(?:\s++(?=\[[^\]=]*\])|(?=\s)|(?!\s)))++\s++)'
+    rf'(?P<brackets>\[(?:[^\]"]++|{STRING})*+\])(?P<rest>\s*(?:{_WEIGHT})?(?://.*)?)'
+)
+_ATTRIBUTE = re.compile(rf'\s*([^\s,="]+)\s*(?:=\s*({STRING}|[^,="\s][^,="]*))?\s*(?:,|$)')
 QUOTED = re.compile(STRING)
 
 
 def read_entries(body: Span, report: Report) -> Entries:
     """`body` is the text between the braces."""
-    uppers, lowers, weights, lines = [], [], [], []
+    uppers, lowers, weights, lines = list[str](), [], [], []
+    attributes: dict[int, dict[str, str]] = {}
     for index, line in enumerate(body.text.split("\n"), body.line_index):
         if (form := line.strip()).isalnum():
             upper, lower, weight = form, form, 0.0
@@ -24,7 +32,15 @@ def read_entries(body: Span, report: Report) -> Entries:
             continue
         else:
             try:
-                upper, lower, weight = _entry(form, body.source.line_span(index).narrowed_to(form))
+                place = body.source.line_span(index).narrowed_to(form)
+                if "[" in form and (listed := _WITH_ATTRIBUTES.fullmatch(form)):
+                    # The brackets give way to spaces, so that places stay.
+                    form = f"{listed['entry']}{' ' * len(listed['brackets'])}{listed['rest']}"
+                    own = _attributes(listed["brackets"][1:-1], place.narrowed_to(listed["brackets"]))
+                    upper, lower, weight = _entry(form, place)
+                    attributes[len(uppers)] = own
+                else:
+                    upper, lower, weight = _entry(form, place)
             except FstlangError as error:
                 report.add(error, kind="malformed entry")
                 continue
@@ -32,7 +48,24 @@ def read_entries(body: Span, report: Report) -> Entries:
         lowers.append(lower)
         weights.append(weight)
         lines.append(index)
-    return Entries(body, uppers, None if lowers == uppers else lowers, weights if any(weights) else [], lines)
+    entries = Entries(body, uppers, None if lowers == uppers else lowers, weights if any(weights) else [], lines)
+    for name in dict.fromkeys(name for own in attributes.values() for name in own):
+        entries.attributes[name] = [attributes.get(at, {}).get(name, "") for at in range(len(uppers))]
+    return entries
+
+
+def _attributes(text: str, span: Span) -> dict[str, str]:
+    """`class = 52, gloss = say, rare`. A name alone has the value `yes`."""
+    attributes, at = {}, 0
+    while at < len(text.rstrip()):
+        if not (found := _ATTRIBUTE.match(text, at)):
+            hint = "write them with commas between, as in [class = 1, gloss = house, rare]; quote a comma or a bracket"
+            raise FstlangError("these attributes are malformed", span, hint)
+        name, value, at = attribute_name(found[1]), (found[2] or "yes").strip(), found.end()
+        if name in attributes:
+            raise FstlangError(f"the attribute {name} is given twice", span, "keep one")
+        attributes[name] = unquote(value, span) if value.startswith('"') else value
+    return attributes
 
 
 def _entry(line: str, span: Span) -> tuple[str, str, float]:

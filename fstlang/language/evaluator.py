@@ -10,7 +10,7 @@ from fstlang.base.diagnostics import FstlangError, placed
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.base.symbols import EDGE, Inventory
 from fstlang.fst import atoms
-from fstlang.fst.algebra import rational, relations
+from fstlang.fst.algebra import directions, rational, relations
 from fstlang.fst.algebra.cascade import Relation, table_of
 from fstlang.fst.alphabet import used_symbols
 from fstlang.fst.rules import contexts
@@ -19,6 +19,7 @@ from fstlang.fst.rules.twolevel import constraints as twolevel
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
+from fstlang.language.any_letters import any_letters
 from fstlang.language.memory import Memory
 from fstlang.language.operators import CALL, CONCAT, CROSS, UNION
 from fstlang.language.syntax import Definition, Node, Parameter, applies
@@ -121,7 +122,11 @@ class Evaluator:
             case syntax.FlagUse():
                 return atoms.string([node.flag.symbol])
             case syntax.Entries():
-                return self._word_lists([node])[0]
+                return self._lexicon(node)
+            case syntax.AnyLetters():
+                return any_letters(node, self.table(node.grammar, scope), self.inventory)
+            case syntax.Limited():
+                return self.value(node.otherwise, scope)
             case syntax.Network():
                 lexicons = [link.label for link in node.links if isinstance(link.label, syntax.Entries)]
                 listed: dict[Node, ArcTable] = dict(zip(lexicons, self._word_lists(lexicons), strict=True))
@@ -147,6 +152,18 @@ class Evaluator:
             case syntax.TwoLevel() | syntax.TwolcRules():
                 return self.two_level(node, self)
         raise FstlangError("this is not a machine", node.span, "only machines can stand in an expression")
+
+    def _lexicon(self, node: syntax.Entries) -> ArcTable:
+        if not any(only := node.attributes.get("only", ())):
+            return self._word_lists([node])[0]
+        ways = [way.casefold() for way in only]
+        parts = [node.taking([at for at, way in enumerate(ways) if way == kept]) for kept in ("", "parse", "generate")]
+        (both, parsed, generated), flag = self._word_lists(parts), directions.one_way_flag("only")
+        parsed, generated = (
+            directions.only_read_from(parsed, "lower", flag),
+            directions.only_read_from(generated, "upper", flag),
+        )
+        return rational.union(both, parsed, generated)
 
     def _word_lists(self, lexicons: list[syntax.Entries]) -> list[ArcTable]:
         """They must come from one reader, and so be split in one way."""

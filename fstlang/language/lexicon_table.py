@@ -1,13 +1,16 @@
-"""A lexicon in a table: a form, or a lexical and a surface form; and then perhaps a weight."""
+"""A lexicon in a table: a form, or a lexical and a surface form; perhaps a weight; and, under headings, attributes."""
 
 import re
+from dataclasses import replace
 
 from fstlang.base import limits
-from fstlang.base.diagnostics import FstlangError, Report, Source
+from fstlang.base.diagnostics import FstlangError, Report, Source, did_you_mean
 from fstlang.io.sheets import holds
 from fstlang.io.table_numbers import is_decimal, is_number, read_numbers
-from fstlang.io.tables import Schema, Table, read_table
-from fstlang.language.syntax import Entries
+from fstlang.io.tables import Schema, Table, is_failed_formula, read_table
+from fstlang.language.conditions import attribute_name
+from fstlang.language.named_columns import with_columns
+from fstlang.language.syntax import Entries, TableFile
 from fstlang.language.tokens import NUMBER
 
 EMPTY = "∅"
@@ -27,22 +30,31 @@ LEXICON = Schema(
     {**_FORMS, "weight": "weight|cost", "note": _NOTES},
     header="lexical, surface, weight",
     hint="the columns are lexical, surface, weight",
-    # They say that a row is a header, and not what to do with their columns.
-    other_headings="pos|part of speech|category|class|gender|tags?|features|singular|plural|english|count|frequency",
+    # The usual attributes, which show that a row of two cells is a header.
+    other_headings="pos|part of speech|category|class|gender|tags?|features|singular|plural|english|count|frequency"
+    "|declension|conjugation|inflection|paradigm|only",
 )
 
 _LOST_NUMBER = re.compile(r"(?i)[-+]?(nan|inf(inity)?)|n/?a|null|none|[-–—?]+|#.+|.*\d.*")
 _BLOCK_NOTATION = re.compile(rf"(?m)^(?!//|# ).*?(?: : | <{NUMBER}>$| //)")
+_SPOKEN_OF = re.compile(r"//.*|\b(?:where|if|unless|stem)[ (]+(?:not +)?(\w+)")
 _TAG = re.compile(r"\+[^+]+|<[^<>]+>")
 _ONLY_TAGS = re.compile(rf"(?:{_TAG.pattern})+")
 
 Column = list[str]
 
 
-def read_lexicon_table(source: Source, report: Report) -> Entries:
+def read_lexicon_table(source: Source, report: Report, declared: TableFile | None = None) -> Entries:
+    declared = declared or TableFile(Source("", "").span(0, 0), source.name, None)
     of_rows = Report()
     try:
-        entries = _entries(read_table(source, LEXICON), of_rows)
+        named = [name for column in declared.columns for name in column.names]
+        table = with_columns(source, LEXICON, declared.columns) if named else read_table(source, _schema(declared))
+        entries = _entries(table, named, of_rows)
+        entries.domains = declared.domains
+        for domain in (domain for domain in declared.domains if domain.attribute not in entries.attributes):
+            hint = did_you_mean(domain.attribute, entries.attributes, "name it by its heading")
+            of_rows.error(f"the table has no column {domain.attribute}", domain.span, hint)
     finally:
         report.extend(of_rows)
     if not entries.uppers and not of_rows.diagnostics:
@@ -50,11 +62,22 @@ def read_lexicon_table(source: Source, report: Report) -> Entries:
     return entries
 
 
-def _entries(table: Table, report: Report) -> Entries:
+def _schema(declared: TableFile) -> Schema:
+    """So do the attributes, stems and cells that the grammar speaks of."""
+    text = declared.span.source.text
+    spoken = {name.replace("_", "[_ ]") for name in _SPOKEN_OF.findall(text) if name}
+    spoken |= {r"(?:\+\w+)+"} if re.search(r"(?m)^\s*paradigm\s", text) else set()
+    return replace(LEXICON, other_headings="|".join([LEXICON.other_headings, *sorted(spoken)]))
+
+
+def _entries(table: Table, named: list[str], report: Report) -> Entries:
+    """`named` are the columns that the grammar has named, which come first."""
     source = table.body.source
     _warn_of_block_notation(source, report)
     _check_title(table, report)
-    uppers, lowers, numbers = _named_columns(table, report) if table.headings else _unnamed_columns(table, report)
+    uppers, lowers, numbers = (
+        _named_columns(table, named, report) if table.headings else _unnamed_columns(table, report)
+    )
     weights = []
     if any(numbers):
         most, shown = limits.MAX_WEIGHT, "the weight {}"
@@ -67,27 +90,47 @@ def _entries(table: Table, report: Report) -> Entries:
     if EMPTY in source.text:
         uppers, lowers = (["" if form == EMPTY else form for form in forms] for forms in (uppers, lowers))
     whole, weights = source.span(0, len(source.text)), weights if any(weights) else []
-    return Entries(whole, uppers, None if lowers is uppers or lowers == uppers else lowers, weights, table.body.lines)
+    own_lowers = None if lowers is uppers or lowers == uppers else lowers
+    return Entries(whole, uppers, own_lowers, weights, table.body.lines, attributes=_attributes(table, len(named)))
 
 
-def _named_columns(table: Table, report: Report) -> tuple[Column, Column, Column]:
+def _attributes(table: Table, first: int) -> dict[str, Column]:
+    """Of two columns with one heading, one that the grammar has named wins."""
+    places: dict[str, int] = {}
+    for at, heading in enumerate(table.headings):
+        if heading.startswith("#") and is_failed_formula(heading):
+            hint = "a spreadsheet takes text that starts with + for a formula; format the cell as text"
+            raise table.header_error(f"the heading {heading} is what is left of a formula", heading, hint)
+        earlier = places.setdefault(name := attribute_name(heading), at)
+        if name and first <= earlier < at and LEXICON.role_of(heading) != "note":
+            raise table.rivals(earlier, at, f"attribute {name}")
+    is_note = {at: LEXICON.role_of(table.headings[at]) == "note" for at in places.values()}
+    return {name: table.body.columns[at] if is_note[at] else table.column(at) for name, at in places.items() if name}
+
+
+def _named_columns(table: Table, own: list[str], report: Report) -> tuple[Column, Column, Column]:
     """Lexical forms, surface forms and weights; no cells at all for a column that the table lacks."""
-    for at in table.unknown_columns()[:1]:
-        hint = "head it lexical, surface or weight; or note, to have it passed over"
-        raise table.header_error(f"cannot tell what the column {table.headings[at]} holds", table.headings[at], hint)
-    named = {role: found for role in _FORMS if (found := table.find(role)) is not None}
+    for heading in (table.headings[at] for at in table.unknown_columns() if not own):
+        if hint := did_you_mean(heading, ["lexical", "surface", "weight", "lemma"], cutoff=0.83):
+            assert table.header
+            report.warn(f"the column {heading} is read as an attribute", table.header.narrowed_to(heading), hint)
+    chosen = replace(table, headings=own)
+    with_forms = chosen if any(LEXICON.role_of(name) in _FORMS for name in own) else table
+    named = {role: found for role in _FORMS if (found := with_forms.find(role)) is not None}
     if not named:
-        raise table.header_error("cannot tell which column holds the forms")
+        hint = "head it `form`; or name it after the file's name, as in: { form = Headword }"
+        raise table.header_error("cannot tell which column holds the forms", hint=hint)
     forms = list(named.values())
     if len(forms) > 2:
         raise table.rivals(forms[0], forms[1], "lexical side")
     is_turned = named.keys() <= {"entry", "word", "form"} and forms != sorted(forms)
     if is_turned or named.keys() == {"lexical", "lemma"}:
         raise table.header_error("cannot tell which column is the lexical side, and which the surface")
-    unheaded = [at for at, heading in enumerate(table.headings) if not heading]
-    has_row_numbers = 0 in unheaded and all(map(str.isdecimal, table.body.columns[0][:-1]))  # as pandas and R write
+    unheaded, first = [at for at, heading in enumerate(table.headings) if not heading], len(own)
+    has_row_numbers = first in unheaded and all(map(str.isdecimal, table.body.columns[first][:-1]))  # as pandas writes
     table.refuse_cells_in(unheaded[has_row_numbers:], report)
-    upper, lower, weight = forms[0], forms[1] if len(forms) > 1 else None, table.find("weight")
+    upper, lower = forms[0], forms[1] if len(forms) > 1 else None
+    weight = (table if chosen.find("weight") is None else chosen).find("weight")
     return table.column(upper), table.column(lower), table.column(weight)
 
 

@@ -146,20 +146,23 @@ class Loader:
         return places[0]
 
     def native(self, source: Source) -> Module:
-        from fstlang.language.lexicon_table import read_lexicon_table
+        from fstlang.language.morphology.data import read_data
         from fstlang.language.names import resolve_names
         from fstlang.language.parser import parse_fstl
+        from fstlang.language.tokens import CONDITION_WORDS
 
-        module = parse_fstl(source, self.report, self.extensions.declarations)
-        for line in module.imports:
-            with self.report.collecting():
-                line.module = self.load([self._imported(line, source.folder)], line.span, line.encoding)
-        for definition in module.definitions:
-            if isinstance(table := definition.body, syntax.TableFile):
-                definition.body = syntax.Broken(table.span)
+        imported: set[str] = set()
+        while True:  # a second time if an import defines a word that was taken for a keyword
+            module = parse_fstl(source, errors := Report(), self.extensions.declarations, imported)
+            for line in module.imports:
                 with self.report.collecting():
-                    text = self.files.read(source.folder / table.path, table.span, table.encoding)
-                    definition.body = read_lexicon_table(text, self.report)
+                    line.module = self.load([self._imported(line, source.folder)], line.span, line.encoding)
+            scopes = [line.module.scope for line in module.imports if line.module and not line.prefix]
+            if imported == (imported := {word for word in CONDITION_WORDS for scope in scopes if word in scope}):
+                break
+        self.report.extend(errors)
+        for definition in module.definitions:
+            read_data(definition, self.files, self.report)
         resolve_names(module, self.report, self.files)
         return module
 

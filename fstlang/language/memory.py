@@ -16,7 +16,7 @@ from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
 
 # Places do not count, so a definition that has only moved is not compiled again.
-_PLACES = ("span", "lines", "nodes", "needs", "written", "places")
+_PLACES = ("span", "lines", "nodes", "needs", "written", "places", "origin", "rows", "inflects", "mentions")
 
 
 class Trained(NamedTuple):

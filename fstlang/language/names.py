@@ -6,7 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from fstlang.base.diagnostics import FstlangError, Report, did_you_mean
 from fstlang.base.files import Files
 from fstlang.language import syntax
-from fstlang.language.operators import FUNCTIONS
+from fstlang.language.morphology.nodes import BASE_STEM, Paradigm
+from fstlang.language.operators import FUNCTIONS, GUESS, GUESS_TAG
 from fstlang.language.slips import hint_for_name
 from fstlang.language.syntax import Broken, Definition, Module, Name, Node, Parameter
 from fstlang.language.tokens import NOT_IN_A_NAME
@@ -39,10 +40,13 @@ def _break_cycles(module: Module, report: Report) -> None:
             TopologicalSorter(needs).prepare()
         except CycleError as error:
             cycle = error.args[1][::-1]
+            is_family = all(isinstance(step.body, Paradigm) for step in cycle)
             report.error(
                 f"{cycle[0].name} is defined in terms of itself: {' -> '.join(step.name for step in cycle[:12])}",
                 cycle[0].span,
-                "a machine cannot be recursive; repeat with * or +",
+                "a paradigm cannot be its own ancestor"
+                if is_family
+                else "a machine cannot be recursive; repeat with * or +",
             )
             cycle[0].body, needs[cycle[0]] = Broken(cycle[0].span), []
         else:
@@ -58,6 +62,7 @@ class _Resolver:
     def __init__(self, module: Module, report: Report, files: Files) -> None:
         self.report = report
         self.files = files
+        self.module = module
         self.scope = module.scope
         self.rivals: dict[str, Definition] = {}
         # After an import that failed, an unknown name is probably that file's.
@@ -88,12 +93,20 @@ class _Resolver:
             self.report.error(f"two parameters of {definition.name} have one name", definition.span, "rename one")
         called: set[Node] = set()
         rule_names: dict[str, Node] = {}
+        in_cells: set[Node] = set()
+        if isinstance(paradigm := definition.body, Paradigm):
+            if (stems := self._stems_of(paradigm)) is None:
+                return False
+            parameters = stems
+            in_cells = {node for line in (*paradigm.stems, *paradigm.cells) for node in line.walk()}
+            called.update(filter(None, [paradigm.parent]))
         for node in definition.body.walk():
             if isinstance(node, syntax.Call):
                 called.add(node.function)
                 is_sound &= self._resolve_call(node)
             elif isinstance(node, Name) and node not in called:
-                is_sound &= self.resolve_name(node, parameters)
+                visible = {} if isinstance(paradigm, Paradigm) and node not in in_cells else parameters
+                is_sound &= self.resolve_name(node, visible)
             elif isinstance(node, syntax.LetterClass) and self._is_name(
                 inside := node.span.text[1 + node.negated : -1], parameters
             ):
@@ -118,6 +131,27 @@ class _Resolver:
                 )
         return is_sound
 
+    def _stems_of(self, paradigm: Paradigm) -> dict[str, Parameter] | None:
+        """Its own and its ancestors'. None if one of those is faulty."""
+        family = [paradigm]
+        for member in family:
+            if not (parent := member.parent):
+                continue
+            target = parent.target or self.scope.get(parent.name)
+            if not (isinstance(target, Definition) and isinstance(target.body, Paradigm)):
+                paradigms = [name for name, found in self.scope.items() if isinstance(found.body, Paradigm)]
+                if member is paradigm and not target:
+                    self._report_unknown(parent, did_you_mean(parent.name, paradigms, "`like` names a paradigm"))
+                elif member is paradigm and isinstance(target, Definition) and not isinstance(target.body, Broken):
+                    self.report.error(f"{parent.name} is not a paradigm", parent.span, "entries come after `for`")
+                return None
+            if member is paradigm and self._is_unambiguous(parent, target):
+                parent.target = target
+            family += [] if target.body in family else [target.body]
+        names = [BASE_STEM, *(stem.name for member in family for stem in member.stems)]
+        is_sound = not paradigm.parent or paradigm.parent.target
+        return {name: Parameter(paradigm.span, name) for name in names} if is_sound else None
+
     def _is_name(self, text: str, parameters: dict[str, Parameter]) -> bool:
         """Of one-letter names only a class's counts, since `define A = [A]` is plain enough."""
         target = self.scope.get(text)
@@ -133,6 +167,9 @@ class _Resolver:
             )
         elif target is None:
             self._report_unknown(node, self._hint_for(node, parameters))
+        elif isinstance(target, Definition) and not target.is_model:
+            hint = f"name its entries, as in: paradigm {node.name} for Noun"
+            self.report.error(f"{node.name} has no `for`, so it is only a parent", node.span, hint)
         elif isinstance(target, Parameter) or self._is_unambiguous(node, target):
             node.target = target
         return node.target is not None
@@ -144,6 +181,8 @@ class _Resolver:
             if word.start() <= node.span.start < word.end() and typable(word[0]) in known:
                 return f"a hyphen subtracts; the name is written {typable(word[0])}"
         otherwise = f'a bare word is a name; for text, write "{node.name}"'
+        if BASE_STEM in parameters:
+            otherwise = f"the stems are {', '.join(parameters)}; {otherwise}"
         return hint_for_name(node.span) or did_you_mean(node.name, known, otherwise)
 
     def _resolve_call(self, call: syntax.Call) -> bool:
@@ -157,6 +196,8 @@ class _Resolver:
             signature = syntax.Signature(len(names), len(names), f"{name.name}({', '.join(names)})")
         elif (operator := FUNCTIONS.get(name.name)) and operator.signature:
             call.operator, signature = operator, operator.signature
+            if operator is GUESS:
+                self._prepare_guess(call)
         else:
             if target:
                 self.report.error(
@@ -189,6 +230,21 @@ class _Resolver:
                     call.files += (self.files.read(text.span.source.folder / text.text, text.span),)
             return not (target and name.target) or self._is_unambiguous(name, target)
         return False
+
+    def _prepare_guess(self, call: syntax.Call) -> None:
+        """The lexicons of other notations are no definitions, so their names stay text."""
+        self.module.needs_expansion = True
+        self.module.symbols.append(GUESS_TAG)
+        foreign = {part.source for part in self.module.with_imports() if not part.is_native}
+        lexicons = list(call.operands[1:])
+        for at, node in enumerate(lexicons):
+            if isinstance(node, syntax.Text):
+                node.is_plain = True
+            elif isinstance(node, Name) and foreign:
+                target = self.scope.get(node.name)
+                if not target or target.span.source in foreign:
+                    lexicons[at] = syntax.Text(node.span, node.name, is_plain=True)
+        call.operands = (call.operands[0], *lexicons)
 
     def _report_unknown(self, node: Name, hint: str) -> None:
         if self.is_complete:

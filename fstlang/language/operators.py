@@ -33,7 +33,7 @@ def _compose_words(given: Arguments) -> Cascade:
 
 
 def _unresolved(_given: Arguments) -> NoReturn:
-    raise AssertionError("the evaluator calls a grammar's own functions")
+    raise AssertionError("the evaluator calls a grammar's own functions, and `morphology.expansion` makes guessers")
 
 
 CALL = Operator("call", _unresolved)
@@ -41,7 +41,7 @@ UNION = Operator("union", on_tables(rational.union), "choice", flags="any", chan
 CONCAT = Operator("concat", on_tables(rational.concat), "sequence", flags="any", changes="all")
 CROSS = Operator("cross", on_tables(relations.cross), "pair", changes="new")
 COMPOSE = Operator("compose", lambda given: Cascade.of(*map(given.value, given.operation.operands)), "cascade")
-COMPOSE_WORDS = Operator("@", _compose_words, "cascade")
+COMPOSE_WORDS = Operator("@", _compose_words, "cascade", changes_lower_side=True)
 INTERSECT = Operator("intersect", on_words(lambda words, *tables: reduce(words.intersect, tables)), "intersection")
 SUBTRACT = Operator(
     "subtract", on_words(lambda words, kept, *removed: words.difference(kept, rational.union(*removed))), "difference"
@@ -70,17 +70,27 @@ PREFER = Operator(
     Signature(2, 100, "prefer(first, fallback)"),
 )
 IGNORE = Operator("ignore", on_tables(rational.ignoring), "wrapper", Signature(2, 2, "ignore(a, skipped)"))
+GUESS = Operator("guess", _unresolved, signature=Signature(2, 1000, "guess(a, Lexicon), with one or more lexicons"))
+GUESS_TAG = "+GUESS"
 
 FUNCTIONS = {
     operator.name: operator
     for operator in (
-        *(INVERT, REVERSE, UPPER, LOWER, PREFER, IGNORE),
+        *(INVERT, REVERSE, UPPER, LOWER, PREFER, IGNORE, GUESS),
+        Operator(
+            "fallback",
+            on_words(lambda words, *tables: reduce(partial(words.prefer, side="lower"), tables)),
+            "preference",
+            Signature(2, 100, "fallback(first, others)"),
+            side="lower",
+        ),
         Operator(
             "infix",
             on_tables(nonconcatenative.infix),
             "wrapper",
             Signature(3, 3, "infix(stems, affix, after)"),
             drops_because="it has no beginning that matches",
+            changes_lower_side=True,
         ),
         Operator(
             "interdigitate",
@@ -88,18 +98,22 @@ FUNCTIONS = {
             "weave",
             Signature(2, 3, "interdigitate(roots, patterns), or with a slot symbol as a third"),
             drops_because="no pattern has so many slots",
+            changes_lower_side=True,
         ),
         Operator(
             "reduplicate",
             on_tables(partial(directions.in_each_direction, nonconcatenative.reduplicate)),
             "wrapper",
             Signature(1, 2, "reduplicate(words), or reduplicate(words, between)"),
+            changes_lower_side=True,
+            needs_finite=True,
         ),
         Operator(
             "capitals",
             lambda given: capitals(given.table(given.operation.operands[0]), given.inventory),
             "casing",
             Signature(1, 1, "capitals(a)"),
+            changes_lower_side=True,
         ),
     )
 }

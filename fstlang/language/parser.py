@@ -1,6 +1,8 @@
 """Parsing .fstl. After a syntax error the faulty statement is blanked out and the file is parsed again."""
 
 import re
+from collections.abc import Container
+from functools import cache
 from pathlib import Path
 
 from lark import Lark, UnexpectedInput
@@ -29,6 +31,7 @@ _TERMINALS = lark_support.terminals_of(
     NO_KEYWORD=rf"(?!(?:{'|'.join(tokens.DECLARATIONS)})\b)",
 )
 _CONTINUED_LINES = re.compile(rf"[^\n]*(?:\n\s*(?:\)|{tokens.CONTINUATION})[^\n]*)*")
+_ONLY_A_CONDITION = re.compile(rf"\s+(?:not\s+|\(\s*)*{tokens.IDENTIFIER}(?:\s*!?=(?!>)|\s+in\s)")
 _FOMA_DEFINITION = re.compile(r"[^=\n]*; *$", re.MULTILINE)
 
 _AN_EXPRESSION = ("STRING", "CLASS", "PATTERN", "DOT", "HASH", "OPEN", "CALLEE", "NOT", "NAME")
@@ -38,6 +41,9 @@ _DESCRIPTIONS = {
     "STATE": "a state",
     "SYMBOL": "a symbol",
     "WORD": "a word",
+    "VALUE": "a value",
+    "CELL_TAGS": "a cell's tags",
+    "NO_FORM": "`-`",
     "INTEGER": "a number",
     "WEIGHT": "a weight",
     "PLACE": "`_`",
@@ -47,7 +53,8 @@ _DESCRIPTIONS = {
 }
 
 
-def parse_fstl(source: Source, report: Report, declarations: Declarations) -> Module:
+def parse_fstl(source: Source, report: Report, declarations: Declarations, imported: Container[str] = ()) -> Module:
+    """`imported` are the names that its imports define."""
     source = source.with_text(nfc(source.text))
     parser = parser_for(
         Path(__file__).with_name("fstl.lark"), FstlBuilder, line_ends_anywhere=True, terminals=_TERMINALS
@@ -60,7 +67,7 @@ def parse_fstl(source: Source, report: Report, declarations: Declarations) -> Mo
         position, stepper = Position(text, declarations), Stepper(parser, text)
         try:
             with building(builder):
-                _feed(stepper, position)
+                _feed(stepper, position, imported)
         except UnexpectedInput as error:
             start, end = _report(parser, place_of_error(error, source), stepper.expected(), position, report)
             header = position.header.match(text, text.rfind("\n", 0, start) + 1)
@@ -84,12 +91,20 @@ def parse_fstl(source: Source, report: Report, declarations: Declarations) -> Mo
     )
 
 
-def _feed(stepper: Stepper, position: Position) -> None:
+def _feed(stepper: Stepper, position: Position, imported: Container[str]) -> None:
+    @cache
+    def is_defined(word: str) -> bool:
+        before = rf"(?:{'|'.join(position.keywords)})[^\S\n]+|define [^=\n]*[(,] *"
+        return word in imported or bool(re.search(rf"(?m)^[^\S\n]*(?:{before}){word}\b", position.text))
+
     for token in stepper.tokens():
         start, end = token.start_pos or 0, token.end_pos or 0
+        may_be_name = token in tokens.CONDITION_WORDS and token.type == token.upper() and is_defined(token)
+        if may_be_name and not _ONLY_A_CONDITION.match(position.text, end) and "NAME" in stepper.expected():
+            token.type = "NAME"
         if token.type != "_NL" or position.ends_statement(end):
             stepper.feed(token)
-            position.advance("\n" if token.type == "_NL" else token, start, end)
+            position.advance({"_NL": "\n", "NO_FORM": "no form"}.get(token.type, token), start, end)
     stepper.finish()
 
 

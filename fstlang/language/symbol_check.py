@@ -92,7 +92,8 @@ class SymbolCheck:
 
     def _check_punctuation(self, line: Span, body: Span) -> None:
         entry = line.source.span(max(line.start, body.start), min(line.end, body.end))
-        bare = re.sub(r"<[-+.\deE ]+>\s*$", "", QUOTED.sub(" ", entry.text).partition("//")[0])
+        bare = QUOTED.sub("q", entry.text).partition("//")[0]
+        bare = re.sub(r"(?:<[-+.\deE ]+>\s*|(?<=[^\s:])\s+\[[^\]]*\]\s*|\s\[[^\]]*=[^\]]*\]\s*)+$", "", bare)
         for symbol in self.inventory.split(bare):
             if _PUNCTUATION.fullmatch(symbol) and symbol not in self.inventory.symbols:
                 hint = (

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeGuard
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeGuard, TypeVar
 
 from fstlang.base.diagnostics import Report, Source, Span
 from fstlang.base.symbols import Flag, Inventory
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from fstlang.fst.algebra.cascade import Relation
     from fstlang.fst.rules.replace.rule import EmptyMatch, Match
     from fstlang.fst.table import ArcTable, Side
+    from fstlang.language.conditions import AttributeTest, Condition
+
+Cell = TypeVar("Cell")
+CATEGORY, PARENT_PARADIGM = "tags", "parent paradigm"  # kinds of definition
 
 
 @dataclass(eq=False)
@@ -133,6 +137,8 @@ class Operator:
     # Which of its operands' pairs with two different sides are in the result; or whether it makes new ones.
     changes: Literal["all", "some", "none", "new"] = "some"
     names_symbols: bool = False  # its later operands only name symbols of the first
+    changes_lower_side: bool = False  # of each pair of its first operand, and does nothing else; so it suits stems
+    needs_finite: bool = False  # its first operand must be a finite set
 
     def __repr__(self) -> str:
         return self.name
@@ -196,12 +202,52 @@ class Entries(Node):
     weights: list[float]  # empty if there are none
     lines: Sequence[int]
     inventory: Inventory | None = None  # how another tool splits them
+    attributes: dict[str, list[str]] = field(default_factory=dict)  # in columns too; empty where an entry has none
+    domains: Sequence[AttributeTest] = ()  # the values that attributes are declared to have
+    origin: Entries | None = None  # the lexicon that these were chosen from,
+    rows: Sequence[int] = ()  # and their places in it
 
     def children(self) -> Iterator[Node]:
         return iter(())
 
     def place_of(self, entry: int) -> Span:
         return self.span.source.line_span(self.lines[entry])
+
+    def taking(self, rows: Sequence[int]) -> Entries:
+        if len(rows) == len(self.uppers) and list(rows) == list(range(len(rows))):
+            return self
+
+        def of(column: Sequence[Cell]) -> list[Cell]:
+            return list(map(column.__getitem__, rows)) if column else []
+
+        return replace(
+            self,
+            uppers=of(self.uppers),
+            lowers=of(self.lowers) if self.lowers else None,
+            weights=of(self.weights),
+            lines=of(self.lines),
+            attributes={name: of(column) for name, column in self.attributes.items()},
+            origin=self.origin or self,
+            rows=of(self.rows) if self.origin else rows,
+        )
+
+
+@dataclass(eq=False)
+class AnyLetters(Node):
+    """The unknown beginning of a guessed stem: one or more letters, each at its cost."""
+
+    grammar: Node  # its tags, boundaries and archiphonemes are no letters
+    costs: dict[str, float]
+    cost_of_others: float
+
+
+class Column(NamedTuple):
+    """`class = Inflection` in a table's block. With a pattern, each match is an entry, and each group an attribute."""
+
+    span: Span
+    names: tuple[str, ...]
+    heading: str
+    pattern: str | None
 
 
 @dataclass(eq=False)
@@ -210,6 +256,8 @@ class TableFile(Node):
 
     path: str
     encoding: str | None
+    columns: Sequence[Column] = ()
+    domains: Sequence[AttributeTest] = ()
 
 
 @dataclass(eq=False)
@@ -261,6 +309,7 @@ class Rewrite(Node):
     obligatory: tuple[Side, ...] = ("upper",)
     match: Match = "any"
     empty_match: EmptyMatch = "once"
+    condition: Condition | None = None  # see `Limited`
 
 
 @dataclass(eq=False)
@@ -290,12 +339,21 @@ class PairRule(Node):
     contexts: tuple[Context, ...]
     exceptions: tuple[Context, ...] = ()
     subcases: tuple[int, ...] = ()  # in twolc, for each context, the number of its setting of the variables
+    condition: Condition | None = None  # see `Limited`
 
 
 @dataclass(eq=False)
 class TwoLevel(Node):
     pairs: tuple[Node, ...]
     rules: tuple[PairRule, ...]
+
+
+@dataclass(eq=False)
+class Limited(Node):
+    """Rules with conditions that have met no entries yet. Anywhere else a rule's condition is known to hold."""
+
+    rules: Replace | TwoLevel
+    otherwise: Node  # what they are for a word with no attributes
 
 
 @dataclass(eq=False)
@@ -340,6 +398,13 @@ class Finished(Node):
     model: Model
 
 
+class Inflected(NamedTuple):
+    """What a paradigm takes, and what it gives."""
+
+    entries: list[Entries]
+    cells: list[tuple[str, ...]]  # their tags; gaps are among them
+
+
 @dataclass(eq=False)
 class Definition(Node):
     """Its span is its name's."""
@@ -349,6 +414,16 @@ class Definition(Node):
     body: Node
     parameters: tuple[Parameter, ...] = ()
     written: Span | None = None  # the whole declaration, for a model's
+    inflects: Inflected | None = None  # for a paradigm
+    mentions: Sequence[Definition] = ()  # what it needed as it was written, if it has been expanded since
+
+    @property
+    def is_model(self) -> bool:
+        return not self.parameters and self.kind != PARENT_PARADIGM
+
+    def expand_to(self, body: Node) -> None:
+        self.mentions, self.body = self.needs, body
+        del self.nodes, self.needs
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -406,14 +481,16 @@ class Module:
     flags: list[FlagDeclaration] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     symbols: list[str] = field(default_factory=list)
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of tags, each in its order
+    needs_expansion: bool = False  # see `morphology.expansion`
     word_letters: str | None = None  # see `Transducer`
     scope: dict[str, Definition] = field(default_factory=dict)
     unused: dict[str, Span] = field(default_factory=dict)  # what a reader left out of the tree, since nothing needs it
 
     @property
     def default(self) -> Definition | None:
-        """The last definition that is no function; failing that, the last import's default."""
-        own = [definition for definition in self.definitions if not definition.parameters]
+        """The last definition that is a model and no category; failing that, the last import's default."""
+        own = [definition for definition in self.definitions if definition.is_model and definition.kind != CATEGORY]
         if own or not self.imports:
             return own[-1] if own else None
         imported = self.imports[-1].module

@@ -23,6 +23,8 @@ CONTINUATION = r"[|@&,-]|/(?!/)"
 _UNFINISHED = {"=", "|", "@", "&", "-", "->", "/", ",", ":", "~", "except", "on", "<=>", "=>", "<=", "/<="}
 _LAST_TOKEN = re.compile(r"(?:[/<]?<?=>?|->|\w+|\S)$")
 
+# Each is a keyword only before a condition, and a name anywhere else.
+CONDITION_WORDS = ("where", "if", "unless")
 FLAG_FUNCTIONS = {"set": "P", "require": "R", "forbid": "D", "clear": "C", "unify": "U"}
 
 Members = Literal["", "symbols", "rules", "states", "categories", "values", "parameters"]
@@ -50,6 +52,12 @@ _DECLARATIONS = (
         'a lexicon reads: lexicon Name { ... }, or lexicon Name from "file.tsv"',
         "entries",
         header_words=("from", "encoding"),
+    ),
+    Declaration(
+        "paradigm",
+        'a paradigm reads: paradigm Name like Parent for Noun { ... }; its lines: stem weak = stem; +PL : weak "s"',
+        words=("stem",),
+        header_words=("like", "from", "encoding", "for"),
     ),
     Declaration("morphotactics", 'each line is an expression, such as: Noun ("+PL":"s")?'),
     Declaration(

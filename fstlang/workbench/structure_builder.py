@@ -128,6 +128,8 @@ class StructureBuilder:
                     arguments = zip(function.parameters, node.operands, strict=True)
                     scope = Scope({parameter: (argument, site.scope) for parameter, argument in arguments})
                     node, site = function.body, site._replace(scope=scope)
+                case syntax.Limited():
+                    node = node.otherwise
                 case _ if operator.flags == "makes live":
                     node, site = operands[0], site._replace(has_live_flags=True)
                 case _ if site.has_live_flags and (

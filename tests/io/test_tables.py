@@ -185,7 +185,6 @@ def test_what_has_one_reading(reader, text, meant):
         (lexicon, "half\t0.5\none\tun\ntwo\tdeux\n", 1, "0.5 is read as a weight"),
         (lexicon, "ox\toxen\t2\nhalf\t0.5\nbe\twas\n", 2, "0.5 is read as a weight"),
         (lexicon, "Sana\tMerkitys\ntalo\thouse\n", 1, "header or an entry"),
-        (lexicon, "word,English\nev,house\n", 1, "header or an entry"),
         (lexicon, "singular\tplural\nox\toxen\n", 1, "header or an entry"),
         (lexicon, "lemma\tform\ngo\twent\nform\tlemma\nwas\tbe\n", 3, "header or an entry"),
         (lexicon, "go\twent\nlemma\tform\nbe\twas\n", 2, "header or an entry"),

@@ -117,7 +117,6 @@ def test_empty_sides_and_headed_numbers(here):
         ('a\t"b\n', r"t.tsv:1:1: error: the quotes"),
         ('"a\tb\nc"\td\n', r"t.tsv:1:1: error: a form in this row runs over a line break"),
         ('word,note,cost\na,"b\nc",1\nd,e,heavy\n', r"t.tsv:4:5: error: the weight heavy"),
-        ("ID,Lemma,POS,English\n1,wasi,N,house\n", r"t.tsv:1:10: error: cannot tell what the column POS holds"),
     ],
 )
 def test_an_ambiguous_or_malformed_table_names_the_cause(here, content, message):

@@ -74,7 +74,7 @@ class PlaygroundBackend:
         if module is None:
             return []
         known = [d for d in module.definitions if module.is_native] or module.scope.values()
-        return [definition.name for definition in known if not definition.parameters]
+        return [definition.name for definition in known if definition.is_model]
 
     def _summary(self, answers: InputAnswerer) -> Reply:
         build, model = answers.build, answers.model

@@ -29,7 +29,9 @@ def unused(build: Build) -> Iterator[Diagnostic]:
     module = build.module
     tested = [test.subject.target for test in module.tests if isinstance(test.subject.target, Definition)]
     needed = needed_by([build.chosen, *tested])
-    used_by_others = {used for definition in module.definitions for used in definition.needs}.union(needed)
+    used_by_others = {
+        used for definition in module.definitions for used in (*definition.needs, *definition.mentions)
+    }.union(needed)
     for definition in module.definitions if build.chosen is module.default else ():
         is_part = definition.kind in ("lexicon", "morphotactics", "rules", "twolevel")
         if is_part and module.is_native and definition not in used_by_others:

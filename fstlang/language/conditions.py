@@ -1,0 +1,57 @@
+"""Conditions on the attributes of entries, as `where`, `if` and `unless` state them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fstlang.base.diagnostics import Span
+
+_DENIALS = frozenset(["", "no", "false", "0", "-"])
+
+
+def attribute_name(heading: str) -> str:
+    """`part_of_speech` for `Part of speech`. A heading made of tags stays as it is."""
+    is_word = heading[:1].isalnum() and "+" not in heading
+    return re.sub(r"[\s\-.,:;/()?]+", "_", heading.casefold()).strip("_") if is_word else heading
+
+
+@dataclass(frozen=True)
+class AttributeTest:
+    """`class = 1 | re"9.*"`; or, with neither values nor patterns, `rare`."""
+
+    span: Span = field(compare=False, repr=False)
+    attribute: str
+    values: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
+
+    def passes(self, value: str) -> bool:
+        if not (self.values or self.patterns):
+            return value.casefold() not in _DENIALS
+        return value in self.values or any(re.fullmatch(pattern, value) for pattern in self.patterns)
+
+
+@dataclass(frozen=True)
+class Connective:
+    word: Literal["and", "or", "not"]
+    parts: tuple[Condition, ...]
+
+
+Condition = AttributeTest | Connective
+
+
+def tests_in(condition: Condition) -> Iterator[AttributeTest]:
+    if isinstance(condition, AttributeTest):
+        yield condition
+    else:
+        for part in condition.parts:
+            yield from tests_in(part)
+
+
+def holds(condition: Condition, passed: Container[AttributeTest]) -> bool:
+    if isinstance(condition, AttributeTest):
+        return condition in passed
+    results = [holds(part, passed) for part in condition.parts]
+    return all(results) if condition.word == "and" else any(results) == (condition.word == "or")

@@ -1,0 +1,1 @@
+"""Attributes, paradigms and guessers: the forms of a reference grammar, which `expansion` turns into ordinary nodes."""

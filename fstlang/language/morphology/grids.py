@@ -1,0 +1,73 @@
+"""A paradigm's cells in a table, as grammars print them: tags head the rows and columns, and a cell is an ending."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+from fstlang.base import limits
+from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean
+from fstlang.io.sheets import SheetDialect, read_sheet
+from fstlang.io.tables import Schema, Table
+from fstlang.language.morphology.nodes import BASE_STEM, Cell
+from fstlang.language.rewriting import either, in_a_row
+from fstlang.language.syntax import Name, Node, Parameter, Text
+
+GAPS = ("-", "–", "—")
+EMPTY = "∅"
+_HINT = "the first row and the first column hold tags, and the other cells endings"
+
+TagsOf = Callable[[str, Span], tuple[str, ...]]
+
+
+def alternatives(cell: str) -> list[str]:
+    """The forms that a cell lists."""
+    return ["" if (form := part.strip()) == EMPTY else form for part in cell.split(",") if part.strip()]
+
+
+def read_grid(
+    source: Source, stems: Collection[str], tags_of: TagsOf, order: Sequence[str], *, has_parent: bool
+) -> list[Cell]:
+    """The tags in the corner come first. Those of the row and of the column follow in `order`."""
+    sheet = read_sheet(source, SheetDialect(), lambda cell: cell.startswith(("+", "<")))
+    top = next((row for row in range(len(sheet))[: limits.MAX_TITLE_ROWS + 1] if any(sheet.cells(row)[1:])), None)
+    if top is None or top + 1 == len(sheet):
+        raise FstlangError("this table is not a grid", source.span(0, 0), _HINT)
+    sheet = sheet[top:]
+    for at in range(len(sheet.columns)):
+        Table(Schema({}, "", _HINT), sheet, [], None).check_text(at)
+    corner, *headings = sheet.cells(0)
+    headings = headings[: max(at for at, heading in enumerate(headings, 1) if heading)]
+    shared = tags_of(corner, sheet.place(0, corner)) if corner.startswith(("+", "<")) else ()
+    columns = [tags_of(heading, sheet.place(0, heading)) for heading in headings]
+    rank = {tag: at for at, tag in enumerate(dict.fromkeys(order))}
+    report, cells = Report(), []
+    for row in range(1, len(sheet)):
+        with report.collecting("malformed row"):
+            heading, *endings = sheet.cells(row)
+            if sheet.widths[row] <= len(columns) or any(endings[len(columns) :]):
+                found = sheet.widths[row] - 1
+                message = f"this row has {found} cell{'' if found == 1 else 's'} under {len(columns)} headings"
+                raise FstlangError(message, sheet.place(row), f"write {EMPTY} for an empty ending, and - for a gap")
+            own = tags_of(heading, sheet.place(row, heading))
+            for column, ending in zip(columns, endings, strict=False):
+                place = sheet.place(row, ending)
+                if has_parent and not ending:
+                    hint = f"write {EMPTY} for an empty ending; to inherit a cell, write ="
+                    raise FstlangError("cannot tell whether this empty cell is inherited", place, hint)
+                if ending == "=" and has_parent:
+                    continue
+                first, second = sorted([own, column], key=lambda tags: rank.get(tags[0], 0))
+                form = None if ending in GAPS else either(place, list(_forms(ending or EMPTY, stems, place)))
+                cells.append(Cell(place, Text(place, "".join((*shared, *first, *second))), form))
+    report.raise_errors()
+    return cells
+
+
+def _forms(cell: str, stems: Collection[str], place: Span) -> Iterator[Node]:
+    for form in alternatives(cell):
+        stem, space, ending = form.partition(" ")
+        if not space and stem not in stems:
+            stem, ending = BASE_STEM, form
+        if stem not in stems:
+            hint = did_you_mean(stem, stems, f"declare it after the grid's name: {{ stem {stem} = stem }}")
+            raise FstlangError(f"there is no stem {stem}", place.narrowed_to(stem), hint)
+        ending = "" if ending.strip() == EMPTY else ending.strip()
+        yield in_a_row(place, [Name(place, stem, Parameter(place, stem)), Text(place, ending)])
