@@ -125,6 +125,12 @@ class Loader:
         """As `text_of`, for a grammar of another tool, or with `cited_at` for a file that such a grammar names."""
         return self.letters.composed(self.files.read(path, cited_at or self._cited_at, self._encoding))
 
+    def encoding_of(self, path: Path) -> str | None:
+        """The one that the user chose for a path that the reader was given, if any."""
+        if path.resolve() in self.files.overlay:
+            return "utf-8"
+        return self._encoding or (None if self.files.encoding == "utf-8" else self.files.encoding)
+
     def bytes_of(self, path: Path) -> bytes:
         return self.files.read_bytes(path, self._cited_at)
 

@@ -6,6 +6,7 @@ from fstlang.language.tokens import Declaration
 from fstlang.models.grammar.sources.notation import NltkFeatureGrammar, NltkGrammar, Treebank
 from fstlang.models.ngram.notation import Arpa
 from fstlang.models.registry import KINDS, model_class
+from fstlang.notations.dix.notation import Acx, Dix
 from fstlang.notations.lexc.notation import Lexc
 from fstlang.notations.lexd.notation import Lexd
 from fstlang.notations.machines.notation import AttText, Binary
@@ -18,6 +19,8 @@ NOTATIONS: tuple[Notation, ...] = (
     Lexc(),
     Lexd(),
     Twolc(),
+    Dix(),
+    Acx(),
     XeroxScript(),
     XeroxRegex(),
     AttText(),

@@ -1,0 +1,1 @@
+"""Apertium's dictionaries (.dix), and their lists of equivalent characters (.acx)."""

@@ -1,0 +1,81 @@
+"""A .dix file as one network: its sections, and the paradigms that their entries lead to."""
+
+from pathlib import Path
+from typing import cast, get_args
+from xml.etree.ElementTree import Element
+
+from fstlang.base.diagnostics import FstlangError, did_you_mean
+from fstlang.fst.explore import reachable
+from fstlang.fst.sections import Section, section_flag
+from fstlang.language import syntax
+from fstlang.language.loader import Loader
+from fstlang.language.syntax import Definition, Module
+from fstlang.notations.dix.document import Document
+from fstlang.notations.dix.entries import EntryReader
+from fstlang.notations.dix.paradigms import NetworkBuilder, Paradigm
+from fstlang.notations.foreign import warn_of_redefinition
+
+ROOT = "Dictionary"
+
+
+def read_dix(path: Path, loader: Loader) -> Module:
+    document = Document(path, loader, "dictionary")
+    parts: dict[str, list[Element]] = {"alphabet": [], "sdefs": [], "pardefs": [], "section": []}
+    for part in document.children(document.root, *parts):
+        parts[part.tag].append(part)
+    tags = [document.required(sdef, "n") for sdefs in parts["sdefs"] for sdef in document.children(sdefs, "sdef")]
+    entries = EntryReader(document, tags, ())
+    for pardefs in parts["pardefs"]:
+        for pardef in document.children(pardefs, "pardef"):
+            _define(pardef, entries)
+    paradigms = {name: paradigm.definition for name, paradigm in entries.paradigms.items()}
+
+    place = document.place_of(document.root)
+    if not parts["section"]:
+        raise FstlangError(
+            "there is no <section> here", place, 'put the entries in <section id="main" type="standard">'
+        )
+    builder, sections = NetworkBuilder(ROOT, place, continues=True), []
+    for element in parts["section"]:
+        section, kind = (
+            Paradigm(document.required(element, "id"), document.place_of(element)),
+            _type_of(element, document),
+        )
+        entries.read(element, section)
+        state = builder.new_state(section.name, section.place)
+        builder.link(
+            builder.start, syntax.Symbols(section.place, () if kind == "standard" else (section_flag(kind),)), state
+        )
+        builder.enter(section, state)
+        sections.append(section)
+    root = Definition(place, ROOT, "lexicon", builder.network())
+
+    used = {paradigm.name for paradigm in reachable(sections, lambda paradigm: paradigm.uses)[len(sections) :]}
+    letters = "".join(alphabet.text or "" for alphabet in parts["alphabet"])
+    return Module(
+        document.source,
+        definitions=[root],
+        symbols=list(entries.tags.values()),
+        word_letters="" if letters.isspace() else letters,
+        scope={**paradigms, ROOT: root},
+        unused={name: definition.span for name, definition in paradigms.items() if name not in used},
+    )
+
+
+def _define(pardef: Element, entries: EntryReader) -> None:
+    document = entries.document
+    name, tag = document.required(pardef, "n"), document.place_of(pardef)
+    paradigm = Paradigm(name, document.source.span(tag.start + len("<pardef"), tag.end).narrowed_to(name))
+    if earlier := entries.paradigms.get(name):
+        warn_of_redefinition(paradigm.place, f"its entries join those at {earlier.place}", document.report)
+        paradigm.lexicons += earlier.lexicons
+    entries.read(pardef, paradigm)
+    entries.paradigms[name] = paradigm
+
+
+def _type_of(section: Element, document: Document) -> Section:
+    kind, kinds = document.required(section, "type"), get_args(Section)
+    if kind not in kinds:
+        hint = did_you_mean(kind, kinds, f"the types are {', '.join(kinds)}")
+        raise FstlangError(f"{kind} is no type of section", document.place_of(section).narrowed_to(kind), hint)
+    return cast(Section, kind)
