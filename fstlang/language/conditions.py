@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -27,10 +27,15 @@ class AttributeTest:
     values: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
 
-    def passes(self, value: str) -> bool:
-        if not (self.values or self.patterns):
-            return value.casefold() not in _DENIALS
-        return value in self.values or any(re.fullmatch(pattern, value) for pattern in self.patterns)
+    @property
+    def passes(self) -> Callable[[str], object]:
+        """Of a value. It is asked of whole columns, so the usual cases take no step in Python."""
+        values, patterns = frozenset(self.values), [re.compile(pattern).fullmatch for pattern in self.patterns]
+        if not patterns:
+            return values.__contains__ if values else lambda value: value.casefold() not in _DENIALS
+        if len(patterns) == 1 and not values:
+            return patterns[0]
+        return lambda value: value in values or any(matches(value) for matches in patterns)
 
 
 @dataclass(frozen=True)

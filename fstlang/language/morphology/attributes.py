@@ -1,9 +1,9 @@
 """Choosing among the entries of a lexicon by their attributes."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, compress, count
 from typing import TypeVar
 
 from fstlang.base.diagnostics import FstlangError, Report, did_you_mean, listed
@@ -11,6 +11,7 @@ from fstlang.language.conditions import AttributeTest, Condition, tests_in
 from fstlang.language.syntax import Entries
 
 Key = TypeVar("Key", bound=Hashable)
+OWN_FORMS = ("lemma", "form")  # the attributes that every entry has: its lexical and its surface form
 DIRECTIONS = ("parse", "generate")
 
 
@@ -41,12 +42,13 @@ class Selector:
 
     def _rows(self, entries: Entries, condition: Condition, among: set[int] | None) -> set[int]:
         if isinstance(condition, AttributeTest):
-            if among is not None and condition.attribute in entries.attributes:
-                column, passes = entries.attributes[condition.attribute], cache(condition.passes)
-                return {row for row in among if passes(column[row])}
+            column = entries.attributes.get(condition.attribute) or [""] * len(entries.uppers)
+            if among is not None:
+                return set(compress(among, map(condition.passes, map(column.__getitem__, among))))
+            if condition.attribute in OWN_FORMS:  # no two are alike, so an index would not pay
+                return set(compress(count(), map(condition.passes, column)))
             index = self._rows_by_value(entries, condition.attribute)
-            found = set(chain.from_iterable(rows for value, rows in index.items() if condition.passes(value)))
-            return found if among is None else found & among
+            return set(chain.from_iterable(map(index.__getitem__, filter(condition.passes, index))))
         if condition.word == "or":
             return set().union(*(self._rows(entries, part, among) for part in condition.parts))
         if condition.word == "not":
@@ -72,13 +74,15 @@ class Selector:
             hint = did_you_mean(name, known, f"the attributes are {listed(known)}" if known else "")
             raise FstlangError(f"no entry {where} has the attribute {name}", test.span.narrowed_to(name), hint)
         domains = [domain for entries in having for domain in entries.domains if domain.attribute == name]
-        indexes = [self._rows_by_value(entries, name) for entries in having] if test.values or test.patterns else []
+        # A pattern for the form describes a shape, as a rule's context does, and no entry need have it yet.
+        patterns = () if domains or name in OWN_FORMS else test.patterns
+        indexes = [self._rows_by_value(entries, name) for entries in having] if test.values or patterns else []
         for value in test.values:
             if not any(value in index for index in indexes) and not any(domain.passes(value) for domain in domains):
                 known = sorted({found for index in indexes for found in index} - {""})
                 hint = did_you_mean(value, known, f"its values are {listed(known)}")
                 raise FstlangError(f"no entry {where} has {name} = {value}", test.span, hint)
-        for pattern in () if domains else test.patterns:
+        for pattern in patterns:
             passes = replace(test, values=(), patterns=(pattern,)).passes
             if not any(map(passes, chain.from_iterable(indexes))):
                 hint = "a pattern must match the whole value"
@@ -93,16 +97,20 @@ def grouped(keys: Iterable[Key]) -> dict[Key, list[int]]:
     return rows
 
 
-def split_by(entries: Entries, names: Sequence[str], key_of: Callable[[dict[str, str]], Key]) -> dict[Key, Entries]:
-    """`key_of` is asked once for each combination of those attributes' values."""
-    columns = [entries.attributes[name] for name in names]
-    key = cache(lambda values: key_of(dict(zip(names, values, strict=True))))
-    rows = grouped(map(key, zip(*columns, strict=True))) if columns else {key(()): range(len(entries.uppers))}
-    return {found: entries.taking(taken) for found, taken in rows.items()}
+def split_by(
+    entries: Entries, tests: Mapping[Key, tuple[str, Callable[[str], object]]]
+) -> dict[frozenset[Key], Entries]:
+    """The entries by the keys of the tests that they pass. Each test is of one attribute's value."""
+    outcomes: list[Iterable[frozenset[Key]]] = []
+    for name in dict.fromkeys(name for name, _ in tests.values()):
+        passed = dict.fromkeys(column := entries.attributes[name], frozenset[Key]())
+        for key, (attribute, passes) in tests.items():
+            passed |= {value: passed[value] | {key} for value in filter(passes, passed)} if attribute == name else {}
+        outcomes.append(map(passed.__getitem__, column))
+    groups = grouped(zip(*outcomes, strict=True)) if outcomes else {(): range(len(entries.uppers))}
+    return {frozenset[Key]().union(*keys): entries.taking(rows) for keys, rows in groups.items()}
 
 
-def by_tests(entries: Entries, tests: Collection[AttributeTest]) -> dict[frozenset[AttributeTest], Entries]:
-    """The entries by the tests that they pass."""
-    own = [test for test in tests if test.attribute in entries.attributes]
-    names = sorted({test.attribute for test in own})
-    return split_by(entries, names, lambda values: frozenset(t for t in own if t.passes(values[t.attribute])))
+def by_tests(entries: Entries, tests: Iterable[AttributeTest]) -> dict[frozenset[AttributeTest], Entries]:
+    own = sorted((test for test in tests if test.attribute in entries.attributes), key=repr)
+    return split_by(entries, {test: (test.attribute, test.passes) for test in own})

@@ -59,7 +59,8 @@ class Inflector:
         parts: list[Node] = []
         for name, entries in ((name, entries) for name, entries in listings if entries and entries.uppers):
             columns = self._columns(entries, inflection)
-            for filled, group in split_by(entries, columns, lambda row: tuple(filter(row.get, row))).items():
+            for headings, group in split_by(entries, {heading: (heading, bool) for heading in columns}).items():
+                filled = [heading for heading in columns if heading in headings]
                 parts += self._inflected(
                     paradigm, named(subject.span, name, "lexicon", group), group, inflection, filled
                 )

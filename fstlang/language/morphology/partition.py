@@ -100,15 +100,13 @@ class Partition(Generic[Mark]):
     ) -> Iterator[tuple[frozenset[Mark], Node]]:
         role, span = node.operator.role, node.span
         if role in ("choice", "preference"):
+            is_upper = node.operator.side == "upper"
             for at, parts in enumerate(inner):
+                earlier = UNION(span, *(node.operands[:at] if role == "preference" else ()))
+                lacking = COMPLEMENT(span, (UPPER if is_upper else LOWER)(span, earlier))
                 for marks, part in parts.items():
-                    if at and role == "preference":
-                        is_upper = node.operator.side == "upper"
-                        lacking = COMPLEMENT(
-                            span, (UPPER if is_upper else LOWER)(span, UNION(span, *node.operands[:at]))
-                        )
-                        part = COMPOSE_WORDS(span, *((lacking, part) if is_upper else (part, lacking)))
-                    yield marks, part
+                    stages = (lacking, part) if is_upper else (part, lacking)
+                    yield marks, COMPOSE_WORDS(span, *stages) if at and role == "preference" else part
             return
         for number, chosen in enumerate(product(*(parts.items() for parts in inner))):
             _check_count(number // limits.MAX_ENTRY_CLASSES)
