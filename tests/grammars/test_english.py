@@ -73,7 +73,10 @@ def test_every_irregular_form_is_generated(english):
     for noun, plural in rows("written/irregular-nouns"):
         listed[noun + "+N+PL"].add(plural)
     assert {analysis: set(english.generate(analysis)) for analysis in listed} == listed
-    assert [form for analysis, form in rows("written/irregular-verbs") if form not in english.generate(analysis)] == []
+    (_, *tags, _), *verbs = rows("written/irregular-verbs")
+    cells = [(f"{verb}+V{tag}", cell) for verb, *row in verbs for tag, cell in zip(tags, row, strict=False) if cell]
+    assert len(cells) > 400
+    assert [cell for analysis, cell in cells if not {*cell.split(", ")} <= {*english.generate(analysis)}] == []
 
 
 def test_an_analysis_is_a_lemma_and_one_class(english):
