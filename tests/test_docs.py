@@ -35,6 +35,7 @@ def check_console(text):
     need_tools("bash")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+        need_tools(*re.findall(r"\b(?:hfst|lt|cg)-\w[\w-]*|\bvislcg3", command))
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command],
             stdin=subprocess.DEVNULL,

@@ -27,6 +27,7 @@ MAX_FLAG_SEARCH_FEATURES = 5_000
 MAX_SOURCE_BYTES = 1_000_000_000
 MAX_TABLE_CELLS = 50_000_000  # where short rows are padded to the width of a long one
 MAX_LTTOOLBOX_NAMES = 100_000  # of tags, and of sections, in a binary
+MAX_HFST_SYMBOLS = 65_534  # optimized lookup numbers them in 16 bits
 MAX_TITLE_ROWS = 4
 MAX_IMPORT_DEPTH = 50
 MAX_SCRIPT_STATEMENTS = 200_000

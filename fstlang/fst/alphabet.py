@@ -20,7 +20,7 @@ from fstlang.base.symbols import (
 )
 from fstlang.fst._extend_alphabet import relabel_and_expand
 from fstlang.fst.atoms import numbered
-from fstlang.fst.table import ArcTable
+from fstlang.fst.table import SIDES, ArcTable, Side
 
 SMALL_ALPHABETS = 2000
 
@@ -92,9 +92,8 @@ def renamed(table: ArcTable, names: Mapping[str, str]) -> ArcTable:
     return table.with_labels(alphabet, [*range(FIRST_SYMBOL), *map(label_of.__getitem__, symbols)])
 
 
-def used_symbols(table: ArcTable) -> set[str]:
-    labels = table.labels_on("upper") + table.labels_on("lower")
-    return {table.symbol(label) for label in labels if label >= FIRST_SYMBOL}
+def used_symbols(table: ArcTable, sides: Iterable[Side] = SIDES) -> set[str]:
+    return {table.symbol(label) for side in sides for label in table.labels_on(side) if label >= FIRST_SYMBOL}
 
 
 def coarsened(acceptors: Sequence[ArcTable]) -> tuple[list[ArcTable], dict[str, str]]:

@@ -10,11 +10,12 @@ from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fstlang.base.symbols import IDENTITY, MARKED_LETTER, Inventory, is_reserved, is_tag
+from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, Inventory, is_reserved, is_tag
 from fstlang.fst.algebra import boolean, equivalence
 from fstlang.fst.algebra._shortest_distance import count_paths
-from fstlang.fst.algebra.aligned import aligned_difference
+from fstlang.fst.algebra.aligned import aligned_difference, paths_where, paths_whose_last
 from fstlang.fst.algebra.cascade import Stage
 from fstlang.fst.algebra.directions import in_each_direction
 from fstlang.fst.algebra.flags import erase_flags
@@ -29,6 +30,7 @@ from fstlang.fst.algebra.relations import (
     require_acceptor,
 )
 from fstlang.fst.algebra.substitution import spelt_out
+from fstlang.fst.alphabet import extend_alphabet, used_symbols
 from fstlang.fst.atoms import ANYTHING, numbered
 from fstlang.fst.explore import Move, explored_table
 from fstlang.fst.lookup.spellings import free_text_states
@@ -96,24 +98,77 @@ def missed_matches(long_symbols: Iterable[str]) -> ArcTable:
     return concat_unoptimized(ANYTHING, missed, ANYTHING)
 
 
-def by_longest_match(table: ArcTable) -> ArcTable:
-    """The same texts, each split as flookup and hfst-lookup split their input. Free text stays as it is."""
-    symbols = frozenset(s for s in table.alphabet if len(s) > 1 and not is_reserved(s) and s != MARKED_LETTER)
-    if not symbols:
+def by_longest_match(table: ArcTable, sides: Sequence[Side] = SIDES) -> ArcTable:
+    """The same texts, with those sides split as flookup and hfst-lookup split their input.
+
+    A split that our own lookup passes over stays as it is, so those tools pass it over too.
+    """
+    # HFST splits by the symbols that a machine reads, and foma by all that it knows.
+    known = table.alphabet if len(sides) > 1 or table.is_open else used_symbols(table, sides)
+    symbols = frozenset(s for s in known if len(s) > 1 and not is_reserved(s) and s != MARKED_LETTER)
+    if not symbols or not (is_free := _enters_free_text(table)).any():
+        return _mended(table, symbols, sides)
+    letters, listed = Digraphs(symbols).letters, _listed_paths(table)
+    parts: list[tuple[ArcTable, frozenset[str], Sequence[Side]]] = [(listed, symbols, sides)]
+    free = paths_whose_last(table, is_free)
+    if not letters:
+        parts.append((free, letters, ()))
+    else:
+        passed_over = {side: _with_split_letter(table, side, letters) for side in sides}
+        parts.append((aligned_difference(free, unweighted(passed_over[sides[0]])), letters, sides))
+        if len(sides) > 1:
+            parts.append(
+                (aligned_difference(passed_over["upper"], unweighted(passed_over["lower"])), letters, ["lower"])
+            )
+        parts.append((passed_over[sides[-1]], letters, ()))
+    mended = [_mended(*part) for part in parts]
+    is_same = all(new is part[0] for new, part in zip(mended, parts, strict=True))
+    return table if is_same else union(*mended)
+
+
+def as_split_in_lookup(table: ArcTable, side: Side) -> ArcTable:
+    """Without the paths that lookup passes over when it reads that side."""
+    letters = Digraphs(s for s in table.alphabet if not is_reserved(s)).letters
+    if not letters or not free_text_states(table) or (unread := _with_split_letter(table, side, letters)).is_empty:
         return table
-    # Free text is told first, since mending one side may put a long letter on a loop.
-    listed = mended = _listed_paths(table)
-    missed = missed_matches(symbols)
-    for side in SIDES:
-        unreadable = trim(compose_unoptimized(*((missed, mended) if side == "upper" else (mended, missed))))
+    return aligned_difference(table, unweighted(unread))
+
+
+def _with_split_letter(table: ArcTable, side: Side, letters: Iterable[str]) -> ArcTable:
+    """The paths that take one of those letters apart in free text; on the lower side, only if they just copy it."""
+    missed = missed_matches(letters)
+    table = extend_alphabet(table, missed.alphabet)
+    is_free, read = _enters_free_text(table), table.side(side)
+    labels = np.array([*range(FIRST_SYMBOL), *(missed.label_of.get(s, IDENTITY) for s in table.alphabet)])[read]
+    counts = is_free & (read != UNKNOWN) & ((side == "upper") | (read == table.side("upper")))
+    is_silent = (read == EPSILON) | ((read >= FIRST_SYMBOL) & (read < table.flags_end))
+    is_unseen = is_silent & ((side == "upper") | (read == table.side("upper")))
+    return paths_where(table, np.where(is_unseen, EPSILON, np.where(counts, labels, IDENTITY)), optimize(missed))
+
+
+def _mended(table: ArcTable, symbols: frozenset[str], sides: Sequence[Side]) -> ArcTable:
+    """Every path split by longest match."""
+    for side in sides if symbols else ():
+        present = used_symbols(table, [side])
+        # Only a symbol that begins with another can be missed.
+        if (
+            not any(symbol[:end] in present for symbol in symbols for end in range(1, len(symbol)))
+            and not table.is_open
+        ):
+            continue
+        missed = missed_matches(symbols)
+        unreadable = trim(compose_unoptimized(*((missed, table) if side == "upper" else (table, missed))))
         if not unreadable.is_empty:
             mend = compose(resplitting(symbols), aligned_difference(ANYTHING, missed))
             readable = compose(invert(mend), unreadable) if side == "upper" else compose(unreadable, mend)
             # If the old paths stayed, they would give each result again when the other side is read.
-            mended = union(aligned_difference(mended, unweighted(unreadable)), readable)
-    if mended is listed:
-        return table
-    return mended if listed is table else union(aligned_difference(table, unweighted(listed)), mended)
+            table = union(aligned_difference(table, unweighted(unreadable)), readable)
+    return table
+
+
+def _enters_free_text(table: ArcTable) -> NDArray[np.bool_]:
+    is_free = np.frombuffer(free_text_states(table), np.bool_)
+    return is_free[table.targets] if len(is_free) else np.zeros(len(table.arcs), np.bool_)
 
 
 def _is_finite(table: ArcTable) -> bool:
@@ -122,8 +177,8 @@ def _is_finite(table: ArcTable) -> bool:
 
 def _listed_paths(table: ArcTable) -> ArcTable:
     """Those that pass through no free text."""
-    is_free = np.frombuffer(free_text_states(table), np.bool_)
-    return trim(table.only_arcs(~is_free[table.targets])) if len(is_free) else table
+    is_free = _enters_free_text(table)
+    return trim(table.only_arcs(~is_free)) if is_free.any() else table
 
 
 class Digraphs:

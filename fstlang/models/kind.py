@@ -49,6 +49,7 @@ class Kind(ABC, Generic[M]):
     command: ClassVar[str]  # that answers its inputs
     views: ClassVar[tuple[str, ...]] = ()  # the fields of `View` that `picture` heeds
     exports: ClassVar[tuple[FileFormat, ...]] = ()  # that `export` writes, the default first
+    directed_exports: ClassVar[tuple[str, ...]] = ()  # the names of those that hold one direction only
 
     @abstractmethod
     def model_class(self) -> type[M]: ...
@@ -89,6 +90,10 @@ class Kind(ABC, Generic[M]):
         raise NotImplementedError
 
     def export(self, model: M, format_name: str) -> bytes:
+        raise NotImplementedError
+
+    def export_generator(self, model: M, format_name: str) -> bytes:
+        """For one of the `directed_exports`, of which `export` gives the analyser."""
         raise NotImplementedError
 
     def offers(self, method: Callable[..., object]) -> bool:

@@ -33,6 +33,7 @@ _TEXT = "'the cat sat' 'Teh kat sat. The race é' 'normal cold dizzy' 'sunny rai
 _TAGGED = "'the/DT old/JJ cat/NN sat/VBD on/IN it/PRP' 'Ada/NNP lives/VBZ in/IN Paris/NNP'"
 _MACHINE = [f"parse {_WORDS} --best 3", "generate fox+N+PL a^b --best 3", "info --table", "info --tuple"]
 _MACHINE += ["coverage corpus.txt", "search 'the foxes'", "export", "export --format foma"]
+_MACHINE += ["export --format hfst", "export --format hfstol --generator", "export --format lttoolbox"]
 # For each kind, commands whose MODEL is left out.
 QUESTIONS = {
     "transducer": [*_MACHINE, "draw -o out.dot --word foxes", "paradigm fox --limit 5"],
@@ -47,7 +48,7 @@ QUESTIONS = {
         *("ngrams the cat --probabilities", "export", "export --format counts", "draw -o out.dot"),
         "evaluate corpus.txt",
     ],
-    "speller": [f"correct {_TEXT}", "correct teh kat --explain", "correct --detect 'teh cat'", "info"],
+    "speller": [f"correct {_TEXT}", "correct teh kat --explain", "correct --detect 'teh cat'", "info", "export"],
     "tokenizer": ["evaluate tagged.conllu", "info"],
     "tagger": [
         *(f"tag {_TEXT} {how}" for how in ("", "--probabilities", "--greedy", "--explain", "--format conllu")),
@@ -67,6 +68,7 @@ SOURCES = {
     **dict.fromkeys(["baselines.fstl", "brill.fstl", "chunks.fstl", "fever.fstl", "label_bias.fstl", "maxent.fstl"]),
     **dict.fromkeys(["names.fstl", "rules.fstl", "weather_chain.fstl", "network.fstl", "fish.fstl", "henry.fstl"]),
     "machine.hfst": None,  # machine.att, as hfst-txt2fst writes it
+    "machine.hfstol": None,  # that, as hfst-fst2fst -w writes it
     "dictionary.bin": None,  # as lt-comp writes one, with weights and three sections
     "nouns.tsv": "words.fstl",
     **dict.fromkeys(["corpus.txt", "counts.tsv", "frequencies.tsv", "edits.tsv", "mistakes.tsv"], "text.fstl"),

@@ -24,6 +24,15 @@ def flags_of(table: ArcTable) -> dict[int, Flag]:
     return {label: flag for label, flag in parsed.items() if flag}
 
 
+def flag_tests(table: ArcTable) -> tuple[list[tuple[str, int, int]], int]:
+    """For the kernels: each label's operator, feature and value, up to the last flag; and the count of features."""
+    flags = flags_of(table).values()
+    features = sorted({"", *(feature for flag in flags for feature in _features(flag))})
+    number_of = {name: at for at, name in enumerate(dict.fromkeys([*features, *(flag.value for flag in flags)]))}
+    tests = [(flag.operator, number_of[flag.feature], number_of[flag.value]) for flag in flags]
+    return [("C", 0, 0)] * FIRST_SYMBOL + tests, len(features)
+
+
 def after_flag(flag: Flag, settings: dict[str, Setting]) -> dict[str, Setting] | None:
     """The settings after the flag, or None if it blocks the path. The lookup kernel has the same rules."""
     now, wanted = settings.get(flag.feature), (flag.value, True)

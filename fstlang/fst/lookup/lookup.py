@@ -14,7 +14,7 @@ from fstlang.base.diagnostics import MoreResults, shortened
 from fstlang.base.parallel import ParallelMap
 from fstlang.base.symbols import FIRST_SYMBOL, MARKED_LETTER, is_reserved
 from fstlang.fst.algebra._shortest_distance import count_paths
-from fstlang.fst.algebra.flags import flags_of
+from fstlang.fst.algebra.flags import flag_tests
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.paths import SOME_SYMBOL, best_alignments, written
 from fstlang.fst.algebra.rational import without_weights
@@ -70,17 +70,12 @@ class Lookup:
         self.table = table
         self.reads: Side = reads
         self._unpadded = unpadded if unpads else None
-        flags = flags_of(table)
-        names = sorted({name for flag in flags.values() for name in (flag.feature, flag.value)} | {""})
-        number_of = {name: number for number, name in enumerate(names)}
-        tests = [(flag.operator, number_of[flag.feature], number_of[flag.value]) for flag in flags.values()]
         self._written = [b"", b"", SOME_SYMBOL.encode(), *(written(symbol).encode() for symbol in table.alphabet)]
         self._free_text = free_text_states(table)
         self._index = Index(
             table,
             reads == "lower",
-            [("C", 0, 0)] * FIRST_SYMBOL + tests,
-            len(names),
+            *flag_tests(table),
             self._free_text,
             table.label_of.get(MARKED_LETTER, -1),
         )

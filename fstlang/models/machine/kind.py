@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pydot import Dot
 
     from fstlang.base.diagnostics import Diagnostic, Report
+    from fstlang.fst.table import Side
     from fstlang.fst.transducer import Transducer
     from fstlang.language.build import Build
     from fstlang.language.syntax import Assertion, Block, Node
@@ -27,7 +28,11 @@ class MachineKind(Kind["Transducer"]):
         FileFormat("openfst", (".txt", ".att", ".openfst")),
         FileFormat("syms", (".syms", ".txt")),
         *(FileFormat(name, (".bin", ".foma", ".fomabin", ".fsm", ".fst")) for name in ("foma", "bin")),
+        FileFormat.named("hfst"),
+        FileFormat("hfstol", (".hfstol", ".ol")),
+        FileFormat("lttoolbox", (".bin", ".automorf.bin", ".autogen.bin", ".autopgen.bin")),
     )
+    directed_exports = ("hfst", "hfstol", "lttoolbox")
 
     def model_class(self) -> type[Transducer]:
         from fstlang.fst.transducer import Transducer
@@ -62,8 +67,19 @@ class MachineKind(Kind["Transducer"]):
     def export(self, model: Transducer, format_name: str) -> bytes:
         from fstlang.notations.machines import att, foma_binary
 
+        if format_name in self.directed_exports:
+            return self._export_reading("lower", model, format_name)
         writers = {"att": att.as_att, "openfst": att.as_openfst, "syms": att.as_symbol_table}
         return writers.get(format_name, foma_binary.as_foma_binary)(model)
+
+    def export_generator(self, model: Transducer, format_name: str) -> bytes:
+        return self._export_reading("upper", model, format_name)
+
+    def _export_reading(self, side: Side, model: Transducer, format_name: str) -> bytes:
+        from fstlang.notations.machines import hfst_binary, lttoolbox
+
+        writers = {"hfst": hfst_binary.as_hfst, "hfstol": hfst_binary.as_hfstol, "lttoolbox": lttoolbox.as_lttoolbox}
+        return writers[format_name](model, side)
 
     def answer(self, model: Transducer, text: str) -> Iterable[object]:
         from fstlang.models.machine.answering import BothDirections

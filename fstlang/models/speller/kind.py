@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError, Report
+from fstlang.io.outputs import FileFormat
 from fstlang.models.kind import Kind
 from fstlang.models.speller.limits import MAX_SUGGESTIONS
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class SpellerKind(Kind["Speller"]):
     name = keyword = "speller"
     command = "correct"
+    exports = (FileFormat.named("zhfst"),)
 
     def model_class(self) -> type[Speller]:
         from fstlang.models.speller.speller import Speller
@@ -53,6 +55,11 @@ class SpellerKind(Kind["Speller"]):
         from fstlang.models.speller.answering import correction_of
 
         return [correction_of(model, text, is_explained=True)]
+
+    def export(self, model: Speller, format_name: str) -> bytes:
+        from fstlang.models.speller.archive import as_zhfst
+
+        return as_zhfst(model)
 
     def evaluator(self) -> Evaluator:
         from fstlang.models.speller.evaluation import EVALUATOR

@@ -7,3 +7,4 @@ MAX_SUGGESTIONS = 1_000
 MAX_WORD_LETTERS = 200
 MAX_ALPHABET = 1 << 21  # the kernel packs three letters into 64 bits
 MAX_SEARCH_STEPS = 5_000_000
+MAX_EXPORTED_LETTERS = 500  # the error model of a .zhfst file has arcs for each pair of them

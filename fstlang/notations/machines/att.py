@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import get_args
 
+import numpy as np
+
 from fstlang.base.diagnostics import FstlangError, FstlangWarning, Source
 from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag
 from fstlang.fst.algebra.directions import as_read_from, one_way_flags
@@ -42,18 +44,27 @@ def table_of_arcs(
     start: int, arcs: Sequence[TextArc], finals: Mapping[int, float], known: Iterable[str] = ()
 ) -> ArcTable:
     """From states with any numbers, and symbols as other tools spell them."""
-    written = {side for arc in arcs for side in arc[2:4]}.union(known)
-    ours = {text: flag.symbol if (flag := Flag.parse(text)) else text for text in written - {SAME_UNKNOWN, ANY_UNKNOWN}}
-    alphabet, label_of = numbered(ours.values())
-    labels = {text: label_of[symbol] for text, symbol in ours.items()} | {SAME_UNKNOWN: IDENTITY, ANY_UNKNOWN: UNKNOWN}
+    symbols = list({side for arc in arcs for side in arc[2:4]}.union(known))
+    number_of = {text: number for number, text in enumerate(symbols)}
     states = {
         old: new for new, old in enumerate(dict.fromkeys([start, *finals, *(end for arc in arcs for end in arc[:2])]))
     }
     rows: list[list[Arc]] = [[] for _ in states]
     for source, target, upper, lower, weight in arcs:
-        sides = [labels[side] if upper == lower or side != SAME_UNKNOWN else UNKNOWN for side in (upper, lower)]
-        rows[states[source]].append((sides[0], sides[1], states[target], weight))
-    return optimize(ArcTable.from_rows(alphabet, rows, {states[state]: weight for state, weight in finals.items()}))
+        rows[states[source]].append((number_of[upper], number_of[lower], states[target], weight))
+    ends = {states[state]: weight for state, weight in finals.items()}
+    return with_symbols_of_ours(ArcTable.from_rows((), rows, ends), symbols)
+
+
+def with_symbols_of_ours(table: ArcTable, symbols: Sequence[str]) -> ArcTable:
+    """From a table whose labels are places in a list of symbols, as other tools spell them."""
+    wildcards = {SAME_UNKNOWN: IDENTITY, ANY_UNKNOWN: UNKNOWN}
+    ours = {text: flag.symbol if (flag := Flag.parse(text)) else text for text in symbols if text not in wildcards}
+    alphabet, label_of = numbered(ours.values())
+    labels = np.array([wildcards.get(text) or label_of[ours[text]] for text in symbols], np.int32)
+    sides = labels[table.side("upper")], labels[table.side("lower")]
+    upper, lower = (np.where((side == IDENTITY) & (sides[0] != sides[1]), UNKNOWN, side) for side in sides)
+    return optimize(table.with_arcs(alphabet, upper=upper, lower=lower))
 
 
 def upright(table: ArcTable) -> ArcTable:

@@ -11,6 +11,7 @@ from fstlang.base.diagnostics import FstlangError
 from fstlang.base.files import unpacked
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.rational import union
+from fstlang.fst.algebra.relations import invert
 from fstlang.fst.transducer import Transducer
 from fstlang.language.loader import Loader, module_of_models
 from fstlang.language.syntax import Module
@@ -36,7 +37,10 @@ def read_binary(paths: Sequence[Path], loader: Loader) -> Module:
             hint = "give the twolc file itself"
             raise FstlangError("this file holds more than one machine, each a two-level rule", str(path), hint)
         whole = union(*(machine.table for machine in machines))
-        machines = [Transducer(whole if loader.reads_later_stage else upright(whole), stem)]
+        reads = hfst_binary.side_read_by(machines[0].name)
+        if not loader.reads_later_stage and reads != "upper":
+            whole = invert(whole) if reads else upright(whole)
+        machines = [Transducer(whole, stem)]
     elif len(machines) > 1 and all(_UNNAMED.fullmatch(machine.name) for machine in machines):
         machines = [Transducer(Cascade([machine.table for machine in machines]).table, stem)]
     elif len(machines) > 1:

@@ -1,24 +1,34 @@
 """HFST's saved transducers: each is a header, and then a machine as OpenFst, foma or optimized lookup has it.
 
-The optimized-lookup format is that of Silfverberg and Lindén (2009). Reading is linear in the file, before the table is
-optimized.
+Reading is linear in the file, before the table is optimized. The tables themselves are in `_hfst.pyx`.
 """
 
 import struct
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from fstlang.base.diagnostics import FstlangError
-from fstlang.base.limits import MAX_WEIGHT
-from fstlang.base.symbols import Flag
-from fstlang.fst.table import NOT_FINAL, ArcTable
-from fstlang.notations.machines.att import HFST_EPSILONS, TextArc, table_of_arcs
+from fstlang.base.limits import MAX_HFST_SYMBOLS, MAX_WEIGHT
+from fstlang.base.symbols import ANY_UNKNOWN, EPSILON, FIRST_SYMBOL, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag, is_reserved
+from fstlang.fst.algebra.directions import as_read_from
+from fstlang.fst.algebra.flags import eliminate_flags, flags_of
+from fstlang.fst.algebra.optimization import optimize
+from fstlang.fst.alphabet import renamed, respelt, used_symbols
+from fstlang.fst.sections import SECTION
+from fstlang.fst.splits import Digraphs, as_split_in_lookup, by_longest_match
+from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable, Side
+from fstlang.fst.transducer import Transducer
+from fstlang.notations.machines._hfst import read_lookup_tables, read_vector_fst, write_lookup_tables
+from fstlang.notations.machines.att import HFST_EPSILONS, with_symbols_of_ours
+from fstlang.notations.machines.runtimes import for_lookup, has_silent_loop, notice, respelt_arcs
 
 MAGIC = b"HFST\0"
-_OPENFST_MAGIC = 0x7EB2FDD6
+_OPENFST_MAGIC, _SYMBOLS_MAGIC = 0x7EB2FDD6, 0x7EB2FB74
 _FOMA_END = b"##end##\n"
-_NO_SYMBOL, _NO_TARGET = 0xFFFF, 0xFFFFFFFF
-_TRANSITIONS_START = 1 << 31  # a target from here on is a row of the transition table, and else of the index
+_LOOKUP_HEADER = "HH13I"
+_ROLES: dict[Side, str] = {"lower": "analyser", "upper": "generator"}
 
 
 class _Bytes:
@@ -40,9 +50,6 @@ class _Bytes:
 
     def terminated_text(self) -> str:
         return self.take(self.data.index(0, self.at) + 1 - self.at)[:-1].decode()
-
-    def rows(self, layout: str, count: int) -> list[tuple[Any, ...]]:
-        return list(struct.iter_unpack("<" + layout, self.take(count * struct.calcsize("<" + layout))))
 
     def symbol_table(self) -> dict[int, str]:
         self.fields("i")
@@ -75,70 +82,136 @@ def parts_of(data: bytes, name: str) -> Iterator[tuple[str, ArcTable | bytes]]:
 
 
 def _openfst(rest: _Bytes) -> ArcTable:
+    """A state is its final weight, the count of its arcs in 64 bits, and those arcs."""
     if (*rest.fields("i"), rest.text(), rest.text()) != (_OPENFST_MAGIC, "vector", "standard"):
         raise ValueError
     _, has_tables, _, start, states, _ = rest.fields("iiQqqq")
     uppers = rest.symbol_table() if has_tables & 1 else {}
     lowers = rest.symbol_table() if has_tables & 2 else uppers
-    arcs: list[TextArc] = []
-    finals: dict[int, float] = {}
-    for state in range(states):
-        final, count = rest.fields("fq")
-        if final != NOT_FINAL:
-            finals[state] = final
-        arcs += [
-            (state, target, uppers[upper], lowers[lower], weight)
-            for upper, lower, weight, target in rest.rows("iifi", count)
-            if weight != NOT_FINAL
-        ]
-    return _checked_table(start, arcs, finals, [*uppers.values(), *lowers.values()])
+    raw, size = read_vector_fst(memoryview(rest.data)[rest.at :], states, start)
+    rest.at += size
+    table = ArcTable((), raw)
+    places = []
+    for side, listed, first in zip(SIDES, (uppers, lowers), (0, len(uppers)), strict=True):
+        numbers, inverse = np.unique(table.side(side), return_inverse=True)
+        place_of = {number: place for place, number in enumerate(listed, first)}
+        places.append(np.array([place_of[number] for number in numbers.tolist()], np.int32)[inverse])
+    return _checked_table(table.with_arcs(upper=places[0], lower=places[1]), [*uppers.values(), *lowers.values()])
 
 
 def _optimized_lookup(rest: _Bytes) -> ArcTable:
-    """A state is a row that says whether it is final, and then its arcs or, in the index, a row for each input symbol.
-
-    The states of the index overlap, so a row counts only if it names the symbol that leads to it.
-    """
-    _, symbol_count, index_size, transition_count, _, _, is_weighted, *_ = rest.fields("HH13I")
+    _, symbol_count, index_size, transition_count, _, _, is_weighted, *_ = rest.fields(_LOOKUP_HEADER)
     symbols = [rest.terminated_text() for _ in range(symbol_count)]
     symbols[0] = ""
-    index = rest.rows("HI", index_size)
-    transitions = rest.rows("HHIf" if is_weighted else "HHI", transition_count)
-    first_arcs: dict[int, list[int]] = {}  # for each state of the index, where the arcs for each symbol begin
-    for row, (symbol, target) in enumerate(index):
-        if symbol != _NO_SYMBOL:
-            first_arcs.setdefault(row - 1 - symbol, []).append(target - _TRANSITIONS_START)
-    epsilons = {number for number, symbol in enumerate(symbols) if not symbol or Flag.parse(symbol)}
-    arcs: list[TextArc] = []
-    finals: dict[int, float] = {}
-    pending, seen = [0], {0}
-    for state in pending:
-        if state >= _TRANSITIONS_START:
-            row = state - _TRANSITIONS_START
-            if transitions[row][:3] == (_NO_SYMBOL, _NO_SYMBOL, 1):
-                finals[state] = sum(transitions[row][3:])
-            leaving = _run(transitions, row + 1, range(_NO_SYMBOL))
-        else:
-            if index[state][0] == _NO_SYMBOL and index[state][1] != _NO_TARGET:
-                finals[state] = struct.unpack("<f", struct.pack("<I", index[state][1]))[0] if is_weighted else 0
-            groups = ((row, transitions[row][0]) for row in first_arcs.get(state, ()))
-            leaving = [arc for row, s in groups for arc in _run(transitions, row, epsilons if s in epsilons else (s,))]
-        for upper, lower, target, *weight in leaving:
-            arcs.append((state, target, symbols[upper], symbols[lower], sum(weight)))
-            if target not in seen:
-                seen.add(target)
-                pending.append(target)
-    return _checked_table(0, arcs, finals, symbols)
+    index, transitions = rest.take(6 * index_size), rest.take((12 if is_weighted else 8) * transition_count)
+    is_silent = bytes(not symbol or bool(Flag.parse(symbol)) for symbol in symbols)
+    return _checked_table(ArcTable((), read_lookup_tables(index, transitions, bool(is_weighted), is_silent)), symbols)
 
 
-def _run(transitions: list[tuple[Any, ...]], start: int, inputs: Container[int]) -> list[tuple[Any, ...]]:
-    end = start
-    while end < len(transitions) and transitions[end][0] in inputs:
-        end += 1
-    return transitions[start:end]
-
-
-def _checked_table(start: int, arcs: list[TextArc], finals: dict[int, float], symbols: list[str]) -> ArcTable:
-    if not all(abs(weight) <= MAX_WEIGHT for weight in (*finals.values(), *(arc[4] for arc in arcs))):
+def _checked_table(table: ArcTable, symbols: list[str]) -> ArcTable:
+    if not all(
+        (abs(weights) <= MAX_WEIGHT).all() for weights in (table.weights, table.finals[table.finals != NOT_FINAL])
+    ):
         raise ValueError
-    return table_of_arcs(start, arcs, finals, symbols)
+    return with_symbols_of_ours(table, symbols)
+
+
+def side_read_by(title: str) -> Side | None:
+    """What the name of one of our own exports says. HFST's tools rename a machine that they change."""
+    return next((side for side, role in _ROLES.items() if title.startswith(f"fstlang {role} ")), None)
+
+
+def _header(kind: str, title: str) -> bytes:
+    properties = "\0".join(["version", "3.3", "type", kind, "name", title[:200], ""]).encode(errors="replace")
+    return struct.pack("<5sHx", MAGIC, len(properties)) + properties
+
+
+def _spellings(table: ArcTable) -> list[str]:
+    return [HFST_EPSILONS[1], SAME_UNKNOWN, ANY_UNKNOWN, *(symbol.removeprefix(RESERVED) for symbol in table.alphabet)]
+
+
+def _for_hfst(model: Transducer, reads: Side, *, spells_letters: bool) -> tuple[ArcTable, str]:
+    """The machine with its input on the upper side, and its title."""
+    table = as_read_from(model.table, reads)
+    if sections := [flag.symbol for flag in flags_of(table).values() if flag.feature == SECTION]:
+        if reads == "lower":
+            notice("HFST has no sections, so hfst-proc may end a word elsewhere than lt-proc does")
+        table = optimize(renamed(table, dict.fromkeys(sections, "")))
+    if spells_letters:
+        table = _with_letters_spelt(as_split_in_lookup(table, reads), reads)
+    table = for_lookup(by_longest_match(table, [reads]), reads)
+    # HFST knows no @E, and takes @P, @N and @U without a value for ordinary symbols.
+    lacking = [f for f in flags_of(table).values() if f.operator == "E" or (f.operator in "PNU" and not f.value)]
+    table = eliminate_flags(table, {flag.feature for flag in lacking})
+    if UNKNOWN in table.labels_on("lower"):
+        notice("HFST cannot write `any symbol` in a result; its lookup puts another in that place")
+    if has_silent_loop(table):
+        notice("some input has infinitely many results: hfst-lookup gives a few, and other runtimes may never end")
+    return table, f"fstlang {_ROLES[reads]} {model.name}"
+
+
+def _with_letters_spelt(table: ArcTable, reads: Side) -> ArcTable:
+    """It forgets the long letters too, or a runtime would go on splitting its input by them."""
+    known = table.alphabet if table.is_open else used_symbols(table, [reads])
+    letters = {letter: list(letter) for letter in Digraphs(s for s in known if not is_reserved(s)).letters}
+    table = respelt_arcs(table, letters, letters)
+    return respelt(table, ["" if symbol in letters else symbol for symbol in table.alphabet]) if letters else table
+
+
+def as_hfst(model: Transducer, reads: Side) -> bytes:
+    """In OpenFst's vector format, which all of HFST's tools take."""
+    table, title = _for_hfst(model, reads, spells_letters=False)
+
+    def text(string: str) -> bytes:
+        return struct.pack("<i", len(string.encode())) + string.encode()
+
+    numbers = np.array([0, 2, 1, *range(FIRST_SYMBOL, FIRST_SYMBOL + len(table.alphabet))], np.int32)
+    symbols = sorted(zip(numbers.tolist(), _spellings(table), strict=True))
+    counts = np.diff(table.offsets)
+    words = np.zeros(3 * table.states + 4 * len(table.arcs), "<i4")
+    starts = 3 * np.arange(table.states) + 4 * table.offsets[:-1].astype(np.int64)
+    words[starts], words[starts + 1] = table.finals.view(np.int32), counts
+    places = 3 * (table.sources.astype(np.int64) + 1) + 4 * np.arange(len(table.arcs))
+    columns = numbers[table.side("upper")], numbers[table.side("lower")], table.weights.view(np.int32), table.targets
+    for at, column in enumerate(columns):
+        words[places + at] = column
+    version, has_input_symbols, is_mutable = 2, 1, 3
+    return b"".join(
+        [
+            _header("TROPICAL_OPENFST", title),
+            struct.pack("<i", _OPENFST_MAGIC) + text("vector") + text("standard"),
+            struct.pack("<iiQqqq", version, has_input_symbols, is_mutable, 0, table.states, len(table.arcs)),
+            struct.pack("<i", _SYMBOLS_MAGIC) + text("") + struct.pack("<qq", len(symbols), len(symbols)),
+            *(text(symbol) + struct.pack("<q", number) for number, symbol in symbols),
+            words.tobytes(),
+        ]
+    )
+
+
+def as_hfstol(model: Transducer, reads: Side) -> bytes:
+    """An analyser reads single characters, so that no runtime can split a word wrongly, or miss a capital."""
+    return optimized_lookup_of(*_for_hfst(model, reads, spells_letters=reads == "lower"))
+
+
+def optimized_lookup_of(table: ArcTable, title: str) -> bytes:
+    """With weights. It reads the upper side. The symbols that it reads are numbered first, and then the flags."""
+    used = {EPSILON, *table.labels_on("upper"), *table.labels_on("lower")}
+    flags = used.intersection(range(FIRST_SYMBOL, table.flags_end))
+    read = set(table.labels_on("upper")) - flags | {EPSILON}
+    if table.is_open:  # a symbol that is not listed would be taken for an unknown one
+        read.update(range(table.flags_end, FIRST_SYMBOL + len(table.alphabet)))
+    labels = [*sorted(read), *sorted(flags), *sorted(used - read - flags)]
+    if len(labels) > MAX_HFST_SYMBOLS:
+        hint = r"a class as wide as \w has more; name the letters of the language in its place"
+        raise FstlangError(f"optimized lookup cannot hold more than {MAX_HFST_SYMBOLS:,} symbols", hint=hint)
+    numbers = np.zeros(FIRST_SYMBOL + len(table.alphabet), np.int32)
+    numbers[labels] = range(len(labels))
+    index, transitions = write_lookup_tables(table, numbers, table.flags_end, len(labels))
+    is_silent = table.side("upper") == EPSILON
+    # Weighted; deterministic in pairs, in inputs; minimal; cyclic; with ε:ε, with ε:x; with loops of those; unweighted.
+    properties = True, False, False, False, False, table.has_epsilons, is_silent.any(), has_silent_loop(table), False
+    sizes = len(read), len(labels), len(index) // 6, len(transitions) // 12, table.states, len(table.arcs)
+    spellings = _spellings(table)
+    symbols = "".join(f"{spellings[label]}\0" for label in labels).encode()
+    header = struct.pack("<" + _LOOKUP_HEADER, *sizes, *map(int, properties))
+    return b"".join([_header("HFST_OLW", title), header, symbols, index, transitions])

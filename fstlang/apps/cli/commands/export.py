@@ -27,17 +27,24 @@ _FORMATS = "; ".join(f"{name}: {', '.join(f.name for f in exports)}" for name, e
     metavar="NAME",
     help=f"By default the output's ending, or else the first for the kind of model ({_FORMATS}).",
 )
-def export(model: ModelOptions, output: Path | None, format_name: str | None) -> None:
+@click.option("--generator", is_flag=True, help="For HFST and lttoolbox: write the generator, not the analyser.")
+def export(model: ModelOptions, output: Path | None, format_name: str | None, generator: bool) -> None:
     """Write a model in another tool's format.
 
     \b
       fstlang export english -o english.att
+      fstlang export english --generator -o generator.hfstol
     """
     chosen = model_in(model.bundle(), _EXPORTS)
-    exports = {file_format.name: file_format for file_format in kind_of(chosen).exports}
+    kind = kind_of(chosen)
+    exports = {file_format.name: file_format for file_format in kind.exports}
     format_name = format_name or _format_named_by(output, list(exports.values()))
     if format_name not in exports:
         raise click.BadParameter(f"{chosen.noun} exports to {', '.join(exports)}", param_hint="--format")
+    if generator and format_name not in kind.directed_exports:
+        choices = ", ".join(name for other in KINDS.values() for name in other.directed_exports)
+        message = f"it is for the formats that hold one direction of a machine ({choices}), and not for {format_name}"
+        raise click.BadParameter(message, param_hint="--generator")
     if output:
         refuse_to_overwrite([output])
         try:
@@ -48,7 +55,7 @@ def export(model: ModelOptions, output: Path | None, format_name: str | None) ->
             raise click.BadParameter(message, param_hint="-o") from None
     with showing_progress():
         announce(f"writing {chosen.name} as {format_name}")
-        data = kind_of(chosen).export(chosen, format_name)
+        data = (kind.export_generator if generator else kind.export)(chosen, format_name)
     if output:
         write_output(output, exports[format_name], [data])
     else:
@@ -58,4 +65,6 @@ def export(model: ModelOptions, output: Path | None, format_name: str | None) ->
 def _format_named_by(output: Path | None, formats: list[FileFormat]) -> str:
     """Users of OpenFst and of foma both end their binaries in .fst, so that one needs --format."""
     ending = ending_of(output) if output else ""
-    return next((found for found in formats if ending in found.endings and ending != ".fst"), formats[0]).name
+    double = Path(output.name.lower().removesuffix(".gz")).with_suffix("").suffix + ending if output and ending else ""
+    named = (found for wanted in (double, ending) for found in formats if wanted in found.endings and wanted != ".fst")
+    return next(named, formats[0]).name

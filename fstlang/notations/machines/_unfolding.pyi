@@ -1,0 +1,3 @@
+from fstlang.fst.table import ArcTable, RawTable
+
+def unfold(table: ArcTable, tests: list[tuple[str, int, int]], features: int, most_arcs: int) -> RawTable | None: ...
