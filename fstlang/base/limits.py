@@ -34,6 +34,7 @@ MAX_SCRIPT_STATEMENTS = 200_000
 MAX_EXPANSIONS = 1_000_000
 MAX_NESTING = 120
 MAX_ENTRY_CLASSES = 500  # combinations of attributes that the words of one expression may have
+MAX_RULE_SETTINGS = 10_000  # of the variables of one rule
 MAX_REPEAT = 10_000
 MAX_CLASS_SIZE = 200_000
 MAX_WEIGHT = 1e9

@@ -75,6 +75,10 @@ def _build(compiler: Compiler, use: str | None) -> Build:
     for part in module.with_imports():
         if part.is_native:
             SymbolCheck(part, compiler.evaluator.inventory, report).run()
+    if any(part.has_phonology for part in module.with_imports()):
+        from fstlang.language.phonology import expansion as phonology
+
+        phonology.expand(module, compiler.evaluator, report)
     guessers: Sequence[Guesser] = ()
     if any(part.needs_expansion for part in module.with_imports()):
         from fstlang.language.morphology.expansion import expand

@@ -9,13 +9,12 @@ from typing import Any, cast
 
 from lark import Token
 
-from fstlang.base.diagnostics import FstlangError, Span, did_you_mean, placed
+from fstlang.base.diagnostics import FstlangError, Span, did_you_mean
 from fstlang.base.symbols import Flag
 from fstlang.language import syntax
-from fstlang.language.conditions import Condition
 from fstlang.language.entries import read_entries
 from fstlang.language.lark_support import found_at
-from fstlang.language.literals import class_letters, repeat_bounds, weight_of
+from fstlang.language.literals import letter_class, repeat_bounds, weight_of
 from fstlang.language.morphology.building import MorphologyBuilder
 from fstlang.language.operators import (
     CALL,
@@ -28,6 +27,8 @@ from fstlang.language.operators import (
     SUBTRACT,
     UNION,
 )
+from fstlang.language.phonology.building import MAY_BE_BUNDLE, PhonologyBuilder, RuleEnding
+from fstlang.language.phonology.nodes import Bracketed
 from fstlang.language.slips import hint_for_line
 from fstlang.language.syntax import Definition, Node, Operation
 from fstlang.language.tokens import COMMENT, DECLARATIONS, FLAG_FUNCTIONS, HEADER_REST, IDENTIFIER
@@ -43,7 +44,7 @@ def not_a_declaration(word: Span, known: list[str]) -> FstlangError:
     return FstlangError(f"{found_at(word)} does not begin a declaration", word, hint)
 
 
-class FstlBuilder(MorphologyBuilder):
+class FstlBuilder(MorphologyBuilder, PhonologyBuilder):
     def _weight(self, token: Token | None) -> float:
         with self.report.collecting():
             return weight_of(token[1:-1], self._span(token)) if token else 0.0
@@ -77,9 +78,12 @@ class FstlBuilder(MorphologyBuilder):
     def flag(self, feature: Token, *values: Token) -> None:
         self.module.flags.append(syntax.FlagDeclaration(self._span(feature), str(feature), tuple(map(str, values))))
 
-    def import_(self, path: Token, encoding: Token | None, prefix: Token | None) -> None:
+    def import_(self, path: Token, *rest: Token | None) -> None:
+        *others, encoding, prefix = rest
         named = self._string(encoding) if encoding else None
-        self.module.imports.append(syntax.Import(self._span(path), self._string(path), named, prefix and str(prefix)))
+        line = syntax.Import(self._span(path), self._string(path), named, prefix and str(prefix))
+        line.later_files = [syntax.Text(self._span(other), self._string(other)) for other in others if other]
+        self.module.imports.append(line)
 
     def define(self, name: Token, body: Node) -> None:
         self._define(name, "define", body)
@@ -89,8 +93,7 @@ class FstlBuilder(MorphologyBuilder):
         self._define(name, "define", body, tuple(syntax.Parameter(self._span(p), str(p)) for p in parameters))
 
     def lexicon(self, name: Token, body: Token) -> None:
-        span = self._span(body)
-        self._define(name, "lexicon", read_entries(self.source.span(span.start + 1, span.end - 1), self.report))
+        self._define(name, "lexicon", read_entries(self._inside(body), self.report))
 
     def morphotactics(self, name: Token, *lines: Node) -> None:
         self._define(name, "morphotactics", UNION(self._span(name), *lines))
@@ -167,7 +170,7 @@ class FstlBuilder(MorphologyBuilder):
         )
 
     def rewrite(self, *parts: Any) -> tuple[syntax.Rewrite, bool]:
-        *parts_before, contexts, condition = parts
+        *parts_before, contexts, (variables, condition) = parts
         words = {str(part) for part in parts_before if isinstance(part, Token)}
         changes = [part for part in parts_before if isinstance(part, Node)]
         changes = [replace(c, each="each" in words) if isinstance(c, syntax.Change) else c for c in changes]
@@ -177,7 +180,8 @@ class FstlBuilder(MorphologyBuilder):
         match: Any = "shortest" if "shortest" in words else "longest" if words & {"longest", "rightmost"} else "any"
         rewrite = syntax.Rewrite(span, tuple(changes), contexts or (), () if "optional" in words else ("upper",), match)
         rewrite.empty_match = "unless_longer" if match == "longest" else "once"
-        rewrite.condition = condition
+        rewrite.condition, rewrite.variables = condition, variables
+        self._bind([*changes, *rewrite.contexts], variables)
         return rewrite, "rightmost" in words
 
     def modifier(self, word: Token) -> Token:
@@ -210,10 +214,12 @@ class FstlBuilder(MorphologyBuilder):
         arrow: Token,
         contexts: Contexts,
         exceptions: Contexts | None,
-        condition: Condition | None,
+        ending: RuleEnding,
     ) -> syntax.PairRule:
         span, kind = self._span(name, (exceptions or contexts)[-1]), cast(syntax.Arrow, str(arrow))
-        return syntax.PairRule(span, str(name), centre, kind, contexts, exceptions or (), condition=condition)
+        variables, condition = ending
+        self._bind([centre, *contexts, *(exceptions or ())], variables)
+        return syntax.PairRule(span, str(name), centre, kind, contexts, exceptions or (), (), condition, variables)
 
     def test(self, name: Token, *assertions: syntax.Assertion) -> None:
         self.module.tests.append(syntax.TestBlock(self._span(name), self.name(name), assertions))
@@ -285,9 +291,12 @@ class FstlBuilder(MorphologyBuilder):
         return syntax.Name(self._span(token), str(token))
 
     def letter_class(self, token: Token) -> Node:
-        span, negated = self._span(token), token.startswith("[^")
-        with self.report.collecting(), placed(span):
-            return syntax.LetterClass(span, tuple(class_letters(token[1 + negated : -1], span)), negated)
+        span = self._span(token)
+        if MAY_BE_BUNDLE.search(token):
+            self.module.may_have_bundles = True
+            return Bracketed(span)
+        with self.report.collecting():
+            return letter_class(span)
         return syntax.Broken(span)
 
     def pattern(self, token: Token) -> Node:

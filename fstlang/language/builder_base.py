@@ -21,6 +21,10 @@ class BuilderBase:
     def _span(self, first: Token | Node, last: Token | Node | None = None) -> Span:
         return span_of(self.source, first, last)
 
+    def _inside(self, braced: Token) -> Span:
+        span = self._span(braced)
+        return self.source.span(span.start + 1, span.end - 1)
+
     def _string(self, token: Token) -> str:
         with self.report.collecting():
             return unquote(token, self._span(token)) if token.type == "STRING" else str(token)

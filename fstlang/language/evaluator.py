@@ -109,6 +109,9 @@ class Evaluator:
                 return contexts.THE_EDGE
             case syntax.LetterClass():
                 return self._letter_class(node)
+            case syntax.Listed():
+                words = atoms.WordList(node.uppers, node.lowers)
+                return atoms.word_lists(self.inventory, [words])[0] if node.uppers else atoms.NOTHING
             case syntax.Pattern():
                 from fstlang.language.patterns import compile_pattern
 
@@ -286,6 +289,8 @@ class Evaluator:
             )
         if isinstance(inner, syntax.LetterClass) and not inner.negated:
             return [self.string(tuple(self.inventory.split(letter))) for letter in self._letters(inner)]
+        if each and isinstance(inner, syntax.Listed):
+            return [self.string(tuple(self.inventory.split(text))) for text in inner.uppers]
         if each and applies(inner, UNION):
             return [member for choice in inner.operands for member in self._members(choice, inner_scope, each=each)]
         return [self.table(node, scope)]

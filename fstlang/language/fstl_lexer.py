@@ -8,9 +8,14 @@ from fstlang.language.lexer import RULE, SYMBOL, Heading, Lexer, Match, Region, 
 from fstlang.language.operators import FUNCTIONS
 from fstlang.language.tokens import CLASS, COMMENT, DOTTED_NAME, IDENTIFIER, STRING, Declaration
 
+FEATURE = "feature"
+_FEATURES = r'features(?=\s*\{|[ \t]+from[ \t]+")'
+
 _MEMBERS: dict[tokens.Members, str] = {
     "symbols": rf'{COMMENT}|"(?P<quoted>{STRING[1:-1]})"|(?P<{SYMBOL}>[^\s"]+)',
-    "rules": rf"(?:^|\{{)[ \t]*(?P<{RULE}>{IDENTIFIER}):",
+    "rules": rf"(?:^|\{{)[ \t]*(?P<{RULE}>{IDENTIFIER}):|{COMMENT}|{STRING}|{CLASS}"
+    rf"|(?:\bwhere|\band|,)[ \t]+(?P<variable>{IDENTIFIER})[ \t]+in\b",
+    "features": rf"(?:^|\{{)[ \t]*(?P<{FEATURE}>{IDENTIFIER})(?=[ \t]*[=:])",
     "states": rf"{COMMENT}|{STRING}|\bon\s.*|\b(?!(?:start|final)\b)(?P<state>\w+'*)",
     "categories": rf"(?:^|\{{)[ \t]*(?P<category>{IDENTIFIER}(?:-{IDENTIFIER})*+'*)(?=[^\n\"]*?(?:->|→))",
     "values": rf"{COMMENT}|[=|]\s*(?P<value>{IDENTIFIER})",
@@ -50,7 +55,7 @@ class FstlLexer(Lexer):
         named = rf"(?P<name>{DOTTED_NAME})(?=\s*[{{=(]|[ \t]+(?:{any_of(self.header_words)})\b)"
         self._definition = re.compile(rf"(?P<kind>{any_of([*self.exported, *self._having('tests')])})[ \t]+{named}")
         files, symbols = any_of(self._having("file")), any_of(self._having("symbols"))
-        self._listing = re.compile(rf'(?P<kind>(?:{files})(?=[ \t]+")|(?:{symbols})(?=[ \t]+\S))')
+        self._listing = re.compile(rf'(?P<kind>(?:{files})(?=[ \t]+")|(?:{symbols})(?=[ \t]+\S)|{_FEATURES})')
 
     def _having(self, *bodies: str) -> list[str]:
         return [kind.keyword for kind in self.declarations.values() if kind.body in bodies]
@@ -94,6 +99,7 @@ class FstlLexer(Lexer):
                 literal_block("entries", "declared"),
                 literal_block("tests", "name"),
                 Region(heading(rf"(?:{any_of(self._having('symbols'))})(?=[ \t])"), "symbols", Match("$", "")),
+                Region(heading(_FEATURES), "features", Match("$", "")),
                 heading(any_of(self.exported), IDENTIFIER),
                 whole_words([*self.keywords, *self.header_words]),
                 *expression,
@@ -102,10 +108,26 @@ class FstlLexer(Lexer):
                 _COMMENT,
                 Match(rf"^([ \t]*)({IDENTIFIER})(:)(?=\s|$)", ("", "label", "punctuation")),
                 Match(rf"{IDENTIFIER}(?=[ \t]+=[ \t]|[ \t]+\{{[ \t]*(?://|$))(?<!parallel)", "label"),
+                Match(rf"(where|and)([ \t]+)({IDENTIFIER})(?=[ \t]+in\b)", ("keyword", "", "declared")),
+                Match(r"(?<=\w[ \t])in(?=[ \t]+[^\s/|&@_-])", "keyword"),
                 whole_words(self.block_words),
                 *expression,
             ],
             "entries": [_COMMENT, _TEXT, _WEIGHT, _SYMBOL, Match(":", "operator"), Match(r"\w+", "")],
+            "features": [
+                _COMMENT,
+                _TEXT,
+                whole_words(self.declarations["features"].header_words),
+                Region(Match(r"\{", "punctuation"), "segments", _CLOSE),
+            ],
+            "segments": [
+                _COMMENT,
+                _TEXT,
+                Match(rf"{IDENTIFIER}(?=[ \t]*=|:[ \t])", "label"),
+                whole_words(self.declarations["features"].words),
+                Match("[=:]", "operator"),
+                Match(r'\{[^\s{}]*\}|[^\s"{}:=]+', "symbol"),
+            ],
             "tests": [
                 _COMMENT,
                 _TEXT,

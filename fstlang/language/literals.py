@@ -3,8 +3,9 @@
 import re
 
 from fstlang.base import limits
-from fstlang.base.diagnostics import FstlangError, Span
+from fstlang.base.diagnostics import FstlangError, Span, placed
 from fstlang.base.symbols import is_mark, nfc
+from fstlang.language.syntax import LetterClass
 
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|(.))")
 _COUNTS = {"*": "0,", "+": "1,", "?": "0,1"}
@@ -54,6 +55,12 @@ def letters_between(first: str, last: str) -> list[str]:
             "letters in one class", limits.MAX_CLASS_SIZE, "say what the class leaves out, with [^...]"
         )
     return [chr(code) for code in range(max(ord(first), 1), ord(last) + 1) if not 0xD800 <= code <= 0xDFFF]
+
+
+def letter_class(span: Span) -> LetterClass:
+    negated = span.text.startswith("[^")
+    with placed(span):
+        return LetterClass(span, tuple(class_letters(span.text[1 + negated : -1], span)), negated)
 
 
 def class_letters(body: str, span: Span) -> list[str]:

@@ -141,14 +141,28 @@ class Loader:
         notation = self.extensions.notations.get(suffix)
         return notation.read if notation else _read_native
 
-    def _imported(self, line: syntax.Import, folder: Path) -> Path:
+    def _imported(self, line: syntax.Import) -> Module:
+        named = [syntax.Text(line.span, line.path), *line.later_files]
+        paths = [self._path_of(name.text, name.span) for name in named]
+        first = self.extensions.notations.get(ending_of(paths[0]))
+        for at, (name, path) in enumerate(zip(named, paths, strict=True)) if line.later_files else ():
+            if not (first and first.joins_files and ending_of(path) in first.endings):
+                hint = "give each other file an import of its own, and join their machines with @ or |"
+                raise FstlangError("only lexc files are imported as one", name.span, hint)
+            if path in paths[:at]:
+                raise FstlangError(f"{name.text} is named twice", name.span, "keep one")
+            if not self.files.exists(path):
+                raise FstlangError(f"there is no file {name.text}", name.span, "check the file's name and folder")
+        return self.load(paths, line.span, line.encoding)
+
+    def _path_of(self, name: str, place: Span) -> Path:
         """A file beside the source comes before a shipped grammar."""
-        places = [folder / line.path, shipped_grammars() / line.path]
+        places = [place.source.folder / name, shipped_grammars() / name]
         if found := next(filter(self.files.exists, places), None):
             return found
         for ending in (NATIVE_SUFFIX, *self.extensions.notations):
             if any(self.files.exists(Path(f"{place}{ending}")) for place in places):
-                raise FstlangError(f"there is no file {line.path}", line.span, f'did you mean "{line.path}{ending}"?')
+                raise FstlangError(f"there is no file {name}", place, f'did you mean "{name}{ending}"?')
         return places[0]
 
     def native(self, source: Source) -> Module:
@@ -162,13 +176,17 @@ class Loader:
             module = parse_fstl(source, errors := Report(), self.extensions.declarations, imported)
             for line in module.imports:
                 with self.report.collecting():
-                    line.module = self.load([self._imported(line, source.folder)], line.span, line.encoding)
+                    line.module = self._imported(line)
             scopes = [line.module.scope for line in module.imports if line.module and not line.prefix]
             if imported == (imported := {word for word in CONDITION_WORDS for scope in scopes if word in scope}):
                 break
         self.report.extend(errors)
         for definition in module.definitions:
             read_data(definition, self.files, self.report)
+        if module.features or module.may_have_bundles:
+            from fstlang.language.phonology.bundles import resolve_bundles
+
+            resolve_bundles(module, self.files, self.report)
         resolve_names(module, self.report, self.files)
         return module
 

@@ -8,6 +8,7 @@ from fstlang.base.files import Files
 from fstlang.language import syntax
 from fstlang.language.morphology.nodes import BASE_STEM, Paradigm
 from fstlang.language.operators import FUNCTIONS, GUESS, GUESS_TAG
+from fstlang.language.phonology.nodes import Variable
 from fstlang.language.slips import hint_for_name
 from fstlang.language.syntax import Broken, Definition, Module, Name, Node, Parameter
 from fstlang.language.tokens import NOT_IN_A_NAME
@@ -104,7 +105,7 @@ class _Resolver:
             if isinstance(node, syntax.Call):
                 called.add(node.function)
                 is_sound &= self._resolve_call(node)
-            elif isinstance(node, Name) and node not in called:
+            elif isinstance(node, Name) and node not in called and not isinstance(node.target, Variable):
                 visible = {} if isinstance(paradigm, Paradigm) and node not in in_cells else parameters
                 is_sound &= self.resolve_name(node, visible)
             elif isinstance(node, syntax.LetterClass) and self._is_name(

@@ -1,16 +1,21 @@
 """The operators and built-in functions of .fstl. To add a function, add its record to `FUNCTIONS`."""
 
+import re
 from collections.abc import Callable
+from fnmatch import translate
 from functools import partial, reduce
 from typing import NoReturn
 
+from fstlang.base.diagnostics import FstlangError, did_you_mean
+from fstlang.base.symbols import FLAG, is_reserved, is_tag
+from fstlang.fst import atoms
 from fstlang.fst.algebra import directions, rational, relations
 from fstlang.fst.algebra.capitals import capitals
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.rules import nonconcatenative
 from fstlang.fst.splits import Digraphs
 from fstlang.fst.table import ArcTable
-from fstlang.language.syntax import Arguments, Operator, Signature
+from fstlang.language.syntax import Arguments, Operator, Signature, Text
 
 
 def on_tables(function: Callable[..., ArcTable]) -> Callable[[Arguments], ArcTable]:
@@ -30,6 +35,19 @@ def on_words(function: Callable[..., ArcTable]) -> Callable[[Arguments], ArcTabl
 def _compose_words(given: Arguments) -> Cascade:
     stages = Cascade.of(*map(given.value, given.operation.operands)).stages
     return Cascade(Digraphs(given.inventory.symbols).stages(stages))
+
+
+def _tag_family(given: Arguments) -> ArcTable:
+    tags = [s for s in given.inventory.symbols if is_tag(s) and not is_reserved(s) and not FLAG.fullmatch(s)]
+    family: list[str] = []
+    for pattern in (operand for operand in given.operation.operands if isinstance(operand, Text)):
+        # Only * is special: tags hold brackets and question marks.
+        matches = re.compile(translate(re.sub(r"[?\[]", r"[\g<0>]", pattern.text))).match
+        if not (found := list(filter(matches, tags))):
+            hint = did_you_mean(pattern.text, tags, "* stands for any text, and all else for itself")
+            raise FstlangError(f"no declared tag matches {pattern.text}", pattern.span, hint)
+        family += found
+    return atoms.one_of(family)
 
 
 def _unresolved(_given: Arguments) -> NoReturn:
@@ -77,6 +95,7 @@ FUNCTIONS = {
     operator.name: operator
     for operator in (
         *(INVERT, REVERSE, UPPER, LOWER, PREFER, IGNORE, GUESS),
+        Operator("tags", _tag_family, signature=Signature(1, 100, 'tags("+Sem/*")', tuple(range(100))), changes="none"),
         Operator(
             "fallback",
             on_words(lambda words, *tables: reduce(partial(words.prefer, side="lower"), tables)),

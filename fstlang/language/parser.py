@@ -26,6 +26,7 @@ _TERMINALS = lark_support.terminals_of(
     HEADER_REST=tokens.HEADER_REST,
     NAME=rf"{tokens.IDENTIFIER}(?:\.{tokens.IDENTIFIER})*",
     _NL=tokens.LINE_END,
+    BINDING_WORD=f"(?:where|and){tokens.BOUND}",
     SLASHES=COMMENT,
     INERT=rf'(?>[^{{}}"/]++|{STRING}|{COMMENT}|["/])',
     NO_KEYWORD=rf"(?!(?:{'|'.join(tokens.DECLARATIONS)})\b)",
@@ -47,6 +48,7 @@ _DESCRIPTIONS = {
     "INTEGER": "a number",
     "WEIGHT": "a weight",
     "PLACE": "`_`",
+    "_BINDING": "",
     "ARROW": "one of <=> => <= /<=",
     "LEXICON_BODY": "`{`",
     "_NL": "the end of the line",
@@ -99,6 +101,8 @@ def _feed(stepper: Stepper, position: Position, imported: Container[str]) -> Non
 
     for token in stepper.tokens():
         start, end = token.start_pos or 0, token.end_pos or 0
+        if token.type == "_BINDING" and is_defined(token) and is_defined("in") and "NAME" in stepper.expected():
+            token.type = "NAME"
         may_be_name = token in tokens.CONDITION_WORDS and token.type == token.upper() and is_defined(token)
         if may_be_name and not _ONLY_A_CONDITION.match(position.text, end) and "NAME" in stepper.expected():
             token.type = "NAME"

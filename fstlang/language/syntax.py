@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fstlang.fst.rules.replace.rule import EmptyMatch, Match
     from fstlang.fst.table import ArcTable, Side
     from fstlang.language.conditions import AttributeTest, Condition
+    from fstlang.language.phonology.features import Chart
 
 Cell = TypeVar("Cell")
 CATEGORY, PARENT_PARADIGM = "tags", "parent paradigm"  # kinds of definition
@@ -74,6 +75,17 @@ class Edge(Node):
 class LetterClass(Node):
     letters: tuple[str, ...]  # in the order written, which pairs them with another class in a rule
     negated: bool = False
+
+
+@dataclass(eq=False)
+class Listed(Node):
+    """Some texts, or pairs of texts, that are no lexicon: the segments of a bundle, or what a change makes of them."""
+
+    uppers: tuple[str, ...]
+    lowers: tuple[str, ...] | None = None
+
+    def children(self) -> Iterator[Node]:
+        return iter(())
 
 
 @dataclass(eq=False)
@@ -310,6 +322,7 @@ class Rewrite(Node):
     match: Match = "any"
     empty_match: EmptyMatch = "once"
     condition: Condition | None = None  # see `Limited`
+    variables: tuple[Parameter, ...] = ()  # until `phonology.expansion`
 
 
 @dataclass(eq=False)
@@ -340,6 +353,7 @@ class PairRule(Node):
     exceptions: tuple[Context, ...] = ()
     subcases: tuple[int, ...] = ()  # in twolc, for each context, the number of its setting of the variables
     condition: Condition | None = None  # see `Limited`
+    variables: tuple[Parameter, ...] = ()  # until `phonology.expansion`
 
 
 @dataclass(eq=False)
@@ -422,7 +436,7 @@ class Definition(Node):
         return not self.parameters and self.kind != PARENT_PARADIGM
 
     def expand_to(self, body: Node) -> None:
-        self.mentions, self.body = self.needs, body
+        self.mentions, self.body = [*self.mentions, *self.needs], body
         del self.nodes, self.needs
 
     @cached_property
@@ -461,12 +475,20 @@ class Import(Node):
     encoding: str | None
     prefix: str | None
     module: Module | None = None
+    later_files: Sequence[Text] = ()  # that are read as one with the first
 
 
 @dataclass(eq=False)
 class FlagDeclaration(Node):
     feature: str
     values: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class FeatureDeclaration(Node):
+    body: Span | None  # between the braces, if there are any
+    path: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(eq=False)
@@ -483,6 +505,10 @@ class Module:
     symbols: list[str] = field(default_factory=list)
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of tags, each in its order
     needs_expansion: bool = False  # see `morphology.expansion`
+    features: list[FeatureDeclaration] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)  # what those say, once the loader has read them
+    may_have_bundles: bool = False  # see `phonology.bundles`
+    has_phonology: bool = False  # see `phonology.expansion`
     word_letters: str | None = None  # see `Transducer`
     scope: dict[str, Definition] = field(default_factory=dict)
     unused: dict[str, Span] = field(default_factory=dict)  # what a reader left out of the tree, since nothing needs it

@@ -18,8 +18,11 @@ _BRACED = rf'\{{(?:[^{{}}"/]++|{STRING}|{COMMENT}|\{{[^{{}}%s]*\}}|["/])*+\}}'  
 LEXICON_BODY, SECTION = _BRACED % r"\s", _BRACED % r"\n"
 HEADER_REST = rf'(?:[^{{"/\n]|{STRING}|/(?!/))*+'  # of a model's declaration, after its name
 LINE_END = rf"\n(?:\s|{COMMENT})*+"
+BOUND = rf"(?=[^\S\n]+{IDENTIFIER}[^\S\n]+in\b)"  # what follows `where` or `and` before a rule's variable
+FEATURE_VALUE = r"\w[\w./'-]*+|[-+−]"
+FEATURE_LINE = rf"(?P<feature>{IDENTIFIER})(?:[ \t]*=[ \t]*(?P<value>{FEATURE_VALUE}))?[ \t]*:"  # how one starts
 # A statement goes on before a line that starts so (or with `except`), and after one that ends in one of these.
-CONTINUATION = r"[|@&,-]|/(?!/)"
+CONTINUATION = r"[|@&,-]|/(?!/)|where" + BOUND
 _UNFINISHED = {"=", "|", "@", "&", "-", "->", "/", ",", ":", "~", "except", "on", "<=>", "=>", "<=", "/<="}
 _LAST_TOKEN = re.compile(r"(?:[/<]?<?=>?|->|\w+|\S)$")
 
@@ -27,7 +30,7 @@ _LAST_TOKEN = re.compile(r"(?:[/<]?<?=>?|->|\w+|\S)$")
 CONDITION_WORDS = ("where", "if", "unless")
 FLAG_FUNCTIONS = {"set": "P", "require": "R", "forbid": "D", "clear": "C", "unify": "U"}
 
-Members = Literal["", "symbols", "rules", "states", "categories", "values", "parameters"]
+Members = Literal["", "symbols", "rules", "states", "categories", "values", "parameters", "features"]
 
 
 class Declaration(NamedTuple):
@@ -35,14 +38,14 @@ class Declaration(NamedTuple):
 
     keyword: str
     form: str = ""  # the hint for a syntax error in it
-    body: Literal["expressions", "entries", "tests", "symbols", "file", "settings"] = "expressions"
+    body: Literal["expressions", "entries", "tests", "symbols", "file", "segments", "settings"] = "expressions"
     members: Members = ""  # what it declares inside
     words: tuple[str, ...] = ()  # the keywords inside it
     header_words: tuple[str, ...] = ()  # those after its name
 
     @property
     def defines(self) -> bool:
-        return self.body not in ("tests", "symbols", "file")
+        return self.body not in ("tests", "symbols", "segments", "file")
 
 
 _DECLARATIONS = (
@@ -58,6 +61,14 @@ _DECLARATIONS = (
         'a paradigm reads: paradigm Name like Parent for Noun { ... }; its lines: stem weak = stem; +PL : weak "s"',
         words=("stem",),
         header_words=("like", "from", "encoding", "for"),
+    ),
+    Declaration(
+        "features",
+        'write features from "chart.tsv", or a block of lines such as `voice: b d` and `place = labial: p b`',
+        "segments",
+        "features",
+        words=("only",),
+        header_words=("from", "encoding"),
     ),
     Declaration("morphotactics", 'each line is an expression, such as: Noun ("+PL":"s")?'),
     Declaration(
@@ -90,7 +101,9 @@ class Position:
     def __init__(self, text: str, model_keywords: Iterable[str]) -> None:
         self.text = text
         self.keywords = [*DECLARATIONS, *model_keywords]
-        self.header = re.compile(rf"^[^\S\n]*({'|'.join(self.keywords)})[^\S\n]+(?![-<:])([^\s({{=]+)", re.MULTILINE)
+        # `features` is a name in older grammars, and a setting of taggers.
+        keywords = "|".join(self.keywords).replace("features", r'features(?=[^\S\n]+from[^\S\n]+")')
+        self.header = re.compile(rf"^[^\S\n]*({keywords})[^\S\n]+(?![-<:])([^\s({{=]+)", re.MULTILINE)
         self._continuation = re.compile(rf"{CONTINUATION}|except\b")
         self.kind = _MODEL  # of the declaration being read
         self.declaration = self.statement = self.outer_bracket = 0  # where each starts
@@ -164,5 +177,5 @@ def _scanner(body: str) -> re.Pattern[str]:
     """Only brackets and the last token of a line matter, so all else is taken in long runs."""
     plain = rf"{STRING}|[^(){{}}\[\n/]|/(?!/)"
     runs = {"first": r"\w+", "symbols": r"[^\n]++", "expressions": rf"(?:{CLASS}|{plain})++"}
-    run = runs.get(body, rf"{LEXICON_BODY}|(?:{plain})++" if body == "entries" else rf"(?:{plain})++")
+    run = runs.get(body, rf"{LEXICON_BODY}|(?:{plain})++" if body in ("entries", "segments") else rf"(?:{plain})++")
     return re.compile(rf"{COMMENT}|(?P<line_end>{LINE_END})|(?P<code>{run}|.)")

@@ -24,7 +24,6 @@ from fstlang.notations.foreign import empty, long_symbols, name_of, unescaped, w
 from fstlang.notations.twolc.parser import Atom, Block, Grammar, Rule, parse_twolc
 
 EDGES = (".#.", "@#@", "#")  # a bare # is also the character itself
-MOST_INSTANCES = 10_000
 
 Binding = dict[str, Atom]
 Item = TypeVar("Item")
@@ -53,8 +52,10 @@ def _sides(atom: Atom, binding: Binding) -> tuple[str, str]:
 
 def _combinations(columns: Sequence[Sequence[Item]], place: Span) -> Iterator[tuple[Item, ...]]:
     """The first varies fastest, as in HFST, where the order decides some conflicts."""
-    if prod(map(len, columns)) > MOST_INSTANCES:
-        raise FstlangError(f"these variables make more than the limit of {MOST_INSTANCES:,} rules", place, "use sets")
+    if prod(map(len, columns)) > limits.MAX_RULE_SETTINGS:
+        raise FstlangError(
+            f"these variables make more than the limit of {limits.MAX_RULE_SETTINGS:,} rules", place, "use sets"
+        )
     return (choice[::-1] for choice in product(*columns[::-1]))
 
 

@@ -127,7 +127,7 @@ class _RuleUsage:
     def _members(self, rule: Component) -> list[syntax.Rewrite]:
         """The lines of a `parallel` rule, but for those that read the output, which the other lines help to write."""
         node = self.builder.nodes[rule]
-        if not (isinstance(node, syntax.Replace) and len(node.rewrites) > 1):
+        if not (isinstance(node, syntax.Replace) and len({line.span for line in node.rewrites}) > 1):
             return []
         modules = self.builder.build.module.with_imports()
         if not any(module.is_native and module.source is node.span.source for module in modules):
@@ -135,11 +135,15 @@ class _RuleUsage:
         return [line for line in node.rewrites if all(c.left_side == c.right_side == "upper" for c in line.contexts)]
 
     def _try_members(self, rule: Component, words: _StageInputs, at: int) -> None:
-        for member in (member for member in self._members(rule) if member not in self.busy):
-            alone = syntax.Replace(member.span, rule.name, (member,))
+        members = self._members(rule)
+        for member in (member for member in members if member not in self.busy):
+            copies = tuple(line for line in members if line.span == member.span)  # of one line with variables
+            if member is not copies[0]:
+                continue
+            alone = syntax.Replace(member.span, rule.name, copies)
             table = self.builder.evaluator.table(alone, self.builder.scopes[rule])
             if words.are_changed_by(between(words.before(at), table, None)):
-                self.busy.add(member)
+                self.busy.update(copies)
             else:
                 self.idle_members[member] = rule
 

@@ -1,0 +1,1 @@
+"""Features, bundles and the variables of rules, which `expansion` turns into ordinary nodes."""
