@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from unicodedata import is_normalized, normalize
 
 from fstlang.base.diagnostics import FstlangError, Source, Span
 
@@ -32,7 +33,7 @@ _BINARIES = {
     GZIP_MAGIC: ("packed with gzip", "end its name in .gz; or in .bin, if foma saved it"),
     b"HFST\0": ("a binary of HFST", "end its name in .hfst"),
     b"\x89FSTLANG": ("a compiled file", "end its name in .fstc"),
-    b"PK\3\4": ("a zip archive or a workbook", "unpack it, or save the sheet as CSV"),
+    b"PK\3\4": ("a zip archive or a workbook", "unpack it; or if it is a workbook, end its name in .xlsx"),
     b"LTTB": ("a binary of lttoolbox", "write it as a .att file with lt-print"),
     b"\xd6\xfd\xb2\x7e": ("a binary of OpenFst", "write it as a .att file with fstprint"),
     **dict.fromkeys(
@@ -41,7 +42,25 @@ _BINARIES = {
     ),
     b"%PDF": ("a PDF document", "save it as plain text"),
 }
+_BREAK = re.compile(r"[\t\r\n]")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
+
+
+class SheetSource(Source):
+    """A workbook's sheet. Its cells are known already; its text shows each row on one line, for messages."""
+
+    def __init__(self, name: str, columns: list[list[str]]) -> None:
+        self.columns = [_composed(cells) for cells in columns]
+        shown = (list(map(_on_one_line, cells)) if _BREAK.search("".join(cells)) else cells for cells in self.columns)
+        super().__init__(name, "\n".join(map("\t".join, zip(*shown, strict=True))))
+
+
+def _composed(cells: list[str]) -> list[str]:
+    return cells if is_normalized("NFC", "\t".join(cells)) else [normalize("NFC", cell) for cell in cells]
+
+
+def _on_one_line(cell: str) -> str:
+    return f'"{_BREAK.sub(" ", cell)}"' if _BREAK.search(cell) else cell
 
 
 def check_encoding(encoding: str, cited_at: Span | None = None) -> str:

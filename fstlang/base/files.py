@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -11,7 +12,8 @@ from fstlang.base import limits
 from fstlang.base.decoding import ENCODING_HINT, check_encoding, decode
 from fstlang.base.diagnostics import FstlangError, Source, Span
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+WORKBOOK = re.compile(r"(?is)(?P<file>.*?\.xls[xm])(?:#(?P<sheet>.*))?")  # a file's name, and perhaps a sheet's
+OTHER_WORKBOOK_SUFFIXES = (".xls", ".xlsb", ".ods", ".numbers")
 ABANDONED_AFTER_SECONDS = 24 * 3600
 
 # What this run has read, as absolute paths or file descriptors. `fstlang.io.outputs` writes over none of them.
@@ -111,8 +113,13 @@ class Files:
         return unpacked(data, path, cited_at) if path.suffix.lower() == ".gz" else data
 
     def read(self, path: Path, cited_at: Span | None = None, encoding: str | None = None) -> Source:
-        if path.suffix.lower() in WORKBOOK_SUFFIXES:
-            raise FstlangError(f"{path} is a workbook, not text", cited_at, "save the sheet as CSV, in UTF-8")
+        if workbook := WORKBOOK.fullmatch(path.name):
+            from fstlang.base.workbooks import read_workbook
+
+            data = self.read_bytes(path.with_name(workbook["file"]), cited_at)
+            return read_workbook(str(path), data, workbook["sheet"], cited_at)
+        if path.suffix.lower() in OTHER_WORKBOOK_SUFFIXES:
+            raise FstlangError(f"{path} is a workbook, not text", cited_at, "save it as .xlsx, or as CSV in UTF-8")
         hint = ENCODING_HINT
         if cited_at and cited_at.source.name.endswith((".fstl", "<string>")):
             hint = f'save it as UTF-8, or name its encoding after its name: "{path.name}" encoding "cp1252" or "utf-16"'

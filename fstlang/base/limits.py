@@ -26,6 +26,8 @@ MAX_FLAG_SEARCH_FEATURES = 5_000
 
 MAX_SOURCE_BYTES = 1_000_000_000
 MAX_TABLE_CELLS = 50_000_000  # where short rows are padded to the width of a long one
+MAX_WORKBOOK_BYTES = 500_000_000  # unpacked
+MAX_WORKBOOK_CELLS = 20_000_000  # of one sheet, from A1 to its last row and column
 MAX_LTTOOLBOX_NAMES = 100_000  # of tags, and of sections, in a binary
 MAX_HFST_SYMBOLS = 65_534  # optimized lookup numbers them in 16 bits
 MAX_TITLE_ROWS = 4

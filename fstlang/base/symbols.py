@@ -114,6 +114,8 @@ class Inventory:
         self.attach_marks = attach_marks
         self._free_marks = {symbol for symbol in self.symbols if len(symbol) == 1 and is_mark(symbol)}
         self._declared = _longest_match([symbol for symbol in self.symbols if len(symbol) > 1])
+        # With these in every pattern, thousands of declared segments are compiled once, not for each set of marks.
+        self._usual_marks = set(filter(is_mark, set("".join(self.symbols)))) - self._free_marks
         self._patterns: dict[str, re.Pattern[str]] = {}
 
     def split(self, text: str) -> list[str]:
@@ -164,11 +166,12 @@ class Inventory:
 
     def runs(self, text: str) -> list[str]:
         """Runs of one-character symbols, with one longer symbol between each two."""
-        marks = ""
+        found = self._usual_marks if self.attach_marks else set()
         if self.attach_marks and not text.isascii():
             if self._free_marks:
                 text = re.sub(r"[^\0-\x7f]+", lambda run: "".join(map(self._free_the_marks, run[0])), text)
-            marks = "".join(sorted(c for c in set(text) if is_mark(c) and c not in self._free_marks))
+            found = found | {c for c in set(text) if is_mark(c) and c not in self._free_marks}
+        marks = "".join(sorted(found))
         if not marks and not self._declared:
             return [text]
         if marks not in self._patterns:

@@ -36,6 +36,8 @@ from fstlang.fst.explore import Move, explored_table
 from fstlang.fst.lookup.spellings import free_text_states
 from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable, Side, opposite
 
+FEW_LETTERS = 200  # so many share one `resplitting`
+
 AnyStage = TypeVar("AnyStage", bound=Stage)
 _Residuals = tuple[str, str, bool]  # the text by which each side is ahead, and whether the sides have differed
 
@@ -187,10 +189,16 @@ class Digraphs:
     def __init__(self, declared: Iterable[str]) -> None:
         self.letters = frozenset(symbol for symbol in declared if len(symbol) > 1 and not is_tag(symbol))
 
+    def _spelt_by(self, table: ArcTable) -> frozenset[str]:
+        """The letters that may matter to it. A feature chart declares thousands, of which a lexicon can spell few."""
+        if len(self.letters) <= FEW_LETTERS or table.is_open:
+            return self.letters
+        return frozenset(filter(set("".join(used_symbols(table))).issuperset, self.letters))
+
     def _other_splits(self, table: ArcTable, side: Side, like: ArcTable, like_side: Side) -> ArcTable:
         """The table's pairs with one side split in another way, which `like` has on a side of its own."""
         wanted = trim(project_unoptimized(erase_flags(without_weights(like)), like_side))
-        resplit, table = resplitting(self.letters), table if side == "upper" else invert(table)
+        resplit, table = resplitting(self._spelt_by(table)), table if side == "upper" else invert(table)
         if wanted.size < table.size:
             found = compose(compose(wanted, resplit), table)
         else:
@@ -227,7 +235,7 @@ class Digraphs:
 
     def complement(self, language: ArcTable) -> ArcTable:
         if self.letters and _is_finite(language):
-            language = all_splits(require_acceptor(language, "what is negated"), self.letters)
+            language = all_splits(require_acceptor(language, "what is negated"), self._spelt_by(language))
         return boolean.complement(language)
 
     def prefer(self, first: ArcTable, second: ArcTable, side: Side = "upper") -> ArcTable:

@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from fstlang.base import limits
-from fstlang.base.decoding import without_byte_order_marks
+from fstlang.base.decoding import SheetSource, without_byte_order_marks
 from fstlang.base.diagnostics import FstlangError, Source, Span
 from fstlang.base.symbols import INVISIBLE, nfc, trimmed
 
@@ -21,6 +21,7 @@ QUOTE_HINT = 'write a quote mark that is a letter twice, in a cell in quotes: ""
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*$', re.MULTILINE)
 _COMMA_IN_NUMBER = re.compile(r"(?<=\d),(?=\d)")
 _BETWEEN_SPACES = re.compile(r"[^ \t]+")
+_BREAK_IN_CELL = re.compile(r"\r\n?|\t")
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 # `# of<tab>3` may be the count of an n-gram, so a note has one cell, and a colon or no number at its end.
 _NOTE = r"//(?!\t\d+$)|```\w*[^\S\n]*$|#+ +(?=[^\s,;])(?:[^\t\n]*: [^\t\n]*|[^\t\n]*[^\d\s,;])[ \t,;]*+$"
@@ -105,6 +106,8 @@ def _trimmed(cells: list[str], text: str) -> list[str]:
 
 
 def read_sheet(source: Source, dialect: SheetDialect, is_heading: Callable[[str], object]) -> Sheet:
+    if isinstance(source, SheetSource):
+        return _of_workbook(source, dialect)
     source = source.with_text(nfc(without_byte_order_marks(source.text)))
     text = source.text
     if declared := _DECLARATION.match(text):
@@ -131,6 +134,18 @@ def read_sheet(source: Source, dialect: SheetDialect, is_heading: Callable[[str]
     words = _trimmed(lines, text) if is_padded else lines
     sheet = Sheet(source, separator, [words], range(len(words)), bytes([1]) * len(words))
     return sheet if all(words) else sheet.only(words)
+
+
+def _of_workbook(source: SheetSource, dialect: SheetDialect) -> Sheet:
+    text, height = source.text, len(source.columns[0]) if source.columns else 0
+    columns = [_trimmed(cells, text) for cells in source.columns]
+    if '"' in text:  # a tab in a cell is refused where a line break is
+        columns = [[_BREAK_IN_CELL.sub("\n", cell) for cell in cells] for cells in columns]
+    sheet = Sheet(source, TAB, columns, range(height), [len(columns)] * height)
+    is_kept = [True] * height if any(map(all, columns)) else list(map(any, zip(*columns, strict=True)))
+    for comment in re.finditer(dialect.comment, text, re.MULTILINE) if "//" in text or "# " in text else ():
+        is_kept[source.span(*comment.span()).line_index] = False
+    return sheet if all(is_kept) else sheet.only(is_kept)
 
 
 def _bare_pattern(dialect: SheetDialect, separators: str) -> re.Pattern[str]:

@@ -34,7 +34,7 @@ class FstlLexer(Lexer):
         rf"|(?P<name>{IDENTIFIER}(?:\.(?:{IDENTIFIER}|$))*+'*)"
     )
     links = (
-        r'(?:^[ \t]*(?P<import>import)|\bfrom|\btreebank|=)[ \t]*"(?P<path>[^"\n]+\.\w+)"'
+        r'(?:^[ \t]*(?P<import>import)|\bfrom|\btreebank|=)[ \t]*"(?P<path>[^"\n]+?\.\w+)(?:#[^"\n]*)?"'
         rf"(?:.*?\bas[ \t]+(?P<prefix>{IDENTIFIER}))?"
     )
 

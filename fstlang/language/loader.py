@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from fstlang.language.lexer import Lexer
 
 NATIVE_SUFFIX = ".fstl"
-TABLE_SUFFIXES = (".csv", ".tsv")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 class Notation(ABC):

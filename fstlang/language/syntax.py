@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from fstlang.fst.rules.replace.rule import EmptyMatch, Match
     from fstlang.fst.table import ArcTable, Side
     from fstlang.language.conditions import AttributeTest, Condition
-    from fstlang.language.phonology.features import Chart
 
 Cell = TypeVar("Cell")
 CATEGORY, PARENT_PARADIGM = "tags", "parent paradigm"  # kinds of definition
@@ -489,6 +488,24 @@ class FeatureDeclaration(Node):
     body: Span | None  # between the braces, if there are any
     path: str | None = None
     encoding: str | None = None
+
+
+@dataclass
+class Feature:
+    name: str
+    values: dict[str, str] = field(default_factory=dict)  # by segment
+    of_others: str = "0"
+    in_doubt: dict[str, Span] = field(default_factory=dict)  # segments with a second row that disagrees, and that row
+
+
+@dataclass
+class Chart:
+    """What one `features` declaration says."""
+
+    span: Span
+    segments: list[str] = field(default_factory=list)
+    features: dict[str, Feature] = field(default_factory=dict)  # by `phonology.features.feature_key`
+    is_whole: bool = True
 
 
 @dataclass(eq=False)

@@ -86,8 +86,8 @@ def test_malformed_rows_do_not_make_a_table_empty(here):
 
 
 def test_files_of_the_wrong_sort_are_named_as_such(here):
-    with pytest.raises(fstlang.FstlangError, match=r"(?s)t.xlsx is a workbook.*as CSV"):
-        table(here, b"PK\3\4\xdc", "t.xlsx")
+    with pytest.raises(fstlang.FstlangError, match=r"(?s)t.ods is a workbook.*as CSV"):
+        table(here, b"PK\3\4\xdc", "t.ods")
     with pytest.raises(fstlang.FstlangError, match=r'(?s)a table, not a grammar.*from "t.csv"'):
         fstlang.load(here("t.csv", "ev,house\n"))
     with pytest.raises(fstlang.FstlangError, match=r"rename it to a.lexc$"):

@@ -7,7 +7,8 @@ from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Source
 from fstlang.io.sheets import Sheet, SheetDialect, read_sheet
 from fstlang.io.tables import Schema, Table, without_later_headers
-from fstlang.language.phonology.features import MINUS, PLUS, SIGNS, UNSPECIFIED, Chart, Feature, feature_key
+from fstlang.language.phonology.features import MINUS, PLUS, SIGNS, UNSPECIFIED, feature_key
+from fstlang.language.syntax import Chart, Feature
 
 CHART = Schema(
     {

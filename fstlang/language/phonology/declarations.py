@@ -9,8 +9,8 @@ from fstlang.base.files import Files
 from fstlang.base.symbols import trimmed
 from fstlang.language.literals import unquote
 from fstlang.language.phonology.charts import read_chart
-from fstlang.language.phonology.features import MINUS, PLUS, SIGNS, Chart, Feature, feature_key
-from fstlang.language.syntax import FeatureDeclaration
+from fstlang.language.phonology.features import MINUS, PLUS, SIGNS, feature_key
+from fstlang.language.syntax import Chart, Feature, FeatureDeclaration
 from fstlang.language.tokens import COMMENT, DECLARATIONS, FEATURE_LINE, STRING
 
 _HEAD = re.compile(rf"\s*(?:{FEATURE_LINE}|only(?=\s))")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import repeat
 
 from fstlang.base.diagnostics import FstlangError, Span
+from fstlang.language.syntax import Chart, Feature
 
 PLUS, MINUS, UNSPECIFIED = "+", "-", "0"
 SIGNS = {"+": PLUS, "-": MINUS, "−": MINUS, "–": MINUS, "—": MINUS, "0": UNSPECIFIED}
@@ -17,24 +17,6 @@ SIGNS = {"+": PLUS, "-": MINUS, "−": MINUS, "–": MINUS, "—": MINUS, "0": U
 def feature_key(name: str) -> str:
     """Charts write `delayed release`, `delayedRelease` and `delayed_release` for one feature."""
     return re.sub(r"[\s_.+±\[\]()/-]+", "", name.casefold())
-
-
-@dataclass
-class Feature:
-    name: str
-    values: dict[str, str] = field(default_factory=dict)  # by segment
-    of_others: str = UNSPECIFIED
-    in_doubt: dict[str, Span] = field(default_factory=dict)  # segments with a second row that disagrees, and that row
-
-
-@dataclass
-class Chart:
-    """What one declaration says."""
-
-    span: Span
-    segments: list[str] = field(default_factory=list)
-    features: dict[str, Feature] = field(default_factory=dict)  # by `feature_key`
-    is_whole: bool = True
 
 
 class FeatureSystem:

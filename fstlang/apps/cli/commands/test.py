@@ -10,7 +10,7 @@ import click
 from fstlang.apps.cli import options
 from fstlang.apps.cli.opening import ModelOptions
 from fstlang.base.diagnostics import FstlangError, render
-from fstlang.base.files import Files
+from fstlang.base.files import WORKBOOK, Files
 from fstlang.output.messages import show_warnings, showing_progress
 from fstlang.output.table import Formatter
 
@@ -24,7 +24,7 @@ EXPLAINED = 20
 def _is_table(name: str) -> bool:
     """UniMorph's files have no ending at all."""
     endings = Path(name.lower().removesuffix(".gz")).suffix
-    return endings in TABLE_ENDINGS or (not endings and Path(name).is_file())
+    return endings in TABLE_ENDINGS or bool(WORKBOOK.fullmatch(name)) or (not endings and Path(name).is_file())
 
 
 @click.command()
