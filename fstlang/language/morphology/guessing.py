@@ -2,20 +2,22 @@
 
 A guessed stem is any letters, and then the last few of a listed stem with whatever that entry changes at its end. Its
 cost is -ln of the letters' frequencies and of the share of the entries that end so and stand in that place of the
-grammar. A longer ending explains more letters, and so wins where there is one. Time is linear in the entries.
+grammar, with continuation counts for the shorter endings (Kneser and Ney 1995). A longer ending explains more letters,
+and so wins where there is one. Time is linear in the entries.
 """
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import takewhile
 from math import log
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Report, did_you_mean
-from fstlang.base.symbols import GAP, Inventory, Separated, is_tag
+from fstlang.base.symbols import GAP, Flag, Inventory, Separated, is_tag
 from fstlang.fst.explore import reachable
 from fstlang.language import syntax
 from fstlang.language.morphology.partition import Partition, carriers, lexicons_in
@@ -25,13 +27,15 @@ from fstlang.language.syntax import Definition, Entries, Name, Node, Operation, 
 
 LONGEST_ENDING = 4  # letters; each more is another layer of states
 DISCOUNT = 0.5  # taken from each count, so that one odd entry weighs little (Ney, Essen and Kneser 1994)
-COST_OF_BACKING_OFF = 1.0  # for each letter by which an ending is shorter than the longest
+# Before a short ending the rules must be followed through the unknown letters too, so rare ones are left out.
+SHORT_ENDING, RARE_SHARE = 2, 1 / 2000
+GUESSED_STEM = "guessed stem"  # a feature, whose flags show a tool where the stem lies in a path
 
 Symbols = tuple[str, ...]
 _GUESSED = frozenset(["guessed"])
 
 
-class _Analogy(NamedTuple):
+class Analogy(NamedTuple):
     """An entry as what stands before its letters, the letters that both sides share, and what follows."""
 
     before: tuple[Symbols, Symbols]
@@ -39,7 +43,7 @@ class _Analogy(NamedTuple):
     after: tuple[Symbols, Symbols]
 
 
-def _analogies(entries: Entries, rows: Sequence[int], inventory: Inventory) -> Iterator[_Analogy]:
+def _analogies(entries: Entries, rows: Sequence[int], inventory: Inventory) -> Iterator[Analogy]:
     split = (entries.inventory or inventory).split
     for row in rows:
         upper = tuple(symbol for symbol in split(entries.uppers[row]) if symbol != GAP)
@@ -49,7 +53,20 @@ def _analogies(entries: Entries, rows: Sequence[int], inventory: Inventory) -> I
         shared = tuple(up for up, _ in takewhile(lambda pair: pair[0] == pair[1] and not is_tag(pair[0]), pairs))
         if any(map(str.isalpha, "".join(shared))):
             before, ends = (upper[: starts[0]], lower[: starts[1]]), [start + len(shared) for start in starts]
-            yield _Analogy(before, shared, (upper[ends[0] :], lower[ends[1] :]))
+            yield Analogy(before, shared, (upper[ends[0] :], lower[ends[1] :]))
+
+
+def _shortened(analogy: Analogy, length: int) -> Analogy:
+    letters = analogy.letters
+    return Analogy(analogy.before, letters[max(len(letters) - length, 0) :], analogy.after)
+
+
+def _endings(analogies: Iterable[Analogy]) -> Counter[Analogy]:
+    """An ending of the full length counts its entries, and a shorter one the different letters before it."""
+    counts = Counter(_shortened(one, min(LONGEST_ENDING, len(one.letters) - 1)) for one in analogies)
+    for length in range(LONGEST_ENDING, 0, -1):
+        counts.update([_shortened(ending, length - 1) for ending in counts if len(ending.letters) == length])
+    return counts
 
 
 class Guesser:
@@ -58,15 +75,15 @@ class Guesser:
         wanted: dict[Entries, set[int]] = {}
         for entries in (entries for lexicon in call.operands[1:] for entries in self._lexicons(lexicon)):
             wanted.setdefault(entries.origin or entries, set()).update(_rows_in_origin(entries))
-        self.analogies: dict[Entries, list[_Analogy]] = {}
-        used: dict[tuple[Entries, int], _Analogy | None] = {}
+        self.analogies: dict[Entries, dict[int, Analogy]] = {}  # by the rows of the whole lexicon
+        used: dict[tuple[Entries, int], Analogy | None] = {}
         for entries in lexicons_in(self._grammar):
             lexicon = entries.origin or entries
             rows = [row for row in _rows_in_origin(entries) if row in wanted.get(lexicon, ())]
             for row in rows:
                 if (lexicon, row) not in used:
                     used[lexicon, row] = next(_analogies(lexicon, [row], inventory), None)
-            if found := [analogy for row in rows if (analogy := used[lexicon, row])]:
+            if found := {row: analogy for row in rows if (analogy := used[lexicon, row])}:
                 self.analogies[entries] = found
         if not self.analogies:
             hint = "name the lexicons whose entries are the stems of its words"
@@ -96,15 +113,16 @@ class Guesser:
         hint = did_you_mean(argument.text, found, "name a lexicon of stems")
         raise FstlangError(f"this grammar has no lexicon {argument.text}", argument.span, hint)
 
-    def words(self, marks: dict[Entries, Node] | None = None) -> Node:
-        """Those with exactly one guessed stem. `marks` go before the stems that are guessed from those entries."""
-        span = self._call.span
+    def words(self, *, marked: bool = False) -> Node:
+        """Those with exactly one guessed stem. If it is `marked`, the flag after it numbers its key in `analogies`."""
+        span, number_of = self._call.span, {entries: str(at) for at, entries in enumerate(self.analogies)}
+        opening = syntax.FlagUse(span, Flag("C", GUESSED_STEM))
 
         def split(entries: Entries) -> dict[frozenset[str], Node]:
             if entries not in self.analogies:
                 return {}
-            stems = self._stems(entries)
-            return {_GUESSED: CONCAT(span, marks[entries], stems) if marks else stems}
+            stems, closing = self._stems(entries), syntax.FlagUse(span, Flag("P", GUESSED_STEM, number_of[entries]))
+            return {_GUESSED: CONCAT(span, opening, stems, closing) if marked else stems}
 
         guessed = Partition(split, adds=True).of(self._grammar).get(_GUESSED)
         words = guessed and self._without_copies(guessed, {})
@@ -112,17 +130,24 @@ class Guesser:
             raise FstlangError("no word of this grammar can have a guessed stem", span, "it needs the stems one by one")
         return CONCAT(span, words, CROSS(span, Text(span, GUESS_TAG), Text(span, "")))
 
+    @cached_property
+    def _counts(self) -> dict[Entries, Counter[Analogy]]:
+        counts = {entries: _endings(found.values()) for entries, found in self.analogies.items()}
+        least = dict.fromkeys(range(SHORT_ENDING + 1), 0.0)  # the commonest always stay, so that any stem is guessed
+        for ending, count in (item for own in counts.values() for item in own.items()):
+            if (length := len(ending.letters)) in least:
+                least[length] = max(least[length], min(count / 2, self._total * RARE_SHARE))
+        return {
+            entries: Counter({ending: n for ending, n in own.items() if n > least.get(len(ending.letters), 0)})
+            for entries, own in counts.items()
+        }
+
     def _stems(self, entries: Entries) -> Node:
         span, choices = entries.span, []
-        counts = Counter(
-            (before, letters[len(letters) - length :], after)
-            for before, letters, after in self.analogies[entries]
-            for length in range(min(LONGEST_ENDING + 1, len(letters)))
-        )
         endings: dict[tuple[Symbols, Symbols], list[tuple[str, str, float]]] = {}
-        for (before, letters, (upper, lower)), count in counts.items():
-            cost = log(self._total / (count - DISCOUNT)) + COST_OF_BACKING_OFF * (LONGEST_ENDING - len(letters))
-            row = Separated.join(letters + upper), Separated.join(letters + lower), round(cost, 1)
+        for (before, letters, (upper, lower)), count in self._counts[entries].items():
+            cost = round(log(self._total / (count - DISCOUNT)), 1)
+            row = Separated.join(letters + upper), Separated.join(letters + lower), cost
             endings.setdefault(before, []).append(row)
         for before, rows in endings.items():
             uppers, lowers, costs = map(list, zip(*rows, strict=True))

@@ -102,7 +102,8 @@ class Partition(Generic[Mark]):
         if role in ("choice", "preference"):
             is_upper = node.operator.side == "upper"
             for at, parts in enumerate(inner):
-                earlier = UNION(span, *(node.operands[:at] if role == "preference" else ()))
+                rivals = node.operands[:at] if role == "preference" else ()
+                earlier = UNION(span, *(self._as_rival(rival, node.operands[at]) for rival in rivals))
                 lacking = COMPLEMENT(span, (UPPER if is_upper else LOWER)(span, earlier))
                 for marks, part in parts.items():
                     stages = (lacking, part) if is_upper else (part, lacking)
@@ -114,6 +115,12 @@ class Partition(Generic[Mark]):
             if not (self._adds and role == "sequence" and sum(len(own) for own, _ in chosen) > len(marks)):
                 operands = (*(part for _, part in chosen), *node.operands[len(chosen) :])
                 yield marks, node if operands == node.operands else replace(node, operands=operands)
+
+    def _as_rival(self, preferred: Node, other: Node) -> Node:
+        """An added entry is in both operands of a preference if the entries that it is like are."""
+        if not (self._adds and set(lexicons_in(other)) <= set(lexicons_in(preferred))):
+            return preferred
+        return UNION(preferred.span, *(part for marks, part in self.of(preferred).items() if marks))
 
     def _network(self, network: syntax.Network) -> dict[frozenset[Mark], Node]:
         leaving: dict[str, list[syntax.Link]] = {}
