@@ -30,7 +30,7 @@ def compiled(folder: Path, source: str, rows: list[list[str]], job: str, runs: i
 def main(folder: Path, tenth: int) -> None:
     data = data_folder() / "corpora" / "finnish-nouns"
     header, *nouns = rows_of(gzip.decompress((data / "list.tsv.gz").read_bytes()).decode())
-    tags = {bundle: own for bundle, own in rows_of((EXAMPLE / "unimorph.tsv").read_text(encoding="utf-8"))}
+    tags = {row[0]: row[1] for row in rows_of((EXAMPLE / "unimorph.tsv").read_text(encoding="utf-8"))}
     forms = [
         (lemma, lemma + tags[bundle], form) for lemma, form, bundle in rows_of((data / "forms.tsv").read_text("utf-8"))
     ]

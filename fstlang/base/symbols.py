@@ -33,6 +33,7 @@ RESERVED = "\0"
 FLAG_PREFIX = RESERVED + "@"
 EDGE = RESERVED + "edge"
 GAP = "\0"  # in a lexicon entry, an explicit empty place that aligns the two sides
+GUESS_TAG = "+GUESS"  # ends the analyses that a guesser gives
 
 Alphabet = tuple[str, ...]
 

@@ -10,7 +10,7 @@ from fstlang.io.table_numbers import is_decimal, is_number, read_numbers
 from fstlang.io.tables import Schema, Table, is_failed_formula, read_table
 from fstlang.language.conditions import attribute_name
 from fstlang.language.named_columns import with_columns
-from fstlang.language.syntax import Entries, TableFile
+from fstlang.language.syntax import Entries, TableFile, TableLayout
 from fstlang.language.tokens import NUMBER
 
 EMPTY = "∅"
@@ -52,6 +52,11 @@ def read_lexicon_table(source: Source, report: Report, declared: TableFile | Non
         table = with_columns(source, LEXICON, declared.columns) if named else read_table(source, _schema(declared))
         entries = _entries(table, named, of_rows)
         entries.domains = declared.domains
+        if table.headings:
+            sources = {name: attribute_name(column.heading) for column in declared.columns for name in column.names}
+            headings = list(map(attribute_name, table.headings))
+            forms = [sources.get(headings[at], headings[at]) for at in _form_columns(table, named).values()]
+            entries.layout = TableLayout(table.body.separator, headings[len(named) :], forms, sources)
         for domain in (domain for domain in declared.domains if domain.attribute not in entries.attributes):
             hint = did_you_mean(domain.attribute, entries.attributes, "name it by its heading")
             of_rows.error(f"the table has no column {domain.attribute}", domain.span, hint)
@@ -108,15 +113,19 @@ def _attributes(table: Table, first: int) -> dict[str, Column]:
     return {name: table.body.columns[at] if is_note[at] else table.column(at) for name, at in places.items() if name}
 
 
+def _form_columns(table: Table, own: list[str]) -> dict[str, int]:
+    """By role. If the grammar names any, the table's own headings do not count."""
+    table = replace(table, headings=own) if any(LEXICON.role_of(name) in _FORMS for name in own) else table
+    return {role: found for role in _FORMS if (found := table.find(role)) is not None}
+
+
 def _named_columns(table: Table, own: list[str], report: Report) -> tuple[Column, Column, Column]:
     """Lexical forms, surface forms and weights; no cells at all for a column that the table lacks."""
     for heading in (table.headings[at] for at in table.unknown_columns() if not own):
         if hint := did_you_mean(heading, ["lexical", "surface", "weight", "lemma"], cutoff=0.83):
             assert table.header
             report.warn(f"the column {heading} is read as an attribute", table.header.narrowed_to(heading), hint)
-    chosen = replace(table, headings=own)
-    with_forms = chosen if any(LEXICON.role_of(name) in _FORMS for name in own) else table
-    named = {role: found for role in _FORMS if (found := with_forms.find(role)) is not None}
+    chosen, named = replace(table, headings=own), _form_columns(table, own)
     if not named:
         hint = "head it `form`; or name it after the file's name, as in: { form = Headword }"
         raise table.header_error("cannot tell which column holds the forms", hint=hint)

@@ -5,9 +5,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from fstlang.base.diagnostics import FstlangError, Report, did_you_mean
 from fstlang.base.files import Files
+from fstlang.base.symbols import GUESS_TAG
 from fstlang.language import syntax
 from fstlang.language.morphology.nodes import BASE_STEM, Paradigm
-from fstlang.language.operators import FUNCTIONS, GUESS, GUESS_TAG
+from fstlang.language.operators import FUNCTIONS, GUESS
 from fstlang.language.phonology.nodes import Variable
 from fstlang.language.slips import hint_for_name
 from fstlang.language.syntax import Broken, Definition, Module, Name, Node, Parameter

@@ -89,7 +89,6 @@ PREFER = Operator(
 )
 IGNORE = Operator("ignore", on_tables(rational.ignoring), "wrapper", Signature(2, 2, "ignore(a, skipped)"))
 GUESS = Operator("guess", _unresolved, signature=Signature(2, 1000, "guess(a, Lexicon), with one or more lexicons"))
-GUESS_TAG = "+GUESS"
 
 FUNCTIONS = {
     operator.name: operator

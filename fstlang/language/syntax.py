@@ -204,6 +204,15 @@ class FlagUse(Node):
     flag: Flag
 
 
+class TableLayout(NamedTuple):
+    """What it takes to write another row."""
+
+    separator: str
+    headings: list[str]  # as attributes' names; empty for a column with none
+    forms: list[str]  # those of the lexical form, and of the surface form if it has a column
+    sources: dict[str, str]  # for each attribute that the grammar has named, its heading
+
+
 @dataclass(eq=False)
 class Entries(Node):
     """A lexicon, in columns, since it may have millions of entries. `lines` counts from 0 in the span's source."""
@@ -215,6 +224,7 @@ class Entries(Node):
     inventory: Inventory | None = None  # how another tool splits them
     attributes: dict[str, list[str]] = field(default_factory=dict)  # in columns too; empty where an entry has none
     domains: Sequence[AttributeTest] = ()  # the values that attributes are declared to have
+    layout: TableLayout | None = None  # if it is in a table with a header
     origin: Entries | None = None  # the lexicon that these were chosen from,
     rows: Sequence[int] = ()  # and their places in it
 

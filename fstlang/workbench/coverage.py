@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from fstlang.base.symbols import nfc
+from fstlang.base.symbols import GUESS_TAG, nfc
 from fstlang.fst.transducer import Transducer
+
+KEPT_GUESSES = 8
 
 
 class Coverage(NamedTuple):
     figures: dict[str, float]
-    unknown: list[tuple[str, int]]  # the commonest first
+    unknown: list[tuple[str, int]]  # the commonest first; a word that is only guessed is among them
+    guesses: dict[str, list[tuple[str, float]]]  # the best few for each of those, with their weights
 
 
 def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: bool = True) -> Coverage:
@@ -20,7 +23,12 @@ def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: b
     for token, count in Counter(chain.from_iterable(sentences)).items():
         if not words_only or any(map(str.isalpha, token)):
             counts[nfc(token)] += count
-    analyses = {token: len(model.parser.texts(token)) for token in counts}
+    analyses, guesses = {}, {}
+    for token in counts:
+        results = model.parser.weighted(token)
+        analyses[token] = sum(GUESS_TAG not in text for text, _ in results)
+        if results and not analyses[token]:
+            guesses[token] = results[:KEPT_GUESSES]
     known = {token: count for token, count in counts.items() if analyses[token]}
     known_tokens = max(sum(known.values()), 1)
     ambiguous = sum(count for token, count in known.items() if analyses[token] > 1)
@@ -32,5 +40,8 @@ def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: b
         "analyses per known token": sum(analyses[token] * count for token, count in known.items()) / known_tokens,
         "ambiguous known tokens %": 100 * ambiguous / known_tokens,
     }
+    if GUESS_TAG in model.long_symbols:
+        figures["guessed tokens %"] = 100 * sum(map(counts.__getitem__, guesses)) / max(counts.total(), 1)
+        figures["guessed types %"] = 100 * len(guesses) / max(len(counts), 1)
     unknown = [(token, count) for token, count in counts.items() if token not in known]
-    return Coverage(figures, sorted(unknown, key=lambda item: (-item[1], item[0])))
+    return Coverage(figures, sorted(unknown, key=lambda item: (-item[1], item[0])), guesses)

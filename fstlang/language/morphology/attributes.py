@@ -32,6 +32,7 @@ class Selector:
 
     def __init__(self) -> None:
         self._rows_by_value = cache(self._indexed)
+        self.tested: set[str] = set()  # the attributes of all the conditions that were checked
 
     @staticmethod
     def _indexed(entries: Entries, attribute: str) -> dict[str, list[int]]:
@@ -68,7 +69,7 @@ class Selector:
         report.raise_errors()
 
     def _check(self, test: AttributeTest, lexicons: list[Entries], where: str) -> None:
-        name = test.attribute
+        self.tested.add(name := test.attribute)
         if not (having := [entries for entries in lexicons if name in entries.attributes]):
             known = sorted({attribute for entries in lexicons for attribute in entries.attributes})
             hint = did_you_mean(name, known, f"the attributes are {listed(known)}" if known else "")

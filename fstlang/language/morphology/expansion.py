@@ -149,5 +149,5 @@ class _Expander:
         for paradigm in dict.fromkeys(paradigm for paradigm in self.inflector.by_entry if paradigm in used):
             message = f"the cells of {paradigm.name} that use a stem twice are not guessed"
             self._report.warn(message, call.span, "no machine can copy a stem of any length", "not guessed")
-        self.guessers.append(Guesser(call, self._inventory, self._report))
+        self.guessers.append(Guesser(call, self._inventory, self._selector.tested, self._report))
         return self.guessers[-1].words()

@@ -17,11 +17,11 @@ from math import log
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Report, did_you_mean
-from fstlang.base.symbols import GAP, Flag, Inventory, Separated, is_tag
+from fstlang.base.symbols import GAP, GUESS_TAG, Flag, Inventory, Separated, is_tag
 from fstlang.fst.explore import reachable
 from fstlang.language import syntax
 from fstlang.language.morphology.partition import Partition, carriers, lexicons_in
-from fstlang.language.operators import CONCAT, CROSS, GUESS_TAG, UNION
+from fstlang.language.operators import CONCAT, CROSS, UNION
 from fstlang.language.rewriting import either, in_a_row, named, with_body
 from fstlang.language.syntax import Definition, Entries, Name, Node, Operation, Text
 
@@ -70,7 +70,8 @@ def _endings(analogies: Iterable[Analogy]) -> Counter[Analogy]:
 
 
 class Guesser:
-    def __init__(self, call: syntax.Call, inventory: Inventory, report: Report) -> None:
+    def __init__(self, call: syntax.Call, inventory: Inventory, tested: set[str], report: Report) -> None:
+        self.tested = tested  # the attributes on which the grammar depends
         self._call, self._grammar, self._report = call, call.operands[0], report
         wanted: dict[Entries, set[int]] = {}
         for entries in (entries for lexicon in call.operands[1:] for entries in self._lexicons(lexicon)):

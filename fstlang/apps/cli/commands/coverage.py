@@ -1,20 +1,25 @@
 """`fstlang coverage`."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from fstlang.apps.cli import options
 from fstlang.apps.cli.opening import ModelOptions, TextOptions
-from fstlang.base.diagnostics import FstlangError
+from fstlang.base.diagnostics import FstlangError, printable
 from fstlang.base.files import Files
 from fstlang.fst.transducer import Transducer
 from fstlang.io.lines import Input
 from fstlang.io.running_text import sentence_batches
-from fstlang.models.results import Tables, named_figures
-from fstlang.output.messages import showing_progress
+from fstlang.models.results import Rows, Tables, named_figures
+from fstlang.output.messages import show_warnings, showing_progress
 from fstlang.output.table import Formatter
+
+if TYPE_CHECKING:
+    from fstlang.workbench.proposals import Guesses, Proposal
 
 
 @click.command()
@@ -57,10 +62,30 @@ def coverage(
         batches = sentence_batches(source, tokenizer, wrapped=text.wrapped, for_lookup=True)
         sentences = (sentence.words for batch in batches for sentence in batch)
     with showing_progress():
-        figures, missing = measure(transducer, sentences, words_only=not all_tokens)
+        figures, missing, guesses = measure(transducer, sentences, words_only=not all_tokens)
     if not figures["tokens"]:
         raise FstlangError("the corpus has no words")
     tables = list(named_figures(figures).parts)
     if shown := missing[:unknown]:
         tables.append([["unknown", "count"], *([word, str(count)] for word, count in shown)])
-    out.print(Tables(tables, {**figures, "unknown": dict(shown)}))
+    facts: dict[str, object] = {**figures, "unknown": dict(shown)}
+    if words := [word for word, _ in shown if word in guesses]:
+        facts["proposed"] = [proposal._asdict() for proposal in _proposals(model, words, guesses, tables)]
+    out.print(Tables(tables, facts))
+
+
+def _proposals(model: ModelOptions, words: list[str], guesses: "Guesses", tables: list[Rows | str]) -> list["Proposal"]:
+    """Adds them to the tables too, unaligned, since they are for pasting."""
+    from fstlang.workbench.proposals import proposals
+
+    try:
+        build = model.build()
+    except FstlangError as error:
+        show_warnings(str(replace(error.diagnostics[0], severity="warning")).replace("this needs", "new rows need"))
+        return []
+    with showing_progress():
+        found = proposals(build, words, guesses)
+    for file in dict.fromkeys(proposal.file for proposal in found):
+        rows = [proposal.row for proposal in found if proposal.file == file]
+        tables.append("".join(f"{line}\n" for line in (f"rows to check, and then add to {printable(file)}:", *rows)))
+    return found
