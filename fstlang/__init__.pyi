@@ -13,6 +13,12 @@ from .base.diagnostics import FstlangWarning as FstlangWarning
 from .base.diagnostics import MoreResults as MoreResults
 from .base.diagnostics import Source as Source
 from .base.diagnostics import Span as Span
+from .base.grids import Grid as Grid
+from .base.grids import Paradigm as Paradigm
+from .base.interlinear import Gloss as Gloss
+from .base.interlinear import GlossedWord as GlossedWord
+from .base.interlinear import Interlinear as Interlinear
+from .base.interlinear import Morph as Morph
 from .base.limits import LimitError as LimitError
 from .base.measures import Overlap as Overlap
 from .base.measures import Share as Share

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
@@ -15,6 +16,7 @@ from fstlang.base.files import inputs_of_run
 from fstlang.base.host import StrPath, public
 from fstlang.base.model import Loadable, Model
 from fstlang.base.settings import CompileSettings
+from fstlang.fst.morphs import Morphs
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.io import compiled
@@ -90,9 +92,14 @@ def compile(
         assert isinstance(again, Transducer)
         return again.table
 
+    def morphs() -> Morphs:
+        again = build_text(source, name, settings._replace(strict=False))
+        return again.compiler.morphs(again.chosen)
+
     face = public_face(model)
     if isinstance(model, Transducer):
         face.recompiled = recompiled
+        model.morph_source.make = morphs  # so that the machine does not keep its compiler's tables alive
     return face
 
 
@@ -118,6 +125,9 @@ def _model_of(thing: object) -> Model:
 
 def _encoded(model: Model) -> list[bytes | memoryview]:
     name = model.name or "Main"
+    if isinstance(model, Transducer) and model.morph_source.is_wanted:
+        with suppress(FstlangError):  # asking the saved machine for them says what is wrong
+            model.morph_source.morphs()
     return compiled.encode(compiled.Bundle(name, {name: lambda: model}))
 
 
@@ -137,6 +147,24 @@ def mime_bundle(model: object) -> dict[str, str]:
     from fstlang.models import display
 
     return display.mime_bundle(_model_of(model))
+
+
+def _transducer_of(machine: object) -> Transducer:
+    model = _model_of(machine)
+    assert isinstance(model, Transducer)
+    return model
+
+
+def glosser_of(model: object) -> object:
+    from fstlang.text.glossing import Glosser
+
+    return Glosser(_transducer_of(model))
+
+
+def paradigm_of(model: object, lemma: str, limit: int) -> object:
+    from fstlang.workbench import paradigms
+
+    return paradigms.paradigm_of(_transducer_of(model), lemma, limit)
 
 
 def save(model: Machine | Model, path: StrPath) -> None:

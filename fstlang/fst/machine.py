@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, reduce
 from itertools import islice
 from operator import index
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import networkx as nx
 
-from fstlang.base.arguments import check_best
+from fstlang.base.arguments import check_best, check_text
 from fstlang.base.diagnostics import FstlangError
+from fstlang.base.grids import Paradigm
 from fstlang.base.host import host
+from fstlang.base.interlinear import Gloss, Glossing, Interlinear
 from fstlang.base.model import Facts, Loadable
 from fstlang.base.symbols import RESERVED
 from fstlang.fst import atoms
@@ -141,6 +143,26 @@ class Machine(Loadable, MultiDiGraph):
     def generate_weighted(self, analysis: str, best: int | None = None) -> list[tuple[str, float]]:
         """As `generate`, with the weight of each word."""
         return self.transducer.generator.weighted(analysis, _best(best))
+
+    @cached_property
+    def _glosser(self) -> Glossing:
+        return cast(Glossing, host().glosser_of(self))
+
+    def gloss(self, word: str, best: int | None = None) -> list[Gloss]:
+        """Each analysis of a word with its morphs and their glosses. Homonyms with one analysis have one each."""
+        return self._glosser.glosses(word, self.parse_weighted(word, best))
+
+    def interlinear(self, text: str, best: int | None = None) -> Interlinear:
+        """Running text with each word glossed. Print the result, display it, or ask for its `latex()`."""
+        check_text("text", text)
+        return self._glosser.interlinear(text, _best(best))
+
+    def paradigm(self, lemma: str, limit: int = 500) -> Paradigm:
+        """The forms of a lemma, as tables. Tags after the lemma narrow it down."""
+        check_text("lemma", lemma)
+        if index(limit) < 1:
+            raise ValueError("limit must be 1 or more")
+        return cast(Paradigm, host().paradigm_of(self, lemma, min(limit, sys.maxsize - 1)))
 
     def accepts(self, upper: str, lower: str | None = None) -> bool:
         """Whether the machine holds this pair; with one argument, whether it has any pair with that upper side."""

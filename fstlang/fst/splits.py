@@ -12,13 +12,22 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, IDENTITY, MARKED_LETTER, UNKNOWN, Inventory, is_reserved, is_tag
+from fstlang.base.symbols import (
+    EPSILON,
+    FIRST_SYMBOL,
+    IDENTITY,
+    MARKED_LETTER,
+    UNKNOWN,
+    Inventory,
+    is_flag,
+    is_reserved,
+    is_tag,
+)
 from fstlang.fst.algebra import boolean, equivalence
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.aligned import aligned_difference, paths_where, paths_whose_last
 from fstlang.fst.algebra.cascade import Stage
 from fstlang.fst.algebra.directions import in_each_direction
-from fstlang.fst.algebra.flags import erase_flags
 from fstlang.fst.algebra.optimization import optimize, trim
 from fstlang.fst.algebra.rational import concat_unoptimized, union, unweighted, without_weights
 from fstlang.fst.algebra.relations import (
@@ -30,7 +39,7 @@ from fstlang.fst.algebra.relations import (
     require_acceptor,
 )
 from fstlang.fst.algebra.substitution import spelt_out
-from fstlang.fst.alphabet import extend_alphabet, used_symbols
+from fstlang.fst.alphabet import extend_alphabet, renamed, used_symbols
 from fstlang.fst.atoms import ANYTHING, numbered
 from fstlang.fst.explore import Move, explored_table
 from fstlang.fst.lookup.spellings import free_text_states
@@ -197,7 +206,8 @@ class Digraphs:
 
     def _other_splits(self, table: ArcTable, side: Side, like: ArcTable, like_side: Side) -> ArcTable:
         """The table's pairs with one side split in another way, which `like` has on a side of its own."""
-        wanted = trim(project_unoptimized(erase_flags(without_weights(like)), like_side))
+        unseen = dict.fromkeys(filter(is_flag, like.alphabet), "")  # flags, and markers that pass as they do
+        wanted = trim(project_unoptimized(renamed(without_weights(like), unseen), like_side))
         resplit, table = resplitting(self._spelt_by(table)), table if side == "upper" else invert(table)
         if wanted.size < table.size:
             found = compose(compose(wanted, resplit), table)

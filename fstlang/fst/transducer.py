@@ -1,6 +1,7 @@
 """A compiled definition, ready for lookup. This is all that the commands need, and it imports no networkx."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol, Self, runtime_checkable
 
@@ -15,6 +16,7 @@ from fstlang.fst.algebra.paths import SOME_SYMBOL
 from fstlang.fst.algebra.relations import compose, invert, project
 from fstlang.fst.alphabet import extend_alphabet, used_symbols
 from fstlang.fst.lookup.lookup import Lookup
+from fstlang.fst.morphs import MorphSource
 from fstlang.fst.storage import stored_table, table_record
 from fstlang.fst.table import NOT_FINAL, ArcTable, Side
 
@@ -47,6 +49,8 @@ class Transducer(Model):
     declared: tuple[str, ...] = ()  # symbols that input is split into even where no arc names them
     diagram: Diagram | None = None
     word_letters: str | None = None  # of a machine made as lttoolbox makes one: the further letters of its <alphabet>
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict, kw_only=True)  # of tags, in their order
+    morph_source: MorphSource = field(default_factory=MorphSource, kw_only=True)
 
     @cached_property
     def table(self) -> ArcTable:
@@ -142,6 +146,8 @@ class Transducer(Model):
             **({"too_large": True} if isinstance(relation, Cascade) and relation.is_known_too_large else {}),
             "diagram": drawn,
             **({} if self.word_letters is None else {"word_letters": self.word_letters}),
+            **({"categories": [[name, *tags] for name, tags in self.categories.items()]} if self.categories else {}),
+            **self.morph_source.to_record(),
         }
 
     @classmethod
@@ -164,4 +170,6 @@ class Transducer(Model):
         if "upper" in sides:
             relation = invert(capitals(invert(table_of(relation)), Inventory(declared)))
         word_letters = stored_texts([record["word_letters"]])[0] if "word_letters" in record else None
-        return cls(relation, name, declared, diagram, word_letters)
+        categories = {texts[0]: texts[1:] for texts in map(stored_texts, record.get("categories", []))}
+        morphs = MorphSource.from_record(record)
+        return cls(relation, name, declared, diagram, word_letters, categories=categories, morph_source=morphs)

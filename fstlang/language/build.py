@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 from fstlang.base.diagnostics import Diagnostic, FstlangError, Report, did_you_mean
 from fstlang.base.files import Files
 from fstlang.base.settings import CompileSettings
+from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle
 from fstlang.language.compiler import Compiler
 from fstlang.language.loader import Extensions, Loader, require_default
@@ -19,6 +21,8 @@ from fstlang.language.syntax import Definition, Module
 
 if TYPE_CHECKING:
     from fstlang.language.morphology.guessing import Guesser
+
+SMALL_MACHINE = 20_000  # states and arcs
 
 
 @dataclass
@@ -41,6 +45,26 @@ class Build:
         return Bundle(
             self.chosen.name, {definition.name: partial(self.compiler.model, definition) for definition in kept}
         )
+
+    def hold_morphs(self, *, always: bool) -> None:
+        """For a compiled file. Where that costs little, the other definitions that have words get theirs too."""
+        chosen = self.compiler.model(self.chosen)
+        if not (isinstance(chosen, Transducer) and (always or chosen.morph_source.is_wanted)):
+            return
+        try:
+            chosen.morph_source.held = self.compiler.morphs(self.chosen)
+        except FstlangError as error:
+            if always:
+                raise
+            message = f"the morphs are left out: {error.diagnostics[0].message}"
+            self.compiler.report.warn(message, self.chosen.span, "it parses and generates as usual")
+            return
+        if chosen.is_too_large or chosen.table.size > SMALL_MACHINE:
+            return
+        for definition in filter(self.compiler.marking.has_words, _own_models(self.module)):
+            if isinstance(model := self.compiler.model(definition), Transducer):
+                with suppress(FstlangError):
+                    model.morph_source.held = self.compiler.morphs(definition)
 
 
 def _own_models(module: Module) -> list[Definition]:

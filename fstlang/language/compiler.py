@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import FstlangError, Report, placed
 from fstlang.base.files import Files
@@ -16,12 +18,16 @@ from fstlang.base.symbols import EDGE, Inventory
 from fstlang.fst.algebra.cascade import Cascade, Relation
 from fstlang.fst.algebra.optimization import distances_to_final
 from fstlang.fst.alphabet import used_symbols
+from fstlang.fst.morphs import Morphs, MorphSource
 from fstlang.fst.transducer import FiniteState, Transducer
 from fstlang.language import syntax
 from fstlang.language.diagrams import diagram_of
 from fstlang.language.evaluator import Evaluator
 from fstlang.language.memory import Memory, Trained
 from fstlang.language.syntax import Definition, Module
+
+if TYPE_CHECKING:
+    from fstlang.language.morphology.marking import Marking
 
 
 def inventory_of(module: Module) -> Inventory:
@@ -87,8 +93,29 @@ class Compiler:
             listed = [part.word_letters for part in self.module.with_imports() if part.word_letters is not None]
             letters = "".join(listed) if listed else None
             relation = self._relations[definition]
-            self._models[definition] = Transducer(relation, definition.name, declared, diagram, letters)
+            categories = {name: tags for part in self.module.with_imports() for name, tags in part.categories.items()}
+            source = MorphSource(partial(self.morphs, definition), is_wanted=self._wants_morphs)
+            self._models[definition] = Transducer(
+                relation, definition.name, declared, diagram, letters, categories=categories, morph_source=source
+            )
         return self._models[definition]
+
+    @cached_property
+    def _wants_morphs(self) -> bool:
+        return self.module.wants_morphs
+
+    @cached_property
+    def marking(self) -> Marking:
+        from fstlang.language.morphology.marking import Marking
+
+        return Marking(self.module, self.evaluator)
+
+    def morphs(self, definition: Definition) -> Morphs:
+        """Of a machine that `build` has compiled."""
+        model = self.model(definition)
+        assert isinstance(model, Transducer)
+        with self._naming(definition):
+            return model.morph_source.held or self.marking.morphs_of(definition, model)
 
     def finish(self, definition: Definition) -> None:
         """Do what was put off, for a definition that is about to be used by itself."""

@@ -8,6 +8,7 @@ from fstlang.base.diagnostics import Report, Span, did_you_mean
 from fstlang.base.symbols import FLAG, INVISIBLE, Inventory, is_mark
 from fstlang.language import syntax
 from fstlang.language.entries import QUOTED
+from fstlang.text.analysis import TagSet
 
 # Once a grammar declares a symbol of one of these shapes, other text of that shape is taken for a slip.
 _BRACKETED = (r"<[^\s<>]+>", r"\{[^\s{}]+\}")
@@ -36,6 +37,7 @@ class SymbolCheck:
         self.suspect = re.compile("|".join(shapes)) if shapes else None
 
     def run(self) -> None:
+        self._check_glosses()
         for root in (*self.module.definitions, *self.module.tests):
             for node in root.walk():
                 if isinstance(node, syntax.Text) and not node.is_plain:
@@ -49,6 +51,17 @@ class SymbolCheck:
                 elif isinstance(node, syntax.Assertion):
                     for text in node.uppers:
                         self._check(text, node.span)
+
+    def _check_glosses(self) -> None:
+        tag_set, first = TagSet(self.inventory.symbols), dict[str, syntax.TagGloss]()
+        for line in self.module.glosses:
+            if tag_set.tags_in(line.tag) != [line.tag]:
+                hint = did_you_mean(
+                    line.tag, tag_set.declared, "name one tag; an entry has an attribute: [gloss = fish]"
+                )
+                self.report.error(f"{line.tag} is not a declared tag", line.span, hint)
+            elif (earlier := first.setdefault(line.tag, line)).gloss != line.gloss:
+                self.report.error(f"{line.tag} is glossed twice", line.span, f"the first is at {earlier.span}")
 
     def _check_entries(self, entries: syntax.Entries) -> None:
         is_inline = entries.span.source is self.module.source

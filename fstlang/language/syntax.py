@@ -149,6 +149,7 @@ class Operator:
     changes: Literal["all", "some", "none", "new"] = "some"
     names_symbols: bool = False  # its later operands only name symbols of the first
     changes_lower_side: bool = False  # of each pair of its first operand, and does nothing else; so it suits stems
+    composes: bool = False  # its operands, though nothing looks inside it as inside a cascade
     needs_finite: bool = False  # its first operand must be a finite set
 
     def __repr__(self) -> str:
@@ -227,6 +228,8 @@ class Entries(Node):
     layout: TableLayout | None = None  # if it is in a table with a header
     origin: Entries | None = None  # the lexicon that these were chosen from,
     rows: Sequence[int] = ()  # and their places in it
+    joints: Sequence[tuple[int, ...]] = ()  # where a row is several entries run together, the symbols that begin them
+    completes_lemma: bool = False  # their first letters are the last of the lemma before them, as in a .dix paradigm
 
     def children(self) -> Iterator[Node]:
         return iter(())
@@ -247,6 +250,7 @@ class Entries(Node):
             lowers=of(self.lowers) if self.lowers else None,
             weights=of(self.weights),
             lines=of(self.lines),
+            joints=of(self.joints),
             attributes={name: of(column) for name, column in self.attributes.items()},
             origin=self.origin or self,
             rows=of(self.rows) if self.origin else rows,
@@ -519,6 +523,14 @@ class Chart:
 
 
 @dataclass(eq=False)
+class TagGloss(Node):
+    """`gloss +N = ""`. Its span is its tag's."""
+
+    tag: str
+    gloss: str
+
+
+@dataclass(eq=False)
 class Module:
     """One source file. Readers of other formats resolve their own names, and fill `scope` themselves."""
 
@@ -531,6 +543,7 @@ class Module:
     tags: list[str] = field(default_factory=list)
     symbols: list[str] = field(default_factory=list)
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of tags, each in its order
+    glosses: list[TagGloss] = field(default_factory=list)
     needs_expansion: bool = False  # see `morphology.expansion`
     features: list[FeatureDeclaration] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)  # what those say, once the loader has read them
@@ -548,6 +561,18 @@ class Module:
             return own[-1] if own else None
         imported = self.imports[-1].module
         return imported.default if imported else None
+
+    @property
+    def has_glossed_entries(self) -> bool:
+        bodies = (definition.body for part in self.with_imports() for definition in part.definitions)
+        return any(isinstance(body, Entries) and any(body.attributes.get("gloss", ())) for body in bodies)
+
+    @property
+    def wants_morphs(self) -> bool:
+        """Whether it is written with glossing in mind."""
+        parts = self.with_imports()
+        has_paradigms = any(definition.inflects for part in parts for definition in part.definitions)
+        return has_paradigms or any(part.glosses for part in parts) or self.has_glossed_entries
 
     def with_imports(self) -> list[Module]:
         """This module and all that it imports, however indirectly, each once."""

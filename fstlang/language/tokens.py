@@ -83,6 +83,7 @@ _DECLARATIONS = (
     ),
     Declaration("tags", "tags are declared as in: tags +N +V", "symbols", "symbols"),
     Declaration("symbols", "symbols are declared as in: symbols ch {A}", "symbols", "symbols"),
+    Declaration("gloss", 'a tag is glossed as in: gloss +PL = "PLUR", or gloss +N = ""', "symbols"),
     Declaration("flag", "a flag reads: flag Case = nominative | dative", members="values"),
     Declaration(
         "import", 'an import reads: import "file.fstl", or import "file.fstl" as prefix', "file", header_words=("as",)

@@ -11,6 +11,7 @@ from fstlang.base.files import ending_of, shipped_grammars
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.io import compiled
 from fstlang.io.compiled import Bundle
+from fstlang.loading.morphs import link_to_origin, link_to_sources
 from fstlang.models.registry import model_class
 
 if TYPE_CHECKING:
@@ -77,17 +78,22 @@ def open_bundle(paths: Sequence[Path], use: str | None = None, settings: Compile
         bundle = compiled.read(paths[0], model_class)
         with placed(str(paths[0])):
             bundle.model(use)
-        return replace(bundle, default=use or bundle.default)
+        bundle = replace(bundle, default=use or bundle.default)
+        link_to_origin(bundle, paths[0], use)
+        return bundle
 
     from fstlang.loading.cache import CacheEntry
 
     entry = CacheEntry(paths, use, settings)
     if cached := entry.read():
+        link_to_sources(cached, (list(paths), use, settings))
         return cached
 
     from fstlang.loading.building import build_files
 
-    return cached_bundle(entry, build_files(paths, use, settings))
+    bundle = cached_bundle(entry, build := build_files(paths, use, settings))
+    link_to_sources(bundle, (list(paths), use, settings), build)
+    return bundle
 
 
 def cached_bundle(entry: "CacheEntry", build: "Build") -> Bundle:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from fstlang.base.diagnostics import Diagnostic
     from fstlang.text.units import Token
-    from fstlang.workbench.paradigms import Paradigm
 
 NO_RESULT = "+?"
 Rows = list[list[str]]
@@ -33,11 +32,6 @@ class SampleSentence(NamedTuple):
 
 class Matches(NamedTuple):
     matches: list[tuple[Token, str, int]]  # a match, a text that holds it, and that text's offset
-
-
-class LemmaForms(NamedTuple):
-    lemma: str
-    paradigm: Paradigm
 
 
 class Findings(NamedTuple):

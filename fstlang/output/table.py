@@ -18,6 +18,7 @@ from fstlang.base.diagnostics import printable
 if TYPE_CHECKING:
     from fstlang.fst.transducer import Transducer
     from fstlang.text.analysis import TagSet
+    from fstlang.text.glossing import Glosser
     from fstlang.text.units import Cohort
 
 Write = TypeVar("Write", bound=Callable[..., Iterable[str | bytes]])
@@ -114,6 +115,12 @@ class Formatter:
         from fstlang.text.analysis import TagSet
 
         return TagSet(self.transducer.long_symbols)
+
+    @cached_property
+    def glosser(self) -> Glosser:
+        from fstlang.text.glossing import Glosser
+
+        return Glosser(self.transducer)
 
     @cached_property
     def _is_terminal(self) -> bool:

@@ -153,7 +153,7 @@ class Interpreter:
     def _declare(self, text: str) -> None:
         before = self.pad.last_build
         self._change(lambda: self.pad.declare(text, stay=True))
-        if self.pad.has_model and not text.startswith(("test", "tags", "symbols", "flag")):
+        if self.pad.has_model and not text.startswith(("test", "tags", "symbols", "flag", "gloss")):
             _say(printable(sizes(self.pad.model)))
         for name in [piece.name for piece in self.pad.pieces[-1:] if before and piece.name in before.module.scope]:
             if before and (source := before.module.scope[name].span.source.name) != SOURCE_NAME:

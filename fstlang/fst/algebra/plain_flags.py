@@ -22,7 +22,7 @@ def with_live_flags(table: ArcTable) -> ArcTable:
 def with_plain_flags(table: ArcTable) -> ArcTable:
     if not table.has_flags:
         return table
-    return respelt(table, [symbol.removeprefix(RESERVED) if is_flag(symbol) else symbol for symbol in table.alphabet])
+    return respelt(table, [s.removeprefix(RESERVED) if is_flag(s) and Flag.parse(s) else s for s in table.alphabet])
 
 
 def eliminate_plain_flags(table: ArcTable, feature: ArcTable | None = None) -> ArcTable:

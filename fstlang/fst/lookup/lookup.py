@@ -66,11 +66,13 @@ class Layout(NamedTuple):
 class Lookup:
     """With `unpads`, an input that has no result as it stands is looked up as `spellings.unpadded` leaves it."""
 
-    def __init__(self, table: ArcTable, reads: Side, *, unpads: bool = False) -> None:
+    def __init__(
+        self, table: ArcTable, reads: Side, *, unpads: bool = False, writes: Callable[[str], str] = written
+    ) -> None:
         self.table = table
         self.reads: Side = reads
         self._unpadded = unpadded if unpads else None
-        self._written = [b"", b"", SOME_SYMBOL.encode(), *(written(symbol).encode() for symbol in table.alphabet)]
+        self._written = [b"", b"", SOME_SYMBOL.encode(), *(writes(symbol).encode() for symbol in table.alphabet)]
         self._free_text = free_text_states(table)
         self._index = Index(
             table,

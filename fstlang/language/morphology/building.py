@@ -78,6 +78,9 @@ class MorphologyBuilder(BuilderBase):
         )
         self._define(name, "paradigm" if subject else syntax.PARENT_PARADIGM, paradigm)
 
+    def gloss(self, tag: Token, text: Token) -> None:
+        self.module.glosses.append(syntax.TagGloss(self._span(tag), self._string(tag), self._string(text)))
+
     def stem(self, name: Token, form: Node) -> Stem:
         return Stem(self._span(name), str(name), form)
 

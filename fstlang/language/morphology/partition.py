@@ -42,7 +42,7 @@ def carriers(node: Node) -> tuple[Node, ...]:
             return tuple(link.label for link in node.links)
         case syntax.Call() if function := called_function(node):
             return (function.body, *node.operands)
-        case Operation(operator=operator) if operator.role in _ALL_OPERANDS:
+        case Operation(operator=operator) if operator.role in _ALL_OPERANDS or operator.composes:
             return node.operands
         case Operation(operator=operator):
             is_opaque = (

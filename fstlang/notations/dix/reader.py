@@ -70,6 +70,8 @@ def _define(pardef: Element, entries: EntryReader) -> None:
         warn_of_redefinition(paradigm.place, f"its entries join those at {earlier.place}", document.report)
         paradigm.lexicons += earlier.lexicons
     entries.read(pardef, paradigm)
+    for _, endings, _ in paradigm.lexicons:
+        endings.completes_lemma = True
     entries.paradigms[name] = paradigm
 
 

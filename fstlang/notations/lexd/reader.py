@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from itertools import product, zip_longest
+from itertools import accumulate, product, zip_longest
 from math import prod
 from pathlib import Path
 
@@ -260,7 +260,8 @@ def _pieces(
         if run:
             pairs = [pair for segment in run for pair in zip_longest(segment.upper, segment.lower, fillvalue=GAP)]
             upper, lower = tuple(pair[0] for pair in pairs), tuple(pair[1] for pair in pairs)
-            yield entry_line, Segment(upper, lower, frozenset(), sum(segment.weight for segment in run))
+            joints = tuple(accumulate(max(len(segment.upper), len(segment.lower)) for segment in run[:-1]))
+            yield entry_line, Segment(upper, lower, frozenset(), sum(segment.weight for segment in run), None, joints)
             run = []
         if at is not None:
             yield parts.get(at) or _repeated(_entries([fixed[at]], line[at].span), line[at])
@@ -286,5 +287,6 @@ def _entries(rows: list[Row], span: Span) -> Node:
     entries = syntax.Entries(
         span, uppers, lowers, weights if any(weights) else [], [line for line, _ in plain], Separated()
     )
+    entries.joints = [s.joints for _, s in plain] if any(s.joints for _, s in plain) else ()
     patterns = [syntax.Weighted(span, segment.regex, segment.weight) for _, segment in rows if segment.regex]
     return UNION(span, entries, *patterns) if patterns else entries

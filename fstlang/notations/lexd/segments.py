@@ -80,6 +80,7 @@ class Segment(NamedTuple):
     tags: frozenset[str]
     weight: float = 0.0
     regex: Node | None = None
+    joints: tuple[int, ...] = ()  # see `Entries`
 
 
 def _add_symbol(symbols: list[str], piece: str, place: Span) -> None:

@@ -47,7 +47,7 @@ ELIMINATE_FLAGS = Operator(
 ELIMINATE_FLAG = Operator("eliminate_flag", ELIMINATE_FLAGS.function, "wrapper", flags="obeys", names_symbols=True)
 TWO_SIDED_FLAGS = Operator("two_sided_flags", on_tables(plain_flags.with_two_sided_flags), "wrapper", flags="any")
 COMPOSE_PAST_FLAGS = Operator("compose_past_flags", on_tables(plain_flags.compose_past_flags), "cascade", flags="obeys")
-COMPOSE_FLAGS_APART = _operator("compose_flags_apart", plain_flags.compose_flags_apart)
+COMPOSE_FLAGS_APART = Operator("compose_flags_apart", on_tables(plain_flags.compose_flags_apart), composes=True)
 
 # Each of these is named by its sign.
 INFIXES = (

@@ -1,4 +1,4 @@
-"""Tables and figures, and what the workbench finds: tests, findings, explanations, differences and paradigms."""
+"""Tables and figures, and what the workbench finds: tests, findings, explanations and differences."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import render
 from fstlang.fst.table import format_weight
-from fstlang.output.table import NO_RESULT, PAGE, Formatter, html_table, json_line, writes
+from fstlang.output.table import PAGE, Formatter, html_table, json_line, writes
 
 if TYPE_CHECKING:
-    from fstlang.models.results import Findings, LemmaForms, Tables
+    from fstlang.models.results import Findings, Tables
     from fstlang.models.testing import ReportedTest, Tally
     from fstlang.workbench.diff import Diff, PairChange
     from fstlang.workbench.explain.explanation import Explanation
@@ -113,19 +113,3 @@ def _direction(change: PairChange) -> list[str]:
 def _change_row(sign: str, change: PairChange) -> list[str]:
     remark = ", ".join(filter(None, [" -> ".join(_weights(change)), *_direction(change)]))
     return [sign, change.upper, change.lower, *([remark] if remark else [])]
-
-
-@writes("text")
-def paradigm_text(found: LemmaForms, out: Formatter) -> str:
-    return "\n".join(map(out.table, found.paradigm.tables())) or f"{found.lemma} has no forms\n"
-
-
-@writes("tsv")
-def paradigm_tsv(found: LemmaForms, out: Formatter) -> str:
-    rows = [[analysis, form] for analysis, forms in sorted(found.paradigm.forms.items()) for form in forms]
-    return out.table(rows or [[found.lemma, NO_RESULT]])
-
-
-@writes("json")
-def paradigm_json(found: LemmaForms, _out: Formatter) -> str:
-    return json_line({"input": found.lemma, "forms": found.paradigm.forms, "more": not found.paradigm.is_complete})

@@ -19,8 +19,9 @@ from fstlang.output.messages import show_warnings, showing_progress
 @options.output_file("The .fstc file to write.")
 @options.use
 @options.settings
+@click.option("--morphs", is_flag=True, help="Store the morphs, even if the grammar has no glosses or paradigms.")
 @click.option("--all-messages", is_flag=True, help="List every error and warning, however many are alike.")
-def compile(sources: tuple[str, ...], output: Path, model: ModelOptions, all_messages: bool) -> None:
+def compile(sources: tuple[str, ...], output: Path, model: ModelOptions, morphs: bool, all_messages: bool) -> None:
     """Compile sources into one file that loads at once.
 
     Several sources are applied in order, the lexical side first.
@@ -37,6 +38,7 @@ def compile(sources: tuple[str, ...], output: Path, model: ModelOptions, all_mes
     try:
         with showing_progress():
             build = build_files(paths, model.use, model.settings)
+            build.hold_morphs(always=morphs)
             write_output(output, compiled.FORMAT, compiled.encode(build.bundle))
     except FstlangError as error:
         sys.exit(render(error.diagnostics, everything=all_messages))

@@ -8,7 +8,6 @@ from fstlang.apps.cli import options
 from fstlang.apps.cli.opening import ModelOptions, checked_arguments
 from fstlang.base.diagnostics import MoreResults
 from fstlang.fst.transducer import Transducer
-from fstlang.models.results import LemmaForms
 from fstlang.output.table import Formatter
 
 
@@ -16,7 +15,7 @@ from fstlang.output.table import Formatter
 @options.model
 @click.argument("lemmas", nargs=-1, required=True, metavar="LEMMA...")
 @options.limit("List N forms, shortest first.", 500)
-@options.format_of(LemmaForms)
+@options.format_of("Paradigm")
 def paradigm(model: ModelOptions, lemmas: tuple[str, ...], limit: int, out: Formatter) -> None:
     """Print every form of a lemma. Tags after the lemma narrow it down.
 
@@ -27,9 +26,11 @@ def paradigm(model: ModelOptions, lemmas: tuple[str, ...], limit: int, out: Form
     from fstlang.workbench.paradigms import paradigm_of
 
     transducer = model.open(Transducer)
-    for lemma in checked_arguments(lemmas):
+    for number, lemma in enumerate(checked_arguments(lemmas)):
+        if number and out.name == "text":
+            print()
         found = paradigm_of(transducer, lemma, limit)
-        out.print(LemmaForms(lemma, found))
+        out.print(found)
         if not found.is_complete:
             notice = f"{lemma} has more than {limit} forms; raise --limit, or add tags to the lemma"
             warnings.warn(notice, MoreResults, stacklevel=1)

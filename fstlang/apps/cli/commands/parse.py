@@ -11,6 +11,7 @@ from fstlang.fst.transducer import Transducer
 from fstlang.io.lines import Input
 from fstlang.models.machine.answering import AnalysedSentence, AnalysisCount, count_of
 from fstlang.output.jobs import Job, print_each, print_running_text, print_sentences, print_words
+from fstlang.output.messages import showing_progress
 from fstlang.output.table import Formatter
 from fstlang.text.units import Cohort
 
@@ -64,10 +65,13 @@ def parse_job(
     chosen = model_in(model.bundle(), ["transducer", "grammar"])
     if isinstance(chosen, Transducer):
         options.refuse(chosen, **questions, features=features, tagger=tagger, start=start)
-        is_text = running or text.are_given
+        is_text = running or text.are_given or (out.takes(AnalysedSentence) and not out.takes(Cohort))
         options.refuse_format(chosen, out, AnalysisCount if count else AnalysedSentence if is_text else Cohort)
         if count and is_text:
             raise click.UsageError("--count takes one word a line, not running text")
+        if not count and "morphs" in out.writer(AnalysedSentence if is_text else Cohort).shows:
+            with showing_progress():
+                chosen.morph_source.morphs()
         if is_text:
             return partial(print_running_text, chosen, best, text.open_tokenizer(), text.wrapped, out)
         return (

@@ -1,0 +1,482 @@
+"""From what a machine with morphs writes (see `fst.morphs`) to segments and glosses, by the Leipzig Glossing Rules.
+
+A result is cut into pieces at its markers. Pieces that lack a form or a gloss then join their neighbours, so that the
+two lines have the same boundaries. Time is linear in the results, but for sorting them by their analyses.
+"""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.string cimport memchr, memcmp
+from libcpp.algorithm cimport lower_bound, sort
+from libcpp.string cimport string
+from libcpp.unordered_map cimport unordered_map
+from libcpp.utility cimport pair
+from libcpp.vector cimport vector
+
+from fstlang.base._buffers cimport as_bytes
+
+cdef enum:  # as in `fst.morphs`
+    MARK = 1
+    PAIR = 2
+    MIDDLE = 3
+    PAIR_END = 4
+    UNLISTED = 33
+    WHOLE = 34
+    ENDING = 35
+    EXPONENT = 36
+    INFIX = 37
+    RESUMED = 38
+    COPY = 39
+    LEMMA_END = 40
+    FIRST_SENSE = 41
+
+cdef enum:  # as `glossing.Trait`
+    LEMMA = 1
+    TAGS = 2
+    ONLY_TAGS = 4
+    SIGN = 8
+    CLITIC = 16
+    REMARK = 32
+
+cdef enum:
+    MOST_DESCRIBED = 500_000
+
+ctypedef pair[string, int] Description  # a gloss and its traits
+ctypedef pair[uint64_t, int] Keyed
+
+cdef struct Text:
+    const char* data
+    size_t size
+
+cdef cppclass Piece:
+    int kind, traits
+    bint is_kept
+    string key  # the marker's code, and then the upper side
+    size_t code_size
+    string form, gloss
+
+
+cdef inline void add_gloss(string* gloss, const char* more, size_t size) noexcept:
+    """Rule 4 puts a period between labels; rule 5 puts none between person and number."""
+    cdef size_t have = gloss.size()
+    cdef const char* old = gloss.data()
+    cdef bint is_person = have and b"1" <= old[have - 1] <= b"3" and (have == 1 or old[have - 2] == b".")
+    cdef int name = (more[0] | 32) << 8 | more[1] | 32 if size == 2 or size > 2 and more[2] == b"." else 0
+    if have and size and not (is_person and name in (0x7367, 0x706C, 0x6475)):  # sg, pl, du
+        gloss.push_back(b".")
+    gloss.append(more, size)
+
+
+cdef inline void join_after(Piece* piece, Piece* later) noexcept:
+    piece.form.append(later.form)
+    add_gloss(&piece.gloss, later.gloss.data(), later.gloss.size())
+    piece.traits |= later.traits & (LEMMA | TAGS)
+    later.is_kept = False
+
+
+cdef inline void join_before(Piece* piece, Piece* earlier) noexcept:
+    join_after(earlier, piece)
+    piece.form.swap(earlier.form)
+    piece.gloss.swap(earlier.gloss)
+    piece.traits |= earlier.traits & (LEMMA | TAGS | CLITIC)
+    piece.is_kept, earlier.is_kept = True, False
+
+
+cdef inline bint has_letters(const string& form) noexcept:
+    cdef unsigned char byte
+    cdef size_t at
+    for at in range(form.size()):
+        byte = form[at]
+        if 97 <= byte | 32 <= 122 or 48 <= byte <= 57 or byte >= 0xC3 and byte != 0xE2:  # E2 leads the punctuation
+            return True
+    return False
+
+
+cdef inline bint is_zero_affix(const Piece* piece) noexcept:
+    return piece.is_kept and piece.form.empty() and piece.traits & (LEMMA | TAGS | REMARK) == TAGS
+
+
+cdef inline uint64_t hash_of(const char* text, size_t size) noexcept:
+    cdef uint64_t value = size
+    cdef size_t at
+    for at in range(size):
+        value = value * 31 + text[at]
+    return value
+
+
+cdef inline const char* read_results(const char* at, const char* end, Text* word, vector[Text]* results) noexcept:
+    """One word's part of what `Lookup.answer_lines` writes with `glossing.LAYOUT`."""
+    cdef const char* tab = <const char*>memchr(at, b"\t", end - at)
+    cdef const char* stop
+    word[0] = Text(at, tab - at)
+    results.clear()
+    if tab[1] == b"\n":
+        return tab + 2
+    while at[0] != b"\n":
+        at += word.size + 1
+        stop = <const char*>memchr(at, 0, end - at)
+        results.push_back(Text(at, stop - at))
+        at = stop + 1
+    return at + 1
+
+
+@cython.final
+cdef class Segmentation:
+    """`describe` gives the labels and traits of a code with an upper side. It is not asked about a lemma, which ends
+    at the first of the bytes `stops`; `senses` has the gloss for its code and text.
+    """
+
+    cdef object describe
+    cdef bint stops[256]
+    cdef unordered_map[string, string] senses
+    cdef unordered_map[string, Description] described
+    cdef vector[Piece] pieces
+    cdef vector[Piece*] morphs
+    cdef size_t count
+    cdef string analysis, key, segments, gloss, infixes, out
+    cdef vector[Keyed] by_analysis
+    cdef vector[Text] shown  # the glosses of one analysis so far, as places in `out`
+
+    def __init__(self, describe, bytes stops, dict senses):
+        self.describe = describe
+        for byte in stops:
+            self.stops[byte] = True
+        self.senses.reserve(len(senses))
+        for key, gloss in senses.items():
+            self.senses[key] = gloss
+
+    cdef Piece* new_piece(self, const char* code, size_t size) except NULL:
+        if self.count == self.pieces.size():
+            self.pieces.resize(2 * self.count + 8)
+        cdef Piece* piece = &self.pieces[self.count]
+        self.count += 1
+        piece.kind = code[0] if size == 1 and code[0] < FIRST_SENSE else FIRST_SENSE
+        piece.key.assign(code, size)
+        piece.code_size, piece.is_kept, piece.traits = size, True, 0
+        piece.form.clear()
+        piece.gloss.clear()
+        return piece
+
+    cdef int cut(self, Text result) except -1:
+        """Fill `pieces` and `analysis`. Around an infix the upper side goes on in the host."""
+        cdef const char* at = result.data
+        cdef const char* end = at + result.size
+        cdef const char* start
+        cdef char code = UNLISTED
+        cdef int side = PAIR_END, depth = 0
+        cdef size_t host = 0, size
+        self.count = 0
+        self.analysis.clear()
+        cdef Piece* piece = self.new_piece(&code, 1)
+        while at < end:
+            start = at
+            while at < end and <unsigned char>(at[0] - 1) >= PAIR_END:
+                at += 1
+            if at > start:
+                if side != MIDDLE:
+                    self.pieces[host].key.append(start, at - start)
+                    self.analysis.append(start, at - start)
+                if side != PAIR:
+                    piece.form.append(start, at - start)
+            if at < end and at[0] != MARK:
+                side = at[0]
+            elif at + 1 < end:
+                size = 1
+                while at + 1 + size < end and at[1 + size] & 0xC0 == 0x80:
+                    size += 1
+                depth -= at[1] == RESUMED and depth > 0
+                if not depth:
+                    self.count -= self.count == 1 and piece.key.size() == 1 and piece.form.empty() and at[1] != INFIX
+                    piece = self.new_piece(at + 1, size)
+                    host = host if piece.kind in (INFIX, RESUMED) and self.count > 1 else self.count - 1
+                depth += at[1] == INFIX
+                at += size
+            at += 1
+        return 0
+
+    cdef Description* description(self, const string& key) except NULL:
+        cdef Description found
+        cdef bytes label
+        cdef unordered_map[string, Description].iterator known = self.described.find(key)
+        if known != self.described.end():
+            return &cython.operator.dereference(known).second
+        labels, found.second = self.describe(key)
+        for label in labels:
+            add_gloss(&found.first, label, len(label))
+        if self.described.size() > MOST_DESCRIBED:
+            self.described.clear()
+        self.described[key] = found
+        return &self.described[key]
+
+    cdef inline size_t lemma_end(self, const Piece* piece) noexcept:
+        cdef size_t at = piece.code_size
+        while at < piece.key.size() and not self.stops[<unsigned char>piece.key[at]]:
+            at += 1
+        return at
+
+    cdef int label(self, Piece* piece) except -1:
+        cdef size_t end = self.lemma_end(piece), size = piece.key.size()
+        cdef Description* found = NULL
+        cdef unordered_map[string, string].iterator sense
+        if size == piece.code_size:
+            return 0
+        if piece.code_size < end < size:
+            self.key.assign(1, <char>UNLISTED)
+            self.key.append(piece.key.data() + end, size - end)
+            found = self.description(self.key)
+        if end == piece.code_size or piece.kind == WHOLE and self.senses.size() or found and not found.second & ONLY_TAGS:
+            found = self.description(piece.key)
+            piece.gloss, piece.traits = found.first, found.second
+            if piece.traits & SIGN and piece.form.empty():
+                piece.gloss.clear()
+            return 0
+        piece.traits = LEMMA | TAGS if found else LEMMA
+        piece.gloss.assign(piece.key.data() + piece.code_size, end - piece.code_size)
+        if piece.kind == FIRST_SENSE and self.senses.size():
+            self.key.assign(piece.key.data(), end)
+            sense = self.senses.find(self.key)
+            if sense != self.senses.end():
+                piece.gloss = cython.operator.dereference(sense).second
+        if found:
+            add_gloss(&piece.gloss, found.first.data(), found.first.size())
+        return 0
+
+    cdef void complete_lemmas(self) noexcept:
+        """A paradigm of a .dix file may begin with the last letters of the lemma."""
+        cdef size_t at, end
+        cdef Piece* stem = NULL
+        cdef Piece* piece
+        for at in range(self.count):
+            piece = &self.pieces[at]
+            if piece.kind == LEMMA_END and stem:
+                end = self.lemma_end(piece)
+                stem.key.append(piece.key.data() + 1, end - 1)
+                piece.key.erase(1, end - 1)
+            if piece.key.size() > piece.code_size:
+                stem = <Piece*>NULL if self.stops[<unsigned char>piece.key.back()] else piece
+
+    cdef void lend_glosses(self) noexcept:
+        """A form with no upper side of its own expresses the tags of its cell (rule 7), or those of a zero morph."""
+        cdef size_t at, other
+        cdef Piece* pieces = self.pieces.data()
+        cdef Piece* piece
+        cdef Piece* lender
+        cdef Piece* stem = NULL
+        for at in range(self.count):
+            piece = pieces + at
+            stem = piece if piece.traits & LEMMA else stem
+            if piece.form.empty() or piece.traits or piece.kind == RESUMED:
+                continue
+            other = at + 1
+            while other < self.count and pieces[other].kind != ENDING:
+                other += 1
+            if piece.kind in (EXPONENT, INFIX, COPY) and other < self.count:
+                lender = pieces + other
+                if piece.kind == EXPONENT and other == at + 1:
+                    join_before(lender, piece)
+                else:
+                    piece.gloss, piece.traits = lender.gloss, TAGS
+                    lender.is_kept = not lender.form.empty()
+            elif not has_letters(piece.form):
+                continue
+            elif at and is_zero_affix(piece - 1) and piece.kind != INFIX:
+                join_before(piece, piece - 1)
+            elif not stem or piece.kind in (INFIX, COPY):
+                other = self.count - 1
+                while other > at and pieces[other].form.empty() and not is_zero_affix(pieces + other):
+                    other -= 1
+                if other > at and is_zero_affix(pieces + other):
+                    join_after(piece, pieces + other)
+                elif piece.kind == COPY and stem:
+                    piece.gloss, piece.traits = stem.gloss, LEMMA
+
+    cdef int gather(self) except -1:
+        """Fill `morphs`. A zero affix joins the morph before it, and an empty stem the one after it."""
+        cdef size_t at
+        cdef Piece* piece
+        cdef Piece* waiting = NULL
+        cdef Piece* last = NULL  # no infix, and not what follows one
+        self.morphs.clear()
+        for at in range(self.count):
+            piece = &self.pieces[at]
+            if not piece.is_kept:
+                continue
+            if piece.kind in (INFIX, RESUMED) and waiting:
+                self.morphs.push_back(waiting)
+                last = waiting
+                waiting = NULL
+            if waiting:
+                join_before(piece, waiting)
+                waiting = NULL
+            if piece.kind in (INFIX, RESUMED) and last:
+                if not piece.form.empty():
+                    self.morphs.push_back(piece)
+            elif piece.form.empty() and last and not (piece.traits & LEMMA and piece.gloss.size()):
+                join_after(last, piece)
+            elif piece.form.empty():
+                waiting = piece
+            elif not piece.gloss.empty() or not piece.traits and has_letters(piece.form):
+                self.morphs.push_back(piece)
+                last = piece
+            elif last:
+                join_after(self.morphs.back(), piece)
+            else:
+                waiting = piece
+        if waiting and last:
+            join_after(last, waiting)
+        elif waiting:
+            self.morphs.push_back(waiting)
+        return 0
+
+    cdef int write_form(self, size_t at) except -1:
+        """A hyphen of the spelling serves as the boundary beside it. Elsewhere it is U+2010, which is none."""
+        cdef const string* form = &self.morphs[at].form
+        cdef size_t start = 0, end = form.size()
+        start += at > 0 and end > 1 and form.front() == b"-" and self.morphs[at].kind != RESUMED
+        end -= at + 1 < self.morphs.size() and end > start + 1 and form.back() == b"-"
+        if not memchr(form.data() + start, b"-", end - start):
+            self.segments.append(form.data() + start, end - start)
+            return 0
+        for start in range(start, end):
+            if form[0][start] == b"-":
+                self.segments.append(b"\xe2\x80\x90")
+            else:
+                self.segments.push_back(form[0][start])
+        return 0
+
+    cdef int write_morphs(self) except -1:
+        """Fill `segments` and `gloss`. By rule 9 an infix is glossed on the side of its host that it is nearer to."""
+        cdef size_t at = 0, host, after
+        cdef Piece* piece
+        cdef char joiner
+        self.segments.clear()
+        self.gloss.clear()
+        for host in range(self.morphs.size()):
+            if self.morphs[host].gloss.empty():
+                self.morphs[host].gloss.push_back(b"?")
+        while at < self.morphs.size():
+            host, piece, after = at, self.morphs[at], 0
+            if at:
+                joiner = b"~" if piece.kind == COPY else b"=" if piece.traits & CLITIC else b"-"
+                self.segments.push_back(joiner)
+                self.gloss.push_back(joiner)
+            self.write_form(at)
+            self.infixes.clear()
+            at += 1
+            while at < self.morphs.size() and self.morphs[at].kind in (INFIX, RESUMED):
+                if self.morphs[at].kind == INFIX:
+                    self.segments.push_back(b"<")
+                    self.write_form(at)
+                    self.segments.push_back(b">")
+                    self.infixes.append(b"<").append(self.morphs[at].gloss).append(b">")
+                else:
+                    self.write_form(at)
+                    after += self.morphs[at].form.size()
+                at += 1
+            if self.infixes.empty():
+                self.gloss.append(piece.gloss)
+            elif piece.form.size() <= after:
+                self.gloss.append(self.infixes).append(piece.gloss)
+            else:
+                self.gloss.append(piece.gloss).append(self.infixes)
+        return 0
+
+    cdef int arrange(self) except -1:
+        cdef size_t at
+        self.complete_lemmas()
+        for at in range(self.count):
+            self.label(&self.pieces[at])
+        self.lend_glosses()
+        self.gather()
+        return self.write_morphs()
+
+    cdef int leave_whole(self, Text word, Text analysis) except -1:
+        cdef char code = WHOLE
+        self.count = 0
+        cdef Piece* piece = self.new_piece(&code, 1)
+        piece.key.append(analysis.data, analysis.size)
+        piece.form.append(word.data, word.size)
+        return self.arrange()
+
+    cdef tuple described_word(self):
+        cdef Piece* piece
+        cdef list morphs = []
+        host = None
+        for piece in self.morphs:
+            if piece.kind == RESUMED and host:
+                host[0] += piece.form.decode()
+            else:
+                morphs.append([piece.form.decode(), piece.gloss.decode()])
+                host = host if piece.kind == INFIX else morphs[len(morphs) - 1]
+        return self.segments.decode(), self.gloss.decode(), morphs
+
+    def of_result(self, bytes result):
+        """Its analysis; and its segments, its gloss and each morph's form and gloss."""
+        self.cut(Text(result, len(result)))
+        self.arrange()
+        return self.analysis.decode(), self.described_word()
+
+    def of_whole(self, bytes word, bytes analysis):
+        self.leave_whole(Text(word, len(word)), Text(analysis, len(analysis)))
+        return self.described_word()
+
+    cdef int write_line(self, Text word, Text analysis) except -1:
+        cdef Text earlier
+        for earlier in self.shown:
+            if self.out.compare(<size_t>earlier.data, earlier.size, self.gloss) == 0:
+                return 0
+        self.out.append(word.data, word.size).push_back(b"\t")
+        self.out.append(analysis.data, analysis.size).push_back(b"\t")
+        self.out.append(self.segments).push_back(b"\t")
+        self.shown.push_back(Text(<const char*>self.out.size(), self.gloss.size()))
+        self.out.append(self.gloss).push_back(b"\n")
+        return 0
+
+    cdef int write_word(self, Text word, vector[Text]& analyses, vector[Text]& results) except -1:
+        cdef Text analysis
+        cdef size_t at, held = results.size()  # the result that `pieces` has, if it is not yet arranged
+        cdef uint64_t key = 0
+        cdef bint is_hashed = results.size() > 1
+        self.by_analysis.clear()
+        for at in range(results.size()):
+            self.cut(results[at])
+            self.by_analysis.push_back(Keyed(hash_of(self.analysis.data(), self.analysis.size()) if is_hashed else 0, at))
+            held = at
+        sort(self.by_analysis.begin(), self.by_analysis.end())
+        for analysis in analyses:
+            self.shown.clear()
+            key = hash_of(analysis.data, analysis.size) if is_hashed else 0
+            at = lower_bound(self.by_analysis.begin(), self.by_analysis.end(), Keyed(key, 0)) - self.by_analysis.begin()
+            while at < self.by_analysis.size() and self.by_analysis[at].first == key:
+                if held != <size_t>self.by_analysis[at].second:
+                    self.cut(results[self.by_analysis[at].second])
+                held = results.size()
+                if self.analysis.size() == analysis.size and not memcmp(self.analysis.data(), analysis.data, analysis.size):
+                    self.arrange()
+                    self.write_line(word, analysis)
+                at += 1
+            if self.shown.empty():
+                held = results.size()
+                self.leave_whole(word, analysis)
+                self.write_line(word, analysis)
+        return 0
+
+    def lines(self, bytes parsed, bytes segmented, bytes no_result):
+        """The answers of the two machines to the same lines, as word, analysis, segments and gloss."""
+        cdef const char* plain = parsed
+        cdef const char* marked = segmented
+        cdef const char* plain_end = plain + len(parsed)
+        cdef const char* marked_end = marked + len(segmented)
+        cdef vector[Text] analyses, results
+        cdef string unknown = no_result
+        cdef Text word
+        self.out.clear()
+        while plain < plain_end:
+            if marked < marked_end:
+                marked = read_results(marked, marked_end, &word, &results)
+            plain = read_results(plain, plain_end, &word, &analyses)
+            if analyses.empty():
+                self.out.append(word.data, word.size).append(unknown)
+            else:
+                self.write_word(word, analyses, results)
+        return as_bytes(self.out.data(), self.out.size())
