@@ -13,7 +13,7 @@ from fstlang.base.arguments import check_text, check_type
 from fstlang.base.decoding import source_of
 from fstlang.base.diagnostics import Diagnostic, FstlangError, FstlangWarning, render
 from fstlang.base.files import inputs_of_run
-from fstlang.base.host import StrPath, public
+from fstlang.base.host import Names, StrPath, public
 from fstlang.base.model import Loadable, Model
 from fstlang.base.settings import CompileSettings
 from fstlang.fst.morphs import Morphs
@@ -45,6 +45,17 @@ def _check_name(name: object) -> None:
     check_type("name", name, str | None, "a string")
 
 
+def _settings(encoding: str, resolve_conflicts: bool, strict: bool, omit: Names, variant: Names) -> CompileSettings:
+    def listed(parameter: str, given: Names) -> tuple[str, ...]:
+        check_type(parameter, given, str | list | tuple | set | frozenset, "a string, or a list of them")
+        names = (given,) if isinstance(given, str) else tuple(given)
+        for name in names:
+            check_text(parameter, name)
+        return names
+
+    return CompileSettings(encoding, resolve_conflicts, strict, listed("omit", omit), listed("variant", variant))
+
+
 def load(
     model: StrPath,
     *later_stages: StrPath,
@@ -52,15 +63,18 @@ def load(
     encoding: str = "utf-8",
     resolve_conflicts: bool = False,
     strict: bool = False,
+    omit: Names = (),
+    variant: Names = (),
 ) -> Any:
     """Open a source, a compiled file or a shipped grammar. Sources are compiled through the cache.
 
     The result is a `Machine` for a morphology; `Machine.load`, `Grammar.load` and their like return their class.
     `name` picks a definition other than the last.
     `resolve_conflicts` lets the more specific of two `<=` rules win; `strict` makes any warning an error.
+    `omit` leaves out the lines whose comment holds a mark; `variant` chooses a `v`, `vl`, `vr` or `alt` of a .dix.
     """
     _check_name(name)
-    settings = CompileSettings(encoding, resolve_conflicts, strict)
+    settings = _settings(encoding, resolve_conflicts, strict, omit, variant)
     bundle = open_bundle(
         [path for part in (model, *later_stages) for path in locate_all(os.fsdecode(part))], name, settings
     )
@@ -70,7 +84,14 @@ def load(
 
 
 def compile(
-    text: str, *, name: str | None = None, folder: StrPath = ".", resolve_conflicts: bool = False, strict: bool = False
+    text: str,
+    *,
+    name: str | None = None,
+    folder: StrPath = ".",
+    resolve_conflicts: bool = False,
+    strict: bool = False,
+    omit: Names = (),
+    variant: Names = (),
 ) -> Any:
     """Compile the text of a .fstl source. The files that it names are sought in `folder`."""
     from fstlang.language.literals import quote
@@ -80,7 +101,7 @@ def compile(
     _check_name(name)
     source = source_of("<string>", text, "remove it")
     source.folder = Path(folder)
-    settings = CompileSettings(resolve_conflicts=resolve_conflicts, strict=strict)
+    settings = _settings("utf-8", resolve_conflicts, strict, omit, variant)
     build = build_text(source, name, settings)
     _warn(render(build.warnings))
     model = build.bundle.model()
@@ -216,6 +237,8 @@ def explain(
     encoding: str = "utf-8",
     resolve_conflicts: bool = False,
     strict: bool = False,
+    omit: Names = (),
+    variant: Names = (),
 ) -> Explanation:
     """How a word, an analysis, a pair or a sentence comes about, or what stops it. Print the result, or display it."""
     from fstlang.loading.explaining import explainable
@@ -227,7 +250,7 @@ def explain(
     check_type("expected", expected, str | None, "a string")
     _check_name(name)
     return explain_with(
-        explainable(_paths(model), name, CompileSettings(encoding, resolve_conflicts, strict)), text, expected
+        explainable(_paths(model), name, _settings(encoding, resolve_conflicts, strict, omit, variant)), text, expected
     )
 
 
@@ -238,10 +261,14 @@ def check(
     encoding: str = "utf-8",
     resolve_conflicts: bool = False,
     strict: bool = False,
+    omit: Names = (),
+    variant: Names = (),
 ) -> list[Diagnostic]:
     """What compiles but is probably wrong."""
     from fstlang.loading.rebuilding import rebuild
     from fstlang.models.checking import check as findings_in
 
     _check_name(name)
-    return findings_in(rebuild(sources_of(_paths(model), name, CompileSettings(encoding, resolve_conflicts, strict))))
+    return findings_in(
+        rebuild(sources_of(_paths(model), name, _settings(encoding, resolve_conflicts, strict, omit, variant)))
+    )

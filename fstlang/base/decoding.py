@@ -63,6 +63,11 @@ def _on_one_line(cell: str) -> str:
     return f'"{_BREAK.sub(" ", cell)}"' if _BREAK.search(cell) else cell
 
 
+def comment_opener(ending: str) -> str:
+    """A pattern for a line up to the sign that opens its comment."""
+    return _UP_TO_COMMENT.get(ending, "(?!)")
+
+
 def check_encoding(encoding: str, cited_at: Span | None = None) -> str:
     """The codec to read with. For UTF-8 it is the one that drops a byte-order mark."""
     try:
@@ -96,7 +101,7 @@ def decode(name: str, data: bytes, encoding: str, hint: str = ENCODING_HINT, end
         text = data.decode(codec)
     except UnicodeDecodeError:
         source = _with_line_feeds(name, data.decode(codec, "replace"))
-        if place := _replaced_outside_comments(source, _UP_TO_COMMENT.get(ending, "(?!)")):
+        if place := _replaced_outside_comments(source, comment_opener(ending)):
             _refuse_binary(name, data)
             raise FstlangError(f"this file is not {encoding.upper()}", place, hint) from None
         text = source.text

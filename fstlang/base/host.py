@@ -3,12 +3,13 @@
 So `fstlang/__init__.py` hands its public functions down, and they are reached through `host()`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, TypedDict, TypeVar, Unpack
 
 StrPath = str | PathLike[str]
+Names = str | Collection[str]
 Public = TypeVar("Public", bound=Callable[..., object])
 
 
@@ -16,6 +17,8 @@ class SharedOptions(TypedDict, total=False):
     name: str | None
     resolve_conflicts: bool
     strict: bool
+    omit: Names
+    variant: Names
 
 
 class LoadOptions(SharedOptions, total=False):

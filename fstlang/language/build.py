@@ -16,6 +16,7 @@ from fstlang.io.compiled import Bundle
 from fstlang.language.compiler import Compiler
 from fstlang.language.loader import Extensions, Loader, require_default
 from fstlang.language.memory import Memory
+from fstlang.language.selection import Selection
 from fstlang.language.symbol_check import SymbolCheck
 from fstlang.language.syntax import Definition, Module
 
@@ -79,12 +80,13 @@ def read_and_build(
     files: Files,
     memory: Memory | None = None,
 ) -> Build:
-    loader = Loader(extensions, files, Report())
+    loader = Loader(extensions, files, Report(), Selection(settings))
     try:
         module = read(loader)
         if marks := loader.letters.wrongly_composed:
-            loader = Loader(extensions, files, Report(), marks)
+            loader = Loader(extensions, files, Report(), Selection(settings), marks)
             module = read(loader)
+        loader.selection.check(loader.report)
         build = _build(Compiler(module, files, loader.report, memory, settings), use)
     except FstlangError as error:
         loader.report.add(error)

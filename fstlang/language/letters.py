@@ -24,7 +24,8 @@ class Letters:
     def composed(self, source: Source) -> Source:
         if source.text.isascii():
             return source
-        joining = "".join(c for c in set(source.text) if is_mark(c) or "\u1161" <= c <= "\u11c2")
+        others = source.text.encode(errors="replace").translate(None, bytes(range(128))).decode()  # most is ASCII
+        joining = "".join(c for c in set(others) if is_mark(c) or "\u1161" <= c <= "\u11c2")
         if not joining:
             return source
 

@@ -18,6 +18,7 @@ from fstlang.fst.transducer import Transducer
 from fstlang.io import compiled
 from fstlang.language import syntax
 from fstlang.language.letters import Letters
+from fstlang.language.selection import Selection
 from fstlang.language.syntax import Definition, Module
 
 if TYPE_CHECKING:
@@ -57,11 +58,17 @@ class Extensions:
 
 class Loader:
     def __init__(
-        self, extensions: Extensions, files: Files, report: Report, marks_kept_apart: frozenset[str] = frozenset()
+        self,
+        extensions: Extensions,
+        files: Files,
+        report: Report,
+        selection: Selection,
+        marks_kept_apart: frozenset[str] = frozenset(),
     ) -> None:
         self.extensions = extensions
         self.files = files
         self.report = report
+        self.selection = selection
         self._modules: dict[tuple[Path, ...], Module] = {}
         self._open: list[tuple[Path, ...]] = []
         self._cited_at: Span | None = None
@@ -119,11 +126,15 @@ class Loader:
 
     def text_of(self, path: Path) -> Source:
         """For readers: the text of a path that they were given."""
-        return self.files.read(path, self._cited_at, self._encoding)
+        return self.selection.kept(self.files.read(path, self._cited_at, self._encoding), ending_of(path))
 
-    def foreign_text_of(self, path: Path, cited_at: Span | None = None) -> Source:
-        """As `text_of`, for a grammar of another tool, or with `cited_at` for a file that such a grammar names."""
-        return self.letters.composed(self.files.read(path, cited_at or self._cited_at, self._encoding))
+    def foreign_text_of(self, path: Path, cited_at: Span | None = None, ending: str = "") -> Source:
+        """As `text_of`, for a grammar of another tool, or with `cited_at` for a file that such a grammar names.
+
+        `ending` is that of its notation, where its own may be any.
+        """
+        source = self.files.read(path, cited_at or self._cited_at, self._encoding)
+        return self.letters.composed(self.selection.kept(source, ending or ending_of(path)))
 
     def encoding_of(self, path: Path) -> str | None:
         """The one that the user chose for a path that the reader was given, if any."""
@@ -173,7 +184,9 @@ class Loader:
 
         imported: set[str] = set()
         while True:  # a second time if an import defines a word that was taken for a keyword
-            module = parse_fstl(source, errors := Report(), self.extensions.declarations, imported)
+            module = parse_fstl(
+                self.selection.kept(source, NATIVE_SUFFIX), errors := Report(), self.extensions.declarations, imported
+            )
             for line in module.imports:
                 with self.report.collecting():
                     line.module = self._imported(line)

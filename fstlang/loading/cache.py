@@ -100,6 +100,7 @@ def origin_of(compiled_file: Path) -> Origin | None:
     with suppress(OSError, ValueError, TypeError):
         note, stamp = _origin_note(compiled_file)
         noted_stamp, (paths, use, settings, files) = json.loads(note.read_bytes())
+        settings = [tuple(value) if isinstance(value, list) else value for value in settings]  # JSON has no tuples
         origin = Origin(paths, use, CompileSettings(*settings), files)
         if noted_stamp == stamp and all(is_unchanged(Path(path), seen) for path, seen in origin.files.items()):
             return origin

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from fstlang.base.diagnostics import FstlangError, did_you_mean, placed, render
+from fstlang.base.diagnostics import Diagnostic, FstlangError, did_you_mean, placed, render
 from fstlang.base.files import ending_of, shipped_grammars
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.io import compiled
@@ -78,6 +78,12 @@ def open_bundle(paths: Sequence[Path], use: str | None = None, settings: Compile
         bundle = compiled.read(paths[0], model_class)
         with placed(str(paths[0])):
             bundle.model(use)
+        if settings.omit or settings.variant:
+            message, hint = "this file is compiled already, so nothing is omitted or chosen", "name its sources instead"
+            notice = Diagnostic(message, str(paths[0]), hint, "error" if settings.strict else "warning")
+            if settings.strict:
+                raise FstlangError.of([notice])
+            bundle = replace(bundle, notes={**bundle.notes, "warnings": str(notice)})
         bundle = replace(bundle, default=use or bundle.default)
         link_to_origin(bundle, paths[0], use)
         return bundle

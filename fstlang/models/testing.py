@@ -10,7 +10,7 @@ from fstlang.base.diagnostics import Diagnostic, FstlangError, placed
 from fstlang.base.model import Model
 from fstlang.fst.transducer import Transducer
 from fstlang.language.build import Build
-from fstlang.language.syntax import Assertion, Definition
+from fstlang.language.syntax import Assertion, Definition, Module
 from fstlang.models.registry import kind_of
 
 
@@ -32,11 +32,15 @@ class Tally(NamedTuple):
     failed: int
 
 
-def run_tests(build: Build, only: str | None = None, *, imported_too: bool = False) -> Iterator[Outcome]:
-    """The tests of the files that were named, and if asked, of those that they import."""
+def modules_under_test(build: Build, *, imported_too: bool) -> list[Module]:
+    """The files that were named, and if asked, those that they import."""
     module = build.module
     named = [module] if module.is_native else [module, *(line.module for line in module.imports if line.module)]
-    for block in (block for part in (module.with_imports() if imported_too else named) for block in part.tests):
+    return module.with_imports() if imported_too else named
+
+
+def run_tests(build: Build, only: str | None = None, *, imported_too: bool = False) -> Iterator[Outcome]:
+    for block in (block for part in modules_under_test(build, imported_too=imported_too) for block in part.tests):
         subject = block.subject.target
         if isinstance(subject, Definition) and only in (None, block.subject.name):
             if build.compiler.build(subject):

@@ -68,14 +68,16 @@ use_for_tests = _model_option("--use", metavar="NAME", help="Test only this defi
 
 
 def settings(command: Command) -> Command:
-    """--encoding, --resolve-conflicts and --strict."""
+    """--encoding, --resolve-conflicts, --strict, --omit and --variant."""
     option = _model_option
     encoding = option("--encoding", default="utf-8", metavar="NAME", help="The encoding of the sources, if not UTF-8.")
     resolve = option(
         "--resolve-conflicts", is_flag=True, help="Of two <= rules in conflict, let the more specific win."
     )
     strict = option("--strict", is_flag=True, help="Make any warning an error.")
-    return encoding(resolve(strict(command)))
+    omit = option("--omit", multiple=True, metavar="MARK", help="Leave out the lines whose comment holds this mark.")
+    variant = option("--variant", multiple=True, metavar="NAME", help="Choose a v, vl, vr or alt of a .dix.")
+    return encoding(resolve(strict(omit(variant(command)))))
 
 
 def model(command: Command) -> Command:

@@ -24,7 +24,8 @@ def read_dix(path: Path, loader: Loader) -> Module:
     for part in document.children(document.root, *parts):
         parts[part.tag].append(part)
     tags = [document.required(sdef, "n") for sdefs in parts["sdefs"] for sdef in document.children(sdefs, "sdef")]
-    entries = EntryReader(document, tags, ())
+    entries = EntryReader(document, tags, loader.selection.variants)
+    loader.selection.known_variants.update(*entries.variants.values())
     for pardefs in parts["pardefs"]:
         for pardef in document.children(pardefs, "pardef"):
             _define(pardef, entries)

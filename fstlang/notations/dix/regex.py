@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Span
+from fstlang.base.symbols import Flag
 from fstlang.language import syntax
 from fstlang.language.operators import CONCAT, UNION, on_tables
 from fstlang.language.syntax import Node, Operator
@@ -11,6 +12,9 @@ from fstlang.language.syntax import Node, Operator
 _SIGNS = "()[]*?+-^\\|"
 _REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 _LATIN_1 = [*map(chr, range(0x20, 0x7F)), *map(chr, range(0xA0, 0x100))]  # all that [^...] ranges over in lttoolbox
+# A flag that always passes. Without it an expression such as [a-z]+ would be determinised together with the stems,
+# and each of their states would gain an arc for every letter.
+_APART = Flag("C", "re")
 # To the workbench an expression is one morpheme, not a network of letters.
 _WHOLE = Operator("re", on_tables(lambda table: table), flags="any", changes="none")
 
@@ -21,6 +25,8 @@ def read_regex(text: str, place: Span, place_at: Callable[[int], Span]) -> Node:
     node = reader.choice(0)
     if reader.at < len(text):
         raise reader.unexpected()
+    if any(isinstance(part, syntax.Repeat) and part.most is None for part in node.walk()):
+        node = CONCAT(place, syntax.FlagUse(place, _APART), node)
     return _WHOLE(place, node)
 
 

@@ -55,8 +55,8 @@ class ScriptFiles:
         choices = [self.folder / name, place.source.folder / name, Path(name)]
         return next((path for path in choices if path in self.written or self.loader.files.exists(path)), choices[0])
 
-    def text(self, name: str, place: Span) -> Source:
-        return self.loader.foreign_text_of(self._path(name, place), place)
+    def text(self, name: str, place: Span, ending: str = ".xfst") -> Source:
+        return self.loader.foreign_text_of(self._path(name, place), place, ending)
 
     def save(self, name: str, networks: Saved, place: Span) -> None:
         self.written[self._path(name, place)] = networks
@@ -79,7 +79,7 @@ class ScriptFiles:
             raise FstlangError(
                 f"a script cannot read {kind}", place, "it reads lexc, att, prolog, text, spaced-text and regex"
             )
-        source = self.text(name, place)
+        source = self.text(name, place, f".{kind}" if kind != "re" else ".regex")
         if kind in ("re", "regex"):
             expressions = self.expressions_in(source)
             ordered = expressions if self.environment.is_hfst else expressions[::-1]
