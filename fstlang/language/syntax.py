@@ -230,6 +230,7 @@ class Entries(Node):
     rows: Sequence[int] = ()  # and their places in it
     joints: Sequence[tuple[int, ...]] = ()  # where a row is several entries run together, the symbols that begin them
     completes_lemma: bool = False  # their first letters are the last of the lemma before them, as in a .dix paradigm
+    is_tail: bool = False  # it ends whichever entry of its lexicon came before it, and so stands on that one's line
 
     def children(self) -> Iterator[Node]:
         return iter(())
@@ -303,6 +304,7 @@ class Network(Node):
     finals: dict[str, float]
     links: tuple[Link, ...]
     places: dict[str, Span] = field(default_factory=dict)  # where states are declared, if they are
+    titles: dict[str, str] = field(default_factory=dict)  # what a state is part of, where several make one lexicon
 
     @property
     def states(self) -> list[str]:

@@ -150,7 +150,7 @@ class StructureBuilder:
         if isinstance(node, syntax.Entries):
             uppers, lowers = (_texts(side) for side in (node.uppers, node.lowers or node.uppers))
             lines = np.array(node.lines, np.int32) + 1
-            return self._new("entries", node, site, uppers=uppers, lowers=lowers, lines=lines)
+            return self._new("entries", node, site, uppers=uppers, lowers=lowers, lines=lines, is_tail=node.is_tail)
         if isinstance(node, syntax.Replace) or (operator.role == "inverse" and isinstance(operands[0], syntax.Replace)):
             return self._rule(node, site)
         if self.evaluator.spelling(node):
@@ -261,7 +261,8 @@ class StructureBuilder:
             is_lexc = not node.span.source.name.lower().endswith((".fstl", "<string>"))
             links = []
             for link in node.links:
-                label = self._part(link.label, site._replace(name=link.source) if is_lexc else site)
+                name = node.titles.get(link.source, link.source)
+                label = self._part(link.label, site._replace(name=name) if is_lexc else site)
                 links.append((number_of[link.source], label, number_of[link.destination]))
             return [node.finals.get(state) for state in number_of], links
         return None

@@ -89,7 +89,7 @@ def test_foma_and_lexd(findings):
     lexd = "PATTERNS\nA\nLEXICON A\na[x]\na[y]\nb\nb\nLEXICON Lost\nc\n"
     assert [line.partition(";")[0] for line in findings("a.lexd", lexd)] == [
         "a.lexd:7 this entry is listed twice",
-        "a.lexd:8 no pattern of whole words uses Lost",
+        "a.lexd:8 no word uses Lost",
     ]
 
 

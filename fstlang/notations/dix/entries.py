@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Span, did_you_mean, placed
-from fstlang.base.symbols import GAP, Inventory
+from fstlang.base.symbols import GAP, RESERVED, Inventory
 from fstlang.fst.algebra.directions import one_way_flag
 from fstlang.language import syntax
 from fstlang.language.operators import CROSS
@@ -14,7 +14,8 @@ from fstlang.notations.dix.document import Document
 from fstlang.notations.dix.paradigms import Paradigm, Piece, Pieces, Stems
 from fstlang.notations.dix.regex import read_regex
 
-RESTRICTED = one_way_flag("restricted")
+# Spelt as plain text, as in lexc, so that each stays in its own entry.
+_ONE_WAY = {direction: one_way_flag(direction).removeprefix(RESERVED) for direction in ("LR", "RL")}
 _VARIANT_ATTRIBUTES = ("v", "alt", "vl", "vr")
 _RESTRICTING = frozenset(("r", "i", *_VARIANT_ATTRIBUTES))
 _SIGNS = {"b": " ", "j": "+", "a": "~", "m": ""}
@@ -30,20 +31,22 @@ class EntryReader:
     def __init__(self, document: Document, tags: Iterable[str], chosen: Collection[str]) -> None:
         self.document, self.report = document, document.report
         self.tags = {name: f"<{name}>" for name in tags}
-        self.inventory = Inventory(self.tags.values(), attach_marks=False)
+        self.inventory = Inventory([*self.tags.values(), *_ONE_WAY.values()], attach_marks=False)
         self.paradigms: dict[str, Paradigm] = {}
         self.chosen = set(chosen)
         self.variants: dict[str, set[str]] = {name: set() for name in _VARIANT_ATTRIBUTES}
         for entry in document.root.iter("e") if chosen else ():
             for name in _RESTRICTING.intersection(entry.attrib, self.variants):
                 self.variants[name].update(entry.attrib[name].split())
-        self._nodes: dict[Strings | str, Node] = {}
+        self._tails: dict[Strings, Node] = {}
+        self._expressions: dict[str, Node] = {}
         self._hints: dict[tuple[str, str], str] = {}
         self._all_paradigms = {pardef.get("n") for pardef in document.root.iterfind("pardefs/pardef")}
 
     def read(self, holder: Element, paradigm: Paradigm) -> None:
-        groups: dict[tuple[Pieces, Pieces], Stems] = {}
-        one_way: dict[str, Node] = {}
+        groups: dict[tuple[Pieces, Pieces, str | None], Stems] = {}
+        self._tails.clear()
+        self._expressions.clear()
         for entry in self.document.children(holder, "e"):
             direction = "" if _RESTRICTING.isdisjoint(entry.attrib) else self._direction(entry)
             if direction is None:
@@ -54,16 +57,17 @@ class EntryReader:
             except FstlangError as error:
                 self.report.add(error, "malformed entry")
                 continue
-            if direction:
-                if direction not in one_way:
-                    one_way[direction] = _one_way(direction, paradigm.place)
-                before += (one_way[direction],)
-            stems = groups.get((before, after)) or groups.setdefault((before, after), Stems())
+            if direction == "LR":
+                upper, lower = _ONE_WAY["LR"] + upper, GAP + lower
+            elif direction:
+                upper, lower = GAP + upper, _ONE_WAY["RL"] + lower
+            key = before, after, entry.get("v")  # the same entry for another variant is no duplicate
+            stems = groups.get(key) or groups.setdefault(key, Stems())
             stems.uppers.append(upper)
             stems.lowers.append(lower)
             stems.weights.append(weight)
             stems.lines.append(line)
-        for (before, after), stems in groups.items():
+        for (before, after, _), stems in groups.items():
             paradigm.add(before, stems, after, self.inventory)
 
     def _direction(self, entry: Element) -> str | None:
@@ -109,7 +113,7 @@ class EntryReader:
             elif not pieces:
                 stem = self._joined(stem, strings)
             elif upper or lower:
-                pieces.append(self._later(strings, line))
+                pieces.append(self._tail(strings, line))
         return before, stem or ("", "", 0.0), tuple(pieces)
 
     def _sides(self, part: Element, entry: Element) -> tuple[str, str]:
@@ -150,12 +154,14 @@ class EntryReader:
         lag = len(self.inventory.split(first[0])) - len(self.inventory.split(first[1]))
         return first[0] + GAP * -lag + second[0], first[1] + GAP * lag + second[1], first[2] + second[2]
 
-    def _later(self, strings: Strings, line: int) -> Node:
-        """A string after the stem. Entries share it, and it has the place of the first."""
-        if strings not in self._nodes:
+    def _tail(self, strings: Strings, line: int) -> Node:
+        """A string after the stem. The entries of one paradigm or section share it."""
+        if strings not in self._tails:
             (upper, lower, weight), place = strings, self.document.source.line_span(line)
-            self._nodes[strings] = syntax.Entries(place, [upper], [lower], [weight], [line], self.inventory)
-        return self._nodes[strings]
+            self._tails[strings] = syntax.Entries(
+                place, [upper], [lower], [weight], [line], self.inventory, is_tail=True
+            )
+        return self._tails[strings]
 
     def _with_line_break(self, strings: Strings, part: Element) -> Node:
         place, hint = self.document.place_of(part), "write it on one line, with <b/> for a space"
@@ -166,7 +172,7 @@ class EntryReader:
     def _regex(self, part: Element) -> Node:
         if len(part):
             raise self._misplaced(part[0], part, ())
-        if (text := part.text or "") not in self._nodes:
+        if (text := part.text or "") not in self._expressions:
             source, tag = self.document.source, self.document.place_of(part)
             is_as_written = source.text.startswith(text, tag.end)  # it may hold entities
             place = source.span(tag.end, tag.end + len(text)) if is_as_written else tag
@@ -175,8 +181,8 @@ class EntryReader:
                 return source.span(tag.end + at, tag.end + at + 1) if is_as_written else tag
 
             with placed(place):
-                self._nodes[text] = read_regex(text, place, place_at)
-        return self._nodes[text]
+                self._expressions[text] = read_regex(text, place, place_at)
+        return self._expressions[text]
 
     def _weight(self, entry: Element) -> float:
         written = entry.attrib["w"]
@@ -217,8 +223,3 @@ class EntryReader:
                 name, known if len(self._hints) < 100 else (), f"add its {element}"
             )
         return self._hints[name, element]
-
-
-def _one_way(direction: str, place: Span) -> Node:
-    sides = syntax.Symbols(place, (RESTRICTED,)), syntax.Symbols(place, ())
-    return CROSS(place, *(sides if direction == "LR" else sides[::-1]))

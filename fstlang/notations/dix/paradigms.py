@@ -16,6 +16,7 @@ from fstlang.base.symbols import Inventory
 from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
 from fstlang.notations.foreign import name_of
+from fstlang.notations.xerox.operators import LIVE_FLAGS
 
 END = "#"
 
@@ -56,7 +57,7 @@ class Paradigm:
         """Ask for these in the order of the file, and none has to wait for another."""
         builder = NetworkBuilder(self.name, self.place, continues=False)
         builder.enter(self, builder.start)
-        return Definition(self.place, self.name, "lexicon", builder.network())
+        return builder.definition()
 
 
 class NetworkBuilder:
@@ -66,6 +67,7 @@ class NetworkBuilder:
         self.place, self.continues = place, continues
         self.links: list[syntax.Link] = []
         self.places: dict[str, Span] = {END: place}
+        self.titles: dict[str, str] = {}
         self._copies: dict[str, int] = {}
         self._pending: list[tuple[Paradigm, str]] = []
         self._after: dict[tuple[str, Piece], str] = {}
@@ -77,7 +79,7 @@ class NetworkBuilder:
         while state in self.places:
             self._copies[name] = self._copies.get(name, 1) + 1
             state = f"{name} ({self._copies[name]})"
-        self.places[state] = place
+        self.places[state], self.titles[state] = place, name
         return state
 
     def link(self, source: str, piece: Piece, destination: str) -> None:
@@ -87,7 +89,7 @@ class NetworkBuilder:
     def enter(self, paradigm: Paradigm, state: str) -> None:
         self._pending.append((paradigm, state))
 
-    def network(self) -> syntax.Network:
+    def definition(self) -> Definition:
         for paradigm, state in self._pending:
             for before, entries, after in paradigm.lexicons:
                 source, destination = state, END
@@ -96,7 +98,8 @@ class NetworkBuilder:
                 for piece in reversed(after):
                     destination = self._state_before(piece, destination, paradigm)
                 self.link(source, entries, destination)
-        return syntax.Network(self.place, self.start, {END: 0.0}, tuple(self.links), self.places)
+        network = syntax.Network(self.place, self.start, {END: 0.0}, tuple(self.links), self.places, self.titles)
+        return Definition(self.place, self.titles[self.start], "lexicon", LIVE_FLAGS(self.place, network))
 
     def _state_after(self, source: str, piece: Piece, owner: Paradigm) -> str:
         if (source, piece) not in self._after:

@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import cast, get_args
 from xml.etree.ElementTree import Element
 
-from fstlang.base.diagnostics import FstlangError, did_you_mean
+from fstlang.base.diagnostics import FstlangError, Report, did_you_mean
+from fstlang.base.symbols import GAP
 from fstlang.fst.explore import reachable
 from fstlang.fst.sections import Section, section_flag
 from fstlang.language import syntax
 from fstlang.language.loader import Loader
-from fstlang.language.syntax import Definition, Module
+from fstlang.language.syntax import Module
 from fstlang.notations.dix.document import Document
 from fstlang.notations.dix.entries import EntryReader
 from fstlang.notations.dix.paradigms import NetworkBuilder, Paradigm
@@ -43,13 +44,14 @@ def read_dix(path: Path, loader: Loader) -> Module:
             _type_of(element, document),
         )
         entries.read(element, section)
+        _check_beginnings(section, loader.report)
         state = builder.new_state(section.name, section.place)
         builder.link(
             builder.start, syntax.Symbols(section.place, () if kind == "standard" else (section_flag(kind),)), state
         )
         builder.enter(section, state)
         sections.append(section)
-    root = Definition(place, ROOT, "lexicon", builder.network())
+    root = builder.definition()
 
     used = {paradigm.name for paradigm in reachable(sections, lambda paradigm: paradigm.uses)[len(sections) :]}
     letters = "".join(alphabet.text or "" for alphabet in parts["alphabet"])
@@ -74,6 +76,14 @@ def _define(pardef: Element, entries: EntryReader) -> None:
     for _, endings, _ in paradigm.lexicons:
         endings.completes_lemma = True
     entries.paradigms[name] = paradigm
+
+
+def _check_beginnings(section: Paradigm, report: Report) -> None:
+    for before, stems, after in section.lexicons:
+        for at, form in enumerate(() if before else stems.lowers or stems.uppers):
+            if (form := form.lstrip(GAP)).startswith(" ") or not (form or after):
+                fault = "begins with a space" if form else "has nothing on its left side"
+                report.warn(f"this entry {fault}", stems.place_of(at), "lttoolbox refuses that", "bad beginning")
 
 
 def _type_of(section: Element, document: Document) -> Section:

@@ -44,7 +44,7 @@ def unused(build: Build) -> Iterator[Diagnostic]:
             yield Diagnostic(f"{state} cannot be reached from {node.start}", place, hint, kind="unreachable")
     for part in module.with_imports():
         for name, span in part.unused.items():
-            yield Diagnostic(f"no pattern of whole words uses {name}", span, "use it, or remove it", kind="unreachable")
+            yield Diagnostic(f"no word uses {name}", span, "use it, or remove it", kind="unreachable")
 
 
 def forgotten_last_line(build: Build) -> Iterator[Diagnostic]:

@@ -222,6 +222,8 @@ class Tracer:
                 )
             elif inner.kind in ("entries", "other"):
                 trace = in_one_step(inner, piece, query.mode.reads)
+                if inner.details.get("is_tail") and (heads := [s for s in whole.entries if s.name == inner.name]):
+                    trace = replace(trace, steps=[step._replace(place=heads[-1].place) for step in trace.steps])
             else:
                 flags = query.flags if is_whole else piece.flags(query.mode.reads)
                 trace = self._through(inner, Query(piece.upper, piece.lower, query.mode, flags))

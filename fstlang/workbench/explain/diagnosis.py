@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from fstlang.base.limits import LimitError
 from fstlang.base.symbols import Flag
-from fstlang.fst.algebra.directions import ONE_WAY
+from fstlang.fst.algebra.capitals import CAPITALS
 from fstlang.fst.table import ArcTable, Side, opposite
 from fstlang.workbench.explain import faults
 from fstlang.workbench.explain.derivation import Tracer
@@ -96,7 +96,7 @@ class Diagnosis:
         flags = filter(None, map(Flag.parse, self.structure.symbols))
         pieces = [child for part in parts if part.kind == "network" and not part.is_choice for child in part.children]
         is_of_use: dict[Violable, bool] = {
-            "flags": any(flag.feature != ONE_WAY or self.expected for flag in flags),
+            "flags": any(flag.symbol != CAPITALS or self.expected for flag in flags),
             "pieces": any(inner.is_relaxable and inner.kind != "network" for piece in pieces for inner in piece.walk()),
         }
         return [constraint for constraint in is_of_use if not is_of_use[constraint]]

@@ -118,7 +118,8 @@ def failing_flags(uses: Iterable[PlacedFlag]) -> Iterator[Fault]:
                 set_at[feature] = use.place
             settings = following
         elif feature == ONE_WAY:
-            yield Fault(FLAG, f"{use.name} ({use.place}) reads this spelling, but never writes it")
+            does, omits = ("writes", "reads") if use.flag.value == "RL" else ("reads", "writes")
+            yield Fault(FLAG, f"{use.name} ({use.place}) {does} this spelling, but never {omits} it")
         else:
             now = settings.get(feature)
             state = f"is {'' if now[1] else 'not '}{now[0]}, from {set_at[feature]}" if now else "is not set"
