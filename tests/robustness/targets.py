@@ -70,6 +70,7 @@ SOURCES = {
     "machine.hfst": None,  # machine.att, as hfst-txt2fst writes it
     "machine.hfstol": None,  # that, as hfst-fst2fst -w writes it
     "dictionary.bin": None,  # as lt-comp writes one, with weights and three sections
+    **dict.fromkeys(["nouns.dix", "nouns.acx"]),
     "nouns.tsv": "words.fstl",
     **dict.fromkeys(["corpus.txt", "counts.tsv", "frequencies.tsv", "edits.tsv", "mistakes.tsv"], "text.fstl"),
     **dict.fromkeys(["tagged.conllu", "columns.txt", "slashes.txt"], "taggers.fstl"),
@@ -79,6 +80,8 @@ INPUTS = [
     ("unimorph.tsv", "test words.fstl unimorph.tsv --tags tags.tsv"),
     ("tags.tsv", "test words.fstl unimorph.tsv --tags tags.tsv"),
     ("tests.yaml", "test words.fstl tests.yaml"),
+    ("pairs.txt", "test spelling.twolc --pairs pairs.txt"),
+    ("spelling.twolc", "test spelling.twolc"),
     ("session.txt", "repl"),
     ("tags.tsv", "generate words.fstl --format json"),
     ("trees.ptb", "evaluate sentences.fstl trees.ptb"),

@@ -1,5 +1,6 @@
 """A .dix file as one network: its sections, and the paradigms that their entries lead to."""
 
+import gc
 from pathlib import Path
 from typing import cast, get_args
 from xml.etree.ElementTree import Element
@@ -20,6 +21,16 @@ ROOT = "Dictionary"
 
 
 def read_dix(path: Path, loader: Loader) -> Module:
+    was_collecting = gc.isenabled()
+    gc.disable()  # the tree has millions of objects and no cycles; searching it for some takes a quarter of the time
+    try:
+        return _read(path, loader)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _read(path: Path, loader: Loader) -> Module:
     document = Document(path, loader, "dictionary")
     parts: dict[str, list[Element]] = {"alphabet": [], "sdefs": [], "pardefs": [], "section": []}
     for part in document.children(document.root, *parts):
