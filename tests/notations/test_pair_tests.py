@@ -11,7 +11,7 @@ from support import data, need_tools, run
 import fstlang
 from fstlang.base.diagnostics import Source
 from fstlang.loading.building import build_files
-from fstlang.models.machine.pair_testing import run_comments, run_file
+from fstlang.models.pair_testing import run_comments, run_file
 
 RULES = """Alphabet e i p s y %0 %: y:i %^Pl:0 0:e ;
 Rules

@@ -82,7 +82,7 @@ def test(
 def _outcomes(
     model: ModelOptions, tables: list[Path], pair_files: list[tuple[Path, bool]], tags: Path | None, imports: bool
 ) -> Iterator["Outcome"]:
-    from fstlang.models.machine import pair_testing
+    from fstlang.models import pair_testing
     from fstlang.models.machine.paradigm_tests import read_giella_yaml, read_tag_map, read_unimorph
     from fstlang.models.testing import outcome_of, run_tests
 
