@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import FSTLANG, best_of, data_folder, print_header, print_row
+from benchmarks.measure import FSTLANG, Command, best_of, data_folder, print_header, print_row
 
 
 def main(cases: list[str]) -> None:
@@ -20,8 +20,9 @@ def main(cases: list[str]) -> None:
             folder, text = Path(scratch), source.read_bytes()
             (folder / "a.dix").write_bytes(gzip.decompress(text) if source.suffix == ".gz" else text)
             ours = best_of(2, [*FSTLANG, "compile", "a.dix", *equivalents, "-o", "a.fstc"], cwd=folder)
-            both = ["lt-comp", "lr", "a.dix", "lr.bin", *equivalents], ["lt-comp", "rl", "a.dix", "rl.bin"]
-            print_row(f"compile {case}", ours, {"lt-comp": best_of(2, *both, cwd=folder)})
+            analyser: Command = ["lt-comp", "lr", "a.dix", "lr.bin", *equivalents]
+            theirs = best_of(2, analyser, ["lt-comp", "rl", "a.dix", "rl.bin"], cwd=folder)
+            print_row(f"compile {case}", ours, {"lt-comp": theirs})
 
 
 if __name__ == "__main__":
