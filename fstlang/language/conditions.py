@@ -55,6 +55,29 @@ def tests_in(condition: Condition) -> Iterator[AttributeTest]:
             yield from tests_in(part)
 
 
+def attribute_text(name: str, value: str) -> str:
+    return f"{name} = {value}" if value else f"no {name}"
+
+
+def condition_text(condition: Condition, *, is_inner: bool = False) -> str:
+    if isinstance(condition, AttributeTest):
+        values = [value if re.fullmatch(r'[^\s"|,=@(){}]+', value) else f'"{value}"' for value in condition.values]
+        listed = " | ".join([*values, *(f're"{pattern}"' for pattern in condition.patterns)])
+        return f"{condition.attribute} = {listed}" if listed else condition.attribute
+    parts = [condition_text(part, is_inner=True) for part in condition.parts]
+    if condition.word == "not":
+        return f"not {parts[0]}"
+    text = f" {condition.word} ".join(parts)
+    return f"({text})" if is_inner else text
+
+
+def limit_text(condition: Condition) -> str:
+    """As the end of a rule has it."""
+    if isinstance(condition, Connective) and condition.word == "not":
+        return f"unless {condition_text(condition.parts[0])}"
+    return f"if {condition_text(condition)}"
+
+
 def holds(condition: Condition, passed: Container[AttributeTest]) -> bool:
     if isinstance(condition, AttributeTest):
         return condition in passed

@@ -26,16 +26,18 @@ def mapped(node: N, change: Callable[[Node], Node]) -> N:
     return made
 
 
-def named(span: Span, name: str, kind: str, body: Node) -> Name:
+def named(span: Span, name: str, kind: str, body: Node, part: syntax.ParadigmPart | None = None) -> Name:
     """A definition that no source declares. `explain` calls its parts by this name."""
-    return Name(span, name, Definition(span, name, kind, body))
+    return Name(span, name, Definition(span, name, kind, body, part=part))
 
 
 def with_body(name: Name, body: Node) -> Name:
     """The name of a definition like the one named, with another body."""
     old = name.target
     assert isinstance(old, Definition)
-    return name if body is old.body else Name(name.span, name.name, Definition(old.span, old.name, old.kind, body))
+    if body is old.body:
+        return name
+    return Name(name.span, name.name, Definition(old.span, old.name, old.kind, body, part=old.part))
 
 
 def either(span: Span, choices: list[Node]) -> Node:

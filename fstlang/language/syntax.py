@@ -432,6 +432,20 @@ class Inflected(NamedTuple):
 
     entries: list[Entries]
     cells: list[tuple[str, ...]]  # their tags; gaps are among them
+    gaps: dict[tuple[str, ...], Span]
+    stems: set[str]  # the names of those that its cells need
+    columns: list[str]  # the headings that replace one of its stems or cells
+    takes_entries_as_listed: bool  # rather than an expression that has them in it
+
+
+@dataclass(eq=False)
+class ParadigmPart:
+    """What `explain` needs to know of a definition that expansion has made."""
+
+    column: str = ""  # the heading that its forms come from
+    stems: dict[str, str] = field(default_factory=dict)  # of cells: the stems that each uses, by `tags:ending` or tags
+    # Of the entries with some columns filled: for each heading, what makes the words that they would have without it.
+    without: Mapping[str, Callable[[], Node]] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -445,6 +459,8 @@ class Definition(Node):
     written: Span | None = None  # the whole declaration, for a model's
     inflects: Inflected | None = None  # for a paradigm
     mentions: Sequence[Definition] = ()  # what it needed as it was written, if it has been expanded since
+    written_nodes: Sequence[Node] = field(default_factory=list)  # likewise, its nodes
+    part: ParadigmPart | None = None
 
     @property
     def is_model(self) -> bool:
@@ -452,6 +468,7 @@ class Definition(Node):
 
     def expand_to(self, body: Node) -> None:
         self.mentions, self.body = [*self.mentions, *self.needs], body
+        self.written_nodes = self.written_nodes or self.nodes
         del self.nodes, self.needs
 
     @cached_property

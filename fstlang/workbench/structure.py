@@ -22,6 +22,7 @@ from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.storage import stored_table, table_record
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
+from fstlang.workbench.entry_tables import EntryTable
 
 ComponentKind = Literal[
     "entries",  # a list of morphemes
@@ -37,6 +38,7 @@ ComponentKind = Literal[
     "wrapper",  # its child, changed in some other way
     "weave",  # roots and patterns
     "casing",  # the stage that `capitals` adds
+    "guess",  # any stem in place of some entries
     "other",  # not looked into
 ]
 
@@ -59,6 +61,10 @@ class Component:
     children: list[Component] = field(default_factory=list)
     details: Record = field(default_factory=dict)
     relaxed: Component | None = None  # for a rule: its change, free to apply anywhere or nowhere
+    # What it might have been, which is no part of the grammar. For a rule: each line with a condition, by itself.
+    # For the words of entries with irregular columns: those words without one column.
+    variants: list[Component] = field(default_factory=list)
+    source: EntryTable | None = None  # for entries: the table that they are some rows of
 
     @property
     def place(self) -> str:
@@ -89,7 +95,9 @@ class Component:
     @property
     def is_rule(self) -> bool:
         """Rules let through what they do not name; a lexicon does not."""
-        return self.kind in ("rule", "twolevel", "casing") or (self.kind != "entries" and self.table.is_open)
+        return self.kind in ("rule", "twolevel", "casing") or (
+            self.kind not in ("entries", "guess") and self.table.is_open
+        )
 
     @cached_property
     def is_total(self) -> bool:
@@ -108,7 +116,7 @@ class Component:
     @property
     def is_relaxable(self) -> bool:
         """Whether a fault may lie inside it, other than a missing entry."""
-        return self.kind not in ("entries", "wrapper", "weave", "casing", "other")
+        return self.kind not in ("entries", "wrapper", "weave", "casing", "guess", "other")
 
     @cached_property
     def core(self) -> Component | None:
@@ -139,7 +147,8 @@ class Component:
     @cached_property
     def stem_count(self) -> int:
         """The entries that begin with a letter, or a gloss such as `=house`: endings begin with a tag or a boundary."""
-        return len(re.findall(r"(?m)^[='*]?[^\W\d]", self.details["uppers"])) if self.kind == "entries" else 0
+        is_listing = self.kind == "entries" and (not self.source or "rows" in self.details)
+        return len(re.findall(r"(?m)^[='*]?[^\W\d]", self.details["uppers"])) if is_listing else 0
 
     @cached_property
     def decomposed_entries(self) -> list[tuple[str, str]]:
@@ -180,8 +189,13 @@ class GrammarStructure(Model):
         """Those of all the parts, of which the finished machine may have lost some."""
         return set().union(*(part.alphabet for part in self.root.walk()))
 
+    @cached_property
+    def tables(self) -> list[EntryTable]:
+        return list(dict.fromkeys(part.source for part in self.root.walk() if part.source))
+
     def to_record(self) -> Record:
-        parts = self.root.walk()
+        parts = reachable([self.root], lambda part: [*part.children, *filter(None, [part.relaxed]), *part.variants])
+        tables = {table: number for number, table in enumerate(dict.fromkeys(p.source for p in parts if p.source))}
         number_of = {part: number for number, part in enumerate(parts)}
         alphabets: dict[Sequence[str], int] = {}  # many parts share one
 
@@ -192,21 +206,25 @@ class GrammarStructure(Model):
 
         def row(p: Component) -> list[object]:
             children, relaxed = [number_of[child] for child in p.children], p.relaxed and number_of[p.relaxed]
-            return [p.kind, p.name, p.file, p.line, machine(p), children, p.details, relaxed]
+            variants, source = [number_of[variant] for variant in p.variants], p.source and tables[p.source]
+            return [p.kind, p.name, p.file, p.line, machine(p), p.details, children, relaxed, variants, source]
 
         stored = list(map(row, parts))
         symbols = {symbol: number for number, symbol in enumerate(sorted(set().union(*alphabets)))}
         numbered = [np.array([symbols[symbol] for symbol in alphabet], np.int32) for alphabet in alphabets]
-        return {"whole": self.whole, "parts": stored, "symbols": list(symbols), "alphabets": numbered}
+        record = {"whole": self.whole, "parts": stored, "symbols": list(symbols), "alphabets": numbered}
+        return record | {"tables": [table.to_record() for table in tables]}
 
     @classmethod
     def from_record(cls, name: str, record: Record) -> Self:
         parts = []
         alphabets = [list(map(record["symbols"].__getitem__, numbers.tolist())) for numbers in record["alphabets"]]
-        for kind, part_name, file, line, machine, _, details, _ in record["parts"]:
+        for kind, part_name, file, line, machine, details, *_ in record["parts"]:
             if isinstance(machine, dict):
                 machine["alphabet"] = alphabets[machine["alphabet"]]
             parts.append(Component(kind, part_name, file, line, machine, [], details))
-        for part, (*_, children, _, relaxed) in zip(parts, record["parts"], strict=True):
+        tables = list(map(EntryTable.from_record, record["tables"]))
+        for part, (*_, children, relaxed, variants, source) in zip(parts, record["parts"], strict=True):
+            part.variants, part.source = [parts[at] for at in variants], None if source is None else tables[source]
             part.children, part.relaxed = [parts[number] for number in children], parts[relaxed] if relaxed else None
         return cls(name, record["whole"], parts[0])

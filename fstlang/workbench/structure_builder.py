@@ -1,6 +1,6 @@
 """Finding a compiled grammar's structure in its syntax tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase
@@ -25,11 +25,13 @@ from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.language import syntax
 from fstlang.language.build import Build
+from fstlang.language.conditions import limit_text
 from fstlang.language.evaluator import Scope
 from fstlang.language.operators import CALL, COMPOSE_WORDS, INTERSECT, PREFER, SUBTRACT
 from fstlang.language.pair_evaluator import centre_pairs
 from fstlang.language.syntax import Definition, Node
 from fstlang.workbench.paths import compact
+from fstlang.workbench.provenance import Provenance, rows_of
 from fstlang.workbench.structure import Component, ComponentKind, GrammarStructure, PairRuleInfo
 
 _Network = tuple[list[float | None], list[tuple[int, Component, int]]]  # final weights, and links
@@ -46,10 +48,13 @@ class _Site(NamedTuple):
     scope: Scope
     name: str  # of the nearest definition or lexicon around it
     has_live_flags: bool = False  # whether the plain flags of the Xerox calculus are to be taken as live ones
+    part: syntax.ParadigmPart | None = None  # of that definition
+    is_guess: bool = False
 
 
 class StructureBuilder:
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, *, has_variants: bool = True) -> None:
+        """Only `explain` needs the variants of components."""
         self.build = build
         self.evaluator = build.compiler.evaluator
         self.parts: dict[tuple[Node, Scope, bool], Component] = {}
@@ -60,6 +65,9 @@ class StructureBuilder:
         self.digraphs = Digraphs(self.evaluator.inventory.symbols)
         self.depth = 0
         self.files: dict[Source, str] = {}
+        self.provenance = Provenance(build, self._file)
+        self.has_variants = has_variants
+        self._lines_alone: dict[syntax.Rewrite, ArcTable] = {}
 
     def structure(self, definition: Definition) -> GrammarStructure:
         whole = self.build.compiler.model(definition)
@@ -97,16 +105,27 @@ class StructureBuilder:
             machine = compact(machine) if kind == "entries" else machine  # thousands may share a large alphabet
             machine = with_live_flags(machine) if site.has_live_flags else machine
         part = Component(kind, site.name, self._file(node.span), node.span.line, machine, list(children), details)
+        if site.part and site.part.stems:
+            part.details["stems"] = site.part.stems
         self.nodes[part] = node
         return part
 
     def _part(self, node: Node, site: _Site) -> Component:
-        node, site = self._followed(node, site)
+        outer, (node, site) = site.part, self._followed(node, site)
         if (key := (node, site.scope, site.has_live_flags)) not in self.parts:
             self.depth += 1
             self.parts[key] = self._built(node, site)
+            if self.has_variants and site.part and site.part is not outer and site.part.without:
+                self.parts[key].variants = list(self._without_each_column(site.part, site))
             self.depth -= 1
         return self.parts[key]
+
+    def _without_each_column(self, group: syntax.ParadigmPart, site: _Site) -> Iterator[Component]:
+        for heading, words in group.without.items():
+            node, compiler = words(), self.build.compiler
+            if all(map(compiler.build, syntax.uses(node))):
+                inner = self._part(node, site._replace(part=None))
+                yield self._new("other", node, site, atoms.NOTHING, [inner], without=heading)
 
     def _followed(self, node: Node, site: _Site) -> tuple[Node, _Site]:
         """Past names, calls and whatever changes nothing."""
@@ -119,7 +138,10 @@ class StructureBuilder:
                 case syntax.Name(target=Definition() as definition):
                     # A script's unnamed steps are named after their commands.
                     name = site.name if " " in definition.name else definition.name
-                    site = _Site(self.evaluator.top, name, site.has_live_flags)
+                    name = f"stem {name}" if definition.kind == "stem" else name
+                    site = _Site(
+                        self.evaluator.top, name, site.has_live_flags, definition.part, definition.kind == "guess"
+                    )
                     node, is_named = definition.body, True
                 case syntax.Name(target=syntax.Parameter() as parameter):
                     node, scope = site.scope.arguments[parameter]
@@ -130,6 +152,8 @@ class StructureBuilder:
                     node, site = function.body, site._replace(scope=scope)
                 case syntax.Limited():
                     node = node.otherwise
+                case _ if site.is_guess or (site.part and site.part.without):
+                    return node, site
                 case _ if operator.flags == "makes live":
                     node, site = operands[0], site._replace(has_live_flags=True)
                 case _ if site.has_live_flags and (
@@ -147,10 +171,10 @@ class StructureBuilder:
         operator, operands = _operation(node)
         if isinstance(node, syntax.TwoLevel | syntax.TwolcRules):
             return self._two_level(node, site)
+        if site.is_guess:
+            return self._new("guess", node, site._replace(name="a guessed stem"))
         if isinstance(node, syntax.Entries):
-            uppers, lowers = (_texts(side) for side in (node.uppers, node.lowers or node.uppers))
-            lines = np.array(node.lines, np.int32) + 1
-            return self._new("entries", node, site, uppers=uppers, lowers=lowers, lines=lines, is_tail=node.is_tail)
+            return self._entries(node, site)
         if isinstance(node, syntax.Replace) or (operator.role == "inverse" and isinstance(operands[0], syntax.Replace)):
             return self._rule(node, site)
         if self.evaluator.spelling(node):
@@ -165,11 +189,24 @@ class StructureBuilder:
         if site.has_live_flags and operator.flags not in ("any", "obeys") and _has_plain_flags(table):
             inner = self._part(node, site._replace(has_live_flags=False))
             return self._new("plain_flags", node, site, None, [inner])
-        if network := self._network(node, site):
+        if network := self._network(node, site._replace(part=None) if site.part and site.part.without else site):
             finals, links = network
             ends = [[source, target] for source, _, target in links]
             return self._new("network", node, site, None, [child for _, child, _ in links], ends=ends, finals=finals)
         return self._operation(node, site)
+
+    def _entries(self, node: syntax.Entries, site: _Site) -> Component:
+        uppers, lowers = (_texts(side) for side in (node.uppers, node.lowers or node.uppers))
+        lines = np.array(node.lines, np.int32) + 1
+        part = self._new("entries", node, site, uppers=uppers, lowers=lowers, lines=lines, is_tail=node.is_tail)
+        if self.has_variants and (lexicon := self.provenance.lexicon_of(node)) and self.provenance.table_of(lexicon):
+            part.name, part.source = lexicon.name, self.provenance.table_of(lexicon)
+            part.details["notes"] = self.provenance.notes_on(node)
+            if site.part and site.part.column:
+                part.details["column"] = site.part.column
+            elif (node.origin or node) is lexicon.body:
+                part.details["rows"] = np.array(rows_of(node), np.int32)
+        return part
 
     def _operation(self, node: Node, site: _Site) -> Component:
         operator, operands = _operation(node)
@@ -282,12 +319,19 @@ class StructureBuilder:
         scope = site.scope
         rule = node if isinstance(node, syntax.Replace) else _operation(node)[1][0]
         assert isinstance(rule, syntax.Replace)
-        change = rational.union(*(self.evaluator.table(c, scope) for rewrite in rule.rewrites for c in rewrite.changes))
+        lines = self.provenance.as_written(rule).rewrites
+        change = rational.union(*(self.evaluator.table(c, scope) for rewrite in lines for c in rewrite.changes))
         anywhere = rational.star(rational.union(atoms.ANY_SYMBOL, rational.unweighted(change)))
         site = site._replace(name=rule.name or site.name)
         part = self._new("rule", node, site, has_own_name=bool(rule.name) or node in self.named)
         self.scopes[part] = scope
         part.relaxed = self._new("other", node, site, anywhere if rule is node else invert(anywhere))
+        for line in lines if self.has_variants else ():
+            if line.condition:
+                if line not in self._lines_alone:
+                    self._lines_alone[line] = self.evaluator.table(replace(rule, rewrites=(line,)), scope)
+                limit, holds = limit_text(line.condition), line in rule.rewrites
+                part.variants.append(self._new("other", line, site, self._lines_alone[line], limit=limit, holds=holds))
         return part
 
     def _two_level(self, node: syntax.TwoLevel | syntax.TwolcRules, site: _Site) -> Component:
@@ -299,8 +343,9 @@ class StructureBuilder:
             own = [at for at, constraint in enumerate(machine.constraints) if number in constraint.rules]
             centre = [pair_symbol(*pair) for pair in centre_pairs(rule, node, self.evaluator)]
             licensing = [at for at in own if machine.constraints[at].licenses]
+            name = f"{rule.name}, {limit_text(rule.condition)}" if rule.condition else rule.name
             place = f"{self._file(rule.span)}:{rule.span.line}"
-            rules.append(list(PairRuleInfo(rule.name, place, centre, own, licensing)))
+            rules.append(list(PairRuleInfo(name, place, centre, own, licensing)))
         return self._new("twolevel", node, site, machine, rules=rules)
 
 

@@ -115,3 +115,53 @@ def tied_by_flags(count):
             "define Words = Prefixes Stem Suffixes",
         ]
     )
+
+
+class Inflecting:
+    """Random paradigms over a lexicon with one entry a line, whose attributes can be changed."""
+
+    VALUES = {
+        "class": ["1", "2", "3"],  # no paradigm takes the third
+        "grade": ["", "", "A"],
+        "weak": ["", "", "", "zu", "-"],
+        "+B": ["", "", "", "zzz", "-"],
+        "only": ["", "", "", "", "parse", "generate"],
+    }
+    FIRST_ROW = 3
+    RULE = 'rules Weaken {{ weaken: {}"k" -> "g" {} }}'
+
+    def __init__(self, random):
+        stems = random.sample(STEMS, random.randint(2, 4))
+        self.rows = {stem: {name: random.choice(values) for name, values in self.VALUES.items()} for stem in stems}
+        self.rows |= {"mi": {"class": "1", "weak": "me", "+B": "mo", "grade": "A"}, "ni": {"class": "2"}}
+        self.limit, is_inside = random.choice(["if grade = A", "unless grade"]), random.random() < 0.5
+
+        def ending():
+            return f'{random.choice(["stem", "weak", "long"])} "{random.choice(["", "s", "at", "o"])}"'
+
+        self.lines = [
+            "paradigm One for Noun where class = 1 {",
+            f"stem weak = stem{' @ Weaken' * is_inside}",
+            f'stem long = {random.choice(["weak", "stem"])} "i"',
+            '+A : weak "n"',
+            f"+B : {ending()}",
+            f"+C : {ending()}",
+            "}",
+            "paradigm Two like One for Noun where class = 2 {",
+            f"+C : {random.choice([ending(), '-'])}",
+            "}",
+            f"define Main = (One | Two){' @ Weaken' * (not is_inside)}",
+        ]
+
+    def text(self, changes=None, rule=None):
+        """`changes` has new attributes by stem."""
+        rows = {stem: self.rows.get(stem, {}) | (changes or {}).get(stem, {}) for stem in self.rows | (changes or {})}
+        listed = [f"{stem} [{', '.join(f'{k} = {v}' for k, v in row.items() if v)}]" for stem, row in rows.items()]
+        rule = rule or self.RULE.format("", self.limit)
+        return "\n".join(["tags +A +B +C", "lexicon Noun {", *listed, "}", rule, *self.lines])
+
+    def build(self, changes=None, rule=None):
+        return build_text(Source("g.fstl", self.text(changes, rule)))
+
+    def stem_at(self, line):
+        return list(self.rows)[int(line) - self.FIRST_ROW]

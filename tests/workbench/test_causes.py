@@ -6,7 +6,7 @@ from random import Random
 
 from hypothesis import given
 from hypothesis import strategies as st
-from workbench.generated import STEMS, Grammar
+from workbench.generated import STEMS, Grammar, Inflecting
 
 from fstlang.fst.algebra.paths import best_pairs
 from fstlang.models.explaining import explain
@@ -123,3 +123,57 @@ def test_every_cause_for_a_pair_is_true(seed):
         if not explanation.accepted and NO_CAUSE not in explanation.notes and "has no tag" not in explanation.cause:
             forms = results(mended(grammar, build, explanation.cause), upper, "upper")
             assert lower in forms or (forms and "no form at all" in str(explanation)), context
+
+
+def mended_rows(grammar, build, cause):
+    """The grammars with just that mended which the cause names, after checking what it says besides."""
+    lines = grammar.text().split("\n")
+    for analysis, forms in re.findall(r"(\S+) comes out as ((?:\w+, )*\w+)(?=$|;|, by)", cause):
+        assert set(forms.split(", ")) <= set(results(build, analysis, "upper"))
+    for analysis in re.findall(r"(\S+) has no form", cause):
+        assert not results(build, analysis, "upper")
+    for stem, line, paradigm in re.findall(rf"(\w+) {PLACE}, with [^,]+, follows (\w+)", cause):
+        assert (stem, paradigm) == (grammar.stem_at(line), {"1": "One", "2": "Two"}[grammar.rows[stem]["class"]])
+    if said := re.match(rf"(\w+) {PLACE} has (a gap|\w+) in the column (\S+), so", cause):
+        assert grammar.rows[grammar.stem_at(said[2])][said[4]] == said[3].replace("a gap", "-")
+        return [grammar.build({said[1]: {said[4]: ""}})]
+    if said := re.fullmatch(rf"(no paradigm takes )?(\w+) {PLACE}.*would need ([^,]+)(, as in .*)?", cause):
+        assert (grammar.rows[grammar.stem_at(said[3])]["class"] == "3") == bool(said[1])
+        needs = (need.removeprefix("no ").partition(" = ") for need in said[4].split(" and "))
+        return [grammar.build({said[2]: {name: value for name, _, value in needs}})]
+    if said := re.fullmatch(r"the entry at g.fstl:(\d+) has only = (\w+), so it is never \w+", cause):
+        assert grammar.rows[grammar.stem_at(said[1])]["only"] == said[2]
+        return [grammar.build({grammar.stem_at(said[1]): {"only": ""}})]
+    if said := re.match(rf"the rule weaken {PLACE} (?:applies (?:only )?((?:if|unless) [^,]+))?", cause):
+        assert said[2] in (None, grammar.limit)
+        return [grammar.build(rule=grammar.RULE.format("optional ", ""))]
+    if said := re.fullmatch(rf"there is no stem (\w+) in Noun {PLACE}", cause):
+        assert said[1] not in grammar.rows
+        return [grammar.build({said[1]: {"class": c, "grade": grade}}) for c in "12" for grade in ("", "A")]
+    if said := re.search(rf"has a gap at (\S+) {PLACE}", cause):
+        assert lines[int(said[2]) - 1] == f"{said[1]} : -"
+    elif said := re.fullmatch(r"(\w+)\+.*by the cell (\S+) \((\w+), .*g.fstl:(\d+)\)", cause):
+        assert said[3] == {"1": "One", "2": "Two"}[grammar.rows[said[1]]["class"]]
+        assert lines[int(said[4]) - 1].startswith(said[2])
+    else:
+        assert "; and " in cause or re.search("cannot follow|cannot end after|no word begins with", cause)
+    return []
+
+
+@given(seeds)
+def test_every_cause_in_a_row_is_true(seed):
+    grammar = Inflecting(random := Random(seed))
+    build = grammar.build()
+    stem, name = random.choice(list(grammar.rows)[:-2]), random.choice(list(grammar.VALUES))
+    value = {"class": random.choice("12"), "grade": "" if grammar.rows[stem]["grade"] else "A"}.get(name, "")
+    other = grammar.build({stem: {name: value}})
+    for tag in ("+A", "+B", "+C"):
+        for word in results(other, stem + tag, "upper")[:1]:
+            side, text = random.choice([("lower", word), ("lower", word), ("upper", stem + tag)])
+            explanation = explain(build, text, side=side)
+            context = f"{grammar.text()}\n{explanation}"
+            assert explanation.accepted == bool(results(build, text, side)), context
+            if not explanation.accepted and results(other, text, side):
+                assert NO_CAUSE not in explanation.notes or name == "class", context
+                if NO_CAUSE not in explanation.notes and (mends := mended_rows(grammar, build, explanation.cause)):
+                    assert any(results(mend, text, side) for mend in mends), context

@@ -21,7 +21,7 @@ from fstlang.language.morphology.guessing import Guesser
 from fstlang.language.morphology.inheritance import Inflection, Inheritance
 from fstlang.language.morphology.limited_rules import Binder, limited
 from fstlang.language.morphology.nodes import Paradigm, Where
-from fstlang.language.morphology.paradigms import Inflector
+from fstlang.language.morphology.paradigms import Inflector, listings_of
 from fstlang.language.morphology.partition import Partition, carriers, lexicons_in
 from fstlang.language.operators import GUESS
 from fstlang.language.rewriting import called_function, either, inlined, mapped, with_body
@@ -84,7 +84,11 @@ class _Expander:
             return paradigm
         subject = self.expanded(paradigm.subject)
         tags = [self._inheritance.tags_of(cell.tags.text, cell.span) for cell in inflection.cells.values()]
-        definition.inflects = syntax.Inflected(lexicons_in(subject), tags)
+        gaps = {own: cell.span for own, cell in zip(tags, inflection.cells.values(), strict=True) if not cell.form}
+        lexicons = lexicons_in(subject)
+        columns = [heading for entries in lexicons for heading in self.inflector.columns(entries, inflection)]
+        is_listed = all(entries for _, entries in listings_of(subject))
+        definition.inflects = syntax.Inflected(lexicons, tags, gaps, inflection.needed_stems, columns, is_listed)
         return self.expanded(self.inflector.words(definition, subject, inflection))
 
     def _form(self, node: Node) -> Node:

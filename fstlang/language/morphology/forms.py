@@ -12,6 +12,7 @@ from functools import cache
 
 from fstlang.base.diagnostics import FstlangError, Span
 from fstlang.language import syntax
+from fstlang.language.conditions import attribute_name
 from fstlang.language.morphology.grids import GAPS, alternatives
 from fstlang.language.morphology.inheritance import SURFACE, stem_of, stems_in
 from fstlang.language.morphology.nodes import Stem
@@ -128,7 +129,8 @@ class Lifting:
             return self._subject
         stem = self._stems[name]
         if name in self._columns and self._entries:
-            return named(stem.span, stem.name, "stem", listed_forms(self._entries, self._columns[name]))
+            forms = listed_forms(self._entries, self._columns[name])
+            return named(stem.span, stem.name, "stem", forms, syntax.ParadigmPart(attribute_name(name)))
         body = self.lifted(stem.form)
         return body if stem_of(stem.form) is not None else named(stem.span, stem.name, "stem", self._finished(body))
 

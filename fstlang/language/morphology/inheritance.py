@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
+from fstlang.fst.explore import reachable
 from fstlang.language.morphology.grids import read_grid
 from fstlang.language.morphology.nodes import BASE_STEM, Cell, Paradigm, Stem
 from fstlang.language.rewriting import substituted
@@ -32,6 +33,12 @@ def stems_in(node: Node) -> Iterator[str]:
 class Inflection:
     stems: dict[str, Stem]  # one that a child redefines in terms of itself stays, with a prime
     cells: dict[frozenset[str], Cell]  # by their tags, in whatever order
+
+    @property
+    def needed_stems(self) -> set[str]:
+        used = [stem for cell in self.cells.values() if cell.form for stem in stems_in(cell.form)]
+        needed = reachable(used, lambda name: stems_in(self.stems[name].form) if name != SURFACE else ())
+        return {name.rstrip("'") for name in needed}
 
 
 class Inheritance:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean
 from fstlang.language.conditions import attribute_name
 from fstlang.language.morphology.attributes import split_by
 from fstlang.language.morphology.forms import Lifting, affix, around_stems, has_stem, listed_forms, texts_of
-from fstlang.language.morphology.inheritance import Inflection, Inheritance
+from fstlang.language.morphology.inheritance import Inflection, Inheritance, stems_in
 from fstlang.language.morphology.nodes import BASE_STEM, Cell
 from fstlang.language.morphology.partition import lexicons_in
 from fstlang.language.operators import UNION
 from fstlang.language.rewriting import either, in_a_row, named
-from fstlang.language.syntax import Definition, Entries, Name, Node, Text, applies
+from fstlang.language.syntax import Definition, Entries, Name, Node, ParadigmPart, Text, applies
 
 Tags = frozenset[str]
-_Ending = tuple[Cell, list[Node]]
+_Ending = tuple[Cell, list[Node], str]  # with the names of the stems that it follows
 
 
 @dataclass
@@ -29,13 +29,13 @@ class _Branch:
     endings: list[_Ending] = field(default_factory=list)
 
 
-def _listings(node: Node, name: str = "") -> Iterator[tuple[str, Entries | None]]:
+def listings_of(node: Node, name: str = "") -> Iterator[tuple[str, Entries | None]]:
     """The lexicons that an expression is a choice of, by name. None stands for a part that is anything else."""
     if isinstance(node, Name) and isinstance(node.target, Definition):
-        yield from _listings(node.target.body, node.target.name)
+        yield from listings_of(node.target.body, node.target.name)
     elif applies(node, UNION):
         for operand in node.operands:
-            yield from _listings(operand, name)
+            yield from listings_of(operand, name)
     else:
         yield name, node if isinstance(node, Entries) and node.inventory is None else None
 
@@ -52,23 +52,37 @@ class Inflector:
         if not inflection.cells:
             raise FstlangError(f"{paradigm.name} has no cells", paradigm.span, 'add a line such as: +PL : stem "s"')
         self._stem_names.update(map(attribute_name, inflection.stems))
-        listings = list(_listings(subject))
+        listings = list(listings_of(subject))
         if any(entries is None for _, entries in listings):
             self._refuse_columns(subject, inflection)
             return either(paradigm.span, list(self._inflected(paradigm, subject, None, inflection, ())))
         parts: list[Node] = []
         for name, entries in ((name, entries) for name, entries in listings if entries and entries.uppers):
-            columns = self._columns(entries, inflection)
+            columns = self.columns(entries, inflection)
             for headings, group in split_by(entries, {heading: (heading, bool) for heading in columns}).items():
                 filled = [heading for heading in columns if heading in headings]
-                parts += self._inflected(
-                    paradigm, named(subject.span, name, "lexicon", group), group, inflection, filled
-                )
+                parts += self._group(paradigm, named(subject.span, name, "lexicon", group), group, inflection, filled)
         if sum(len(entries.uppers) for _, entries in listings if entries) > 1:
             for form in (cell.form for cell in inflection.cells.values() if cell.form and not has_stem(cell.form)):
                 hint = f"it is the same word for every entry; for an ending, write: {BASE_STEM} {form.span.text}"
                 self._report.warn("this cell has no stem", form.span, hint, "cell without a stem")
         return UNION(paradigm.span, *parts)
+
+    def _group(
+        self, paradigm: Definition, subject: Node, entries: Entries, inflection: Inflection, filled: Sequence[str]
+    ) -> list[Node]:
+        """The words of entries that have filled the same columns."""
+
+        def words(columns: Sequence[str]) -> list[Node]:
+            return list(self._inflected(paradigm, subject, entries, inflection, columns))
+
+        def without(heading: str) -> Node:
+            return self._finished(UNION(paradigm.span, *words([other for other in filled if other != heading])))
+
+        if not filled:
+            return words(filled)
+        part = ParadigmPart(without={heading: cache(partial(without, heading)) for heading in filled})
+        return [named(paradigm.span, paradigm.name, "group", UNION(paradigm.span, *words(filled)), part)]
 
     def _tags_of_heading(self, lexicon: Entries, heading: str) -> Tags:
         """Empty for the heading of an ordinary attribute, or of a column that holds nothing."""
@@ -83,7 +97,7 @@ class Inflector:
                 f"in the heading {heading}, {found.message}", lexicon.place_of(row), found.hint
             ) from None
 
-    def _columns(self, entries: Entries, inflection: Inflection) -> list[str]:
+    def columns(self, entries: Entries, inflection: Inflection) -> list[str]:
         """Those that replace one of the stems or cells."""
         lexicon = entries.origin or entries
         stems = set(map(attribute_name, inflection.stems)) - {BASE_STEM}
@@ -97,7 +111,7 @@ class Inflector:
 
     def _refuse_columns(self, subject: Node, inflection: Inflection) -> None:
         for entries in lexicons_in(subject):
-            for heading in (h for h in self._columns(entries, inflection) if any(entries.attributes[h])):
+            for heading in (h for h in self.columns(entries, inflection) if any(entries.attributes[h])):
                 hint = "after `for`, name lexicons, or choose among their entries with `where`"
                 raise FstlangError(f"the column {heading} cannot replace a form of this", subject.span, hint)
 
@@ -130,9 +144,11 @@ class Inflector:
         for tags, cell in inflection.cells.items():
             if entries and (heading := self._replacing(entries, filled, tags)):
                 if heading not in branches and (forms := listed_forms(entries, columns[heading])).uppers:
-                    branches[heading] = _Branch([named(subject.span, heading, "irregular", forms)])
+                    branches[heading] = _Branch(
+                        [named(subject.span, heading, "irregular", forms, ParadigmPart(heading))]
+                    )
                 if heading in branches:
-                    branches[heading].endings.append((cell, []))
+                    branches[heading].endings.append((cell, [], ""))
                 continue
             for form in UNION.parts(cell.form) if cell.form else ():
                 before, middle, after = around_stems(form)
@@ -141,7 +157,7 @@ class Inflector:
                     start := (core, *(part.text if isinstance(part, Text) else part for part in before))
                 ) not in branches:
                     branches[start] = _Branch([*map(affix, before), core])
-                branches[start].endings.append((cell, after))
+                branches[start].endings.append((cell, after, ", ".join(dict.fromkeys(stems_in(form)))))
         for branch in branches.values():
             yield in_a_row(paradigm.span, [*branch.beginning, _endings(paradigm, branch.endings)])
         if lifting.is_by_entry:
@@ -161,14 +177,17 @@ def _endings(paradigm: Definition, endings: list[_Ending]) -> Node:
     """Those that are plain text are the entries of a lexicon, each on its cell's line."""
     rows: dict[Source, list[tuple[str, str, Span]]] = {}
     others: list[Node] = []
-    for cell, parts in endings:
+    part = ParadigmPart()
+    for cell, parts, stems in endings:
         ending = in_a_row(cell.span, parts or [Text(cell.span, "")])
         if (texts := texts_of(ending)) is None or "\n" in "".join(texts):
             others.append(affix(ending, cell.tags.text))
+            part.stems[cell.tags.text] = stems
         else:
+            part.stems.update((f"{cell.tags.text}:{text}", stems) for text in texts)
             rows.setdefault(cell.span.source, []).extend((cell.tags.text, text, cell.span) for text in texts)
     listed: list[Node] = [
         Entries(own[0][2], [row[0] for row in own], [row[1] for row in own], [], [row[2].line_index for row in own])
         for own in rows.values()
     ]
-    return named(paradigm.span, paradigm.name, "cells", either(paradigm.span, listed + others))
+    return named(paradigm.span, paradigm.name, "cells", either(paradigm.span, listed + others), part)

@@ -95,13 +95,16 @@ class _EntryUsage:
     def dead_lines(self) -> Iterator[Diagnostic]:
         """Where a whole block is dead, the line that uses it is to blame."""
         living = {network for (network, _), is_taken in self.is_taken.items() if is_taken} - self.hidden
+        is_used: dict[Span, bool] = {}  # by its place, since rules with conditions make copies of a line
         for block in self.blocks:
             network = self.builder.part_of(block)
             for line in block.children() if network in living else ():
                 part = self.builder.part_of(line)
-                if network and part and not self.is_taken.get((network, part), True):
-                    hint = "`fstlang explain` on one of its analyses shows what stops it"
-                    yield Diagnostic("this line yields no word", line.span, hint, kind=KIND)
+                is_taken = not (network and part) or self.is_taken.get((network, part), True)
+                is_used[line.span] = is_used.get(line.span, False) or is_taken
+        for place in (place for place in is_used if not is_used[place]):
+            hint = "`fstlang explain` on one of its analyses shows what stops it"
+            yield Diagnostic("this line yields no word", place, hint, kind=KIND)
 
     def dead_entries(self, root: Component) -> Iterator[Diagnostic]:
         checked = {number: part for part, number in self.number_of.items() if part not in self.hidden}
@@ -116,13 +119,26 @@ class _EntryUsage:
         if sum(map(len, dead.values())) >= limits.MAX_DEAD_ENTRIES:
             message = f"only the first {limits.MAX_DEAD_ENTRIES:,} entries that yield no word are listed"
             yield Diagnostic(message, self.builder.nodes[root].span, "mend these first")
+        living = self._in_other_copies({checked[number]: uppers for number, uppers in dead.items()})
         for number, uppers in dead.items():
-            what = "line" if checked[number] in self.builder.spelt else "entry"
-            for at, (upper, _, _) in enumerate(checked[number].entries()):
-                if upper in uppers:
+            part = checked[number]
+            what = "line" if part in self.builder.spelt else "cell" if "stems" in part.details else "entry"
+            for at, (upper, _, line) in enumerate(part.entries()):
+                if upper in uppers and (part.file, line, upper) not in living:
                     advice = f"`fstlang explain` on an analysis with {upper} shows what stops it"
                     hint = advice if upper else "nothing can follow it"
-                    yield Diagnostic(f"this {what} yields no word", self._place(checked[number], at), hint, kind=KIND)
+                    yield Diagnostic(f"this {what} yields no word", self._place(part, at), hint, kind=KIND)
+
+    def _in_other_copies(self, dead: dict[Component, set[str]]) -> set[tuple[str, int, str]]:
+        """A paradigm lists an entry once for each stem, and a cell once for each group of entries."""
+        files, uppers = {part.file for part in dead}, set[str]().union(*dead.values())
+        return {
+            (part.file, line, upper)
+            for part in (*self.number_of, *self.hidden)
+            if part.kind == "entries" and part.file in files
+            for upper, _, line in part.entries()
+            if upper in uppers and upper not in dead.get(part, ())
+        }
 
     def _place(self, part: Component, entry: int) -> Span:
         node = self.builder.nodes[part]

@@ -12,8 +12,10 @@ from fstlang.fst.algebra.substrings import right_quotient
 from fstlang.fst.explore import reachable
 from fstlang.language import syntax
 from fstlang.language.build import Build
+from fstlang.language.morphology.partition import carriers
 from fstlang.language.syntax import Definition
 from fstlang.workbench.paths import paths_of, text_of
+from fstlang.workbench.provenance import Provenance
 
 
 def needed_by(definitions: Sequence[Definition]) -> list[Definition]:
@@ -33,9 +35,17 @@ def unused(build: Build) -> Iterator[Diagnostic]:
         used for definition in module.definitions for used in (*definition.needs, *definition.mentions)
     }.union(needed)
     for definition in module.definitions if build.chosen is module.default else ():
-        is_part = definition.kind in ("lexicon", "morphotactics", "rules", "twolevel")
+        is_part = definition.kind in (
+            "lexicon",
+            "morphotactics",
+            "rules",
+            "twolevel",
+            "paradigm",
+            syntax.PARENT_PARADIGM,
+        )
         if is_part and module.is_native and definition not in used_by_others:
-            hint = f"use it in {build.chosen.name}, or remove it"
+            use = f"use it in {build.chosen.name}" if definition.is_model else "name it after `like`"
+            hint = f"{use}, or remove it"
             yield Diagnostic(f"nothing uses {definition.name}", definition.span, hint, kind="unreachable")
     for node in (node for node in _nodes_of(needed) if isinstance(node, syntax.Network)):
         reached = reached_from(node.start, ((link.source, link.destination) for link in node.links))
@@ -60,7 +70,7 @@ def dropped_stems(build: Build) -> Iterator[Diagnostic]:
     """Stems with no place for an infix, and roots that fit no pattern."""
     table = build.compiler.evaluator.table
     for node in _nodes_of(definition for definition in needed_by([build.chosen]) if not definition.parameters):
-        if isinstance(node, syntax.Operation) and (hint := node.operator.drops_because):
+        if isinstance(node, syntax.Operation) and (hint := node.operator.drops_because) and not _is_guessed(node):
             kept = strings_of(table(node), "upper")
             if node.operator.role == "weave":
                 kept = right_quotient(kept, optional(strings_of(table(node.operands[1]), "upper")))
@@ -70,12 +80,19 @@ def dropped_stems(build: Build) -> Iterator[Diagnostic]:
                 yield Diagnostic(message, node.span, hint, kind="entry without words")
 
 
-def duplicates(build: Build) -> Iterator[Diagnostic]:
-    for node in _nodes_of(needed_by([build.chosen])):
+def _is_guessed(node: syntax.Node) -> bool:
+    return any(isinstance(part, syntax.AnyLetters) for part in reachable([node], carriers))
+
+
+def duplicates(build: Build, provenance: Provenance) -> Iterator[Diagnostic]:
+    """In the lexicons as they are written. Entries that differ in an attribute are two."""
+    written = (definition for definition in needed_by([build.chosen]) if definition.kind not in ("cells", "guess"))
+    parts = (node for node in _nodes_of(written) if isinstance(node, syntax.Entries))
+    for node in dict.fromkeys(lexicon.body if (lexicon := provenance.lexicon_of(part)) else part for part in parts):
         if not isinstance(node, syntax.Entries) or len(set(node.uppers)) == len(node.uppers):
             continue
-        first: dict[tuple[str, str], int] = {}
-        for at, pair in enumerate(zip(node.uppers, node.lowers or node.uppers, strict=True)):
+        first: dict[tuple[str, ...], int] = {}
+        for at, pair in enumerate(zip(node.uppers, node.lowers or node.uppers, *node.attributes.values(), strict=True)):
             if first.setdefault(pair, at) == at:
                 continue
             earlier, place = node.place_of(first[pair]), node.place_of(at)

@@ -83,9 +83,13 @@ def _with_even_flags(table: ArcTable) -> ArcTable:
 class _RuleUsage:
     def __init__(self, root: Component, builder: StructureBuilder) -> None:
         self.builder = builder
-        self.busy: set[syntax.Node] = set()  # rules, lines of parallel rules, and blocks that cannot be judged
-        self.idle: dict[syntax.Node, tuple[Component, _StageInputs, int]] = {}
-        self.idle_members: dict[syntax.Rewrite, Component] = {}
+        # All go by their places, since a rule with a condition has a copy for each outcome.
+        self.busy: set[Span] = set()  # rules, and blocks that cannot be judged
+        self.busy_members: set[Span] = set()  # lines of parallel rules
+        self.idle: dict[Span, tuple[Component, _StageInputs, int]] = {}
+        self.idle_members: dict[Span, Component] = {}
+        self.unmet: dict[Span, Component] = {}  # lines whose conditions fail for some entries
+        self.met: set[Span] = set()
         self.pairs_used: dict[Component, set[str]] = {}
         self.cascades: dict[Component, _StageInputs] = {}
         parts = root.walk()
@@ -98,7 +102,12 @@ class _RuleUsage:
                 self.cascades[part] = _StageInputs(part, first, obeys_flags=part not in pieces)
             untried += part.children[:first]
         for rule in (part for part in untried if part.kind in ("rule", "twolevel")):
-            self.busy.update([builder.nodes[rule], *self._members(rule)])
+            self.busy.add(builder.nodes[rule].span)
+            self.busy_members.update(member.span for member in self._members(rule))
+        for rule in parts:
+            if isinstance(node := builder.nodes[rule], syntax.Replace) and rule.kind == "rule":
+                self.met.update(line.span for line in node.rewrites)
+                self.unmet |= {line.span: rule for line in builder.provenance.as_written(node).rewrites}
 
     def add(self, cascade: Component) -> None:
         words = self.cascades[cascade]
@@ -111,23 +120,27 @@ class _RuleUsage:
                 live = trim_by_flags(with_live_flags(relation)) if words.obeys_flags else relation
                 self.pairs_used.setdefault(stage, set()).update(_pairs_in(live))
             elif words.are_changed_by(relation):
-                self.busy.add(self.builder.nodes[stage])
+                self.busy.add(self.builder.nodes[stage].span)
                 self._try_members(stage, words, at)
             else:
-                self.idle.setdefault(self.builder.nodes[stage], (stage, words, at))
+                self.idle_members |= {line.span: stage for line in self._members(stage) if line.condition}
+                self.idle.setdefault(self.builder.nodes[stage].span, (stage, words, at))
             if at != suspects[-1]:
                 words.pass_on(at, relation)
         if not any(words is kept for _, kept, _ in self.idle.values()):
             words.known.clear()
 
     def _is_suspect(self, stage: Component) -> bool:
-        nodes = [self.builder.nodes[stage], *self._members(stage)]
-        return stage.kind in ("rule", "twolevel") and not self.busy.issuperset(nodes)
+        node = self.builder.nodes[stage]
+        if stage.kind not in ("rule", "twolevel") or (isinstance(node, syntax.Replace) and not node.rewrites):
+            return False
+        return node.span not in self.busy or any(line.span not in self.busy_members for line in self._members(stage))
 
     def _members(self, rule: Component) -> list[syntax.Rewrite]:
         """The lines of a `parallel` rule, but for those that read the output, which the other lines help to write."""
         node = self.builder.nodes[rule]
-        if not (isinstance(node, syntax.Replace) and len({line.span for line in node.rewrites}) > 1):
+        written = self.builder.provenance.as_written(node).rewrites if isinstance(node, syntax.Replace) else ()
+        if not (isinstance(node, syntax.Replace) and len({line.span for line in written}) > 1):
             return []
         modules = self.builder.build.module.with_imports()
         if not any(module.is_native and module.source is node.span.source for module in modules):
@@ -136,27 +149,30 @@ class _RuleUsage:
 
     def _try_members(self, rule: Component, words: _StageInputs, at: int) -> None:
         members = self._members(rule)
-        for member in (member for member in members if member not in self.busy):
+        for member in (member for member in members if member.span not in self.busy_members):
             copies = tuple(line for line in members if line.span == member.span)  # of one line with variables
             if member is not copies[0]:
                 continue
             alone = syntax.Replace(member.span, rule.name, copies)
             table = self.builder.evaluator.table(alone, self.builder.scopes[rule])
             if words.are_changed_by(between(words.before(at), table, None)):
-                self.busy.update(copies)
+                self.busy_members.add(member.span)
             else:
-                self.idle_members[member] = rule
+                self.idle_members[member.span] = rule
 
     def findings(self) -> Iterator[Diagnostic]:
-        for node, (rule, words, at) in self.idle.items():
-            if node not in self.busy:
+        for place, (rule, words, at) in self.idle.items():
+            if place not in self.busy:
                 which = "the rule" if rule.details["has_own_name"] else "this rule of"
-                yield Diagnostic(f"{which} {rule.name} never applies", node.span, _advice(words, at), kind=KIND)
-        for member, rule in self.idle_members.items():
-            if member not in self.busy:
-                yield Diagnostic(f"this line of {rule.name} never applies", member.span, NO_WORK, kind=KIND)
-        for block, used in self.pairs_used.items():
-            yield from _idle_pair_rules(block, used, self.builder)
+                yield Diagnostic(f"{which} {rule.name} never applies", place, _advice(words, at), kind=KIND)
+        for place, rule in self.idle_members.items():
+            if place not in self.busy_members and self.builder.nodes[rule].span in self.busy:
+                yield Diagnostic(f"this line of {rule.name} never applies", place, NO_WORK, kind=KIND)
+        for place, rule in self.unmet.items():
+            if place not in self.met:
+                hint = "no entry that comes here meets its condition"
+                yield Diagnostic(f"this line of {rule.name} never applies", place, hint, kind=KIND)
+        yield from _idle_pair_rules(self.pairs_used, self.builder)
 
 
 def _pairs_in(relation: ArcTable) -> set[str]:
@@ -165,14 +181,15 @@ def _pairs_in(relation: ArcTable) -> set[str]:
     return {pair_symbol(names[key >> 32], names[key & 0xFFFFFFFF]) for key in keys}
 
 
-def _idle_pair_rules(block: Component, used: set[str], builder: StructureBuilder) -> Iterator[Diagnostic]:
+def _idle_pair_rules(pairs_used: dict[Component, set[str]], builder: StructureBuilder) -> Iterator[Diagnostic]:
     """A rule with variables is idle only if every one of its instances is."""
-    node = builder.nodes[block]
-    assert isinstance(node, syntax.TwoLevel | syntax.TwolcRules)
     is_busy: dict[tuple[str, Span], bool] = {}
-    for rule, info in zip(node.rules, block.pair_rules, strict=True):
-        key = rule.name, rule.span
-        is_busy[key] = is_busy.get(key, False) or rule.arrow == "/<=" or not used.isdisjoint(info.centre)
+    for block, used in pairs_used.items():
+        node = builder.nodes[block]
+        assert isinstance(node, syntax.TwoLevel | syntax.TwolcRules)
+        for rule, info in zip(node.rules, block.pair_rules, strict=True):
+            key = rule.name, rule.span
+            is_busy[key] = is_busy.get(key, False) or rule.arrow == "/<=" or not used.isdisjoint(info.centre)
     for (name, span), applies in is_busy.items():
         if not applies:
             hint = "no word has its pair: check its contexts, and whether another rule demands something else there"

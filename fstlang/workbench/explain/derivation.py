@@ -78,8 +78,9 @@ def _lists(lexicon: Component, entry: SymbolPath, reads: Side) -> bool:
 
 
 class Tracer:
-    def __init__(self, relaxation: Relaxation) -> None:
-        self.relaxation = relaxation
+    def __init__(self, relaxation: Relaxation, whole: Component | None = None) -> None:
+        """`whole` is the grammar, if the relaxation is of a part of it."""
+        self.relaxation, self.whole = relaxation, whole or relaxation.root
 
     def trace(self, upper: Form, lower: Form, mode: SearchMode) -> Trace | None:
         trace = self._through(self.relaxation.root, Query(upper, lower, mode))
@@ -183,6 +184,8 @@ class Tracer:
                 trace = trace and replace(trace, steps=[])
             else:
                 trace = self._through(stage, own)
+                if trace and stage.is_rule and stage is not cascade.core:  # what it only matches is no morpheme
+                    trace = replace(trace, steps=[step for step in trace.steps if step.before != step.after])
             if trace is None and not (
                 query.mode.violable and (cascade.is_filter(stage) or cascade.may_be_at_fault(stage))
             ):
@@ -194,7 +197,7 @@ class Tracer:
 
     @cached_property
     def _lexicons(self) -> list[Component]:
-        return [part for part in self.relaxation.root.walk() if part.kind == "entries"]
+        return [part for part in self.whole.walk() if part.kind == "entries"]
 
     def _network(self, part: Component, query: Query) -> Trace | None:
         above, below = nfd(text_of(query.upper)), nfd(text_of(query.lower))
@@ -215,12 +218,14 @@ class Tracer:
                 return None
             if is_guessed:
                 noun = "stem" if inner.stem_count == largest or not whole.entries else "entry"
+                if not (missing := faults.missing_entry(inner, piece, noun, self._lexicons)):
+                    return None
                 trace = Trace(
                     [DerivationStep("entry", f"(not in {inner.name})", inner.place, piece.upper, piece.lower)],
-                    [faults.missing_entry(inner, piece, noun, self._lexicons)],
+                    [missing],
                     [PlacedFlag(flag, inner.name, inner.place) for flag in piece.flags(query.mode.reads)],
                 )
-            elif inner.kind in ("entries", "other"):
+            elif inner.kind in ("entries", "guess", "other"):
                 trace = in_one_step(inner, piece, query.mode.reads)
                 if inner.details.get("is_tail") and (heads := [s for s in whole.entries if s.name == inner.name]):
                     trace = replace(trace, steps=[step._replace(place=heads[-1].place) for step in trace.steps])
@@ -235,6 +240,10 @@ class Tracer:
                 morphemes[follows_jump].extend(entries or [entry_step(inner, piece.upper, piece.lower)])
         if any(link.follows_jump for link, _ in pieces):
             fault = faults.misplaced(*morphemes, query.mode.reads)
+            after = next((link.part for link, _ in pieces if link.follows_jump and link.part), None)
+            before = next((link.part for link, _ in pieces[::-1] if not link.follows_jump and link.part), None)
+            if fault and before and after and "stems" in after.details and "stems" not in before.details:
+                fault = fault._replace(is_of_cell=True)
             return fault and whole + Trace([], [fault])
         return whole
 

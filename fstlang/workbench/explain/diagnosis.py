@@ -4,25 +4,28 @@ This is model-based diagnosis (Reiter 1987): sets of constraints are relaxed, th
 nearer fault. The input must be one that lookup rejects. Each of `_SEARCHES` builds at most `BUDGET` states and arcs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from fstlang.base.limits import LimitError
-from fstlang.base.symbols import Flag
+from fstlang.base.symbols import Flag, is_tag
 from fstlang.fst.algebra.capitals import CAPITALS
 from fstlang.fst.table import ArcTable, Side, opposite
+from fstlang.text.analysis import TagSet
 from fstlang.workbench.explain import faults
+from fstlang.workbench.explain.attributes import Suppositions, of_analysis
 from fstlang.workbench.explain.derivation import Tracer
 from fstlang.workbench.explain.explanation import DerivationStep
+from fstlang.workbench.explain.near_rows import near_entries, near_rows, pruned
 from fstlang.workbench.explain.neighbours import as_misspelling
 from fstlang.workbench.explain.relaxation import Relaxation, SearchMode, Violable
 from fstlang.workbench.explain.traces import Trace
 from fstlang.workbench.paths import SymbolPath, between, passing_paths, paths_of, text_of
-from fstlang.workbench.structure import GrammarStructure
+from fstlang.workbench.structure import Component, GrammarStructure
 
 # The states and arcs that one search may build, some seconds' work. One for a rule has a cheaper way to fall back on.
 BUDGET, BUDGET_FOR_RULES = 15_000_000, 2_000_000
@@ -31,6 +34,7 @@ MOST_ALIGNMENTS = 300
 MOST_CANDIDATES = 40
 MOST_TRACED = 4
 MOST_OUTCOMES = 12
+MOST_CLASSES = 12  # the parts of tables in which an unknown stem is tried
 UNLIKENESS = 6  # the further distance of a rule's fault if what comes out is nothing like the input
 
 NEAR_ENOUGH = faults.RULE + 1.5
@@ -64,20 +68,51 @@ def _unlikeness(first: str, second: str) -> float:
 
 class Diagnosis:
     def __init__(
-        self, structure: GrammarStructure, side: Side, given: ArcTable, expected: ArcTable | None = None
+        self, structure: GrammarStructure, side: Side, text: str, given: ArcTable, expected: ArcTable | None = None
     ) -> None:
-        """`given` is the input on that side. With `expected`, it is an analysis, and that is the word wanted of it."""
+        """`given` accepts the text. With `expected`, the text is an analysis, and that is the word wanted of it."""
         self.structure, self.side, self.given, self.expected = structure, side, given, expected
-        self.relaxation = Relaxation(structure.root, given.alphabet)
-        self.tracer = Tracer(self.relaxation)
+        self.text, self.rows = text, near_rows(structure.tables, text, side)
+        self.tracer = self._tracer_for(lambda part: bool(near_entries(part, self.rows)))
         # A rule's fault is shown by what comes out in place of the input, or of what was expected.
         self.wrong_side: Side = "lower" if expected else side
         self.lookup = structure.whole.generator if self.wrong_side == "lower" else structure.whole.parser
         self._too_large: list[frozenset[Violable]] = []
         self._texts = cache(self.lookup.texts)
 
+    @property
+    def relaxation(self) -> Relaxation:
+        return self.tracer.relaxation
+
+    def _tracer_for(self, is_wanted: Callable[[Component], bool]) -> Tracer:
+        root = self.structure.root
+        return Tracer(Relaxation(pruned(root, is_wanted) if self.rows else root, self.given.alphabet), root)
+
+    @cached_property
+    def _tracers(self) -> tuple[Tracer, Tracer]:
+        """Through the rows near the input; and for a stem that is not listed, through the commonest classes too."""
+        if not self.rows:
+            return self.tracer, self.tracer
+        parts = [part for part in self.structure.root.walk() if part.source]
+        commonest = sorted(parts, key=lambda part: -part.stem_count)[:MOST_CLASSES]
+        return self.tracer, self._tracer_for(commonest.__contains__)
+
+    def _in_a_row(self) -> Cause | None:
+        whole, found = self.structure.whole, None
+        if any(self.rows.values()):
+            sides = (self.given, self.expected) if self.side == "upper" else (None, self.given)
+            found = Suppositions(whole, self.structure.root, self.rows).cause(*sides, self.side)
+        if self.side == "upper" and not whole.generator.texts(self.text, 1):
+            lack = of_analysis(self.rows, self.text, TagSet(filter(is_tag, whole.long_symbols)))
+            found = lack if lack and not (found and found.distance < lack.distance) else found
+        if not found:
+            return None
+        true = next(passing_paths(between(whole.generator.acceptor(found.analysis), whole.table, None), "upper"), None)
+        trace = true and self.tracer.trace(true.upper, true.lower, SearchMode("upper"))
+        return Cause(found.distance, found.text, trace.steps if trace else [])
+
     def finding(self) -> Cause | None:
-        best: Cause | None = None
+        best = self._in_a_row()
         idle, tried = self._absent_constraints(), set()
         for floor, violable in _SEARCHES:
             if best and best.distance <= floor:
@@ -85,6 +120,7 @@ class Diagnosis:
             if (mode := SearchMode(self.side, frozenset(["filters", *violable])).without(*idle)) in tried:
                 continue
             tried.add(mode)
+            self.tracer = self._tracers["stems" in mode.violable]
             with suppress(LimitError):  # a relaxed grammar may be far larger than the true one
                 for found in self._findings(mode):
                     best = found if not best or found.distance < best.distance else best
@@ -134,7 +170,10 @@ class Diagnosis:
             self.relaxation.budget, self.relaxation.is_tracing = BUDGET, True
             trace = self.tracer.trace(path.upper, path.lower, mode)
             if trace and 0 < sum(fault.mends for fault in trace.faults) <= MOST_FAULTS:
-                yield (found := self._finding(path, trace))
+                is_of_cell = any(fault.is_of_cell for fault in trace.faults)
+                if not (found := self._by_its_cell(path, trace) if is_of_cell else self._finding(path, trace)):
+                    continue
+                yield found
                 if len(trace.faults) == 1 and ("stems" in mode.violable or found.distance <= NEAR_ENOUGH):
                     return
 
@@ -156,9 +195,22 @@ class Diagnosis:
             for outcome, true in self._true_derivations(path):
                 if [step[:4] for step in true.entries] == [step[:4] for step in trace.entries]:
                     cause = f"{around[0]}{source} comes out as {outcome}{around[1]}"
-                    return Cause(distance + UNLIKENESS * _unlikeness(outcome, wanted), cause, true.steps)
+                    unlikeness = _unlikeness(outcome, wanted) if distance >= faults.RULE - 0.5 else 0
+                    return Cause(distance + UNLIKENESS * unlikeness, cause, true.steps)
             distance += 1
         return Cause(distance, "; and ".join(fault.text for fault in trace.faults), trace.steps)
+
+    def _by_its_cell(self, path: SymbolPath, trace: Trace) -> Cause | None:
+        """The ending may be another paradigm's, so the cell that the entry truly has is named."""
+        analysis, word = text_of(path.upper), text_of(path.lower)
+        held = between(path.upper, self.structure.whole.table, None)
+        for true in islice(passing_paths(held, "upper"), MOST_TRACED if len(trace.faults) == 1 else 0):
+            steps = (self.tracer.trace(true.upper, true.lower, SearchMode("upper")) or Trace()).steps
+            if cell := next((s for s in steps if s.kind == "entry" and s.before == trace.entries[-1].before), None):
+                form = text_of(true.lower)
+                text = f"{analysis} comes out as {form}, by the cell {text_of(cell.before)} ({cell.name}, {cell.place})"
+                return Cause(faults.ORDER + _unlikeness(form, word), text, steps)
+        return None
 
     def _true_derivations(self, path: SymbolPath) -> Iterator[tuple[str, Trace]]:
         whole, reads = self.structure.whole, self.lookup.reads

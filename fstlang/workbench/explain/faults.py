@@ -11,12 +11,15 @@ from fstlang.fst.table import Side
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.pair_rules import broken_rules
 from fstlang.workbench.explain.stems import is_letter, listings
-from fstlang.workbench.paths import Form, SymbolPath, spelt, text_of, unreserved
+from fstlang.workbench.paths import Form, SymbolPath, between, spelt, text_of, unreserved
 from fstlang.workbench.structure import Component
 
 # How far from a word of the grammar each kind of fault leaves the input.
 REMOVED, FLAG, RULE, ORDER, STEM = 0.5, 1, 2, 4, 8
+CONDITION = 1.25
 FURTHER_FAULT = 4
+
+_SIDES: tuple[tuple[Side, str], ...] = (("upper", "lemma"), ("lower", "form"))
 
 
 class Fault(NamedTuple):
@@ -25,12 +28,14 @@ class Fault(NamedTuple):
     # For a rule that gives another form: what to put before and after "X comes out as Y", where that is so.
     around_outcome: tuple[str, str] | None = None
     mends: int = 1  # how many things it names
+    is_of_cell: bool = False  # an ending is on the wrong stem, so the true derivation must say what the cell gives
 
 
 class PlacedFlag(NamedTuple):
     flag: Flag
     name: str
     place: str
+    reads: Side = "upper"
 
 
 def distance_of(faults: Sequence[Fault]) -> float:
@@ -63,6 +68,26 @@ def _edits(first: Form, second: Form) -> int:
     return len(first) + len(second) - 2 * sum(block.size for block in blocks)
 
 
+def line_at_work(rule: Component, before: Form) -> Component | None:
+    """The line with a condition that changes this form, if there is one."""
+    lines = (line for line in rule.variants if line.details["holds"])
+    return next((line for line in lines if not between(unreserved(before), line.table, None).is_acceptor), None)
+
+
+def _by_a_condition(rule: Component, before: Form, wanted: Form, results: Sequence[Form]) -> Fault | None:
+    if list(results) == [before]:
+        lines = (line for line in rule.variants if not line.details["holds"])
+        line = next((line for line in lines if not between(unreserved(before), line.table, wanted).is_empty), None)
+        how = line and line.details["limit"].replace("if ", "only if ", line.details["limit"].startswith("if "))
+    else:
+        line = line_at_work(rule, before) if wanted == before else None
+        how = line and line.details["limit"]
+    if not line:
+        return None
+    text = f"the rule {rule.name} ({line.place}) applies {how}"
+    return Fault(CONDITION, text, (f"{text}, so ", ""))
+
+
 def wrong_result(stage: Component, before: Form, wanted: Form, results: Sequence[Form]) -> Fault:
     """`results` are some of what the stage truly makes of `before`."""
     kind = "" if stage.kind != "rule" else "the rule " if stage.details["has_own_name"] else "a rule of "
@@ -73,6 +98,8 @@ def wrong_result(stage: Component, before: Form, wanted: Form, results: Sequence
         keeps_letters = list(filter(is_letter, before)) == list(filter(is_letter, wanted))
         distance = REMOVED if before == wanted else RULE - 0.5 if keeps_letters else STEM + 1
         return Fault(distance, f"{who} does not let through {_shown(before)}")
+    if fault := _by_a_condition(stage, before, wanted, results):
+        return fault
     result = min(results, key=lambda form: _edits(form, wanted))
     if list(results) == [before]:
         text = f"{who} does not apply to {_shown(before)}"
@@ -117,6 +144,9 @@ def failing_flags(uses: Iterable[PlacedFlag]) -> Iterator[Fault]:
             if following.get(feature) != settings.get(feature):
                 set_at[feature] = use.place
             settings = following
+        elif (feature, use.flag.value) == (ONE_WAY, "only"):
+            way, never = ("parse", "generated") if use.reads == "upper" else ("generate", "parsed")
+            yield Fault(FLAG, f"the entry at {use.place} has only = {way}, so it is never {never}")
         elif feature == ONE_WAY:
             does, omits = ("writes", "reads") if use.flag.value == "RL" else ("reads", "writes")
             yield Fault(FLAG, f"{use.name} ({use.place}) {does} this spelling, but never {omits} it")
@@ -146,8 +176,10 @@ def misplaced(earlier: Sequence[DerivationStep], later: Sequence[DerivationStep]
     return Fault(distance + 5 if is_stem else distance, f"{_morpheme(later[0], side)} cannot follow {last}")
 
 
-def missing_entry(lexicon: Component, entry: SymbolPath, noun: str, lexicons: Sequence[Component]) -> Fault:
-    """A stem is said to be missing only if no lexicon at all has it."""
+def missing_entry(lexicon: Component, entry: SymbolPath, noun: str, lexicons: Sequence[Component]) -> Fault | None:
+    """A stem is said to be missing only if no lexicon at all has it. None if only its attributes keep it out."""
+    if lexicon.source and any(text_of(entry.form(side)) in lexicon.source.values[name] for side, name in _SIDES):
+        return None
     stem = "".join(symbol for symbol in spelt(entry.upper) if is_letter(symbol) or symbol.isdigit())
     needed, shown = (text_of(entry.upper), text_of(entry.lower)), stem.replace(" ", "␣")
     distance = STEM + 0.01 * len(stem)

@@ -75,19 +75,29 @@ def _unprimed(flag: Flag) -> Flag:
 
 def entry_step(part: Component, upper: Form, lower: Form) -> DerivationStep:
     wanted = text_of(upper), text_of(lower)
-    lines = (line for *sides, line in part.entries() if tuple(sides) == wanted) if part.kind == "entries" else iter([])
-    return DerivationStep("entry", part.name, f"{part.file}:{next(lines, part.line)}", upper, lower)
+    listed = enumerate(part.entries() if part.kind == "entries" else ())
+    at, line = next(((at, line) for at, (*sides, line) in listed if tuple(sides) == wanted), (None, part.line))
+    names = [part.name]
+    if at is not None and part.details.get("notes"):
+        names.append(part.details["notes"].split("\n")[at])
+    if column := part.details.get("column"):
+        names.append(f"column {column}")
+    if (stems := part.details.get("stems")) and (stem := stems.get(":".join(wanted)) or stems.get(wanted[0])):
+        names.append("plain stem" if stem == "stem" else f"stem {stem}")
+    return DerivationStep("entry", ", ".join(filter(None, names)), f"{part.file}:{line}", upper, lower)
 
 
 def in_one_step(part: Component, path: SymbolPath, reads: Side) -> Trace:
     upper, lower = path.upper, path.lower
     if part.is_rule:
         before, after = (tuple("" if is_reserved(pair[side]) else pair[side] for pair in path.pairs) for side in (0, 1))
-        step, is_shown = DerivationStep("rule", part.name, part.place, before, after), upper != lower
+        line = faults.line_at_work(part, upper) if upper != lower else None
+        name = f"{part.name}, {line.details['limit']}" if line else part.name
+        step, is_shown = DerivationStep("rule", name, (line or part).place, before, after), upper != lower
     else:
         step, is_shown = entry_step(part, upper, lower), bool(upper or lower)
     return Trace(
-        [step] if is_shown else [], [], [PlacedFlag(flag, step.name, step.place) for flag in path.flags(reads)]
+        [step] if is_shown else [], [], [PlacedFlag(flag, step.name, step.place, reads) for flag in path.flags(reads)]
     )
 
 

@@ -103,7 +103,7 @@ class WordExplainer:
             explanation.cause = cause
             return explanation
         given = self._acceptor(lookup, text.strip() or text)
-        finding = Diagnosis(self.structure, lookup.reads, given).finding()
+        finding = Diagnosis(self.structure, lookup.reads, text.strip() or text, given).finding()
         cause = finding.cause if finding else neighbours.where_it_breaks_off(lookup, text, self.whole.long_symbols)
         explanation.cause = visible(cause)
         explanation.notes += [] if finding else [NO_CAUSE]
@@ -167,7 +167,7 @@ class WordExplainer:
             return Explanation(pair, False, verdict, "", [self._derivation(upper, lower, "upper")])
         actual = self._accepted(generator, upper)
         sides = self._acceptor(generator, upper), self._acceptor(parser, lower)
-        finding = Diagnosis(self.structure, "upper", *sides).finding()
+        finding = Diagnosis(self.structure, "upper", upper, *sides).finding()
         if self._path(upper, lower, "lower"):
             verdict, derivation = f"{pair} holds in parsing only", self._derivation(upper, lower, "lower")
             return Explanation(pair, False, verdict, visible(finding.cause) if finding else "", [derivation])
