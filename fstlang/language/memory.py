@@ -16,8 +16,8 @@ from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
 
 # Places do not count, so a definition that has only moved is not compiled again.
-_PLACES = ("span", "lines", "nodes", "needs", "written", "places", "origin", "rows", "inflects", "mentions")
-_PLACES += ("written_nodes", "part")
+_PLACES = {"span", "lines", "nodes", "needs", "written", "places", "origin", "rows", "inflects", "mentions"}
+_PLACES |= {"written_nodes", "part"}
 
 
 class Trained(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,9 +60,9 @@ class EntryTable:
     def to_record(self) -> Record:
         tests = [[test.attribute, list(test.values), list(test.patterns)] for test in self.tests]
         fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return fields | {"tests": tests, "paradigms": list(map(list, self.paradigms))}
+        return fields | {"tests": tests, "paradigms": [[*paradigm] for paradigm in self.paradigms]}
 
     @classmethod
     def from_record(cls, record: Record) -> EntryTable:
         tests = [AttributeTest(_NOWHERE, name, tuple(one), tuple(other)) for name, one, other in record["tests"]]
-        return cls(**record | {"tests": tests, "paradigms": [TakingParadigm(*row) for row in record["paradigms"]]})
+        return replace(cls(**record), tests=tests, paradigms=[TakingParadigm(*row) for row in record["paradigms"]])

@@ -1,6 +1,7 @@
 """Random grammars with one definition a line, so that whatever a message names by its line can be mended."""
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from fstlang.base.diagnostics import Source
 from fstlang.loading.building import build_text
@@ -120,7 +121,7 @@ def tied_by_flags(count):
 class Inflecting:
     """Random paradigms over a lexicon with one entry a line, whose attributes can be changed."""
 
-    VALUES = {
+    VALUES: ClassVar = {
         "class": ["1", "2", "3"],  # no paradigm takes the third
         "grade": ["", "", "A"],
         "weak": ["", "", "", "zu", "-"],

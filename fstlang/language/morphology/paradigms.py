@@ -73,16 +73,17 @@ class Inflector:
     ) -> list[Node]:
         """The words of entries that have filled the same columns."""
 
-        def words(columns: Sequence[str]) -> list[Node]:
-            return list(self._inflected(paradigm, subject, entries, inflection, columns))
+        def words(columns: Sequence[str]) -> Node:
+            parts = self._inflected(paradigm, subject, entries, inflection, columns)
+            return self._finished(UNION(paradigm.span, *parts))
 
         def without(heading: str) -> Node:
-            return self._finished(UNION(paradigm.span, *words([other for other in filled if other != heading])))
+            return words([other for other in filled if other != heading])
 
         if not filled:
-            return words(filled)
+            return list(self._inflected(paradigm, subject, entries, inflection, filled))
         part = ParadigmPart(without={heading: cache(partial(without, heading)) for heading in filled})
-        return [named(paradigm.span, paradigm.name, "group", UNION(paradigm.span, *words(filled)), part)]
+        return [named(paradigm.span, paradigm.name, "group", words(filled), part)]
 
     def _tags_of_heading(self, lexicon: Entries, heading: str) -> Tags:
         """Empty for the heading of an ordinary attribute, or of a column that holds nothing."""

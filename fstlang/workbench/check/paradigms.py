@@ -74,7 +74,7 @@ def _lacking(paradigms: Mapping[Definition, Inflected], categories: Sequence[Tag
             alike.setdefault(cells, []).append(paradigm)
     for cells, own in alike.items():
         who = f"{listed([paradigm.name for paradigm in own])} lack{'s' * (len(own) == 1)}"
-        message = f"{who} the cell{'s' * (len(cells) > 1)} {listed(cells)}"
+        message = f"{who} the cell{'s' * (len(cells) > 1)} {listed(list(cells))}"
         yield Diagnostic(message, own[0].span, f"give a form, or declare a gap: {cells[0]} : -", kind="lacking cell")
 
 

@@ -100,8 +100,8 @@ class Diagnosis:
     def _in_a_row(self) -> Cause | None:
         whole, found = self.structure.whole, None
         if any(self.rows.values()):
-            sides = (self.given, self.expected) if self.side == "upper" else (None, self.given)
-            found = Suppositions(whole, self.structure.root, self.rows).cause(*sides, self.side)
+            upper, lower = (self.given, self.expected) if self.side == "upper" else (None, self.given)
+            found = Suppositions(whole, self.structure.root, self.rows).cause(upper, lower, self.side)
         if self.side == "upper" and not whole.generator.texts(self.text, 1):
             lack = of_analysis(self.rows, self.text, TagSet(filter(is_tag, whole.long_symbols)))
             found = lack if lack and not (found and found.distance < lack.distance) else found
