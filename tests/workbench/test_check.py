@@ -97,7 +97,8 @@ def test_foma_and_lexd(findings):
     "path", sorted([*ROOT.glob("grammars/*.fstl"), *ROOT.glob("examples/*.fstl")]), ids=lambda path: path.name
 )
 def test_no_false_alarms_on_what_ships(path):
-    assert list(map(str, check(build_files([path])))) == []
+    found = list(map(str, check(build_files([path]))))
+    assert found == []
 
 
 def test_the_exit_status(here):

@@ -1,6 +1,7 @@
 """Entries with no paradigm or with no word from theirs, cells that are lacking, and stems that no cell uses."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice, product
 from math import prod
 
@@ -69,8 +70,17 @@ def _lacking(paradigms: Mapping[Definition, Inflected], categories: Sequence[Tag
     used = [{tag for cell in inflects.cells for tag in cell} for inflects in paradigms.values()]
     varying = [category for category in categories if any(len(tags.intersection(category)) > 1 for tags in used)]
     alike: dict[Tags, list[Definition]] = {}
+
+    @cache
+    def rows(paradigm: Definition) -> set[tuple[Entries, int]]:
+        return {(part.origin or part, row) for part in paradigms[paradigm].entries for row in rows_of(part)}
+
     for paradigm, inflects in paradigms.items():
-        if cells := tuple(_lacking_cells(inflects.cells, varying)):
+        lacking = list(_lacking_cells(inflects.cells, varying))
+        # One entry's singular and plural may well come from two paradigms.
+        sharing = [other for other in paradigms if lacking and not rows(paradigm).isdisjoint(rows(other))]
+        given = {frozenset(cell) for other in sharing for cell in paradigms[other].cells}
+        if cells := tuple("".join(tags) for tags in lacking if frozenset(tags) not in given):
             alike.setdefault(cells, []).append(paradigm)
     for cells, own in alike.items():
         who = f"{listed([paradigm.name for paradigm in own])} lack{'s' * (len(own) == 1)}"
@@ -78,7 +88,7 @@ def _lacking(paradigms: Mapping[Definition, Inflected], categories: Sequence[Tag
         yield Diagnostic(message, own[0].span, f"give a form, or declare a gap: {cells[0]} : -", kind="lacking cell")
 
 
-def _lacking_cells(cells: Sequence[Tags], categories: Sequence[Tags]) -> Iterator[str]:
+def _lacking_cells(cells: Sequence[Tags], categories: Sequence[Tags]) -> Iterator[Tags]:
     """A cell with fewer tags, such as an infinitive's, stands for all that have them; and so does one with more."""
     category_of = {tag: category for category in reversed(categories) for tag in category}
     known, seen = set(map(frozenset, cells)), set[frozenset[str]]()
@@ -87,7 +97,7 @@ def _lacking_cells(cells: Sequence[Tags], categories: Sequence[Tags]) -> Iterato
             if (key := frozenset(tags)) not in known and key not in seen and len(key) == len(tags):
                 seen.add(key)
                 if not any(cell <= key or key <= cell for cell in known):
-                    yield "".join(tags)
+                    yield tags
 
 
 def _without_words(paradigm: Definition, inflects: Inflected, build: Build) -> Iterator[Diagnostic]:
