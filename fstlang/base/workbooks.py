@@ -53,7 +53,7 @@ def read_workbook(name: str, data: bytes, sheet: str | None, cited_at: Span | No
         xml = parts[_part_of(sheet, parts)]
         del parts
         _refuse_far_cells(name, xml, cited_at)
-        loaded = book.get_sheet_by_name(sheet)
+        loaded = book.get_sheet_by_name(sheet, load_merged_cells=True)
         rows, merged = loaded.to_python(skip_empty_area=False, preserve_errors=True), loaded.merged_cell_ranges
         uncomputed = list(_formulas_without_values(xml))
     dates: list[Cell] = []
