@@ -8,6 +8,17 @@ from fstlang.io.sheets import Sheet
 
 _PLAIN = re.compile(r"[-+−]?(?:[0-9]+(?:([.,])[0-9]*)?|([.,])[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}([,. '’\xa0\u202f])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,15}(?:\.0|(?:\.[0-9]+)?[eE]\+0[0-9])")
+
+
+def as_whole_numbers(cells: list[str]) -> list[str]:
+    """A column of nothing but 1.0, 9.0 or 1E+01, as programs write classes, reads 1, 9 and 10. Any other stays."""
+    if not _WHOLE_NUMBER.fullmatch(next(filter(None, cells), "")):
+        return cells
+    written = set(cells) - {""}
+    if not all(_WHOLE_NUMBER.fullmatch(cell) and float(cell).is_integer() for cell in written):
+        return cells
+    return list(map({"": "", **{cell: str(int(float(cell))) for cell in written}}.__getitem__, cells))
 
 
 def is_number(cell: str) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isclose
+from unicodedata import normalize
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.base.limits import MAX_TITLE_ROWS
@@ -229,6 +230,12 @@ def without_later_headers(table: Table) -> Table:
             hint = "give each table a file of its own, or all of them the same header; put // before a title"
             raise FstlangError("cannot tell whether this row is a header or an entry", body.place(row), hint)
     return replace(table, body=body.only([row not in repeated for row in range(len(body))])) if repeated else table
+
+
+def skeleton(value: str) -> str:
+    """What two values share if one is the other mistyped, as `Labial` or `labial.` is `labial`."""
+    word = normalize("NFKC", value).casefold().strip(".,; ")
+    return word if len(word) > 2 else value  # `a` and `A` may well be two grades
 
 
 def quoted(cell: str) -> str:

@@ -34,8 +34,9 @@ class FstlLexer(Lexer):
         rf"|(?P<name>{IDENTIFIER}(?:\.(?:{IDENTIFIER}|$))*+'*)"
     )
     links = (
-        r'(?:^[ \t]*(?P<import>import)|\bfrom|\btreebank|=)[ \t]*"(?P<path>[^"\n]+?\.\w+)(?:#[^"\n]*)?"'
-        rf"(?:.*?\bas[ \t]+(?P<prefix>{IDENTIFIER}))?"
+        r'(?:(?P<import>^[ \t]*import|(?<=\.lexc")[ \t,])|\bfrom|\btreebank|=)'
+        r'[ \t]*"(?P<path>[^"\n]+?\.\w+)(?:#[^"\n]*)?"'
+        rf"(?=(?:.*?\bas[ \t]+(?P<prefix>{IDENTIFIER}))?)"
     )
 
     def __init__(self, models: Iterable[Declaration]) -> None:

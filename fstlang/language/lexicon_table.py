@@ -6,7 +6,7 @@ from dataclasses import replace
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Source, did_you_mean
 from fstlang.io.sheets import holds
-from fstlang.io.table_numbers import is_decimal, is_number, read_numbers
+from fstlang.io.table_numbers import as_whole_numbers, is_decimal, is_number, read_numbers
 from fstlang.io.tables import Schema, Table, is_failed_formula, read_table
 from fstlang.language.conditions import attribute_name
 from fstlang.language.named_columns import with_columns
@@ -110,7 +110,8 @@ def _attributes(table: Table, first: int) -> dict[str, Column]:
         if name and first <= earlier < at and LEXICON.role_of(heading) != "note":
             raise table.rivals(earlier, at, f"attribute {name}")
     is_note = {at: LEXICON.role_of(table.headings[at]) == "note" for at in places.values()}
-    return {name: table.body.columns[at] if is_note[at] else table.column(at) for name, at in places.items() if name}
+    columns = {name: table.body.columns[at] if is_note[at] else table.column(at) for name, at in places.items() if name}
+    return {name: cells if LEXICON.role_of(name) else as_whole_numbers(cells) for name, cells in columns.items()}
 
 
 def _form_columns(table: Table, own: list[str]) -> dict[str, int]:

@@ -8,6 +8,7 @@ from itertools import product
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Source, did_you_mean, listed
 from fstlang.io.sheets import Sheet, read_sheet
+from fstlang.io.table_numbers import as_whole_numbers
 from fstlang.io.tables import Schema, Table, without_later_headers
 from fstlang.language.conditions import attribute_name
 from fstlang.language.syntax import Column
@@ -25,7 +26,10 @@ def with_columns(source: Source, schema: Schema, columns: Sequence[Column]) -> T
     cells = [table.column(headings.index(attribute_name(column.heading))) for column in columns]
     body = table.body
     if any(column.pattern for column in columns):
-        matches = [_matches(column, own) for column, own in zip(columns, cells, strict=True)]
+        matches = [
+            _matches(column, as_whole_numbers(own) if column.pattern else own)
+            for column, own in zip(columns, cells, strict=True)
+        ]
         body, cells = _one_row_for_each(body, matches, len(names))
     return replace(table, body=replace(body, columns=[*cells, *body.columns]), headings=[*names, *table.headings])
 

@@ -72,6 +72,8 @@ SOURCES = {
     "dictionary.bin": None,  # as lt-comp writes one, with weights and three sections
     **dict.fromkeys(["nouns.dix", "nouns.acx"]),
     "nouns.tsv": "words.fstl",
+    "sounds.fstl": None,
+    **dict.fromkeys(["segments.tsv", "stems.xlsx"], "sounds.fstl"),
     **dict.fromkeys(["corpus.txt", "counts.tsv", "frequencies.tsv", "edits.tsv", "mistakes.tsv"], "text.fstl"),
     **dict.fromkeys(["tagged.conllu", "columns.txt", "slashes.txt"], "taggers.fstl"),
 }

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
+from textwrap import wrap
 from typing import NamedTuple
 
 from fstlang.apps.lsp.project import Stages
@@ -31,6 +32,8 @@ from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.samples import SHOWN, pair_lines
 from fstlang.workbench.uses import WordSampler
 
+BUNDLE = "bundle"  # a kind of `HoverTarget`, whose name is its text
+MOST_SEGMENTS_SHOWN = 100
 MOST_GRAMMARS_KEPT = 6
 SAMPLES_FOR_RULES = 400
 SECONDS_FOR_A_RULE = 1.5
@@ -132,6 +135,8 @@ class EditorBackend:
     def describe(self, grammar: Stages, target: HoverTarget) -> list[HoverSection]:
         if not (compiled := self.compiled.get(grammar)):
             return []
+        if target.kind == BUNDLE:
+            return _segments(compiled.build, target)
         try:
             if not compiled.is_current:  # lines have moved since, but names hold
                 own = _own_samples(compiled.build, target)
@@ -152,6 +157,23 @@ def _resolved(name: str) -> Path:
 
 def _is_in(node: Node, target: HoverTarget) -> bool:
     return _resolved(node.span.source.name) == target.path
+
+
+def _segments(build: Build, target: HoverTarget) -> list[HoverSection]:
+    """What a bundle stands for, or what its change does, under all the settings of its rule's variables."""
+    definitions = (d for module in build.module.with_imports() for d in module.definitions if _is_in(d, target))
+    nodes = (node for definition in definitions for node in definition.nodes if isinstance(node, syntax.Listed))
+    own = [node for node in nodes if node.span.line_index in target.lines and target.name in node.span.text]
+    pairs = (pair for node in own if node.lowers for pair in zip(node.uppers, node.lowers, strict=True))
+    found = {
+        "Its segments": [segment for node in own if not node.lowers for segment in node.uppers],
+        "What it changes": [f"{old}→{new}" for old, new in pairs if old != new],
+    }
+    sections = []
+    for title, items in ((title, list(dict.fromkeys(items))) for title, items in found.items() if items):
+        more = [f"and {len(items) - MOST_SEGMENTS_SHOWN:,} more"] if len(items) > MOST_SEGMENTS_SHOWN else []
+        sections.append(HoverSection(title, [*wrap(" ".join(items[:MOST_SEGMENTS_SHOWN])), *more]))
+    return sections
 
 
 def _own_samples(build: Build, target: HoverTarget) -> list[HoverSection]:

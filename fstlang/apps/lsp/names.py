@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from fstlang.apps.lsp.features import offers_in_bundle
 from fstlang.apps.lsp.project import Project
 from fstlang.base.diagnostics import Span
 from fstlang.base.symbols import nfc
 from fstlang.editing.outline import Declared, FileLink, Outline
+from fstlang.language.fstl_lexer import FEATURE
 from fstlang.language.lexer import RULE, SYMBOL
+from fstlang.language.phonology.features import feature_key
 from fstlang.loading.models import shipped_names
 from fstlang.loading.registry import FSTL
 
@@ -78,7 +81,17 @@ class Cursor:
             names = self.names()
             if found := names.get(nfc(long)) or names.get(nfc(self.word.text)):
                 return found
-        return self._symbol()
+        return self._feature() or self._symbol()
+
+    @property
+    def is_on_brackets(self) -> bool:
+        return self.outline.is_native and self.piece == "other" and not self.is_in_entry
+
+    def _feature(self) -> Declared | None:
+        words = re.finditer(r"(?![α-ω])\w+", self.line.text) if self.is_on_brackets else ()
+        key = next((feature_key(word[0]) for word in words if word.start() <= len(self.before) <= word.end()), None)
+        members = (m for outline in self._related() for found in outline.declarations for m in found.members)
+        return next((m for m in members if key and m.kind == FEATURE and feature_key(nfc(m.name)) == key), None)
 
     def _symbol(self) -> Declared | None:
         column, text = len(self.before), self.line.text
@@ -107,12 +120,19 @@ class Cursor:
             flags = (found for found in names.values() if found.kind == "flag")
             names = {nfc(value.name): value for flag in flags for value in flag.members} | names
             members = self.inside.members if self.inside and self.is_in_body else ()
+            members = tuple(m for m in members if m.kind != "variable" or self._is_in_rule_of(m))
             return names | {nfc(m.name): m for m in reversed(members) if m.kind not in (RULE, SYMBOL)}
         others = [o for o in self._related() if o.notation is self.outline.notation and o is not self.outline]
         everywhere = [found for outline in (*others, self.outline) for found in outline.declarations]
         # A script may define a name again, and then means the last one before.
         earlier = [found for found in self.outline.declarations if found.whole.end <= self.offset]
         return {nfc(d.name): d for d in (*everywhere, *earlier) if d.is_definition and d.kind not in (RULE, "PATTERNS")}
+
+    def _is_in_rule_of(self, variable: Declared) -> bool:
+        """A variable is declared at the end of its rule, and no other rule begins between."""
+        start, end = sorted([self.offset, variable.place.start])
+        members = self.inside.members if self.inside else ()
+        return not any(m.kind == RULE and start < m.place.start < end for m in members)
 
     def _imported(self, outline: Outline, above: tuple[Outline, ...]) -> dict[str, Declared]:
         names: dict[str, Declared] = {}
@@ -131,6 +151,9 @@ class Cursor:
             self.piece == "text" or self.is_in_entry or self._is_in("grammar", "LEXICON")
         ):
             return [Proposal(name, SYMBOL, len(symbol[0])) for name in self.symbols() if name.startswith(symbol[0][:1])]
+        is_expression = self.outline.is_native and not self.is_in_entry and not self._is_in(*FSTL.lexer.models)
+        if is_expression and (offers := offers_in_bundle(self.before, self._related(), self.project.encoding)):
+            return [Proposal(word, offers[1], offers[2]) for word in offers[0]]
         piece, begun = self._piece_in(self.before)
         typed = len(begun.text)
         if piece in ("text", "other"):

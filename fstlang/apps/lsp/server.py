@@ -14,7 +14,7 @@ from pygls.uris import to_fs_path
 
 from fstlang import __version__
 from fstlang.apps.lsp import hovers
-from fstlang.apps.lsp.backend import EditorBackend, EditorDiagnostic, HoverSection, HoverTarget
+from fstlang.apps.lsp.backend import BUNDLE, EditorBackend, EditorDiagnostic, HoverSection, HoverTarget
 from fstlang.apps.lsp.names import Cursor
 from fstlang.apps.lsp.positions import offset_of, offset_of_point, range_of
 from fstlang.apps.lsp.project import Project
@@ -136,6 +136,9 @@ class Editor:
                 question = HoverTarget(Path(target.place.source.name), target.kind, nfc(target.name), lines)
         elif cursor.outline.is_native and (operator := FUNCTIONS.get(cursor.word.text)) and operator.signature:
             parts.append(hovers.fenced([operator.signature.form]))
+        if cursor.is_on_brackets:
+            line = cursor.line.line_index
+            question = HoverTarget(cursor.path, BUNDLE, nfc(cursor.word.text), range(line, line + 1))
         if question:
             parts += map(hovers.markdown, await self._samples(cursor.path, question))
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(parts))) if parts else None

@@ -7,6 +7,7 @@ from itertools import chain, compress, count
 from typing import TypeVar
 
 from fstlang.base.diagnostics import FstlangError, Report, did_you_mean, listed
+from fstlang.io.tables import skeleton
 from fstlang.language.conditions import AttributeTest, Condition, tests_in
 from fstlang.language.syntax import Entries
 
@@ -30,9 +31,11 @@ def check_values(entries: Entries, report: Report) -> None:
 class Selector:
     """Remembers where each value stands, since every paradigm of a grammar selects from the same lexicon."""
 
-    def __init__(self) -> None:
+    def __init__(self, report: Report) -> None:
+        self._report = report
         self._rows_by_value = cache(self._indexed)
         self.tested: set[str] = set()  # the attributes of all the conditions that were checked
+        self._skeletons = cache(lambda entries, name: {v: skeleton(v) for v in self._rows_by_value(entries, name)})
 
     @staticmethod
     def _indexed(entries: Entries, attribute: str) -> dict[str, list[int]]:
@@ -83,11 +86,23 @@ class Selector:
                 known = sorted({found for index in indexes for found in index} - {""})
                 hint = did_you_mean(value, known, f"its values are {listed(known)}")
                 raise FstlangError(f"no entry {where} has {name} = {value}", test.span, hint)
+        for entries in having if test.values and name not in OWN_FORMS else ():
+            self._warn_of_lookalikes(test, entries)
         for pattern in patterns:
             passes = replace(test, values=(), patterns=(pattern,)).passes
             if not any(map(passes, chain.from_iterable(indexes))):
                 hint = "a pattern must match the whole value"
                 raise FstlangError(f'no entry {where} has a {name} that matches re"{pattern}"', test.span, hint)
+
+    def _warn_of_lookalikes(self, test: AttributeTest, entries: Entries) -> None:
+        wanted = {skeleton(value): value for value in test.values}
+        for value, shape in self._skeletons(entries, test.attribute).items():
+            if shape in wanted and not test.passes(value):
+                place = entries.place_of(self._rows_by_value(entries, test.attribute)[value][0]).narrowed_to(value)
+                message = (
+                    f"{value} is not {wanted[shape]}, so `{test.attribute} = {wanted[shape]}` leaves this entry out"
+                )
+                self._report.warn(message, place, "spell them alike, if they are one value", "values alike")
 
 
 def grouped(keys: Iterable[Key]) -> dict[Key, list[int]]:

@@ -61,7 +61,7 @@ class _Expander:
                 "lemma": entries.uppers,
                 "form": entries.lowers or entries.uppers,
             } | entries.attributes
-        self._selector = Selector()
+        self._selector = Selector(report)
         self._binder = Binder({part.source for part in modules if not part.is_native})
         self._inheritance = Inheritance([s for part in modules[::-1] for s in (*part.tags, *part.symbols)])
         self.inflector = Inflector(self._inheritance, self.expanded, report)

@@ -1,6 +1,8 @@
 """A paradigm's cells in a table, as grammars print them: tags head the rows and columns, and a cell is an ending."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean
@@ -12,6 +14,7 @@ from fstlang.language.syntax import Name, Node, Parameter, Text
 
 GAPS = ("-", "–", "—")
 EMPTY = "∅"
+_NOTES = re.compile(r"(?i)(?:note|remark|comment|example)s?")
 _HINT = "the first row and the first column hold tags, and the other cells endings"
 
 TagsOf = Callable[[str, Span], tuple[str, ...]]
@@ -31,6 +34,11 @@ def read_grid(
     if top is None or top + 1 == len(sheet):
         raise FstlangError("this table is not a grid", source.span(0, 0), _HINT)
     sheet = sheet[top:]
+    if notes := [at for at, heading in enumerate(sheet.cells(0)) if at and _NOTES.fullmatch(heading)]:
+        kept = [column for at, column in enumerate(sheet.columns) if at not in notes]
+        sheet = replace(sheet, columns=kept, widths=[width - sum(at < width for at in notes) for width in sheet.widths])
+    if not any(sheet.cells(0)[1:]):
+        raise FstlangError("this table is not a grid", source.span(0, 0), _HINT)
     for at in range(len(sheet.columns)):
         Table(Schema({}, "", _HINT), sheet, [], None).check_text(at)
     corner, *headings = sheet.cells(0)

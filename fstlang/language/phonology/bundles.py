@@ -11,7 +11,7 @@ from fstlang.base.symbols import Inventory
 from fstlang.language import syntax
 from fstlang.language.literals import letter_class
 from fstlang.language.phonology.declarations import read_declaration
-from fstlang.language.phonology.features import SIGNS, UNSPECIFIED, FeatureSystem, feature_key
+from fstlang.language.phonology.features import SIGNS, UNSPECIFIED, FeatureSystem, feature_key, typable_name
 from fstlang.language.phonology.nodes import Bracketed, Bundle, Specification
 from fstlang.language.rewriting import mapped
 from fstlang.language.syntax import Module, Node
@@ -53,7 +53,7 @@ class _Resolver:
         with report.collecting():
             self._system = FeatureSystem(charts)
             self._is_whole = all(chart.is_whole for chart in charts) and all(line.module for line in module.imports)
-        self._names = [re.sub(r"\W+", "_", feature.name).strip("_") for feature in self._system.features.values()]
+        self._names = list(map(typable_name, self._system.features.values()))
         self._resolved = cache(self._resolve)
 
     def resolved(self, root: Node) -> Node:

@@ -1,12 +1,13 @@
 """A feature chart: a row for each segment and a column for each feature, as PanPhon, Hayes and PHOIBLE have them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Source
 from fstlang.io.sheets import Sheet, SheetDialect, read_sheet
-from fstlang.io.tables import Schema, Table, without_later_headers
+from fstlang.io.tables import Schema, Table, skeleton, without_later_headers
 from fstlang.language.phonology.features import MINUS, PLUS, SIGNS, UNSPECIFIED, feature_key
 from fstlang.language.syntax import Chart, Feature
 
@@ -111,4 +112,11 @@ def _values(table: Table, at: int, segments: list[str], report: Report) -> list[
             report.error(message, table.body.place(row, cells[row]), "write +, - or 0", "malformed row")
     elif words:  # among values, a dash says that none applies
         meant = {cell: UNSPECIFIED if value == MINUS else value for cell, value in meant.items()}
+        usual: dict[str, str] = {}
+        for cell, _ in Counter(cells).most_common():
+            if cell in words and (other := usual.setdefault(skeleton(cell), cell)) != cell:
+                place = table.body.place(cells.index(cell), cell)
+                report.error(
+                    f"cannot tell whether {cell} and {other} are one value of {name}", place, "spell them alike"
+                )
     return list(map(meant.__getitem__, cells))

@@ -19,6 +19,10 @@ def feature_key(name: str) -> str:
     return re.sub(r"[\s_.+±\[\]()/-]+", "", name.casefold())
 
 
+def typable_name(feature: Feature) -> str:
+    return re.sub(r"\W+", "_", feature.name).strip("_")
+
+
 class FeatureSystem:
     """The charts that one file sees, as one. Features go by their keys."""
 

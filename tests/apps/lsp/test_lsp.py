@@ -292,3 +292,25 @@ async def test_kazakh(editor):
     assert await editor.definition(lexc, " N‸1 ;") == (lexc.name, line)
     assert "N1-ABBR" in await editor.offers(lexc, " N1‸ ;")
     await editor.marks(lexc, "there is no LEXICON N1x")
+
+
+async def test_features_and_variables(editor):
+    Path("chart.tsv").write_text("\tdelayed release\nts\t+\n")
+    text = """features from "chart.tsv"
+features {
+    voice: b d
+    place = labial: p b
+    place = coronal: t d
+}
+rules Sounds {
+    one: "V" -> v / v _ where v in [aeiou]
+    two: [+voice] -> [-voice] / _ v where v in [place = labial]
+}
+"""
+    editor.write("sounds.fstl", text)
+    assert await editor.definition("sounds.fstl", "[+vo‸ice]") == ("sounds.fstl", 3)
+    assert await editor.definition("sounds.fstl", "_ ‸v where v in [p") == ("sounds.fstl", 9)
+    assert await editor.offers("sounds.fstl", "[+vo‸ice]") == {"delayed_release": "vo", "voice": "vo"}
+    assert await editor.offers("sounds.fstl", "[place = ‸labial]") == {"labial": "", "coronal": ""}
+    assert "b p" in await editor.hover("sounds.fstl", "[place = la‸bial]")
+    assert "b→p d→t" in await editor.hover("sounds.fstl", "[-vo‸ice]")
