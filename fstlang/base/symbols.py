@@ -28,6 +28,8 @@ ANY_UNKNOWN = "@_UNKNOWN_SYMBOL_@"
 MARKED_LETTER = "@_MARKED_LETTER_@"
 # What copying from a page leaves in a word. The joiners U+200C and U+200D are not among them: they spell words.
 INVISIBLE = "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+UNSEEN_SPACES = "\u200b\ufeff"  # those of them that part two words
+LINE_ENDS = "\n\r\x85\u2028\u2029"
 
 RESERVED = "\0"
 FLAG_PREFIX = RESERVED + "@"

@@ -69,6 +69,19 @@ class Input:
             return self._good_lines(text_limits.MAX_LINE_CHARACTERS, stand_in)
         return (InputBlock(text + "\n", run=index) for index, text in enumerate(self.arguments))
 
+    def stream_pieces(self) -> Iterator[str]:
+        """The input as it arrives, with its NULs and its own line ends. Bytes that are not text end the run."""
+        if self.arguments is not None:
+            yield from (text + "\n" for text in self.arguments)
+            return
+        line, is_first = 1, True
+        for piece in _decoded(self.stream, self.encoding, keeps_line_ends=True):
+            good, undecoded, _ = (piece.removeprefix("\ufeff") if is_first else piece).partition(_UNDECODED)
+            yield good
+            line, is_first = line + good.count("\n"), is_first and not piece
+            if undecoded:
+                raise _not_decoded(self.encoding, f"<stdin>:{line}")
+
     def placed_batches(self) -> Iterator[list[tuple[str, str]]]:
         """The inputs of `word_blocks`, each with its place."""
         if self.arguments is not None:
@@ -113,8 +126,9 @@ class Input:
                 line, start = line + good.count("\n"), start + len(good)
 
 
-def _decoded(stream: Iterable[bytes], encoding: str) -> Iterator[str]:
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(check_encoding(encoding))(__name__), True)
+def _decoded(stream: Iterable[bytes], encoding: str, *, keeps_line_ends: bool = False) -> Iterator[str]:
+    letters = codecs.getincrementaldecoder(check_encoding(encoding))(__name__)
+    decoder = letters if keeps_line_ends else io.IncrementalNewlineDecoder(letters, True)
     try:
         yield from map(decoder.decode, stream)
         yield decoder.decode(b"", True)
@@ -147,10 +161,14 @@ def _suspect_lines(text: str, longest: int) -> Iterator[tuple[int, int]]:
         at = end + 1
 
 
+def _not_decoded(encoding: str, place: str | None = None) -> FstlangError:
+    hint = "name its encoding, as in --input-encoding cp1252 or utf-16"
+    return FstlangError(f"this line is not {encoding.upper()}", place, hint)
+
+
 def _fault_in(line: str, encoding: str, most_characters: int | None) -> FstlangError | None:
     if _UNDECODED in line:
-        hint = "name its encoding, as in --input-encoding cp1252 or utf-16"
-        return FstlangError(f"this line is not {encoding.upper()}", hint=hint)
+        return _not_decoded(encoding)
     if "\0" in line:
         hint = "if the input is UTF-16, name that encoding: --input-encoding utf-16le"
         return FstlangError("this line is not text: it holds a NUL character", hint=hint)

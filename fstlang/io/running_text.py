@@ -1,12 +1,16 @@
 """An input as sentences of tokens, for every command that reads running text."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, groupby
 
 from fstlang.base.limits import MAX_WORD_BYTES, LimitError
+from fstlang.base.symbols import UNSEEN_SPACES
 from fstlang.io.lines import Input, InputBlock
 from fstlang.text.tokenizer import Tokenizer, as_written
 from fstlang.text.units import Sentence, Token
+
+_SPACE = re.compile(rf"[\s{UNSEEN_SPACES}]+")
 
 
 def texts_of(source: Input, stand_in: str = "") -> Iterator[tuple[InputBlock, Iterator[str]]]:
@@ -23,22 +27,39 @@ def sentence_batches(
 
     Without a tokenizer the input is split already. `for_lookup` holds each token to the limit of a word.
     """
+    for batch in spaced_batches(source, tokenizer, wrapped=wrapped, for_lookup=for_lookup):
+        yield [part for part in batch if not isinstance(part, str)]
+
+
+def spaced_batches(
+    source: Input, tokenizer: Tokenizer | None, *, wrapped: bool, for_lookup: bool = False
+) -> Iterator[list[Sentence | str]]:
+    """As `sentence_batches`, with the white space that stands around the sentences."""
     for first, pieces in texts_of(source):
-        lines_before, before, last_start = 0, "", first.start
+        lines_before, before, last_start, given = 0, "", first.start, first.start
         for text, start, sentences in (
             tokenizer.batches(pieces, wrapped=wrapped, start=first.start)
             if tokenizer
             else _as_written(pieces, first.start)
         ):
             lines_before += before.count("\n", 0, start - last_start)
-            before, last_start, batch = text, start, []
+            before, last_start = text, start
+            batch: list[Sentence | str] = [space := _space_at(text, given - start)]
+            given += len(space)
             for sentence in _with_texts(text, start, sentences):
                 if for_lookup and len(sentence.text) > MAX_WORD_BYTES // 4 and (token := _overlong_token(sentence)):
                     error = LimitError(f"a token is longer than the limit of {MAX_WORD_BYTES:,} bytes")
                     source.report_bad_line(error, first.place(lines_before + text.count("\n", 0, token.start - start)))
                 else:
                     batch.append(sentence)
+                batch.append(space := _space_at(text, sentence.tokens[-1].end - start))
+                given = sentence.tokens[-1].end + len(space)
             yield batch
+
+
+def _space_at(text: str, at: int) -> str:
+    found = _SPACE.match(text, at)
+    return found[0] if found else ""
 
 
 def _overlong_token(sentence: Sentence) -> Token | None:

@@ -18,12 +18,12 @@ from fstlang.base.parallel import ParallelMap
 from fstlang.fst.table import Side
 from fstlang.fst.transducer import Transducer
 from fstlang.io.lines import Input, InputBlock
-from fstlang.models.machine.answering import AnalysedSentence, WordLines, cohort_of
+from fstlang.models.machine.answering import AnalysedSentence, WhiteSpace, WordLines, cohort_of
 from fstlang.output.table import Formatter
-from fstlang.text.units import Cohort
 
 if TYPE_CHECKING:
     from fstlang.models.tagger.sentence_input import InputSentence, Passage, SentenceReader
+    from fstlang.text.streams.feeding import Stage
     from fstlang.text.tokenizer import Tokenizer
 
     Tag = Callable[[list[InputSentence]], Iterable[object]]
@@ -70,15 +70,10 @@ def print_each(answer: Callable[[str], object], out: Formatter, source: Input) -
         print_block(source, block, lambda line: out(answer(line)))
 
 
-def _cohorts(transducer: Transducer, reads: Side, best: int | None, out: Formatter) -> Callable[[str], Cohort]:
-    lookup = transducer.parser if reads == "lower" else transducer.generator
-    out.transducer, out.is_weighted = transducer, lookup.table.is_weighted
-    return partial(cohort_of, lookup, best)
-
-
 def print_words(transducer: Transducer, reads: Side, best: int | None, out: Formatter, source: Input) -> None:
     lookup = transducer.parser if reads == "lower" else transducer.generator
-    answer = partial(out.word, _cohorts(transducer, reads, best, out))
+    out.transducer, out.is_weighted = transducer, lookup.table.is_weighted
+    answer = partial(out.word, partial(cohort_of, lookup, best))
     # The kernel writes lines by itself, where nothing in them needs an escape.
     is_plain = out.takes(WordLines) and not any(c in "".join(lookup.table.alphabet) for c in "\t\n\r")
     for block in source.word_blocks():
@@ -91,11 +86,26 @@ def print_words(transducer: Transducer, reads: Side, best: int | None, out: Form
 def print_running_text(
     transducer: Transducer, best: int | None, tokenizer: Tokenizer | None, wrapped: bool, out: Formatter, source: Input
 ) -> None:
-    from fstlang.io.running_text import sentence_batches
+    from fstlang.io.running_text import spaced_batches
+    from fstlang.text.by_morphology import lookup_for
 
-    cohorts = _cohorts(transducer, "lower", best, out)
-    for batch in sentence_batches(source, tokenizer, wrapped=wrapped, for_lookup=True):
-        out.print(*(AnalysedSentence(sentence, cohorts) for sentence in batch))
+    out.transducer, out.is_weighted = transducer, transducer.parser.table.is_weighted
+    cohorts, keeps_space = partial(cohort_of, lookup_for(transducer, tokenizer), best), out.takes(WhiteSpace)
+    for batch in spaced_batches(source, tokenizer, wrapped=wrapped, for_lookup=True):
+        parts = [part for part in batch if keeps_space or not isinstance(part, str)]
+        out.print(*(WhiteSpace(part) if isinstance(part, str) else AnalysedSentence(part, cohorts) for part in parts))
+
+
+def print_stream(make_stage: Callable[[], Stage], as_cg: bool, source: Input) -> None:
+    from fstlang.text.streams.feeding import through
+
+    pieces = through(make_stage(), source.stream_pieces(), "<stdin>" if source.arguments is None else "input")
+    if as_cg:
+        from fstlang.text.streams.constraint_grammar import converted
+
+        pieces = converted(pieces)
+    for piece in pieces:
+        print_bytes(piece)
 
 
 def print_sentences(answer: Callable[[str], object], result_type: type, out: Formatter, source: Input) -> None:

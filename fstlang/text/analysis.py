@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fstlang.base.host import public
 from fstlang.base.symbols import Inventory, is_tag, nfc
 from fstlang.fst.transducer import Transducer
+from fstlang.text.entries import Entries
 
 REMEMBERED_WORDS = 200_000
 JOINERS = "+="  # after a tag they begin another word: Apertium's `+`, and the Leipzig rules' `=` before a clitic
@@ -60,6 +61,11 @@ class TagSet:
         self.declared = frozenset(symbol for symbol in symbols if is_tag(symbol) and not symbol.startswith("{"))
         self._inventory = Inventory(self.declared, attach_marks=False)
 
+    @cached_property
+    def are_apertiums(self) -> bool:
+        """Whether they are all shaped like `<n>`."""
+        return {tag[0] for tag in self.declared if tag_name(tag) != tag} == {"<"}
+
     def runs(self, text: str) -> list[str]:
         """Stretches of plain text, perhaps empty, with one tag between each two."""
         return self._inventory.runs(text) if self.declared else _SPELT_OUT_TAG.split(text)
@@ -101,17 +107,22 @@ class Morphology:
     def __init__(self, transducer: Transducer) -> None:
         self.transducer = transducer
         self.tag_set = TagSet(transducer.long_symbols)
+        self._entries = Entries(transducer)
 
     def analyses(self, word: str) -> list[Analysis]:
         """The lightest first; among equals those with fewer tags, so that `teacher+N` comes before `teach+ER+N`."""
-        found = [(weight, self.tag_set.analysis(text)) for text, weight in self.transducer.parser.weighted(word)]
+        return self._ordered(self.transducer.parser.weighted(word))
+
+    def _ordered(self, results: Iterable[tuple[str, float]]) -> list[Analysis]:
+        found = [(weight, self.tag_set.analysis(text)) for text, weight in results]
         found.sort(key=lambda entry: (entry[0], sum(len(part.tags) for part in entry[1].parts)))
         return [analysis for _, analysis in found]
 
     @cached_property
     def readings(self) -> Callable[[str], tuple[Reading, ...]]:
-        """The analyses of a word, each with its tags joined into one. They are remembered."""
+        """The analyses of a word, or else of it in another case, each with its tags joined. They are remembered."""
         return lru_cache(REMEMBERED_WORDS)(self._readings)
 
     def _readings(self, word: str) -> tuple[Reading, ...]:
-        return tuple(Reading("".join(tags) or text, lemma, text) for text, lemma, tags, _ in self.analyses(word))
+        analyses = self.analyses(word) or self._ordered(self._entries.weighted(word))
+        return tuple(Reading("".join(tags) or text, lemma, text) for text, lemma, tags, _ in analyses)

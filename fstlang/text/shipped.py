@@ -1,14 +1,15 @@
 """Tokens, sentences, stems and searching, by the rules that ship with fstlang."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from fstlang.base.arguments import check_type
+from fstlang.base.arguments import check_best, check_type
 from fstlang.base.files import shipped_grammars
 from fstlang.base.host import host
 from fstlang.fst.transducer import Transducer
+from fstlang.text.by_morphology import MorphologyTokenizer
 from fstlang.text.tokenizer import Tokenizer
-from fstlang.text.units import Token
+from fstlang.text.units import Token, Unit
 
 if TYPE_CHECKING:
     from fstlang.fst.machine import Machine
@@ -35,6 +36,26 @@ def tokenize(text: str, *, fold_case: bool = False, punctuation: bool = True, st
 def sentences(text: str, *, wrapped: bool = False) -> list[list[Token]]:
     """The sentences of a text by the shipped rules. See `Tokenizer.sentences`."""
     return default_tokenizer().sentences(text, wrapped=wrapped)
+
+
+def transducer_of(machine: "Machine") -> Transducer:
+    from fstlang.fst.machine import Machine
+
+    check_type("the morphology", machine, Machine, "a machine, as from fstlang.load('english')")
+    return machine.transducer
+
+
+@lru_cache(4)
+def tokenizer_for(morphology: Transducer) -> MorphologyTokenizer:
+    return MorphologyTokenizer(morphology, default_tokenizer())
+
+
+def parse_text(machine: "Machine", text: str, best: int | None = None, *, wrapped: bool = False) -> list[list[Unit]]:
+    """The sentences of a text, cut into the machine's own entries, each with its offsets and its analyses."""
+    check_best(best)
+    tokenizer = tokenizer_for(transducer_of(machine))
+    analyses = cache(lambda word: tuple([analysis for analysis, _ in tokenizer.entries.weighted(word, best)]))
+    return [[Unit(*t, analyses(t.text)) for t in tokens] for tokens in tokenizer.sentences(text, wrapped=wrapped)]
 
 
 def stem(word: str) -> str:

@@ -13,17 +13,15 @@ from typing import NamedTuple, Self, cast
 from fstlang.base.arguments import check_text
 from fstlang.base.limits import LimitError
 from fstlang.base.model import Facts, Model, Record, require, stored_texts
-from fstlang.base.symbols import nfc
+from fstlang.base.symbols import LINE_ENDS, UNSEEN_SPACES, nfc
 from fstlang.text import limits
 from fstlang.text._scan import LetterMap, cut_out, split_text
 from fstlang.text.dense import Dense, check_length, column_in
 from fstlang.text.units import Token
 
 SPACE, LINE_END, JOIN = " ", "\n", "<join>"
-_LINE_ENDS = "\n\r\x85\u2028\u2029"
 _NO_BREAK_SPACES = "\xa0\u2007\u202f"
 _UNSPACED = re.compile(rf"\S+(?:[{_NO_BREAK_SPACES}]+\S+)*")
-_UNSEEN_SPACES = "\u200b\ufeff"
 
 
 def tokens_in(line: str) -> list[str]:
@@ -65,9 +63,9 @@ class Tokenizer(Model):
         return f"<Tokenizer {self.name}>"
 
     def _column_of(self, letter: str) -> int:
-        if letter in _LINE_ENDS:
+        if letter in LINE_ENDS:
             return -2
-        if letter.isspace() or letter in _UNSEEN_SPACES:
+        if letter.isspace() or letter in UNSEEN_SPACES:
             return -1
         return column_in(self.columns, letter)
 
@@ -75,11 +73,14 @@ class Tokenizer(Model):
     def _letters(self) -> LetterMap:
         return LetterMap(self._column_of)
 
-    def _split(self, text: str, wrapped: bool, token_class: type[Token] | None, start: int = 0) -> object:
+    def _cuts(self, text: str, wrapped: bool) -> tuple[bytes, bytes]:
+        """In 64-bit numbers: each token's start and end; and at each sentence's end, the tokens so far."""
         check_length(text)
         signs = self.columns[SPACE], self.columns[JOIN], self.columns[LINE_END]
-        bounds, ends = split_text(self._letters, self.acceptors, signs, text, 2 if wrapped else 1)
-        return cut_out(text, bounds, ends, token_class, start)
+        return split_text(self._letters, self.acceptors, signs, text, 2 if wrapped else 1)
+
+    def _split(self, text: str, wrapped: bool, token_class: type[Token] | None, start: int = 0) -> object:
+        return cut_out(text, *self._cuts(text, wrapped), token_class, start)
 
     def sentences(self, text: str, *, wrapped: bool = False, start: int = 0) -> list[list[Token]]:
         """A line's end ends a sentence; in `wrapped` text, only an empty line does. Offsets count from `start`."""

@@ -17,6 +17,16 @@ class Token(NamedTuple):
     end: int
 
 
+@public
+class Unit(NamedTuple):
+    """A token with its analyses, the best first. An unknown word has none."""
+
+    text: str
+    start: int
+    end: int
+    analyses: tuple[str, ...]
+
+
 class Sentence(NamedTuple):
     text: str  # as it was written, from its first token to its last
     tokens: list[Token]  # their offsets count from the start of the whole input

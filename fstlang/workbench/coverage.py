@@ -6,7 +6,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from fstlang.base.symbols import GUESS_TAG, nfc
-from fstlang.fst.transducer import Transducer
+from fstlang.fst.lookup.lookup import Lookup
+from fstlang.text.entries import Entries
 
 KEPT_GUESSES = 8
 
@@ -17,7 +18,7 @@ class Coverage(NamedTuple):
     guesses: dict[str, list[tuple[str, float]]]  # the best few for each of those, with their weights
 
 
-def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: bool = True) -> Coverage:
+def coverage(lookup: Entries | Lookup, sentences: Iterable[list[str]], *, words_only: bool = True) -> Coverage:
     """A word is a token with a letter in it."""
     counts: Counter[str] = Counter()
     for token, count in Counter(chain.from_iterable(sentences)).items():
@@ -25,7 +26,7 @@ def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: b
             counts[nfc(token)] += count
     analyses, guesses = {}, {}
     for token in counts:
-        results = model.parser.weighted(token)
+        results = lookup.weighted(token)
         analyses[token] = sum(GUESS_TAG not in text for text, _ in results)
         if results and not analyses[token]:
             guesses[token] = results[:KEPT_GUESSES]
@@ -40,7 +41,7 @@ def coverage(model: Transducer, sentences: Iterable[list[str]], *, words_only: b
         "analyses per known token": sum(analyses[token] * count for token, count in known.items()) / known_tokens,
         "ambiguous known tokens %": 100 * ambiguous / known_tokens,
     }
-    if GUESS_TAG in model.long_symbols:
+    if GUESS_TAG in (lookup.exact if isinstance(lookup, Entries) else lookup).table.label_of:
         figures["guessed tokens %"] = 100 * sum(map(counts.__getitem__, guesses)) / max(counts.total(), 1)
         figures["guessed types %"] = 100 * len(guesses) / max(len(counts), 1)
     unknown = [(token, count) for token, count in counts.items() if token not in known]

@@ -14,6 +14,7 @@ from fstlang.base.diagnostics import Diagnostic, FstlangError
 from fstlang.base.files import inputs_of_run
 from fstlang.base.model import Model
 from fstlang.base.settings import DEFAULT_SETTINGS
+from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle
 from fstlang.io.lines import BLOCK_BYTES
 from fstlang.loading.models import is_named_like_a_source, locate_all, open_bundle, sources_of
@@ -93,20 +94,22 @@ class TextOptions:
     def are_given(self) -> bool:
         return bool(self.tokenized or self.tokenizer or self.wrapped)
 
-    def open_tokenizer(self, *, is_split: bool = False) -> "Tokenizer | None":
-        """None for input that is split already."""
+    def open_tokenizer(self, morphology: Transducer | None = None, *, is_split: bool = False) -> "Tokenizer | None":
+        """None for input that is split already. The morphology finds the words, unless --tokenizer is given."""
         if not (is_split or self.tokenized):
-            return tokenizer_named(self.tokenizer)
+            return tokenizer_named(self.tokenizer, morphology)
         if self.tokenizer or self.wrapped:
             raise click.UsageError("this input is split already, so it takes neither --tokenizer nor --wrapped")
         return None
 
 
-def tokenizer_named(name: str | None) -> "Tokenizer":
-    from fstlang.text.shipped import default_tokenizer
-    from fstlang.text.tokenizer import Tokenizer
+def tokenizer_named(name: str | None, morphology: Transducer | None = None) -> "Tokenizer":
+    from fstlang.text.shipped import default_tokenizer, tokenizer_for
 
-    return ModelOptions(name).open(Tokenizer, "--tokenizer") if name else default_tokenizer()
+    chosen = model_in(ModelOptions(name).bundle(), ["tokenizer", "transducer"], "--tokenizer") if name else morphology
+    if isinstance(chosen, Transducer):
+        return tokenizer_for(chosen)
+    return cast("Tokenizer", chosen) if chosen else default_tokenizer()
 
 
 def standard_input() -> Iterator[bytes]:

@@ -121,7 +121,7 @@ _text_option = partial(_gathered, callback=_into_text)
 tokenized = _text_option(
     "--tokenized", is_flag=True, help="The input is one sentence a line, with spaces between its tokens."
 )
-tokenizer = _text_option("--tokenizer", metavar="MODEL", help="A tokenizer to use in place of the shipped one.")
+tokenizer = _text_option("--tokenizer", metavar="MODEL", help="The rules, or the morphology, to find the words with.")
 wrapped = _text_option(
     "--wrapped", is_flag=True, help="Sentences run on over line ends; only an empty line is sure to end one."
 )
@@ -178,6 +178,21 @@ def refuse(model: Model, **options: object) -> None:
     """For options that mean nothing to this model, given as to `one_of`."""
     if given := next((name for name, value in options.items() if value), None):
         raise click.UsageError(f"--{given} is not for {model.noun}, such as {model.name}")
+
+
+def refuse_without(needed: str, is_given: bool, **options: object) -> None:
+    """For options, given as to `one_of`, that only change what another does."""
+    if not is_given and (given := next((name for name, value in options.items() if value), None)):
+        raise click.UsageError(f"--{given.replace('_', '-')} needs --{needed}")
+
+
+def stream_format(out: Formatter, *offered: str) -> str:
+    """The first is the default."""
+    if click.get_current_context().get_parameter_source("out") != click.ParameterSource.COMMANDLINE:
+        return offered[0]
+    if out.name not in offered:
+        raise click.UsageError(f"--stream is written as {' or '.join(offered)}, not as {out.name}")
+    return out.name
 
 
 def refuse_format(model: Model, out: Formatter, *result_types: type) -> None:

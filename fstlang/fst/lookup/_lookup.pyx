@@ -8,13 +8,14 @@ With its transitions cached, a word takes time linear in its length and its resu
 cimport cython
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from libc.stdint cimport int64_t
-from libc.string cimport memchr, memcpy
+from libc.string cimport memchr
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 from fstlang.base._buffers cimport as_bytes
 from fstlang.base._guards cimport heed_interrupts
 from fstlang.base._interning cimport Keys, find_key, intern_key
+from fstlang.base._output cimport Output, put, room_for
 from fstlang.fst.lookup._paths cimport Result, Results, add_path, rank, text_of_path
 from fstlang.fst.lookup._segmenter cimport Segmenter
 from fstlang.fst.lookup._transitions cimport ACCEPTED, NEEDS_LATTICE, Transitions, Word
@@ -30,22 +31,6 @@ cdef enum:
 cdef struct Utf8:
     const char* data
     size_t size
-
-cdef cppclass Output:
-    vector[char] bytes
-    size_t used
-
-
-cdef inline char* room_for(Output* out, size_t size) except NULL nogil:
-    if out.used + size >= out.bytes.size():
-        out.bytes.resize(2 * (out.used + size) + 1)
-    out.used += size
-    return out.bytes.data() + out.used - size
-
-
-cdef inline char* put(char* at, const char* text, size_t size) noexcept nogil:
-    memcpy(at, text, size)
-    return at + size
 
 
 @cython.final
@@ -90,7 +75,7 @@ cdef class Searcher:
             self.words[index].first = self.letters.size()
             # A word past the limit is refused in its turn, after the answers before it.
             self.segmenter.split(
-                self.batch[index].data, self.batch[index].size * (self.batch[index].size <= self.longest), &self.letters
+                self.batch[index].data, self.batch[index].size * (self.batch[index].size <= self.longest), &self.letters, NULL
             )
         return self.transitions.follow(&self.letters, self.words.data(), self.words.size())
 
@@ -117,7 +102,7 @@ cdef class Searcher:
         self.calls += 1
         for form in self.unpadded(PyUnicode_DecodeUTF8(padded.data, padded.size, NULL)):
             text, word = text_of(form), Word(self.letters.size(), 0, 0)
-            self.segmenter.split(text.data, text.size, &self.letters)
+            self.segmenter.split(text.data, text.size, &self.letters, NULL)
             self.transitions.follow(&self.letters, &word, 1)
             self.letters.resize(word.first)
             self.list_paths(&word, text, best)

@@ -35,7 +35,7 @@ cdef class Segmenter:
     cdef int meet(self, int code) except -1 nogil
     cdef int child(self, int node, int code) except -1
     cdef int learn(self, const unsigned char* text, size_t length) except -1 nogil
-    cdef int split(self, const char* word, size_t length, vector[int]* numbers) except -1 nogil
+    cdef int split(self, const char* word, size_t length, vector[int]* numbers, vector[int]* ends) except -1 nogil
     cdef bint is_padded(self, const char* word, size_t length) except -1 nogil
 
 

@@ -105,14 +105,16 @@ cdef class Segmenter:
         self.learnt += 1
         return self.number_of((<const char*>text)[:length].decode("utf-8"))
 
-    cdef int split(self, const char* word, size_t length, vector[int]* numbers) except -1 nogil:
-        """Append the word's segments. Only combining marks and overlapping symbols need `segment_end`."""
+    cdef int split(self, const char* word, size_t length, vector[int]* numbers, vector[int]* ends) except -1 nogil:
+        """Append the word's segments, and their ends unless that is NULL. Only marks and overlaps need `segment_end`."""
         cdef const unsigned char* text = <const unsigned char*>word
         cdef size_t start = 0, previous, end = 0, place
         cdef int node, longer, code, first
         cdef bint is_plain
         cdef Character character
         while end < length:
+            if ends and end:
+                ends.push_back(end)
             previous, start = start, end
             first = next_code(text, &end)
             if <size_t>first < self.characters.size() and self.characters[first].number:
@@ -141,8 +143,12 @@ cdef class Segmenter:
             if start and not character.base:
                 numbers.pop_back()
                 start = previous
+                if ends:
+                    ends.pop_back()
             end = segment_end(self, text, length, start)
             numbers.push_back(segment_number(self, text, start, end))
+        if ends and end:
+            ends.push_back(end)
         numbers.push_back(0)
         return 0
 
@@ -160,6 +166,6 @@ cdef class Segmenter:
     def numbers(self, str word):
         cdef bytes text = word.encode("utf-8")
         cdef vector[int] numbers
-        self.split(text, len(text), &numbers)
+        self.split(text, len(text), &numbers, NULL)
         numbers.pop_back()
         return numbers

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from fstlang.base._interning cimport Keys, Sequences
+from fstlang.base._interning cimport Keys, Sequences, pair_key, start_of
 from fstlang.fst._table cimport Arc
 from fstlang.fst.lookup._index cimport Index, InputStep
 from fstlang.fst.lookup._paths cimport Results
@@ -112,3 +112,28 @@ cdef class Transitions:
     cdef Transition* add_transition(self, int subset, int letter) except NULL nogil
     cdef int follow(self, vector[int]* letters, Word* words, int count) except -1 nogil
     cdef bint add_paths(self, const Word* word, Results* paths) except -1 nogil
+
+
+cdef inline uint64_t key_of(int subset, int letter) noexcept nogil:
+    return pair_key(letter + 1, subset)
+
+
+cdef inline size_t home_of(uint64_t key, int shift) noexcept nogil:
+    return (key * 0x9E3779B97F4A7C15ULL) >> shift
+
+
+cdef inline Transition* slot_of(Transitions self, uint64_t key) noexcept nogil:
+    cdef size_t place = home_of(key, self.shift)
+    while self.slots[place].key != key and self.slots[place].key:
+        place = (place + 1) & (self.slots.size() - 1)
+    return &self.slots[place]
+
+
+cdef inline int members_of(Transitions self, int subset, const int** items) noexcept nogil:
+    """How many there are. `items` comes with room for one, and is left at their states and flag values in turn."""
+    if subset < self.index.view.states:
+        (<int*>items[0])[0], (<int*>items[0])[1] = subset, 0
+        return 1
+    subset -= self.index.view.states
+    items[0] = &self.subsets.items[start_of(&self.subsets, subset)]
+    return (self.subsets.ends[subset] - start_of(&self.subsets, subset)) // 2

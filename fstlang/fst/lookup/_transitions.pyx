@@ -87,16 +87,6 @@ cdef inline bint is_within_budget(Transitions self, int piece) noexcept nogil:
     )
 
 
-cdef inline int members_of(Transitions self, int subset, const int** items) noexcept nogil:
-    """How many there are. `items` comes with room for one, and is left at their states and flag values in turn."""
-    if subset < self.index.view.states:
-        (<int*>items[0])[0], (<int*>items[0])[1] = subset, 0
-        return 1
-    subset -= self.index.view.states
-    items[0] = &self.subsets.items[start_of(&self.subsets, subset)]
-    return (self.subsets.ends[subset] - start_of(&self.subsets, subset)) // 2
-
-
 cdef inline void fetch_arcs(Transitions self, int subset, bint has_offsets) noexcept nogil:
     cdef int[2] alone
     cdef const int* items = alone
@@ -234,21 +224,6 @@ cdef int record_arrivals(Transitions self) except -1 nogil:
 
 cdef inline bint is_repeat(const Arrival* a, const Arrival* b) noexcept nogil:
     return a.member == b.member and a.piece == b.piece
-
-
-cdef inline uint64_t key_of(int subset, int letter) noexcept nogil:
-    return pair_key(letter + 1, subset)
-
-
-cdef inline size_t home_of(uint64_t key, int shift) noexcept nogil:
-    return (key * 0x9E3779B97F4A7C15ULL) >> shift
-
-
-cdef inline Transition* slot_of(Transitions self, uint64_t key) noexcept nogil:
-    cdef size_t place = home_of(key, self.shift)
-    while self.slots[place].key != key and self.slots[place].key:
-        place = (place + 1) & (self.slots.size() - 1)
-    return &self.slots[place]
 
 
 cdef int grow(Transitions self) except -1 nogil:

@@ -90,10 +90,13 @@ class Lookup:
 
     @cached_property
     def _spellings(self) -> Spellings:
+        return Spellings(self.symbols_read(), is_open=self.table.is_open_on(self.reads))
+
+    def symbols_read(self) -> dict[str, int]:
+        """With their labels. An open side reads its whole alphabet."""
         is_open = self.table.is_open_on(self.reads)
         read = set(self.table.label_of.values() if is_open else self.table.labels_on(self.reads))
-        known = {s: label for s, label in self.table.label_of.items() if label in read and not is_reserved(s)}
-        return Spellings(known, is_open=is_open)
+        return {s: label for s, label in self.table.label_of.items() if label in read and not is_reserved(s)}
 
     def _fresh_parts(self) -> tuple[Transitions, Segmenter, ByLattice]:
         """A searcher's caches, empty."""

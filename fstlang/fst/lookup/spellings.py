@@ -15,7 +15,9 @@ from fstlang.base.symbols import (
     FIRST_SYMBOL,
     IDENTITY,
     INVISIBLE,
+    LINE_ENDS,
     MARKED_LETTER,
+    UNSEEN_SPACES,
     is_mark,
     is_marked_letter,
     is_tag,
@@ -27,6 +29,8 @@ from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.table import ArcTable
 
 _BLANK_ROLE, _INVISIBLE_ROLE = 1, 2  # as in _segmenter.pxd
+_OTHER_SMALL_LETTERS = {"I": "\u0131", "Σ": "ς"}
+_DOT_ABOVE = "\u0307"
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 
 
@@ -135,11 +139,19 @@ class Spellings:
         position[place] = count
         return tuple(
             InputStep(
-                position[source], position[e.target], e.label, e.text, longest.get(source, e) != e, e.target == place
+                position[source],
+                position[e.target],
+                e.label,
+                e.text,
+                self._is_shorter(e, longest.get(source, e)),
+                e.target == place,
             )
             for source, edges in graph.items()
             for e in edges
         )
+
+    def _is_shorter(self, edge: _SymbolArc, longest: _SymbolArc) -> bool:
+        return edge != longest
 
     def _graph(self, text: str, *, with_unknown: bool) -> dict[_Offset, list[_SymbolArc]]:
         """The edges that lie on a way through the whole text, in topological order of their sources."""
@@ -162,11 +174,14 @@ class Spellings:
     def _known_symbols(self, text: str, place: _Offset) -> Iterator[_SymbolArc]:
         begun = [("", place)]
         for beginning, here in begun:
-            for character, there in _next_characters(text, here):
+            for character, there in self._read_as(text, here):
                 for label, symbol in self._known.get(beginning + character, ()):
                     yield _SymbolArc(there, label, symbol)
                 if beginning + character in self._prefixes:
                     begun.append((beginning + character, there))
+
+    def _read_as(self, text: str, place: _Offset) -> Iterator[tuple[str, _Offset]]:
+        return _next_characters(text, place)
 
     def _unknown_letter(self, text: str, place: _Offset, *, is_first: bool) -> _SymbolArc | None:
         """A character with those of its marks that are no symbols themselves, unless the machine knows the whole."""
@@ -186,21 +201,63 @@ class Spellings:
         return _SymbolArc(there, self._marked_letter if is_marked_letter(nfc(letter)) else IDENTITY, nfc(letter))
 
 
+class CaselessSpellings(Spellings):
+    """A capital also stands for its small letter, as in lt-proc and hfst-proc.
+
+    A `lenient` reading is for text as people write it. It also takes I for a dotless i, a capital sigma for a final one
+    and any space for a plain one, and it passes over invisible characters that the machine does not have.
+    """
+
+    def __init__(self, label_of: Mapping[str, int], *, is_open: bool, lenient: bool) -> None:
+        self._lenient = lenient
+        unseen = set(INVISIBLE).difference(UNSEEN_SPACES, *label_of) if lenient else set()
+        self._passed_over = dict.fromkeys(map(ord, unseen))
+        super().__init__(label_of, is_open=is_open)
+        self._tags = {label for symbol, label in label_of.items() if is_tag(symbol)}
+
+    def _base(self, character: str) -> str:
+        base = "" if ord(character) in self._passed_over else super()._base(character)
+        if self._lenient and base.isspace():
+            return " "
+        return folded if len(folded := base.upper().lower()) == 1 else base.lower()
+
+    def steps(self, segment: str) -> tuple[InputStep, ...]:
+        return super().steps(segment.translate(self._passed_over) or segment)
+
+    def _is_shorter(self, edge: _SymbolArc, longest: _SymbolArc) -> bool:
+        return edge.target != longest.target
+
+    def _known_symbols(self, text: str, place: _Offset) -> Iterator[_SymbolArc]:
+        return (e for e in super()._known_symbols(text, place) if e.label not in self._tags or nfd(e.text) in text)
+
+    def _read_as(self, text: str, place: _Offset) -> Iterator[tuple[str, _Offset]]:
+        for character, there in _next_characters(text, place):
+            others = character.lower()
+            if self._lenient:
+                others += " " if character.isspace() else _OTHER_SMALL_LETTERS.get(character, "")
+            for letter in dict.fromkeys(character + others):
+                yield letter, there
+            if character == "I" and there.unread_marks.endswith(_DOT_ABOVE):
+                yield "i", _Offset(there.end, there.unread_marks[:-1])
+
+
 class Segments:
     """Numbers from 1 for the segments of input met so far. Those that are read alike get one number."""
 
     def __init__(self, spellings: Spellings) -> None:
-        self._numbers: dict[tuple[InputStep, ...], int] = {}
+        self._numbers: dict[tuple[bool, tuple[InputStep, ...]], int] = {}
         self.steps: list[tuple[InputStep, ...]] = [()]
+        self.texts = [""]  # the first that got each number
         self._spellings = spellings
         self.segmenter = Segmenter(spellings.bases, spellings.describe, self._number)
 
     def _number(self, segment: str) -> int:
         steps = self._spellings.steps(segment)
-        if steps not in self._numbers:
+        if (key := (segment[0] in LINE_ENDS, steps)) not in self._numbers:  # a line end may be read like a space
+            self._numbers[key] = len(self.steps)
             self.steps.append(steps)
-            self._numbers[steps] = len(self.steps) - 1
-        return self._numbers[steps]
+            self.texts.append(segment)
+        return self._numbers[key]
 
     def steps_of(self, word: str) -> list[InputStep]:
         steps: list[InputStep] = []

@@ -2,12 +2,15 @@
 
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fstlang.base.diagnostics import MoreResults, noting_more_results
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.transducer import Transducer
 from fstlang.text.units import Cohort, Sentence
+
+if TYPE_CHECKING:
+    from fstlang.text.entries import Entries
 
 
 class WordLines(NamedTuple):
@@ -21,6 +24,12 @@ class WordLines(NamedTuple):
 class AnalysedSentence(NamedTuple):
     sentence: Sentence
     cohort_of: Callable[[str], Cohort]  # a word that has been written before is not looked up again
+
+
+class WhiteSpace(NamedTuple):
+    """What stands between two sentences, for the formats that keep it."""
+
+    text: str
 
 
 class BothDirections(NamedTuple):
@@ -40,7 +49,7 @@ class Stems(NamedTuple):
     stems: list[str]
 
 
-def cohort_of(lookup: Lookup, best: int | None, word: str) -> Cohort:
+def cohort_of(lookup: "Lookup | Entries", best: int | None, word: str) -> Cohort:
     with noting_more_results() as notices:
         results = lookup.weighted(word, best)
     for notice in notices:

@@ -17,12 +17,14 @@ from fstlang.fst.algebra.capitals import other_cases
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.storage import stored_table, table_record
 from fstlang.fst.table import ArcTable
+from fstlang.fst.transducer import Transducer
 from fstlang.models.ngram.model import NgramModel
 from fstlang.models.speller import limits
 from fstlang.models.speller._suggest import Suggester
 from fstlang.models.speller.candidates import Candidate, Correction, corrected, folded, in_case_of, is_spelt
 from fstlang.models.speller.channel import ChannelTables
 from fstlang.models.speller.proofreading import Proofreader
+from fstlang.text.by_morphology import MorphologyTokenizer, Placed
 from fstlang.text.shipped import default_tokenizer
 from fstlang.text.tokenizer import Tokenizer, as_written
 from fstlang.text.units import Token
@@ -92,6 +94,14 @@ class Speller(Model):
     def _sentences(self, text: str, tokenized: bool) -> list[list[Token]]:
         return as_written(text) if tokenized else self.tokenizer.sentences(text)
 
+    @cached_property
+    def _by_words(self) -> MorphologyTokenizer:
+        return MorphologyTokenizer(Transducer(self.words or self.priors), self.tokenizer)
+
+    def _outside_entries(self, text: str, found: list[Placed], tokenized: bool) -> list[Placed]:
+        """`hoc` is no mistake in `ad hoc`, if that is one of the words."""
+        return self._by_words.outside_entries(text, found) if found and not (tokenized or self.own_tokenizer) else found
+
     def is_word(self, word: str) -> bool:
         """`The` and `THE` are right if `the` is, and a curly apostrophe if a straight one is."""
         return any(self._word_lookup.texts(form, 1) for form in _forms_of(word))
@@ -155,11 +165,13 @@ class Speller(Model):
 
     def non_words(self, text: str, *, tokenized: bool = False) -> list[Token]:
         """The words of a text that the speller does not know. Numbers, addresses and the like are not words."""
-        return self._proofreader.non_words(self._sentences(text, tokenized))
+        found = self._proofreader.non_words(self._sentences(text, tokenized))
+        return self._outside_entries(text, found, tokenized)
 
     def corrections(self, text: str, *, tokenized: bool = False) -> list[Correction]:
         """What `correct` changes in running text, each with its place and its candidates."""
-        return self._proofreader.corrections(self._sentences(text, tokenized))
+        found = self._proofreader.corrections(self._sentences(text, tokenized))
+        return self._outside_entries(text, found, tokenized)
 
     def correct(self, text: str, *, tokenized: bool = False) -> str:
         """The text with its mistakes corrected, and all else as it was. A word alone gets its best suggestion."""

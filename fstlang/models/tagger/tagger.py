@@ -23,10 +23,11 @@ if TYPE_CHECKING:
     from fstlang.models.grammar.chart import Parses
     from fstlang.models.grammar.grammar import Grammar
     from fstlang.models.tagger.evaluation import TaggerEvaluation
+    from fstlang.text.tokenizer import Tokenizer
 
 
 class Tagger(Model):
-    """Gives each word a tag. A sentence is a list of words, or a string, which the shipped tokenizer splits."""
+    """Gives each word a tag. A sentence is a list of words, or a string, which its `tokenizer` splits."""
 
     kind = "tagger"
     noun = "a tagger"
@@ -49,6 +50,23 @@ class Tagger(Model):
         """The words that it was trained on, or that its source lists."""
         return frozenset(self.profile.vocabulary)
 
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """Its morphology, if it has one, and else the shipped rules."""
+        from fstlang.text.by_morphology import MorphologyTokenizer
+        from fstlang.text.shipped import default_tokenizer
+
+        morphology, rules = self.profile.lemmatizer.morphology, default_tokenizer()
+        return MorphologyTokenizer(morphology.transducer, rules, self.vocabulary) if morphology else rules
+
+    def _words(self, sentences: Iterable[str | Words]) -> list[Words]:
+        return many_sentences(
+            [word for words in self.tokenizer.words(sentence) for word in words]
+            if isinstance(sentence, str)
+            else sentence
+            for sentence in several(sentences)
+        )
+
     @property
     def columns(self) -> tuple[str, ...]:
         """Where its tags belong in CoNLL-U."""
@@ -62,7 +80,7 @@ class Tagger(Model):
     def labels_many(self, sentences: Iterable[str | Words]) -> list[list[str]]:
         """Just the tags of each sentence. Large input is shared among all cores."""
         share = by_processes if self.works_in_python else by_threads
-        return share(self.label_batch, many_sentences(sentences))
+        return share(self.label_batch, self._words(sentences))
 
     def tag(self, sentence: str | Words) -> list[tuple[str, str]]:
         """Each word with its tag."""
@@ -70,7 +88,7 @@ class Tagger(Model):
 
     def tag_many(self, sentences: Iterable[str | Words]) -> list[list[tuple[str, str]]]:
         """As `tag`, in order."""
-        listed = many_sentences(sentences)
+        listed = self._words(sentences)
         return [list(zip(*pair, strict=True)) for pair in zip(listed, self.labels_many(listed), strict=True)]
 
     def analyse(self, sentence: str | Words) -> list[Reading]:

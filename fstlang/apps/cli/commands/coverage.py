@@ -52,9 +52,11 @@ def coverage(
       fstlang coverage english speeches.txt
     """
     from fstlang.models.ngram.corpus import sentences_in
+    from fstlang.text.by_morphology import lookup_for
     from fstlang.workbench.coverage import coverage as measure
 
-    transducer, tokenizer = model.open(Transducer), text.open_tokenizer()
+    transducer = model.open(Transducer)
+    tokenizer = text.open_tokenizer(transducer)
     if corpora:
         read = partial(sentences_in, tokenized=text.tokenized, tokenizer=tokenizer, wrapped=text.wrapped)
         sentences = (words for path in corpora for words in read(Files(source.encoding).read(path)))
@@ -62,7 +64,7 @@ def coverage(
         batches = sentence_batches(source, tokenizer, wrapped=text.wrapped, for_lookup=True)
         sentences = (sentence.words for batch in batches for sentence in batch)
     with showing_progress():
-        figures, missing, guesses = measure(transducer, sentences, words_only=not all_tokens)
+        figures, missing, guesses = measure(lookup_for(transducer, tokenizer), sentences, words_only=not all_tokens)
     if not figures["tokens"]:
         raise FstlangError("the corpus has no words")
     tables = list(named_figures(figures).parts)

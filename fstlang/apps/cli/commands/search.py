@@ -36,11 +36,12 @@ def search(
       fstlang search tokens --use Url < mail.txt
       fstlang search --tokens -e '"the " [a-z]+ " of"' < essay.txt
     """
-    pattern = _compiled(model.name) if expression else TextSearch(model.open(Transducer).table)
+    machine = None if expression else model.open(Transducer)
+    pattern = TextSearch(machine.table) if machine else _compiled(model.name)
     if tokens or text.are_given:
         batches = (
             Matches([(match, line, words[0].start) for line, words in batch for match in pattern.in_tokens(words)])
-            for batch in sentence_batches(source, text.open_tokenizer(), wrapped=text.wrapped)
+            for batch in sentence_batches(source, text.open_tokenizer(machine), wrapped=text.wrapped)
         )
     else:
         batches = (_in_letters(pattern, block) for block in source.text_blocks())

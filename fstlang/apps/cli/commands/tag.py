@@ -61,6 +61,8 @@ def tag_job(
     if not input_format and isinstance(chosen, Chunker) and chosen.needs_tags:
         input_format, hint = "slashes", NEEDS_TAGS
     tokenizer = text.open_tokenizer(is_split=input_format not in (None, "text"))
+    if tokenizer and not text.tokenizer and isinstance(chosen, Tagger):
+        tokenizer = chosen.tokenizer
     reader = SentenceReader(input_format, tokenizer, text.wrapped, tag_column, hint)
     parts = [part for part in out.writer(Tagging).shows if asked.get(part, True)]
     if isinstance(chosen, Chunker):

@@ -1,0 +1,74 @@
+"""Lookup as running text needs it: in any case, and by a kernel that finds where each entry ends."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from unicodedata import category
+
+from fstlang.base import limits
+from fstlang.base.symbols import FIRST_SYMBOL, LINE_ENDS, UNSEEN_SPACES, is_reserved, nfc
+from fstlang.fst.lookup._scanner import Scanner
+from fstlang.fst.lookup._segmenter import Segmenter
+from fstlang.fst.lookup._transitions import Transitions
+from fstlang.fst.lookup.lookup import BUDGETS, CACHE_CHARACTERS, Lookup
+from fstlang.fst.lookup.spellings import CaselessSpellings, Segments, Spellings
+from fstlang.fst.sections import SECTION
+from fstlang.fst.table import ArcTable, Side
+
+CACHE_BYTES = 40 << 20
+_SIGN, _LETTER, _UNSPACED, _SPACE, _LINE_END = range(5)  # these two as in _scanner.pxd
+_SECTIONS = {"preblank": 1, "postblank": 2, "inconditional": 3}
+# Thai, Lao, Myanmar, Khmer, kana and Han.
+_UNSPACED_SCRIPTS = (
+    ("\u0e00", "\u0eff"),
+    ("\u1000", "\u109f"),
+    ("\u1780", "\u17ff"),
+    ("\u3005", "\u30ff"),
+    ("\u31f0", "\u31ff"),
+    ("\u3400", "\u9fff"),
+    ("\uf900", "\ufaff"),
+    ("\uff66", "\uff9f"),
+    ("\U00020000", "\U0003ffff"),
+)
+_MODIFIERS = re.compile("[\u02c2-\u02ff\ua789\ua78a]")  # symbols to Unicode, but letters in many alphabets
+_JOINERS = "\u200c\u200d"
+
+
+class CaselessLookup(Lookup):
+    """With `word_letters` a match ends as in lt-proc, and else as in hfst-proc. `CaselessSpellings` has `lenient`."""
+
+    def __init__(self, table: ArcTable, reads: Side, word_letters: str | None, *, lenient: bool) -> None:
+        self._lenient, self._word_letters = lenient, word_letters
+        super().__init__(table, reads)
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        is_open = self.table.is_open_on(self.reads)
+        return CaselessSpellings(self.symbols_read(), is_open=is_open, lenient=self._lenient)
+
+    def _kind_of(self, character: str) -> int:
+        if character.isspace() or character in UNSEEN_SPACES:
+            return _LINE_END if character in LINE_ENDS else _SPACE
+        is_letter = character.isalpha() or character.isdecimal() or character in (self._word_letters or "")
+        if self._word_letters is not None and not self._lenient:
+            return _LETTER if is_letter else _SIGN
+        if character.isalpha() and any(first <= character <= last for first, last in _UNSPACED_SCRIPTS):
+            return _UNSPACED
+        is_letter |= category(character) in ("Mn", "Mc", "Nl") or bool(_MODIFIERS.match(character))
+        return _LETTER if is_letter or (self._lenient and character in _JOINERS) else _SIGN
+
+    def scanner(self, spelling: Callable[[str], str] = str) -> Scanner:
+        """A kernel for one caller. It writes each symbol of a result by its `spelling`."""
+        written = [b""] * FIRST_SYMBOL + [b"" if is_reserved(s) else spelling(s).encode() for s in self.table.alphabet]
+
+        def fresh_parts() -> tuple[Transitions, Segmenter, Callable[[int], int]]:
+            segments = Segments(self._spellings)
+            transitions = Transitions(self._index, written, segments.steps.__getitem__, BUDGETS)
+            return transitions, segments.segmenter, lambda letter: self._kind_of(nfc(segments.texts[letter])[0])
+
+        numbers = self._flag_numbers
+        sections = bytes(_SECTIONS.get(name, 0) for name in numbers) if SECTION in numbers else b""
+        is_lttoolbox, feature = self._word_letters is not None, numbers.get(SECTION, 0)
+        return Scanner(
+            fresh_parts, CACHE_BYTES, CACHE_CHARACTERS, limits.MAX_MATCH_BYTES, is_lttoolbox, feature, sections
+        )

@@ -1,0 +1,1 @@
+"""The streams of Apertium and of Constraint Grammar."""

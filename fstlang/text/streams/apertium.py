@@ -1,0 +1,77 @@
+"""A machine as the analyser or the generator of an Apertium pipeline."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from fstlang.fst.lookup.scanner import CaselessLookup
+from fstlang.fst.table import Side
+from fstlang.fst.transducer import Transducer
+from fstlang.text.analysis import TagSet, tag_name
+from fstlang.text.entries import Entries, Scanning, warn_of_long_match
+from fstlang.text.streams._apertium import Analyser, Generator
+from fstlang.text.streams.feeding import Stage
+from fstlang.text.streams.syntax import escaped, runs_in, stream_reading, stream_tag, unescaped
+
+
+class _Spelling:
+    """The stream's spelling of a machine's symbols, and the reverse."""
+
+    def __init__(self, transducer: Transducer, reads: Side) -> None:
+        self.entries = Entries(transducer, reads, lenient=False)
+        self._tag_set = TagSet(symbol for symbol in transducer.long_symbols if tag_name(symbol) != symbol)
+        self._tags = {stream_tag(tag): tag for tag in sorted(self._tag_set.declared, key=lambda tag: tag[0] == "<")}
+        signs = set() if self._tags or not self.entries.are_all else {"+", "<"} & transducer.table.label_of.keys()
+        self.has_spelt_out_tags, self._begins_tags_with_plus = bool(signs), signs == {"+"}
+
+    def of_symbol(self, symbol: str) -> str:
+        return stream_tag(symbol) if symbol in self._tag_set.declared else escaped(symbol)
+
+    def own_tag(self, tag: str) -> str:
+        return self._tags.get(tag) or unescaped("+" + tag[1:-1] if self._begins_tags_with_plus else tag)
+
+    def readings(self, best: int | None, word: str) -> list[tuple[bytes, int]]:
+        found = self.entries.weighted(word, best)
+        return _for_kernel((stream_reading(self._tag_set.runs(text)), weight) for text, weight in found)
+
+    def forms(self, best: int | None, reading: str) -> list[tuple[bytes, int]]:
+        analysis = "".join(self.own_tag(run) if at % 2 else unescaped(run) for at, run in enumerate(runs_in(reading)))
+        return _for_kernel((escaped(text), weight) for text, weight in self.entries.weighted(analysis, best))
+
+
+def _for_kernel(results: Iterable[tuple[str, float]]) -> list[tuple[bytes, int]]:
+    return [(text.encode(), round(weight * 1e6)) for text, weight in results]
+
+
+def analyser(
+    transducer: Transducer, best: int | None = None, *, restore_case: bool = False, weights: bool = False
+) -> Stage:
+    spelling = _Spelling(transducer, "lower")
+
+    def make(lookup: CaselessLookup, has_all_results: bool) -> Analyser:
+        writes_paths = has_all_results and not spelling.has_spelt_out_tags
+        scanner = lookup.scanner(spelling.of_symbol)
+        kernel = Analyser(scanner, partial(spelling.readings, best), writes_paths, best or 0, weights)
+        kernel.restores_case, kernel.is_lttoolbox = restore_case, transducer.word_letters is not None
+        return kernel
+
+    def feed(stream: bytes, is_last: bool, kernel: Analyser) -> tuple[bytes, int, int]:
+        kernel.scanner.has_given_up = False
+        answer = kernel.feed(stream, is_last)
+        if kernel.scanner.has_given_up:
+            warn_of_long_match()
+        return answer
+
+    scanning = Scanning(spelling.entries, make)
+    return lambda stream, is_last: scanning(partial(feed, stream, is_last))
+
+
+def generator(transducer: Transducer, best: int | None = None, *, marks: bool = True, keep_tags: bool = False) -> Stage:
+    spelling = _Spelling(transducer, "upper")
+
+    def make(lookup: CaselessLookup, has_all_results: bool) -> Generator:
+        kernel = Generator(lookup.scanner(escaped), partial(spelling.forms, best), has_all_results, best or 0, False)
+        kernel.spelling_of, kernel.shows_marks, kernel.keeps_tags = spelling.own_tag, marks, keep_tags
+        return kernel
+
+    scanning = Scanning(spelling.entries, make)
+    return lambda stream, is_last: scanning(lambda kernel: kernel.feed(stream, is_last))
