@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from fstlang.base import limits
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import MoreResults
-from fstlang.base.symbols import IDENTITY, UNKNOWN
+from fstlang.base.symbols import GUESS_TAG, IDENTITY, UNKNOWN
 from fstlang.fst.algebra.directions import as_read_from
 from fstlang.fst.algebra.flags import eliminate_flags, flags_of
 from fstlang.fst.algebra.optimization import trim
@@ -17,12 +17,14 @@ from fstlang.fst.algebra.rational import without_weights
 from fstlang.fst.algebra.relations import project
 from fstlang.fst.atoms import one_of
 from fstlang.fst.lookup._scanner import TooManyPaths
+from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.lookup.scanner import CaselessLookup
 from fstlang.fst.sections import SECTION
 from fstlang.fst.table import ArcTable, Side
 from fstlang.fst.transducer import Transducer
 
-GUESS = "+GUESS"
+# An entry that copies letters of either case, as one for addresses does, has twice the results with each capital.
+MOST_DOUBLINGS, MANY = 14, 200
 _SPACES = re.compile(r"\s\s+")
 
 Kernel = TypeVar("Kernel")
@@ -40,7 +42,7 @@ class Entries:
     def are_all(self) -> bool:
         """Whether the machine has no other paths."""
         machine = self.transducer
-        return not (machine.is_too_large or machine.table.is_open or GUESS in machine.table.label_of)
+        return not (machine.is_too_large or machine.table.is_open or GUESS_TAG in machine.table.label_of)
 
     def _lookup_in(self, table: ArcTable) -> CaselessLookup:
         return CaselessLookup(table, self.reads, self.transducer.word_letters, lenient=self._lenient)
@@ -53,9 +55,13 @@ class Entries:
         if not self.are_all:
             is_free_text = np.zeros(table.states, bool)
             is_free_text[table.targets[np.isin(table.side(self.reads), (IDENTITY, UNKNOWN))]] = True
-            is_guess = table.side("upper") == table.label_of.get(GUESS, -1)
+            is_guess = table.side("upper") == table.label_of.get(GUESS_TAG, -1)
             table = trim(table.only_arcs(~(is_free_text[table.targets] | is_guess)))
         return self._lookup_in(table)
+
+    @property
+    def exact(self) -> Lookup:
+        return self.transducer.parser if self.reads == "lower" else self.transducer.generator
 
     @cached_property
     def _of_all_paths(self) -> CaselessLookup:
@@ -64,13 +70,16 @@ class Entries:
     def weighted(self, word: str, best: int | None = None) -> list[tuple[str, float]]:
         """An entry in another case beats a guess. Other paths are read in another case only if nothing else fits."""
         word = _SPACES.sub(" ", word) if self._lenient else word
+        is_doubled = sum(map(str.isupper, word)) > MOST_DOUBLINGS and len(self.lookup.texts(word, MANY)) == MANY
+        if is_doubled and (exact := self.exact.weighted(word, best)):
+            return exact
         listed = self.lookup.weighted(word, best)
         if self.are_all:
             return listed
-        exact = (self.transducer.parser if self.reads == "lower" else self.transducer.generator).weighted(word, best)
+        exact = self.exact.weighted(word, best)
         texts = {text for text, _ in exact}
         if others := [result for result in listed if result[0] not in texts]:
-            sure = [result for result in exact if not result[0].endswith(GUESS)]
+            sure = [result for result in exact if not result[0].endswith(GUESS_TAG)]
             return sorted(sure + others, key=lambda result: result[1])[:best]
         return exact or ([] if self.transducer.is_too_large else self._of_all_paths.weighted(word, best))
 

@@ -26,6 +26,7 @@ cdef struct InputStep:
     int text  # its spelling, which an arc for any symbol copies
     bint is_shorter  # than the longest match
     bint ends_segment
+    bint is_folded  # it reads a capital as its small letter
 
 @cython.final
 cdef class Index:

@@ -46,8 +46,8 @@ def lattice(Index index, list spellings, list word):
     cdef const Arc* arc
     cdef const InputStep* step
     found.texts = spellings
-    for source, target, label, spelling, is_shorter, ends_segment in [*word, (last, last, END, "", False, True)]:
-        steps.push_back(InputStep(source, target, label, found.texts.size(), is_shorter, ends_segment))
+    for source, target, label, spelling, is_shorter, ends_segment, is_folded in [*word, (last, last, END, "", False, True, False)]:
+        steps.push_back(InputStep(source, target, label, found.texts.size(), is_shorter, ends_segment, is_folded))
         found.texts.push_back(spelling.encode())
     intern_sequence(&found.settings, scratch.data(), scratch.size())
     intern_sequence(&found.states, state.data(), FIELDS)

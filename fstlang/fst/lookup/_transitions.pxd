@@ -85,6 +85,7 @@ cdef class Transitions:
     cdef object steps_of_letter
     cdef Budgets most
     cdef size_t spent
+    cdef int folding_mark  # the piece that a path writes where it reads a capital as a small letter; or 0
     cdef vector[InputStep] steps
     cdef vector[int] first_steps  # by letter
     cdef vector[Transition] slots

@@ -10,4 +10,5 @@ class Transitions:
         spellings: list[bytes],
         steps_of_letter: Callable[[int], tuple[InputStep, ...]],
         most: dict[str, int],
+        folding_mark: bytes = b"",
     ) -> None: ...

@@ -47,8 +47,11 @@ cdef int add_text(Transitions self, bytes text) except -1:
 
 cdef int learn_letters(Transitions self, int last) except -1 with gil:
     while self.first_steps.size() < <size_t>last + 2:
-        for source, target, label, text, is_shorter, ends_segment in self.steps_of_letter(self.first_steps.size() - 1):
-            self.steps.push_back(InputStep(source, target, label, add_text(self, text.encode()), is_shorter, ends_segment))
+        for step in self.steps_of_letter(self.first_steps.size() - 1):
+            text = add_text(self, step.text.encode())
+            self.steps.push_back(
+                InputStep(step.source, step.target, step.label, text, step.is_shorter, step.ends_segment, step.is_folded)
+            )
         self.first_steps.push_back(self.steps.size())
     return 0
 
@@ -132,6 +135,8 @@ cdef inline bint leave(Transitions self, Visit visit, int letter, int member) ex
             if values < 0 or in_doubt < 0:
                 continue
             piece = step.text if copies_input(self.index, arc) else label_written(self.index, arc)
+            if step.is_folded and self.folding_mark and label == step.label:
+                piece = joined(self, self.folding_mark, piece, 0)
             piece = joined(self, visit.piece, piece, arc.weight)
             if not is_within_budget(self, piece):
                 return False
@@ -243,7 +248,7 @@ cdef int grow(Transitions self) except -1 nogil:
 
 @cython.final
 cdef class Transitions:
-    def __init__(self, Index index, list spellings, steps_of_letter, Budgets most):
+    def __init__(self, Index index, list spellings, steps_of_letter, Budgets most, bytes folding_mark=b""):
         self.index, self.most = index, most
         self.steps_of_letter = steps_of_letter
         self.slots.resize(256)
@@ -252,7 +257,8 @@ cdef class Transitions:
         self.written.resize(256)
         for spelling in spellings:
             add_text(self, spelling)
-        self.steps.push_back(InputStep(0, 1, END, 0, False, True))
+        self.folding_mark = add_text(self, folding_mark) if folding_mark else 0
+        self.steps.push_back(InputStep(0, 1, END, 0, False, True, False))
         self.first_steps = [0, 1]
         self.scratch.resize(index.features)
         intern_sequence(&self.settings, self.scratch.data(), index.features)

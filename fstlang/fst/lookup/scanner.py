@@ -57,13 +57,16 @@ class CaselessLookup(Lookup):
         is_letter |= category(character) in ("Mn", "Mc", "Nl") or bool(_MODIFIERS.match(character))
         return _LETTER if is_letter or (self._lenient and character in _JOINERS) else _SIGN
 
-    def scanner(self, spelling: Callable[[str], str] = str) -> Scanner:
-        """A kernel for one caller. It writes each symbol of a result by its `spelling`."""
+    def scanner(self, spelling: Callable[[str], str] = str, folding_mark: bytes = b"") -> Scanner:
+        """A kernel for one caller. It writes each symbol of a result by its `spelling`.
+
+        A path writes the `folding_mark` wherever it reads a capital as a small letter.
+        """
         written = [b""] * FIRST_SYMBOL + [b"" if is_reserved(s) else spelling(s).encode() for s in self.table.alphabet]
 
         def fresh_parts() -> tuple[Transitions, Segmenter, Callable[[int], int]]:
             segments = Segments(self._spellings)
-            transitions = Transitions(self._index, written, segments.steps.__getitem__, BUDGETS)
+            transitions = Transitions(self._index, written, segments.steps.__getitem__, BUDGETS, folding_mark)
             return transitions, segments.segmenter, lambda letter: self._kind_of(nfc(segments.texts[letter])[0])
 
         numbers = self._flag_numbers

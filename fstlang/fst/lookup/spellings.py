@@ -43,6 +43,7 @@ class InputStep(NamedTuple):
     text: str
     is_shorter: bool  # than the longest match, or it follows such a symbol
     ends_segment: bool
+    is_folded: bool = False  # it reads a capital as its small letter
 
 
 class _Offset(NamedTuple):
@@ -222,7 +223,10 @@ class CaselessSpellings(Spellings):
         return folded if len(folded := base.upper().lower()) == 1 else base.lower()
 
     def steps(self, segment: str) -> tuple[InputStep, ...]:
-        return super().steps(segment.translate(self._passed_over) or segment)
+        text = nfd(segment.translate(self._passed_over) or segment)
+        if text == text.lower():
+            return super().steps(text)
+        return tuple(step._replace(is_folded=nfd(step.text) not in text) for step in super().steps(text))
 
     def _is_shorter(self, edge: _SymbolArc, longest: _SymbolArc) -> bool:
         return edge.target != longest.target

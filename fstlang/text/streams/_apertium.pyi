@@ -4,6 +4,8 @@ from fstlang.fst.lookup._scanner import Scanner
 
 class UnitWriter:
     scanner: Scanner
+    marks_folding: bool
+    recases_all: bool
     def __init__(
         self,
         scanner: Scanner,

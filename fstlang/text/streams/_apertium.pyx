@@ -7,7 +7,7 @@ malformed, or -1. The rest must come again with what follows it. It stops early 
 cimport cython
 from cpython.unicode cimport Py_UNICODE_ISUPPER
 from libc.stdio cimport snprintf
-from libc.string cimport memcpy
+from libc.string cimport memchr, memcpy
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
@@ -22,6 +22,7 @@ from fstlang.text.streams._memo cimport Memo, Remembered, forget, is_full, recal
 cdef enum:
     ENOUGH = 1 << 22
     BATCH = 256
+    FOLDED = 0xFF  # in a result, as in apertium.py
 
 cdef enum:
     AS_LISTED
@@ -40,6 +41,7 @@ cdef enum:
     NOT_SOUGHT = -2
 
 cdef char[256] IS_RESERVED
+cdef unsigned char reserved
 for reserved in b"[]{}^$/\\@<>":
     IS_RESERVED[reserved] = True
 
@@ -81,6 +83,7 @@ cdef class UnitWriter:
     cdef readonly Scanner scanner
     cdef object results_of
     cdef bint writes_own_paths, shows_weights
+    cdef public bint marks_folding, recases_all
     cdef size_t best
     cdef Output out, recased
     cdef Results paths, unchanged
@@ -111,19 +114,28 @@ cdef class UnitWriter:
         return append(&self.recased, self.capitals[code].data(), self.capitals[code].size())
 
     @cython.final
-    cdef int recase(self, int case) except -1:
-        """Tags stay as they are, and so does the ~ that wakes the post-generator."""
+    cdef int recase(self, int wanted) except -1:
+        """Only a result that read a capital as a small letter changes, so that an entry's own capitals are enough.
+
+        Tags stay as they are, and so does the ~ that wakes the post-generator.
+        """
         cdef Result path
-        cdef const char* text
+        cdef char* text
         cdef size_t at, first
+        cdef int case
         self.paths.found.swap(self.unchanged.found)
         self.paths.texts.swap(self.unchanged.texts)
         self.paths.found.clear()
         self.paths.used = 0
         for path in self.unchanged.found:
-            text, at, self.recased.used = text_of_path(&self.unchanged, path), 0, 0
+            text, first = <char*>text_of_path(&self.unchanged, path), 0
+            for at in range(path.length):
+                text[first] = text[at]
+                first += <unsigned char>text[at] != FOLDED
+            case = wanted if first < path.length or self.recases_all else AS_LISTED
+            path.length, at, self.recased.used = first, 0, 0
             first = path.length and text[0] == b"~"
-            while at < path.length and (case == ALL_CAPITALS or at <= first):
+            while at < path.length and (case == ALL_CAPITALS or case == CAPITALISED and at <= first):
                 if text[at] == b"<":
                     while at < path.length and text[at] != b">":
                         append(&self.recased, text + at, 1 + (text[at] == b"\\"))
@@ -142,7 +154,7 @@ cdef class UnitWriter:
         """With a slash between each two."""
         cdef Result path
         cdef char[40] weight
-        if case != AS_LISTED:
+        if case != AS_LISTED or self.marks_folding and memchr(self.paths.texts.data(), FOLDED, 8 * self.paths.used):
             self.recase(case)
         rank(&self.paths)
         if self.best and self.paths.found.size() > self.best:
@@ -311,6 +323,8 @@ cdef class Generator(UnitWriter):
                 at += text[at] == b"\\"
                 to[0] = text[at]
                 to, at = to + 1, at + 1
+                if text[at - 1] == b"<":  # an escaped one begins no tag
+                    break
             self.add_letters(self.plain.bytes.data(), to - self.plain.bytes.data())
         self.letters.push_back(0)
         return self.words.size() - 1

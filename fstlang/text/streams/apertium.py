@@ -1,6 +1,5 @@
 """A machine as the analyser or the generator of an Apertium pipeline."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from fstlang.fst.lookup.scanner import CaselessLookup
@@ -11,6 +10,8 @@ from fstlang.text.entries import Entries, Scanning, warn_of_long_match
 from fstlang.text.streams._apertium import Analyser, Generator
 from fstlang.text.streams.feeding import Stage
 from fstlang.text.streams.syntax import escaped, runs_in, stream_reading, stream_tag, unescaped
+
+FOLDED = b"\xff"  # marks a result that read a capital as a small letter; no UTF-8 holds it
 
 
 class _Spelling:
@@ -29,29 +30,30 @@ class _Spelling:
     def own_tag(self, tag: str) -> str:
         return self._tags.get(tag) or unescaped("+" + tag[1:-1] if self._begins_tags_with_plus else tag)
 
-    def readings(self, best: int | None, word: str) -> list[tuple[bytes, int]]:
-        found = self.entries.weighted(word, best)
-        return _for_kernel((stream_reading(self._tag_set.runs(text)), weight) for text, weight in found)
+    def results(self, best: int | None, mark: bytes, text: str) -> list[tuple[bytes, int]]:
+        """Of a word, or of a reading in the stream's spelling, as the kernel takes them."""
+        if self.entries.reads == "upper":
+            text = "".join(self.own_tag(run) if at % 2 else unescaped(run) for at, run in enumerate(runs_in(text)))
+        found = self.entries.weighted(text, best)
+        exact = set(self.entries.exact.texts(text, best)) if mark and found else set()
+        return [((b"" if r in exact else mark) + self._written(r).encode(), round(w * 1e6)) for r, w in found]
 
-    def forms(self, best: int | None, reading: str) -> list[tuple[bytes, int]]:
-        analysis = "".join(self.own_tag(run) if at % 2 else unescaped(run) for at, run in enumerate(runs_in(reading)))
-        return _for_kernel((escaped(text), weight) for text, weight in self.entries.weighted(analysis, best))
-
-
-def _for_kernel(results: Iterable[tuple[str, float]]) -> list[tuple[bytes, int]]:
-    return [(text.encode(), round(weight * 1e6)) for text, weight in results]
+    def _written(self, result: str) -> str:
+        return escaped(result) if self.entries.reads == "upper" else stream_reading(self._tag_set.runs(result))
 
 
 def analyser(
     transducer: Transducer, best: int | None = None, *, restore_case: bool = False, weights: bool = False
 ) -> Stage:
-    spelling = _Spelling(transducer, "lower")
+    spelling, is_lttoolbox = _Spelling(transducer, "lower"), transducer.word_letters is not None
+    mark = FOLDED if restore_case and is_lttoolbox else b""
 
     def make(lookup: CaselessLookup, has_all_results: bool) -> Analyser:
         writes_paths = has_all_results and not spelling.has_spelt_out_tags
-        scanner = lookup.scanner(spelling.of_symbol)
-        kernel = Analyser(scanner, partial(spelling.readings, best), writes_paths, best or 0, weights)
-        kernel.restores_case, kernel.is_lttoolbox = restore_case, transducer.word_letters is not None
+        scanner = lookup.scanner(spelling.of_symbol, mark)
+        kernel = Analyser(scanner, partial(spelling.results, best, mark), writes_paths, best or 0, weights)
+        kernel.restores_case, kernel.is_lttoolbox = restore_case, is_lttoolbox
+        kernel.marks_folding, kernel.recases_all = bool(mark), not is_lttoolbox
         return kernel
 
     def feed(stream: bytes, is_last: bool, kernel: Analyser) -> tuple[bytes, int, int]:
@@ -69,7 +71,9 @@ def generator(transducer: Transducer, best: int | None = None, *, marks: bool = 
     spelling = _Spelling(transducer, "upper")
 
     def make(lookup: CaselessLookup, has_all_results: bool) -> Generator:
-        kernel = Generator(lookup.scanner(escaped), partial(spelling.forms, best), has_all_results, best or 0, False)
+        forms = partial(spelling.results, best, FOLDED)
+        kernel = Generator(lookup.scanner(escaped, FOLDED), forms, has_all_results, best or 0, False)
+        kernel.marks_folding = True
         kernel.spelling_of, kernel.shows_marks, kernel.keeps_tags = spelling.own_tag, marks, keep_tags
         return kernel
 
