@@ -76,7 +76,9 @@ class Input:
             return
         line, is_first = 1, True
         for piece in _decoded(self.stream, self.encoding, keeps_line_ends=True):
-            good, undecoded, _ = (piece.removeprefix("\ufeff") if is_first else piece).partition(_UNDECODED)
+            good, undecoded = piece.removeprefix("\ufeff") if is_first else piece, ""
+            if _UNDECODED[1] in good:  # far quicker to seek than both characters
+                good, undecoded, _ = good.partition(_UNDECODED)
             yield good
             line, is_first = line + good.count("\n"), is_first and not piece
             if undecoded:

@@ -7,6 +7,7 @@ With its transitions cached, a word takes time linear in its length and its resu
 
 cimport cython
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from libc.limits cimport INT_MAX
 from libc.stdint cimport int64_t
 from libc.string cimport memchr
 from libcpp.string cimport string
@@ -77,7 +78,7 @@ cdef class Searcher:
             self.segmenter.split(
                 self.batch[index].data, self.batch[index].size * (self.batch[index].size <= self.longest), &self.letters, NULL
             )
-        return self.transitions.follow(&self.letters, self.words.data(), self.words.size())
+        return self.transitions.follow(&self.letters, self.words.data(), self.words.size(), INT_MAX)
 
     cdef inline int list_paths(self, const Word* word, Utf8 text, size_t best) except -1 nogil:
         self.paths.found.clear()
@@ -103,7 +104,7 @@ cdef class Searcher:
         for form in self.unpadded(PyUnicode_DecodeUTF8(padded.data, padded.size, NULL)):
             text, word = text_of(form), Word(self.letters.size(), 0, 0)
             self.segmenter.split(text.data, text.size, &self.letters, NULL)
-            self.transitions.follow(&self.letters, &word, 1)
+            self.transitions.follow(&self.letters, &word, 1, INT_MAX)
             self.letters.resize(word.first)
             self.list_paths(&word, text, best)
             if self.paths.found.size():

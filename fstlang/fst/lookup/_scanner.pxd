@@ -4,7 +4,7 @@ from libcpp.vector cimport vector
 from fstlang.base._interning cimport Keys
 from fstlang.fst.lookup._paths cimport Results
 from fstlang.fst.lookup._segmenter cimport Segmenter
-from fstlang.fst.lookup._transitions cimport Transitions
+from fstlang.fst.lookup._transitions cimport Transitions, Word
 
 cdef enum:
     # The kinds of letter, as in scanner.py.
@@ -27,6 +27,8 @@ cdef enum:
     PREBLANK = 1
     POSTBLANK = 2
     INCONDITIONAL = 3
+    NOT_FINAL = -1
+    NOT_TRIED = -2
 
 cdef struct Match:
     int end
@@ -43,6 +45,7 @@ cdef class Scanner:
     cdef int section_feature
     cdef vector[char] sections  # by the value of that feature
     cdef vector[char] kinds  # by letter
+    cdef vector[char] endings  # by subset: the section in which it accepts, or one of the above
     cdef size_t restarts
     cdef public bint has_given_up
 
@@ -54,8 +57,10 @@ cdef class Scanner:
     cdef Keys dead_ends  # a place and a subset, from which no match ends
     cdef vector[char] runs_off  # for each of those, whether it reached the end of the text
     cdef int last_dead_end
+    cdef vector[Word] words  # those that were last read ahead
+    cdef int read_ahead  # up to this letter
 
     cdef int refresh(self) except -1
     cdef int load(self, const char* text, size_t length, bint is_last) except -1
     cdef int next_unit(self, int start, Match* match) except -1
-    cdef bint add_paths(self, int length, Results* paths) except -1
+    cdef bint add_paths(self, int start, int end, Results* paths) except -1

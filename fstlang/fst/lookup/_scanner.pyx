@@ -7,18 +7,19 @@ are remembered, and a later run that meets one stops. Only every STRIDE-th place
 
 cimport cython
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from fstlang.base._buffers cimport as_bytes
 from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport find_key, intern_key, pair_key, start_of
 from fstlang.fst.lookup._transitions cimport (
-    ACCEPTED, FORK, NEEDS_LATTICE, Backpointer, Transition, Word, key_of, members_of, slot_of,
+    ACCEPTED, FORK, NEEDS_LATTICE, Backpointer, Transition, Word, home_of, key_of, members_of, slot_of,
 )
 
 cdef enum:
     STRIDE = 32
     UNSETTLED = 32  # letters at the end of a text, which a mark or the rest of a long symbol may yet join
+    AHEAD = 512  # letters
     WINDOW = 1 << 15
 
 
@@ -26,7 +27,7 @@ class TooManyPaths(Exception):
     """A transition passed a budget, as on a loop that reads nothing. A simpler machine must find the matches."""
 
 
-cdef inline const Transition* step(Transitions transitions, int subset, int letter) except NULL:
+cdef const Transition* step(Transitions transitions, int subset, int letter) except NULL:
     cdef const Transition* slot = slot_of(transitions, key_of(subset, letter))
     if not slot.key:
         slot = transitions.add_transition(subset, letter)
@@ -64,15 +65,42 @@ cdef int section_of(Scanner self, int subset, uint32_t edges) noexcept:
             return section
 
 
+cdef inline bint has_section(Scanner self, int subset) noexcept:
+    return self.sections.size() and subset >= self.transitions.index.view.states
+
+
+cdef inline int ending_of(Scanner self, int subset) except -9:
+    cdef const Transition* slot
+    if self.endings.size() <= <size_t>subset:
+        self.endings.resize(subset + 1024, NOT_TRIED)
+    if self.endings[subset] == NOT_TRIED:
+        slot = step(self.transitions, subset, 0)
+        self.endings[subset] = NOT_FINAL
+        if slot.target == ACCEPTED:
+            self.endings[subset] = section_of(self, subset, slot.edges) if has_section(self, subset) else STANDARD
+    return self.endings[subset]
+
+
+cdef int read_words_ahead(Scanner self, int start) except -1:
+    """Run from the starts of the next words all at once, which brings their transitions into the processor's cache."""
+    cdef int at, count = 1, end = min(start + AHEAD, self.settled)
+    cdef Word* words = self.words.data()
+    words[0].first, self.read_ahead = start, end
+    for at in range(start + 1, end):
+        words[count].first = at
+        count += (kind_at(self, at) == LETTER) & (kind_at(self, at - 1) != LETTER)
+    return self.transitions.follow(&self.letters, words, count, STRIDE)
+
+
 cdef int longest(Scanner self, int start, Match* match) except -1:
-    """KNOWN, NO_WORD or UNDECIDED. A match leaves its trail for `add_paths`."""
+    """KNOWN, NO_WORD or UNDECIDED."""
     cdef Transitions transitions = self.transitions
     cdef const int* letters = self.letters.data()
     cdef int* subsets = self.subsets.data()
-    cdef uint32_t* trail = transitions.trail.data()
     cdef const Transition* slot
     cdef int at = start, subset = 0, end, number, settled = self.settled, last_dead_end = self.last_dead_end
-    cdef bint runs_off = False, may_end, has_section
+    cdef uint64_t key
+    cdef bint runs_off = False, may_end
     while True:
         subsets[at - start] = subset
         if at == settled:
@@ -85,10 +113,13 @@ cdef int longest(Scanner self, int start, Match* match) except -1:
                 break
         if not letters[at]:
             break
-        slot = step(transitions, subset, letters[at])
+        key = key_of(subset, letters[at])
+        slot = transitions.slots.data() + home_of(key, transitions.shift)
+        if slot.key != key or slot.target == NEEDS_LATTICE:
+            slot = step(transitions, subset, letters[at])
         if slot.target < 0:
             break
-        trail[at - start], subset = slot.edges, slot.target
+        subset = slot.target
         at += 1
     if runs_off:
         if self.starts[settled] - self.starts[start] <= self.farthest:
@@ -98,14 +129,10 @@ cdef int longest(Scanner self, int start, Match* match) except -1:
     end = at
     while end > start:
         subset, may_end = subsets[end - start], may_end_at(self, end)
-        has_section = self.sections.size() and subset >= transitions.index.view.states
-        if (may_end or has_section) and (self.ends_in_spaces or kind_at(self, end - 1) != SPACE):
-            slot = step(transitions, subset, 0)
-            if slot.target == ACCEPTED:
-                match.section = section_of(self, subset, slot.edges) if has_section else STANDARD
-                if may_end or match.section != STANDARD:
-                    trail[end - start] = slot.edges
-                    break
+        if may_end or has_section(self, subset):
+            match.section = ending_of(self, subset)
+            if match.section >= STANDARD + (not may_end) and (self.ends_in_spaces or kind_at(self, end - 1) != SPACE):
+                break
         end -= 1
     if at - end >= STRIDE:
         spend(&transitions.spent, at - end)
@@ -156,6 +183,7 @@ cdef class Scanner:
         self.farthest, self.ends_only_before_signs = farthest, ends_only_before_signs
         self.section_feature, self.sections = section_feature, sections
         self.ends_in_spaces = True
+        self.words.resize(AHEAD)
 
     cdef int refresh(self) except -1:
         """Start afresh if the caches are full. Letters and subsets then get other numbers."""
@@ -166,6 +194,7 @@ cdef class Scanner:
             self.transitions = None
             self.transitions, self.segmenter, self.kind_of_letter = self.fresh_parts()
             self.kinds.assign(1, LINE_END)
+            self.endings.clear()
             self.restarts += 1
         return 0
 
@@ -189,11 +218,13 @@ cdef class Scanner:
         self.dead_ends.keys.clear()
         self.dead_ends.slots.clear()
         self.runs_off.clear()
-        self.last_dead_end = -1
+        self.last_dead_end, self.read_ahead = -1, 0
         return 0
 
     cdef int next_unit(self, int start, Match* match) except -1:
         """With no match, a word runs to the last of its letters; in a script without spaces, to the next match."""
+        if start >= self.read_ahead:
+            read_words_ahead(self, start)
         cdef int found = longest(self, start, match), kind = kind_at(self, start), end = start + 1
         if found != NO_WORD:
             return found
@@ -212,9 +243,14 @@ cdef class Scanner:
         match.end = end
         return UNKNOWN_WORD
 
-    cdef bint add_paths(self, int length, Results* paths) except -1:
-        """Those of the last match, which has that many letters; or False if they are too many."""
-        cdef Word word = Word(0, length, ACCEPTED)
+    cdef bint add_paths(self, int start, int end, Results* paths) except -1:
+        """Those of a match; or False if they are too many."""
+        cdef Word word = Word(start, end, ACCEPTED)
+        cdef const Transition* slot
+        cdef int at, subset = 0
+        for at in range(start, end + 1):
+            slot = step(self.transitions, subset, self.letters[at] if at < end else 0)
+            self.transitions.trail[at], subset = slot.edges, slot.target
         return self.transitions.add_paths(&word, paths)
 
     def units(self, str source not None, int ending_breaks):

@@ -111,7 +111,7 @@ cdef class Transitions:
 
     cdef size_t size(self) noexcept nogil
     cdef Transition* add_transition(self, int subset, int letter) except NULL nogil
-    cdef int follow(self, vector[int]* letters, Word* words, int count) except -1 nogil
+    cdef int follow(self, vector[int]* letters, Word* words, int count, int farthest) except -1 nogil
     cdef bint add_paths(self, const Word* word, Results* paths) except -1 nogil
 
 

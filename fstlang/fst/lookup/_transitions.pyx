@@ -288,8 +288,8 @@ cdef class Transitions:
         slot[0] = made
         return slot
 
-    cdef int follow(self, vector[int]* all_letters, Word* words, int count) except -1 nogil:
-        """Read each word to its end. Words are interleaved, so that prefetching hides the cache misses of each."""
+    cdef int follow(self, vector[int]* all_letters, Word* words, int count, int farthest) except -1 nogil:
+        """Read each word to its end, or for `farthest` letters. Words take turns, which hides their cache misses."""
         cdef const int* letters = all_letters.data()
         cdef Lane[LANES] lanes
         cdef Lane lane
@@ -324,9 +324,9 @@ cdef class Transitions:
                 lanes[kept] = Lane(key_of(slot.target, letters[lane.at]), lane.at, lane.word, 0)
                 prefetch(<const Backpointer*>self.edges.items.data() + slot.edges)
                 prefetch(slots + home_of(lanes[kept].key, shift))
-                kept += slot.target >= 0
+                kept += (slot.target >= 0) & (lane.at - words[lane.word].first < farthest)
             active = kept
-        return spend(&self.spent, all_letters.size())
+        return spend(&self.spent, min(all_letters.size(), <size_t>count * farthest))
 
     cdef bint add_paths(self, const Word* word, Results* paths) except -1 nogil:
         """Add the paths of an accepted word, or return False if they are too many. Texts are written backwards."""

@@ -6,6 +6,8 @@ malformed, or -1. The rest must come again with what follows it. It stops early 
 
 cimport cython
 from cpython.unicode cimport Py_UNICODE_ISUPPER
+from libc.limits cimport INT_MAX
+from libc.stdint cimport uint32_t
 from libc.stdio cimport snprintf
 from libc.string cimport memchr, memcpy
 from libcpp.string cimport string
@@ -14,10 +16,10 @@ from libcpp.vector cimport vector
 from fstlang.base._buffers cimport as_bytes
 from fstlang.base._output cimport Output, append, append_byte, room_for
 from fstlang.fst.lookup._paths cimport Result, Results, add_path, rank, text_of_path
-from fstlang.fst.lookup._scanner cimport KNOWN, NO_WORD, POSTBLANK, PREBLANK, UNDECIDED, Match, Scanner
+from fstlang.fst.lookup._scanner cimport KNOWN, NO_WORD, POSTBLANK, PREBLANK, STANDARD, UNDECIDED, Match, Scanner
 from fstlang.fst.lookup._segmenter cimport next_code
 from fstlang.fst.lookup._transitions cimport ACCEPTED, NEEDS_LATTICE, Word
-from fstlang.text.streams._memo cimport Memo, Remembered, forget, is_full, recall, remember, text_of
+from fstlang.text.streams._memo cimport Memo, Remembered, announce, fetch, forget, hash_of, is_full, recall, remember, text_of
 
 cdef enum:
     ENOUGH = 1 << 22
@@ -29,11 +31,18 @@ cdef enum:
     CAPITALISED
     ALL_CAPITALS
 
-cdef struct Unit:
+cdef struct Piece:  # of the text to be analysed
+    int start  # in letters
+    int found
+    Match match
+    uint32_t hash
+
+cdef struct Unit:  # to be generated
     int blank  # where the text before it starts
     int start  # after the ^
     int end  # at the $
     int word  # in the batch; or one of these
+    uint32_t hash
     Remembered written
 
 cdef enum:
@@ -57,6 +66,16 @@ cdef inline int blank_end(const char* text, int at, int length) noexcept:
                 return at + 2
         at += 1 + (text[at] == b"\\")
     return -1
+
+
+cdef inline int unit_end(const char* text, int at, int length) noexcept:
+    """Where the next $ without a backslash stands; or the length."""
+    cdef const char* found = <const char*>memchr(text + at, b"$", length - at)
+    if found and (found - 1)[0] != b"\\":
+        return found - text
+    while at < length and text[at] != b"$":
+        at += 1 + (text[at] == b"\\")
+    return at
 
 
 cdef inline int append_escaped(Output* out, const char* text, size_t length) except -1:
@@ -174,6 +193,7 @@ cdef class Analyser(UnitWriter):
     cdef vector[char] plain  # the text without escapes, and with a space for each blank
     cdef vector[int] sources  # where each of its bytes came from, and then where reading stopped
     cdef bint is_malformed
+    cdef Piece[BATCH] pieces
 
     cdef int read(self, const char* text, int length, bint is_last) except -1:
         """Fill `plain` and return its length."""
@@ -216,15 +236,16 @@ cdef class Analyser(UnitWriter):
                 place -= 1
         return ALL_CAPITALS if is_capital_at(text, &place) else CAPITALISED
 
-    cdef int write_unit(self, const char* text, size_t length, int letters, bint is_known) except -1:
+    cdef int write_unit(self, const Piece* piece) except -1:
         cdef Remembered written
-        cdef size_t start = self.out.used
-        cdef bint is_sought = is_known or not self.writes_own_paths
-        if is_sought and recall(&self.memo, text, length, &written):
+        cdef const char* text = self.plain.data() + self.scanner.starts[piece.start]
+        cdef size_t start = self.out.used, length = self.scanner.starts[piece.match.end] - self.scanner.starts[piece.start]
+        cdef bint is_sought = piece.found == KNOWN or not self.writes_own_paths
+        if is_sought and recall(&self.memo, piece.hash, text, length, &written):
             return append(&self.out, text_of(&self.memo, written), written.length)
         self.paths.found.clear()
         self.paths.used = 0
-        if is_sought and not (self.writes_own_paths and self.scanner.add_paths(letters, &self.paths)):
+        if is_sought and not (self.writes_own_paths and self.scanner.add_paths(piece.start, piece.match.end, &self.paths)):
             self.ask_for_results(text, length)
         append_byte(&self.out, b"^")
         append_escaped(&self.out, text, length)
@@ -236,42 +257,61 @@ cdef class Analyser(UnitWriter):
             append_escaped(&self.out, text, length)
         append_byte(&self.out, b"$")
         if is_sought:
-            remember(&self.memo, text, length, self.out.bytes.data() + start, self.out.used - start)
+            remember(&self.memo, piece.hash, text, length, self.out.bytes.data() + start, self.out.used - start)
+        return 0
+
+    cdef int find_pieces(self, int at) except -1:
+        """Fill `pieces`, and return how many there are."""
+        cdef const int* starts = self.scanner.starts.data()
+        cdef Piece* piece = self.pieces
+        cdef int count = 0, index
+        while count < BATCH and at < self.scanner.settled:
+            piece.start, piece.found = at, self.scanner.next_unit(at, &piece.match)
+            if piece.found == UNDECIDED:
+                break
+            if piece.found != NO_WORD:
+                piece.hash = announce(&self.memo, self.plain.data() + starts[at], starts[piece.match.end] - starts[at])
+            at, piece, count = piece.match.end, piece + 1, count + 1
+        for index in range(count):
+            fetch(&self.memo, self.pieces[index].hash)
+        return count
+
+    cdef int write_piece(self, const Piece* piece, const char* text, int length) except -1:
+        """A blank within a multiword moves behind it."""
+        cdef int start = self.scanner.starts[piece.start], end = self.scanner.starts[piece.match.end], place, source
+        cdef int section = piece.match.section if piece.found == KNOWN else STANDARD
+        if section == PREBLANK:
+            append_byte(&self.out, b" ")
+        if piece.found != NO_WORD:
+            self.write_unit(piece)
+        if piece.found == NO_WORD or self.sources[end] - self.sources[start] != end - start:
+            for place in range(start, end):
+                source = self.sources[place]
+                if text[source] == b"[":
+                    append(&self.out, text + source, blank_end(text, source, length) - source)
+                elif piece.found == NO_WORD:
+                    append_escaped(&self.out, self.plain.data() + place, 1)
+        if section == POSTBLANK:
+            append_byte(&self.out, b" ")
         return 0
 
     def feed(self, bytes stream not None, bint is_last):
         cdef const char* text = stream
-        cdef int length = self.read(text, len(stream), is_last), at = 0, start, end, place, source, found
-        cdef const char* plain = self.plain.data()
-        cdef const int* sources = self.sources.data()
-        cdef Scanner scanner = self.scanner
-        cdef Match match
+        cdef int size = len(stream), length = self.read(text, size, is_last), at = 0, count = BATCH, index
         if is_full(&self.memo):
             forget(&self.memo)
         self.out.used = 0
-        scanner.load(plain, length, is_last or self.is_malformed)
-        while at < scanner.settled and self.out.used < ENOUGH:
-            found = scanner.next_unit(at, &match)
-            if found == UNDECIDED:
-                break
-            start, end = scanner.starts[at], scanner.starts[match.end]
-            if found != NO_WORD:
-                if found == KNOWN and match.section == PREBLANK:
-                    append_byte(&self.out, b" ")
-                self.write_unit(plain + start, end - start, match.end - at, found == KNOWN)
-            # A blank within a multiword moves behind it.
-            for place in range(start, end):
-                source = sources[place]
-                if text[source] == b"[":
-                    append(&self.out, text + source, blank_end(text, source, len(stream)) - source)
-                elif found == NO_WORD:
-                    append_escaped(&self.out, plain + place, 1)
-            if found == KNOWN and match.section == POSTBLANK:
-                append_byte(&self.out, b" ")
-            at = match.end
-        source = sources[scanner.starts[at]]
-        fault = source if self.is_malformed and at == scanner.settled else -1
-        return as_bytes(self.out.bytes.data(), self.out.used), source, fault
+        self.scanner.load(self.plain.data(), length, is_last or self.is_malformed)
+        while count == BATCH and self.out.used < ENOUGH:
+            count = self.find_pieces(at)
+            for index in range(count):
+                self.write_piece(self.pieces + index, text, size)
+                at = self.pieces[index].match.end
+                if self.out.used >= ENOUGH:
+                    break
+        done = self.sources[self.scanner.starts[at]]
+        fault = done if self.is_malformed and at == self.scanner.settled else -1
+        return as_bytes(self.out.bytes.data(), self.out.used), done, fault
 
 
 @cython.final
@@ -297,14 +337,17 @@ cdef class Generator(UnitWriter):
         cdef Remembered known
         cdef size_t first = self.letters.size(), at
         cdef int letter
-        if recall(&self.tags, text, length, &known):
+        cdef uint32_t hash = hash_of(text, length)
+        if recall(&self.tags, hash, text, length, &known):
             for at in range(known.length // 4):
                 memcpy(&letter, text_of(&self.tags, known) + 4 * at, 4)
                 self.letters.push_back(letter)
             return 0
         cdef bytes spelling = self.spelling_of(text[:length].decode()).encode()
         self.add_letters(spelling, len(spelling))
-        return remember(&self.tags, text, length, <char*>(self.letters.data() + first), 4 * (self.letters.size() - first))
+        return remember(
+            &self.tags, hash, text, length, <char*>(self.letters.data() + first), 4 * (self.letters.size() - first)
+        )
 
     cdef int add_word(self, const char* text, int at, int end) except -1:
         cdef int start
@@ -331,9 +374,10 @@ cdef class Generator(UnitWriter):
 
     cdef int write_failure(self, const char* text, int at, int end, char mark) except -1:
         cdef bint is_copied = mark == b"*" or mark == b"%"
+        cdef int start = at if mark == b"#" else -1  # a unit with no lemma keeps its first tag
         if self.shows_marks and (mark != b"#" or at < end or self.keeps_tags):
             append_escaped(&self.out, &mark, 1)
-        while at < end and (is_copied or self.keeps_tags or text[at] != b"<"):
+        while at < end and (is_copied or self.keeps_tags or text[at] != b"<" or at == start):
             at += text[at] == b"\\"
             append_escaped(&self.out, text + at, 1)
             at += 1
@@ -368,8 +412,6 @@ cdef class Generator(UnitWriter):
         cdef Unit unit
         cdef int end
         self.units.clear()
-        self.words.clear()
-        self.letters.clear()
         while self.units.size() < BATCH:
             unit.blank = at
             while at < length and text[at] != b"^":
@@ -379,24 +421,36 @@ cdef class Generator(UnitWriter):
                 at = end
             end = at + 1
             if at < length and text[at] == b"^":
-                while end < length and text[end] != b"$":
-                    end += 1 + (text[end] == b"\\")
+                end = unit_end(text, end, length)
             if end >= length or text[at] != b"^":
                 stop[0] = at
                 return unit.blank
             unit.start, unit.end, unit.word = at + 1, end, NOT_SOUGHT
-            if recall(&self.memo, text + unit.start, end - unit.start, &unit.written):
-                unit.word = REMEMBERED
-            elif self.writes_own_paths and not is_marked(text, content_start(text, &unit)):
-                unit.word = self.add_word(text, content_start(text, &unit), end)
+            unit.hash = announce(&self.memo, text + unit.start, end - unit.start)
             self.units.push_back(unit)
             at = end + 1
         return at
 
+    cdef int look_up_batch(self, const char* text) except -1:
+        cdef size_t index
+        cdef Unit* unit
+        self.words.clear()
+        self.letters.clear()
+        for index in range(self.units.size()):
+            fetch(&self.memo, self.units[index].hash)
+        for index in range(self.units.size()):
+            unit = &self.units[index]
+            if recall(&self.memo, unit.hash, text + unit.start, unit.end - unit.start, &unit.written):
+                unit.word = REMEMBERED
+            elif self.writes_own_paths and not is_marked(text, content_start(text, unit)):
+                unit.word = self.add_word(text, content_start(text, unit), unit.end)
+        return self.scanner.transitions.follow(&self.letters, self.words.data(), self.words.size(), INT_MAX)
+
     def feed(self, bytes stream not None, bint is_last):
         cdef const char* text = stream
         cdef int length = len(stream), at = 0, stop = -1
-        cdef size_t index, start
+        cdef size_t index, start, size
+        cdef const char* key
         cdef Unit* unit
         self.out.used = 0
         while stop < 0 and self.out.used < ENOUGH:
@@ -407,16 +461,17 @@ cdef class Generator(UnitWriter):
             if is_full(&self.memo):
                 forget(&self.memo)
             at = self.read_batch(text, at, length, &stop)
-            self.scanner.transitions.follow(&self.letters, self.words.data(), self.words.size())
+            self.look_up_batch(text)
             for index in range(self.units.size()):
                 unit = &self.units[index]
                 append(&self.out, text + unit.blank, unit.start - 1 - unit.blank)
-                if unit.word == REMEMBERED or recall(&self.memo, text + unit.start, unit.end - unit.start, &unit.written):
+                key, size = text + unit.start, unit.end - unit.start
+                if unit.word == REMEMBERED or recall(&self.memo, unit.hash, key, size, &unit.written):
                     append(&self.out, text_of(&self.memo, unit.written), unit.written.length)
                     continue
                 start = self.out.used
                 self.write_unit(text, unit)
-                remember(&self.memo, text + unit.start, unit.end - unit.start, self.out.bytes.data() + start, self.out.used - start)
+                remember(&self.memo, unit.hash, key, size, self.out.bytes.data() + start, self.out.used - start)
         if stop >= 0:
             append(&self.out, text + at, stop - at)
             at = stop

@@ -5,6 +5,7 @@ from libc.string cimport memcmp, memcpy
 from libcpp.vector cimport vector
 
 from fstlang.base._interning cimport mix
+from fstlang.base._memory cimport prefetch
 from fstlang.base._output cimport Output, put, room_for
 
 cdef enum:
@@ -53,8 +54,21 @@ cdef inline uint32_t hash_of(const char* key, size_t length) noexcept:
     return <uint32_t>mix(mix(mixed + eight))
 
 
-cdef inline bint recall(Memo* memo, const char* key, size_t length, Remembered* value) noexcept:
-    cdef uint32_t hash = hash_of(key, length), place = hash & (SLOTS - 1)
+cdef inline uint32_t announce(Memo* memo, const char* key, size_t length) noexcept:
+    """The key's hash. Its slot starts on its way from memory; `fetch` does the same for its record."""
+    cdef uint32_t hash = hash_of(key, length)
+    prefetch(&memo.slots[hash & (SLOTS - 1)])
+    return hash
+
+
+cdef inline void fetch(Memo* memo, uint32_t hash) noexcept:
+    cdef const char* record = memo.records.bytes.data() + memo.slots[hash & (SLOTS - 1)].start
+    prefetch(record)
+    prefetch(record + 64)
+
+
+cdef inline bint recall(Memo* memo, uint32_t hash, const char* key, size_t length, Remembered* value) noexcept:
+    cdef uint32_t place = hash & (SLOTS - 1)
     cdef uint32_t[2] lengths
     cdef const char* record
     while memo.slots[place].start:
@@ -72,11 +86,13 @@ cdef inline const char* text_of(Memo* memo, Remembered value) noexcept:
     return memo.records.bytes.data() + value.start
 
 
-cdef inline int remember(Memo* memo, const char* key, size_t length, const char* value, size_t value_length) except -1:
+cdef inline int remember(
+    Memo* memo, uint32_t hash, const char* key, size_t length, const char* value, size_t value_length
+) except -1:
     """Nothing happens if it is full."""
     if is_full(memo):
         return 0
-    cdef uint32_t hash = hash_of(key, length), place = hash & (SLOTS - 1)
+    cdef uint32_t place = hash & (SLOTS - 1)
     cdef uint32_t[2] lengths
     lengths[0], lengths[1] = length, value_length
     while memo.slots[place].start:

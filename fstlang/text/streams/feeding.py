@@ -26,7 +26,8 @@ def through(stage: Stage, texts: Iterable[str], name: str) -> Iterator[bytes]:
     feeder = _Feeder(stage, name)
     for text in texts:
         for start in range(0, len(text), PIECE):
-            *ended, rest = text[start : start + PIECE].encode().split(b"\0")
+            piece = text[start : start + PIECE].encode()
+            *ended, rest = piece.split(b"\0") if b"\0" in piece else [piece]
             for part in ended:
                 yield from feeder.take(part, is_last=True)
                 yield b"\0"
