@@ -94,12 +94,12 @@ class MorphologyTokenizer(Tokenizer):
             return True
         if all(word in self._vocabulary for word in words) and len(words) <= len(units):
             return True
-        if not self._has_clitics and all(are_known):
-            return False
-        analyses = [self.entries.lookup.texts(word, None if self._has_clitics else 1) for word in words]
-        if self._has_clitics and any(CLITIC in analysis for found in analyses for analysis in found):
-            return all(analyses) or not all(are_known)
-        return all(analyses) and not all(are_known)
+        if not self._has_clitics:
+            return not all(are_known) and all(self.entries.lookup.texts(word, 1) for word in words)
+        # Its clitics are entries because it was written for the rules. So it only joins their tokens, as in `ad hoc`.
+        analyses = [self.entries.lookup.texts(word) for word in words]
+        is_contraction = units[0].isalpha() or any(CLITIC in analysis for found in analyses for analysis in found)
+        return len(units) > 1 or (is_contraction and all(analyses))
 
 
 def lookup_for(morphology: Transducer, tokenizer: Tokenizer | None) -> Entries | Lookup:

@@ -53,13 +53,14 @@ cdef int section_of(Scanner self, int subset, uint32_t edges) noexcept:
     cdef const int* items = alone
     cdef const Backpointer* edge = <const Backpointer*>self.transitions.edges.items.data() + edges
     cdef bint is_fork = edge.piece == FORK
-    cdef int values, section = STANDARD
+    cdef int values, value, section = STANDARD
     members_of(self.transitions, subset, &items)
     if is_fork:
         edge += edge.member
     while True:
         values = start_of(&self.transitions.settings, items[2 * edge.member + 1])
-        section = max(section, self.sections[self.transitions.settings.items[values + self.section_feature]])
+        value = self.transitions.settings.items[values + self.section_feature]
+        section = max(section, self.sections[max(value, 0)])  # below 0 only after a grammar's own flag of that name
         edge += 1
         if not is_fork or edge.piece == FORK:
             return section

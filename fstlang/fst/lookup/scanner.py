@@ -7,17 +7,18 @@ from unicodedata import category
 
 from fstlang.base import limits
 from fstlang.base.symbols import FIRST_SYMBOL, LINE_ENDS, UNSEEN_SPACES, is_reserved, nfc
+from fstlang.fst.algebra.flags import flag_tests
 from fstlang.fst.lookup._scanner import Scanner
 from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.lookup._transitions import Transitions
 from fstlang.fst.lookup.lookup import BUDGETS, CACHE_CHARACTERS, Lookup
 from fstlang.fst.lookup.spellings import CaselessSpellings, Segments, Spellings
-from fstlang.fst.sections import SECTION
+from fstlang.fst.sections import Section, section_flag
 from fstlang.fst.table import ArcTable, Side
 
 CACHE_BYTES = 40 << 20
 _SIGN, _LETTER, _UNSPACED, _SPACE, _LINE_END = range(5)  # these two as in _scanner.pxd
-_SECTIONS = {"preblank": 1, "postblank": 2, "inconditional": 3}
+_SECTIONS: dict[Section, int] = {"preblank": 1, "postblank": 2, "inconditional": 3}
 # Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED_SCRIPTS = (
     ("\u0e00", "\u0eff"),
@@ -69,9 +70,17 @@ class CaselessLookup(Lookup):
             transitions = Transitions(self._index, written, segments.steps.__getitem__, BUDGETS, folding_mark)
             return transitions, segments.segmenter, lambda letter: self._kind_of(nfc(segments.texts[letter])[0])
 
-        numbers = self._flag_numbers
-        sections = bytes(_SECTIONS.get(name, 0) for name in numbers) if SECTION in numbers else b""
-        is_lttoolbox, feature = self._word_letters is not None, numbers.get(SECTION, 0)
+        is_lttoolbox = self._word_letters is not None
         return Scanner(
-            fresh_parts, CACHE_BYTES, CACHE_CHARACTERS, limits.MAX_MATCH_BYTES, is_lttoolbox, feature, sections
+            fresh_parts, CACHE_BYTES, CACHE_CHARACTERS, limits.MAX_MATCH_BYTES, is_lttoolbox, *self._sections()
         )
+
+    def _sections(self) -> tuple[int, bytes]:
+        """The number of their feature, and the section for each number of a value; nothing if all are standard."""
+        tests, _ = flag_tests(self.table)
+        labels = {self.table.label_of.get(section_flag(name)): number for name, number in _SECTIONS.items()}
+        found = {tests[label][1:]: number for label, number in labels.items() if label}
+        if not found:
+            return 0, b""
+        feature, _ = min(found)
+        return feature, bytes(found.get((feature, value), 0) for value in range(max(test[2] for test in tests) + 1))
