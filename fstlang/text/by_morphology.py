@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,10 @@ from fstlang.fst.transducer import Transducer
 from fstlang.text.analysis import REMEMBERED_WORDS
 from fstlang.text.entries import Entries, Scanning, warn_of_long_match
 from fstlang.text.tokenizer import Tokenizer
+from fstlang.text.units import Token
 
 CLITIC = "+CLITIC"
+_ODD_SPACE = re.compile(r"\s\s+|[^\S \xa0\u2007\u202f]")
 _ADDRESS = re.compile(r"www\.|[^:]+://|[^@]+@.+\.")
 
 Bounds = NDArray[np.int64]  # a row for each token: its start and its end
@@ -73,6 +75,17 @@ class MorphologyTokenizer(Tokenizer):
             return first >= 0 and last < len(ends) and not is_same and all(are_known[first : last + 1])
 
         return [token for token in tokens if not is_covered(token.start, token.end)]
+
+    def _split(self, text: str, wrapped: bool, token_class: type[Token] | None, start: int = 0) -> object:
+        """A multiword's text has plain spaces, however its words were parted."""
+        sentences = cast("list[list[Token | str]]", super()._split(text, wrapped, token_class, start))
+        if _ODD_SPACE.search(text if wrapped else text.replace("\n", "_")):
+            for tokens in sentences:
+                for at, token in enumerate(tokens):
+                    word = token if isinstance(token, str) else token.text
+                    if not word.isalpha() and (plain := _ODD_SPACE.sub(" ", word)) != word:
+                        tokens[at] = plain if isinstance(token, str) else token._replace(text=plain)
+        return sentences
 
     def _cuts(self, text: str, wrapped: bool) -> tuple[bytes, bytes]:
         by_rules, counts = super()._cuts(text, wrapped)

@@ -101,12 +101,15 @@ class Scanning(Generic[Kernel]):
         self._machine = entries.lookup, entries.are_all
         self._idle: list[Kernel] = []
 
+    def _take(self) -> Kernel | None:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return None
+
     def __call__(self, ask: Callable[[Kernel], Answer]) -> Answer:
         while True:
-            try:
-                kernel = self._idle.pop()
-            except IndexError:
-                kernel = self._make(*self._machine)
+            kernel = self._take() or self._make(*self._machine)
             try:
                 answer = ask(kernel)
             except TooManyPaths:

@@ -44,12 +44,21 @@ class TextSearch:
     def in_tokens(self, tokens: Sequence[Token]) -> list[Token]:
         """The pattern sees one space between each two tokens, and must cover whole tokens. So does a match's text."""
         text = " ".join([token.text for token in tokens])
+        if text.count(" ") >= len(tokens) > 0:  # a match may begin or end within a multiword
+            tokens = [word for token in tokens for word in _words_of(token)]
         stretches = self._stretches(text, True)
         starts = [0, *accumulate(len(token.text) + 1 for token in tokens)] if stretches else []
         return [
             Token(text[start:end], tokens[bisect_left(starts, start)].start, tokens[bisect_left(starts, end) - 1].end)
             for start, end in stretches
         ]
+
+
+def _words_of(token: Token) -> list[Token]:
+    """The offsets hold from either end, should the text have had a wider space."""
+    words = [Token(w[0], token.start + w.start(), token.start + w.end()) for w in re.finditer("[^ ]+", token.text)]
+    last = words[-1].text
+    return [*words[:-1], Token(last, token.end - len(last), token.end)] if len(words) > 1 else [token]
 
 
 @lru_cache(16)

@@ -97,6 +97,9 @@ INPUTS = [
         for line in ("tokenize --offsets", "stem", "correct text.fstl --format plain", "tag taggers.fstl")
     ),
     ("corpus.txt", "parse words.fstl --text --format apertium"),
+    *(("text.stream", f"parse words.fstl --stream {more}") for more in ("--restore-case", "--format cg")),
+    ("text.stream", "generate words.fstl --stream --post"),
+    ("units.stream", "generate words.fstl --stream"),
     ("sam.txt", "parse sentences.fstl"),
     *(("corpus.txt", line) for line in ("score text.fstl --use Model", "coverage words.fstl", "search words.fstl")),
     ("tags.tsv", "distance"),

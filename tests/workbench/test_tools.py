@@ -15,10 +15,11 @@ from fstlang.loading.session import Session
 def test_coverage(here):
     text = "Cats, sheep and dogs. The cats and 3 sheep.\n"
     found = json.loads(run("coverage", "nouns", here("a.txt", text), "--format", "json").stdout)
-    assert (found["tokens"], found["types"], found["token coverage %"], found["type coverage %"]) == (8, 6, 50, 50)
-    assert (found["analyses per known token"], found["ambiguous known tokens %"]) == (1.5, 50)
-    assert list(found["unknown"].items()) == [("and", 2), ("Cats", 1), ("The", 1)]
-    assert "token coverage %\t50.0\n" in run("coverage", "nouns", stdin=text).stdout
+    assert (found["tokens"], found["types"], found["token coverage %"]) == (8, 6, 62.5)
+    assert found["type coverage %"] == 100 * 4 / 6
+    assert (found["analyses per known token"], found["ambiguous known tokens %"]) == (1.4, 40)
+    assert list(found["unknown"].items()) == [("and", 2), ("The", 1)]
+    assert "token coverage %\t50.0\n" in run("coverage", "nouns", "--tokenizer", "tokens", stdin=text).stdout
     assert "no words" in run("coverage", "nouns", stdin="", status=1).stderr
 
 

@@ -32,7 +32,7 @@ def apertium_sentence(found: AnalysedSentence, out: Formatter) -> str:
     first = end = tokens[0].start
     for token in tokens:
         blank, end = text[end - first : token.start - first], token.end
-        pieces += [blank, out.word(found.cohort_of, token.text)[:-1]]
+        pieces += [blank, out.word(found.cohort_of, text[token.start - first : end - first])[:-1]]
     return "".join(pieces)
 
 
