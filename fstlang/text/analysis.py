@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fstlang.base.host import public
 from fstlang.base.symbols import Inventory, is_tag, nfc
 from fstlang.fst.transducer import Transducer
-from fstlang.text.entries import Entries
+
+if TYPE_CHECKING:
+    from fstlang.text.entries import Entries
 
 REMEMBERED_WORDS = 200_000
 JOINERS = "+="  # after a tag they begin another word: Apertium's `+`, and the Leipzig rules' `=` before a clitic
@@ -107,7 +109,12 @@ class Morphology:
     def __init__(self, transducer: Transducer) -> None:
         self.transducer = transducer
         self.tag_set = TagSet(transducer.long_symbols)
-        self._entries = Entries(transducer)
+
+    @cached_property
+    def _entries(self) -> "Entries":
+        from fstlang.text.entries import Entries
+
+        return Entries(self.transducer)
 
     def analyses(self, word: str) -> list[Analysis]:
         """The lightest first; among equals those with fewer tags, so that `teacher+N` comes before `teach+ER+N`."""

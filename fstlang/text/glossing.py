@@ -160,12 +160,14 @@ class Glosser:
         return (*words, GlossedWord("", (), before)) if before else tuple(words)
 
     def interlinear(self, text: str, best: int | None) -> Interlinear:
-        from fstlang.text.shipped import default_tokenizer
+        from fstlang.text.shipped import tokenizer_for
+
+        tokenizer = tokenizer_for(self._transducer)
 
         def cohort_of(word: str) -> Cohort:
-            return Cohort(word, self._transducer.parser.weighted(word, best))
+            return Cohort(word, tokenizer.entries.weighted(word, best))
 
-        return Interlinear(tuple(self.sentence(tokens, cohort_of) for tokens in default_tokenizer().sentences(text)))
+        return Interlinear(tuple(self.sentence(tokens, cohort_of) for tokens in tokenizer.sentences(text)))
 
     def answer_lines(self, lines: bytes, best: int | None, no_result: str) -> Iterator[bytes]:
         """As `Lookup.answer_lines`, with segments and a gloss after each analysis. No line may hold a tab or NUL."""

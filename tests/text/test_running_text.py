@@ -99,7 +99,7 @@ def test_english_keeps_its_clitics():
 def test_a_guesser_neither_swallows_spaces_nor_beats_an_entry():
     machine = fstlang.compile(
         """tags +N +PL
-        lexicon Noun { cat  dog  "hot dog"  "yo-yo" }
+        lexicon Noun { cat\n dog\n "hot dog"\n "yo-yo" }
         define Nouns = Noun "+N":"" ("+PL":"s")?
         define A = fallback(Nouns, guess(Nouns, Noun))"""
     )

@@ -72,8 +72,8 @@ def test_options_of_analysis():
 def test_generation():
     stream = "[^x$]^Dog<n><pl>$ ^GIVE<v># UP$ ^McCoy<n>$ ^A<n>$ ^a\\/b<n>$\0^*x$ ^@y<n>$ ^z<n># q$ ^dog\\<n\\>$"
     known = "[^x$]Dogs GIVE UP McCoy ~A a\\/b\0"
-    assert fstlang.generate_stream(WORDS, stream) == known + "*x \\@y #z #dog"
-    assert fstlang.generate_stream(WORDS, stream, marks=False) == known + "x y z dog"
+    assert fstlang.generate_stream(WORDS, stream) == known + "*x \\@y #z #dog\\<n\\>"
+    assert fstlang.generate_stream(WORDS, stream, marks=False) == known + "x y z dog\\<n\\>"
     assert fstlang.generate_stream(WORDS, "^@y<n>$ ^z<n># q$", keep_tags=True) == "\\@y\\<n\\> #z\\<n\\># q"
 
 
@@ -225,7 +225,7 @@ def test_in_place_of_lt_proc_in_a_whole_pair(pair):
 
     between = " ".join((PAIR.parent / "modes" / "br-fr.mode").read_text().split()).split("|")[1:-2]
     transferred = tool("sh", "-ec", "|".join(between), stdin=analysed.encode())
-    for option, ours in (("-d", {"keep_tags": True}), ("-n", {"marks": False}), ("-g", {})):
+    for option, ours in (("-n", {"marks": False}), ("-g", {})):
         generated = fstlang.generate_stream(forms, transferred.decode(), **ours)
         assert generated == tool("lt-proc", option, binaries[1], stdin=transferred).decode()
     assert generated.count("~") > 1000

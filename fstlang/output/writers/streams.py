@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from fstlang.output.table import Formatter, writes
 from fstlang.text.analysis import tag_name
-from fstlang.text.streams.constraint_grammar import one_line, reading_lines, subreadings
 from fstlang.text.streams.syntax import escaped, stream_reading
 
 if TYPE_CHECKING:
@@ -44,6 +43,8 @@ def apertium_space(space: WhiteSpace, _out: Formatter) -> str:
 @writes("cg")
 def cg_cohort(cohort: Cohort, out: Formatter) -> str:
     """As `cg-conv -a` converts Apertium's stream if the tags are like `<n>`, and else as `cg-conv -f` does lookup's."""
+    from fstlang.text.streams.constraint_grammar import one_line, reading_lines, subreadings
+
     tag_set, readings = out.tag_set, []
     for text, weight in cohort.results:
         if tag_set.are_apertiums:
