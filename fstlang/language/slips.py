@@ -29,6 +29,7 @@ _AT_A_TOKEN = {
 }
 _WHERE_AN_EXPRESSION_BEGINS = {
     r"\{[^\W\d]": 'text goes in double quotes: "cat"',
+    r"\?[^\W\d]": "?p is a value in a bundle; for a segment write v, and end the rule with: where v in Vowel",
     r"\?": "any symbol is written with a dot: .",
     r"\+\w": 'a tag is text, and goes in quotes: "+PL"',
 }
@@ -81,6 +82,8 @@ def hint_for_name(place: Span) -> str:
     before, after = text[max(place.start - 2, 0) : place.start], text[place.end : place.end + 1]
     if place.text in NAMES_OF_THE_EMPTY_STRING:
         return f'{EMPTY_STRING_HINT}; for the text itself, write "{place.text}"'
+    if place.text == "where":
+        return "a rule's variable is declared as in: where v in Vowel"
     if before.endswith(".") and after == ".":
         operators = {"o": "a @ b", "x": "a:b", "P": "prefer(a, b)"}
         return f".{place.text}. is written {operators[place.text]} here" if place.text in operators else ""

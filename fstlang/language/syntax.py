@@ -337,7 +337,7 @@ class Rewrite(Node):
     match: Match = "any"
     empty_match: EmptyMatch = "once"
     condition: Condition | None = None  # see `Limited`
-    variables: tuple[Parameter, ...] = ()  # until `phonology.expansion`
+    variables: tuple[Parameter, ...] = ()  # after `phonology.expansion`, only editors read them
 
 
 @dataclass(eq=False)
@@ -368,7 +368,7 @@ class PairRule(Node):
     exceptions: tuple[Context, ...] = ()
     subcases: tuple[int, ...] = ()  # in twolc, for each context, the number of its setting of the variables
     condition: Condition | None = None  # see `Limited`
-    variables: tuple[Parameter, ...] = ()  # until `phonology.expansion`
+    variables: tuple[Parameter, ...] = ()  # after `phonology.expansion`, only editors read them
 
 
 @dataclass(eq=False)

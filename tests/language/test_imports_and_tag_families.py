@@ -4,7 +4,7 @@ from support import errors_of
 import fstlang
 
 FILES = {
-    "lang-xx.xx.lexc": "Multichar_Symbols +Sem/Hum +Sem/Ani +N @U.F.x@\nLEXICON Root\n@U.F.x@ Nouns ;\n",
+    "lang-xx.xx.lexc": "Multichar_Symbols +Sem/Hum +Sem/Ani +N @P.F.x@ @R.F.x@\nLEXICON Root\n@P.F.x@@R.F.x@ Nouns ;\n",
     "stems/common-nouns.lexc": "LEXICON Nouns\ncat+Sem/Ani:cat N ;\nman+Sem/Hum:man N ;\n",
     "affixes.lexc": "LEXICON N\n+N:0 # ;\n",
     "lang-xx.xx.twol": 'Alphabet a c m n t c:k ;\nRules\n"k"\nc:k <=> _ a ;\n',
@@ -62,5 +62,5 @@ def test_a_rule_drops_a_family():
 
 
 def test_a_family_with_no_tags():
-    *_, error = errors_of(f'import {LEXC}\ndefine A = tags("+Sme/*")')
+    [error] = errors_of('tags +Sem/Hum\ndefine A = tags("+Sme/*")')
     assert (error.message, error.place.text) == ("no declared tag matches +Sme/*", '"+Sme/*"')

@@ -43,6 +43,9 @@ class PhonologyBuilder(BuilderBase):
                 if isinstance(node, Name) and node.name in known and node not in called:
                     node.target = known[node.name]
                     used.add(node.name)
+                elif isinstance(node, syntax.LetterClass) and (inside := node.span.text[1:-1]) in known:
+                    hint = f'write {inside}; for the letter, write "{inside}"'
+                    self.report.error(f"a class lists letters, but {inside} is a variable", node.span, hint)
 
         for variable in variables:
             tie(variable.domain)

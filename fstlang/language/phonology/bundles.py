@@ -18,13 +18,6 @@ from fstlang.language.syntax import Module, Node
 from fstlang.language.tokens import FEATURE_VALUE, IDENTIFIER
 
 _MINUS, _GREEK = "[-−–]", "[α-ω]"
-_NAME = rf"{IDENTIFIER}(?: +(?!{_GREEK}){IDENTIFIER}(?! *!?=))*"  # Hayes's chart has `delayed release`
-_ITEM = re.compile(
-    rf" *(?:(?P<named>{IDENTIFIER}(?: +{IDENTIFIER})*) *(?P<denied>!)?= *"
-    rf"(?:(?P<other>{_MINUS})?(?P<variable>\?\w+|{_GREEK}(?!\w))|(?P<value>{FEATURE_VALUE}))"
-    rf"|(?:(?P<opposite>{_MINUS})?(?P<alpha>{_GREEK}|\?\w+(?= ))|(?P<sign>[+0]|{_MINUS})) *(?P<signed>{_NAME}))"
-    r" *[,;]? *"
-)
 _SIGNED_WORD = re.compile(rf"(?:\+|(?<!\w)(?:{_MINUS}|{_GREEK})) *({IDENTIFIER})|({IDENTIFIER}) *!?=")
 _FORM = "a bundle reads: [+stop, -voice, place = labial], with variables as in [place = ?p, αvoice]"
 _AS_LETTERS = "for a class of letters, put a backslash before the sign"
@@ -54,6 +47,7 @@ class _Resolver:
             self._system = FeatureSystem(charts)
             self._is_whole = all(chart.is_whole for chart in charts) and all(line.module for line in module.imports)
         self._names = list(map(typable_name, self._system.features.values()))
+        self._item = _item_pattern(self._names)
         self._resolved = cache(self._resolve)
 
     def resolved(self, root: Node) -> Node:
@@ -72,24 +66,22 @@ class _Resolver:
         return syntax.Broken(node.span)
 
     def _bundle_or_class(self, span: Span) -> Node:
-        items, features = _items(span), self._system.features
-        if any(item[0].strip(" ,;") in self._symbols for item in items) and not {" ", ","} & set(span.text):
-            if not all(feature_key(_name(item)) in features for item in items):
-                return letter_class(span)
-        elif any(feature_key(_name(item)) in features for item in items):
-            pass
-        elif any(len(word) > 1 and feature_key(word) in features for word in _signed_words(span)) and not items:
+        items, features = _items(span, self._item), self._system.features
+        is_feature = [feature_key(_name(item)) in features for item in items]
+        if not all(is_feature) and all(item[0] in self._symbols for item in items):  # tags, as in [+SG+PL]
+            return letter_class(span)
+        if not items and any(len(word) > 1 and feature_key(word) in features for word in _signed_words(span)):
             hint = f"write (. - [{span.text[2:]})" if span.text.startswith("[^") else _FORM
             raise FstlangError("this bundle is malformed", span, hint)
-        elif not _is_like_bundle(items, self._names):
-            return letter_class(span)
-        elif letters := self._as_letters(span, items):
+        if not any(is_feature) and (letters := self._as_letters(span, items)):
             return letters
         self._module.has_phonology = True
         return Bundle(span, self._specifications(span, items), self._system)
 
     def _as_letters(self, span: Span, items: list[re.Match[str]]) -> Node | None:
         """For what names no feature. None if it is a slip, or no class either."""
+        if not _is_like_bundle(items, self._names):
+            return letter_class(span)
         name = _name(items[0])
         if self._names and (len(items) > 1 or items[0]["named"] or did_you_mean(name, self._names, cutoff=0.7)):
             return None
@@ -145,11 +137,24 @@ class _Resolver:
         return Specification(span, key, value, is_denied=is_denied)
 
 
-def _items(span: Span) -> list[re.Match[str]]:
+def _item_pattern(features: Collection[str]) -> re.Pattern[str]:
+    """A feature's own first letter is no variable, even if it is Greek."""
+    own = "|".join(name for name in features if re.match(_GREEK, name)) or "(?!)"
+    alpha = rf"(?!(?:{own})\b){_GREEK}"
+    name = rf"{IDENTIFIER}(?: +(?!{_GREEK}){IDENTIFIER}(?! *!?=))*"  # Hayes's chart has `delayed release`
+    return re.compile(
+        rf" *(?:(?P<named>{IDENTIFIER}(?: +{IDENTIFIER})*) *(?P<denied>!)?= *"
+        rf"(?:(?P<other>{_MINUS})?(?P<variable>\?\w+|{_GREEK}(?!\w))|(?P<value>{FEATURE_VALUE}))"
+        rf"|(?:(?P<opposite>{_MINUS})?(?P<alpha>{alpha}|\?\w+(?= ))|(?P<sign>[+0]|{_MINUS})) *(?P<signed>{name}))"
+        r" *[,;]? *"
+    )
+
+
+def _items(span: Span, pattern: re.Pattern[str]) -> list[re.Match[str]]:
     """None at all, unless they make up the whole."""
     items, at = [], span.start + 1
     while at < span.end - 1:
-        if not (item := _ITEM.match(span.source.text, at, span.end - 1)):
+        if not (item := pattern.match(span.source.text, at, span.end - 1)):
             return []
         items.append(item)
         at = item.end()

@@ -105,7 +105,8 @@ class _Expander:
         _require_sources(line)
         for changes, contexts in RuleVariables(line, self._strings_of).instances([line.changes, line.contexts], 2):
             made = tuple(self._change(*choice) for choice in changes)
-            yield replace(line, changes=made, contexts=self._contexts(contexts), variables=())
+            variables = self._variables(line, changes[0][1])
+            yield replace(line, changes=made, contexts=self._contexts(contexts), variables=variables)
 
     def _pair_rules(self, rule: syntax.PairRule) -> Iterator[syntax.PairRule]:
         centre = _as_changes(rule.centre)
@@ -114,7 +115,11 @@ class _Expander:
         for [(_, setting)], contexts, exceptions, _ in RuleVariables(rule, self._strings_of).instances(groups, 2):
             if not _is_nothing(pairs := self._pairs(rule.centre, setting)):
                 places, others = self._contexts(contexts), self._contexts(exceptions)
-                yield replace(rule, centre=pairs, contexts=places, exceptions=others, variables=())
+                variables = self._variables(rule, setting)
+                yield replace(rule, centre=pairs, contexts=places, exceptions=others, variables=variables)
+
+    def _variables(self, rule: Rule, setting: Setting) -> tuple[syntax.Parameter, ...]:
+        return tuple(mapped(variable, partial(self._plain, setting=setting)) for variable in rule.variables)
 
     def _contexts(self, choices: list[tuple[Node, Setting]]) -> tuple[syntax.Context, ...]:
         return tuple(made for choice in choices if isinstance(made := self._plain(*choice), syntax.Context))

@@ -1,4 +1,4 @@
-"""The nodes that only a source as written has. None of them reaches the evaluator."""
+"""The nodes that only a source as written has. None of them is evaluated."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

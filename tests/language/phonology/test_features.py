@@ -103,6 +103,7 @@ def test_two_level_rules(lines, words, expected):
         ("rules", '"V" -> v / v _ where v in Vowel unless loan'),
         ("rules", '"V" -> v / v _ if not loan where v in Vowel'),
         ("rules", '"V" -> v / v _ if class = 1 where v in Vowel'),
+        ("rules", '"V" -> v / v _, # w "x" _ where v in Vowel, w in Noun unless loan'),
         ("twolevel", '"V":v <=> v _ where v in Vowel if class = 1'),
     ],
 )
@@ -110,6 +111,12 @@ def test_variables_go_with_conditions(keyword, rule):
     lexicon = "lexicon Noun {\n taV [class = 1]\n koV [loan]\n}\n"
     source = f"{FEATURES}{lexicon}{keyword} R {{ r: {rule} }}\ndefine A = Noun @ R"
     assert forms(source, "taV", "koV") == ["taa", "koV"]
+
+
+def test_features_with_greek_names():
+    features = "features {\n ηχηρό: β\n τριβόμενο: β φ\n}\n"
+    assert forms(f"{features}rules R {{ r: [+τριβόμενο] -> [-ηχηρό] }}", "β") == ["φ"]
+    assert forms(f"{features}rules R {{ r: [+τριβόμενο] -> [αηχηρό] / _ [αηχηρό] }}", "βφ") == ["φφ"]
 
 
 def test_bundles_in_a_paradigm():
@@ -173,6 +180,7 @@ def test_a_rule_with_variables_is_its_copies_in_parallel(left, right, new):
         ("[+stop]+ -> [-voice]", "[+stop]+", "what a bundle changes"),
         ('"V" -> w / v _ where v in Vowel', "w", "w is not defined"),
         ('"V" -> "v" where v in Vowel', "v", "does not use the variable v"),
+        ('"V" -> v / [v] _ where v in Vowel', "[v]", "v is a variable"),
         ('"V" -> v where v in Vowel, v in Vowel', "v", "two variables"),
         ('"V" -> v where v in Vowel*', "Vowel*", "the values of a variable"),
         ('"V" -> v where v in "a":"b"', '"a":"b"', "must be strings, not pairs"),
