@@ -94,7 +94,9 @@ def test_a_program_may_renew_a_compiled_file(sources):
     assert fstlang.load("machine.fstl").parse("new") == ["new"] and not old.parse("new")
 
 
-ENDINGS = ".fstc .fstl .att .ATT .bin .foma .fst .hfst .lexc .arpa .lm .cfg .pcfg .fcfg .svg .json .csv .bz2 .far"
+ENDINGS = (
+    ".fstc .fstl .att .ATT .bin .foma .fst .hfst .hfstol .lexc .arpa .lm .cfg .pcfg .fcfg .svg .json .csv .bz2 .far"
+)
 
 
 @pytest.mark.parametrize("packing", ["", ".gz"])
@@ -102,7 +104,8 @@ ENDINGS = ".fstc .fstl .att .ATT .bin .foma .fst .hfst .lexc .arpa .lm .cfg .pcf
     ("call", "question", "written"),
     [
         ("compile machine.fstl", "parse cat", ".fstc"),
-        ("export machine.fstl", "parse cat", ".att .ATT .bin .foma"),
+        ("export machine.fstl", "parse cat", ".att .ATT .bin .foma .hfst .hfstol"),
+        ("export machine.fstl --generator --format hfst", "parse cat", ".hfst"),
         ("export machine.fstl --format foma", "parse cat", ".bin .foma .fst"),
         ("export ngram.fstl", "score cat", ".arpa .lm"),
         ("export ngram.fstl --format counts", "", ""),

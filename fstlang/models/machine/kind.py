@@ -65,10 +65,10 @@ class MachineKind(Kind["Transducer"]):
         return transducer_picture(model, word=view.word, expand=view.expand)
 
     def export(self, model: Transducer, format_name: str) -> bytes:
-        from fstlang.notations.machines import att, foma_binary
-
         if format_name in self.directed_exports:
             return self._export_reading("lower", model, format_name)
+        from fstlang.notations.machines import att, foma_binary
+
         writers = {"att": att.as_att, "openfst": att.as_openfst, "syms": att.as_symbol_table}
         return writers.get(format_name, foma_binary.as_foma_binary)(model)
 

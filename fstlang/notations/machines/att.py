@@ -4,30 +4,26 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-import numpy as np
-
 from fstlang.base.diagnostics import FstlangError, FstlangWarning, Source
-from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag
+from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, RESERVED, SAME_UNKNOWN
 from fstlang.fst.algebra.directions import as_read_from, one_way_flags
 from fstlang.fst.algebra.flags import eliminate_flags
-from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.rational import union
 from fstlang.fst.algebra.relations import invert
 from fstlang.fst.alphabet import used_symbols
-from fstlang.fst.atoms import numbered
 from fstlang.fst.splits import by_longest_match
-from fstlang.fst.table import NOT_FINAL, Arc, ArcTable, Side, format_weight
+from fstlang.fst.table import NOT_FINAL, ArcTable, Side, format_weight
 from fstlang.fst.transducer import Transducer
 from fstlang.language.literals import weight_of
 from fstlang.language.loader import Loader, module_of_models
 from fstlang.language.syntax import Module
 from fstlang.language.tokens import NUMBER
+from fstlang.notations.machines.foreign_arcs import HFST_EPSILONS, TextArc, table_of_arcs
 
-HFST_EPSILONS = ("@0@", "@_EPSILON_SYMBOL_@")
 _SPACE = "@_SPACE_@"
 _ESCAPES = {" ": _SPACE, "\t": "@_TAB_@"}
 _WEIGHT = re.compile(f"{NUMBER}|Infinity")
@@ -37,34 +33,6 @@ _SIX_DECIMALS = re.compile(r"\t-?\d+[.,]\d{6}[\t ]*$", re.MULTILINE)  # as HFST 
 # +N, Pfx+, <n> and [N]; but not {A} or ^DIM, which a generator has on its lower side.
 _TAG = re.compile(r"\+\w.*|\w.*\+|<.+>|\[.+\]")
 _TOLERATED_SHARE = 0.1  # a large analyser may read a few symbols that look like tags
-TextArc = tuple[int, int, str, str, float]  # source, target, upper, lower, weight; an empty side is epsilon
-
-
-def table_of_arcs(
-    start: int, arcs: Sequence[TextArc], finals: Mapping[int, float], known: Iterable[str] = ()
-) -> ArcTable:
-    """From states with any numbers, and symbols as other tools spell them."""
-    symbols = list({side for arc in arcs for side in arc[2:4]}.union(known))
-    number_of = {text: number for number, text in enumerate(symbols)}
-    states = {
-        old: new for new, old in enumerate(dict.fromkeys([start, *finals, *(end for arc in arcs for end in arc[:2])]))
-    }
-    rows: list[list[Arc]] = [[] for _ in states]
-    for source, target, upper, lower, weight in arcs:
-        rows[states[source]].append((number_of[upper], number_of[lower], states[target], weight))
-    ends = {states[state]: weight for state, weight in finals.items()}
-    return with_symbols_of_ours(ArcTable.from_rows((), rows, ends), symbols)
-
-
-def with_symbols_of_ours(table: ArcTable, symbols: Sequence[str]) -> ArcTable:
-    """From a table whose labels are places in a list of symbols, as other tools spell them."""
-    wildcards = {SAME_UNKNOWN: IDENTITY, ANY_UNKNOWN: UNKNOWN}
-    ours = {text: flag.symbol if (flag := Flag.parse(text)) else text for text in symbols if text not in wildcards}
-    alphabet, label_of = numbered(ours.values())
-    labels = np.array([wildcards.get(text) or label_of[ours[text]] for text in symbols], np.int32)
-    sides = labels[table.side("upper")], labels[table.side("lower")]
-    upper, lower = (np.where((side == IDENTITY) & (sides[0] != sides[1]), UNKNOWN, side) for side in sides)
-    return optimize(table.with_arcs(alphabet, upper=upper, lower=lower))
 
 
 def upright(table: ArcTable) -> ArcTable:

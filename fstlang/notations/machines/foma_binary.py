@@ -14,7 +14,8 @@ from fstlang.fst.alphabet import renamed
 from fstlang.fst.splits import by_longest_match
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
-from fstlang.notations.machines.att import TextArc, table_of_arcs, table_to_export
+from fstlang.notations.machines.att import table_to_export
+from fstlang.notations.machines.foreign_arcs import TextArc, table_of_arcs
 
 HEADER = "##foma-net 1.0##\n"
 MOST_SYMBOLS = 32_000  # foma numbers them in 16 bits

@@ -21,7 +21,7 @@ from fstlang.fst.splits import Digraphs, as_split_in_lookup, by_longest_match
 from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable, Side
 from fstlang.fst.transducer import Transducer
 from fstlang.notations.machines._hfst import read_lookup_tables, read_vector_fst, write_lookup_tables
-from fstlang.notations.machines.att import HFST_EPSILONS, with_symbols_of_ours
+from fstlang.notations.machines.foreign_arcs import HFST_EPSILONS, with_symbols_of_ours
 from fstlang.notations.machines.runtimes import for_lookup, has_silent_loop, notice, respelt_arcs
 
 MAGIC = b"HFST\0"

@@ -80,7 +80,8 @@ def _with_chains(
         arcs["upper"][group], arcs["lower"][group], arcs["target"][group] = *first, targets[inverse]
     sources = np.append(table.sources, np.arange(table.states, states))
     finals = np.append(table.finals, np.full(states - table.states, NOT_FINAL))
-    return optimize(ArcTable.packed(table.alphabet, sources, np.concatenate([arcs, *added]), finals))
+    table = ArcTable.packed(table.alphabet, sources, np.concatenate([arcs, *added]), finals)
+    return optimize(table) if table.has_epsilons else table
 
 
 def without_flags(table: ArcTable) -> ArcTable:
