@@ -250,10 +250,8 @@ def test_kazakh_text(here):
     assert units(tool("lt-proc", "-w", save(model, "lttoolbox"), stdin=text)) == units(expected)
 
 
-@pytest.mark.parametrize("case", ["english", "breton"])
-def test_lt_comps_binaries_are_read_and_written_again(here, case):
-    """English has weights, and Breton all four types of section."""
-    folder = data("streams", case)
+def test_lt_comps_english_is_read_and_written_again_with_its_weights(here):
+    folder = data("streams", "english")
     here("a.dix", gzip.decompress(next(folder.glob("*.dix.gz")).read_bytes()))
     tool("lt-comp", "lr", "a.dix", "a.bin")
     model, text = build_files([Path("a.bin")]).bundle.model(), (folder / "input.stream").read_bytes()
@@ -271,6 +269,19 @@ def test_lt_comps_binaries_are_read_and_written_again(here, case):
         lightest = min(weight for _, weight in expected)
         assert model.parser.weighted(form)[0][1] == pytest.approx(lightest, abs=1e-5)
         assert min(weight for _, weight in analyser.lookup(form)) == pytest.approx(lightest, abs=1e-5)
+
+
+def test_a_dix_is_shipped_as_lt_comp_would_ship_it(here):
+    """Breton has all four types of section, one-way entries and an .acx file."""
+    folder = data("streams", "breton")
+    model = build_files([next(folder.glob("*.dix.gz"))]).bundle.model()
+    analysed = tool("lt-proc", "-w", save(model, "lttoolbox"), stdin=(folder / "input.stream").read_bytes())
+    assert units(analysed) == units((folder / "analysed.stream").read_bytes())
+    generated = tool(
+        "lt-proc", "-g", save(model, "lttoolbox", "upper"), stdin=(folder / "generate.stream").read_bytes()
+    )
+    expected = (folder / "generated.txt").read_bytes()
+    assert sorted(re.findall(r"[\w#]+", generated.decode())) == sorted(re.findall(r"[\w#]+", expected.decode()))
 
 
 def test_a_binary_of_lttoolbox_keeps_its_sections_letters_and_weights(here):

@@ -27,7 +27,8 @@ from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable, Side
 from fstlang.fst.transducer import Transducer
 from fstlang.notations.machines._lttoolbox import Reader
 from fstlang.notations.machines.runtimes import for_lookup, has_silent_loop, notice, respelt_arcs, without_flags
-from fstlang.text.analysis import TagSet, tag_name
+from fstlang.text.analysis import TagSet
+from fstlang.text.streams.syntax import stream_tag
 
 MAGIC, _MACHINE_MAGIC = b"LTTB", b"LTTD"
 _WEIGHTED = 1  # the one feature of a machine
@@ -161,10 +162,6 @@ def _for_lt_proc(table: ArcTable, reads: Side) -> ArcTable:
         notice("lt-proc takes no input that is empty or begins with white space; the export leaves those out")
         table = optimize(paths_whose_first(table, read != EPSILON, ~is_blank))
     return table
-
-
-def stream_tag(tag: str) -> str:
-    return "<" + re.sub(r"[\\^$/<>]", r"\\\g<0>", tag_name(tag)) + ">"
 
 
 def _dictionary(letters: str, sections: dict[Section, ArcTable]) -> bytes:

@@ -7,7 +7,7 @@ from fstlang.base.symbols import ANY_UNKNOWN, SAME_UNKNOWN
 from fstlang.fst.table import ArcTable
 from fstlang.language.literals import weight_of
 from fstlang.language.tokens import NUMBER
-from fstlang.notations.machines.att import TextArc, table_of_arcs
+from fstlang.notations.machines.foreign_arcs import TextArc, table_of_arcs
 
 _SYMBOL = r'"((?:\\.|[^"\\])*)"'
 _FACT = re.compile(
