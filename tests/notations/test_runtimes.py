@@ -274,7 +274,7 @@ def test_lt_comps_english_is_read_and_written_again_with_its_weights(here):
 def test_a_dix_is_shipped_as_lt_comp_would_ship_it(here):
     """Breton has all four types of section, one-way entries and an .acx file."""
     folder = data("streams", "breton")
-    model = build_files([next(folder.glob("*.dix.gz"))]).bundle.model()
+    model = build_files([*folder.glob("*.dix.gz"), *folder.glob("*.acx")]).bundle.model()
     analysed = tool("lt-proc", "-w", save(model, "lttoolbox"), stdin=(folder / "input.stream").read_bytes())
     assert units(analysed) == units((folder / "analysed.stream").read_bytes())
     generated = tool(
