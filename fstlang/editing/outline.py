@@ -17,6 +17,7 @@ from fstlang.base.diagnostics import Source, Span
 from fstlang.base.files import shipped_grammars
 from fstlang.language.lexer import RULE, SECTION, SYMBOL
 from fstlang.language.loader import Notation
+from fstlang.language.tokens import COMMENT, DOTTED_NAME, STRING
 from fstlang.loading.registry import FSTL, NOTATIONS
 
 
@@ -43,7 +44,19 @@ class Declared(NamedTuple):
 
     @property
     def is_model(self) -> bool:
-        return self.is_definition and self.kind != "flag" and not (self.kind == "define" and self.members)
+        if self.kind == "paradigm":
+            return bool(re.match(rf'(?:{COMMENT}|{STRING}|[^{{"])*?\bfor\b', self.whole.text[: self._length]))
+        return self.is_definition and self.kind not in ("flag", "tags") and not (self.kind == "define" and self.members)
+
+    @property
+    def parent(self) -> str:
+        """The name of the paradigm that it is like, if any."""
+        found = re.compile(rf"[ \t]+like[ \t]+({DOTTED_NAME})").match(self.whole.source.text, self.place.end)
+        return found[1] if found else ""
+
+    @property
+    def _length(self) -> int:
+        return (self.end or self.whole.end) - self.whole.start
 
 
 class FileLink(NamedTuple):
@@ -69,7 +82,7 @@ class Outline:
             if kind != SECTION:
                 place, whole = self.source.span(*name), self.source.span(start, stop)
                 members = tuple(self._members(kind, place.end, stop))
-                found.append(Declared(kind, place, whole, members, kind not in self.lexer.nameless, end))
+                found.append(Declared(kind, place, whole, members, self.lexer.defines(kind, place.text), end))
         return found
 
     def _members(self, kind: str, start: int, stop: int) -> Iterator[Declared]:

@@ -1,5 +1,7 @@
 """A definition as a textbook draws it, with the names of lexicons on the arcs."""
 
+from collections.abc import Sequence
+
 from fstlang.base import limits
 from fstlang.fst import atoms
 from fstlang.fst.algebra import rational
@@ -10,12 +12,17 @@ from fstlang.language.operators import COMPOSE, COMPOSE_WORDS, CONCAT, UNION
 from fstlang.language.syntax import Definition, Node, applies
 
 EMPTY = "ε"
+START, WORD = "", "the word"  # states, in the picture of a paradigm
+MOST_NESTED = 8  # names and operators around the paradigms
+MOST_CELLS = 40  # of all the paradigms in one picture; more are only counted
 MOST_LETTERS = 4  # a larger class stays one arc
 
 
 def diagram_of(definition: Definition) -> Diagram | None:
     """None where the compiled machine is the better picture."""
     body = definition.body
+    if diagram := paradigm_diagram(definition):
+        return diagram
     if isinstance(body, syntax.Network):
         number_of = {state: number for number, state in enumerate(body.states)}
         moves = [(link, *move) for link in body.links for move in _moves(link.label)]
@@ -42,6 +49,63 @@ def diagram_of(definition: Definition) -> Diagram | None:
     return None
 
 
+def paradigm_diagram(definition: Definition) -> Diagram | None:
+    """Of a paradigm, its stems and cells; of a choice of paradigms, the entries and the cells of each."""
+    if definition.inflects:
+        return _of_arrows(definition.inflects.arrows, "")
+    later: list[str] = []
+    choices = _choices(_as_written(definition), later) if definition.written_nodes else []
+    paradigms = {choice: found for choice in choices if (found := _paradigm_named(choice))}
+    if not paradigms:
+        return None
+    is_listed = sum(len(inflects.cells) for inflects in paradigms.values()) <= MOST_CELLS
+    arrows = [(START, label_text(choice), WORD) for choice in choices if choice not in paradigms]
+    for choice, inflects in paradigms.items():
+        name, cells = label_text(choice), [(stem, label) for stem, label, end in inflects.arrows if end == WORD]
+        listed = [label if stem == "stem" else f"{label} ({stem})" for stem, label in cells]
+        count = len(inflects.cells) - len(inflects.gaps)
+        arrows.append((START, inflects.arrows[0][1], name))
+        arrows += [(name, label, WORD) for label in (listed if is_listed else [f"{count} cell{'s' * (count != 1)}"])]
+    return _of_arrows(arrows, f"then {', '.join(dict.fromkeys(later))}" if later else "")
+
+
+def _as_written(definition: Definition) -> Node:
+    return definition.written_nodes[0] if definition.written_nodes else definition.body
+
+
+def _paradigm_named(node: Node) -> syntax.Inflected | None:
+    return node.target.inflects if isinstance(node, syntax.Name) and isinstance(node.target, Definition) else None
+
+
+def _choices(node: Node, later: list[str], depth: int = 0) -> list[Node]:
+    """The node itself, unless paradigms are among its alternatives. `later` gains the stages that follow those."""
+    own: list[str] = []
+    parts: Sequence[Node] = ()
+    match node:
+        case syntax.Name(target=Definition(inflects=None) as definition):
+            parts = [_as_written(definition)]
+        case syntax.Operation(operator=syntax.Operator(role="choice" | "preference" | "casing")):
+            parts = node.operands
+        case syntax.Operation(operator=syntax.Operator(role="cascade")):
+            for at, stage in enumerate(node.operands[:2]):  # a filter of analyses may come first
+                if any(map(_paradigm_named, inner := _choices(stage, own, depth + 1))):
+                    later += [*own, *map(label_text, node.operands[at + 1 :])]
+                    return inner
+    inner = [choice for part in parts if depth < MOST_NESTED for choice in _choices(part, own, depth + 1)]
+    later += own
+    return inner if any(map(_paradigm_named, inner)) else [node]
+
+
+def _of_arrows(arrows: Sequence[tuple[str, str, str]], caption: str) -> Diagram:
+    names = dict.fromkeys([START, *(state for source, _, target in arrows for state in (source, target)), WORD])
+    number_of = {name: number for number, name in enumerate(names)}
+    alphabet, label_of = atoms.numbered(label for _, label, _ in arrows)
+    rows: list[list[tuple[int, int, int, float]]] = [[] for _ in names]
+    for source, label, target in dict.fromkeys(arrows):
+        rows[number_of[source]].append((label_of[label], label_of[label], number_of[target], 0))
+    return Diagram(ArcTable.from_rows(alphabet, rows, {number_of[WORD]: 0}), tuple(names), caption)
+
+
 def _moves(label: Node) -> list[tuple[str, str, float]]:
     """The arcs that a textbook has for one line of an `fst` block: upper text, lower text and weight."""
     match label:
@@ -64,7 +128,7 @@ def _moves(label: Node) -> list[tuple[str, str, float]]:
 
 
 def _names_a_lexicon(node: Node) -> bool:
-    return any(used.kind in ("lexicon", "morphotactics") for used in syntax.uses(node))
+    return any(used.kind in ("lexicon", "morphotactics", "paradigm") for used in syntax.uses(node))
 
 
 def is_outlined(node: Node) -> bool:

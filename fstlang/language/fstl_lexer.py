@@ -8,11 +8,14 @@ from fstlang.language.lexer import RULE, SYMBOL, Heading, Lexer, Match, Region, 
 from fstlang.language.operators import FUNCTIONS
 from fstlang.language.tokens import CLASS, COMMENT, DOTTED_NAME, IDENTIFIER, STRING, Declaration
 
-FEATURE = "feature"
+FEATURE, STEM, CELL = "feature", "stem", "cell"
+_CATEGORY = rf"(?P<kind>tags)[ \t]+(?P<name>{IDENTIFIER})(?=[ \t]*=)"
 _FEATURES = r'features(?=\s*\{|[ \t]+from[ \t]+")'
 
 _MEMBERS: dict[tokens.Members, str] = {
-    "symbols": rf'{COMMENT}|"(?P<quoted>{STRING[1:-1]})"|(?P<{SYMBOL}>[^\s"]+)',
+    "stems": rf"(?:^|\{{)[ \t]*(?:stem[ \t]+(?P<{STEM}>{IDENTIFIER})"
+    rf'|(?P<{CELL}>(?!//)[^\s":{{}}]+|{STRING})(?=[ \t]*:))',
+    "symbols": rf'{COMMENT}|(?<=\w)[ \t]*=(?=[ \t]*[+<])|"(?P<quoted>{STRING[1:-1]})"|(?P<{SYMBOL}>[^\s"]+)',
     "rules": rf"(?:^|\{{)[ \t]*(?P<{RULE}>{IDENTIFIER}):|{COMMENT}|{STRING}|{CLASS}"
     rf"|(?:\bwhere|\band|,)[ \t]+(?P<variable>{IDENTIFIER})[ \t]+in\b",
     "features": rf"(?:^|\{{)[ \t]*(?P<{FEATURE}>{IDENTIFIER})(?=[ \t]*[=:])",
@@ -62,7 +65,15 @@ class FstlLexer(Lexer):
         return [kind.keyword for kind in self.declarations.values() if kind.body in bodies]
 
     def declaration_at(self, text: str, at: int = 0) -> re.Match[str] | None:
-        return self._definition.match(text, at) or self._listing.match(text, at)
+        patterns = self._definition, re.compile(_CATEGORY), self._listing
+        return next(filter(None, (pattern.match(text, at) for pattern in patterns)), None)
+
+    def defines(self, kind: str, name: str) -> bool:
+        """A line of tags defines a name only if it is a category."""
+        return name != kind if kind == "tags" else super().defines(kind, name)
+
+    def exports(self, kind: str, name: str) -> bool:
+        return self.defines(kind, name)
 
     def headings(self, text: str) -> Iterator[Heading]:
         for start, end, _ in tokens.extents(text, self.models, self._definition):
@@ -79,6 +90,7 @@ class FstlLexer(Lexer):
             begin = heading(any_of(self._having(body)), DOTTED_NAME).pattern + r"([ \t]*)(\{|(?=//|$))"
             return Region(Match(begin, ("", "keyword", "", name_style, "", "punctuation")), body, _CLOSE)
 
+        conditions = any_of([*tokens.CONDITION_WORDS, "and", "or", "not"])
         expression: list[Match | Region] = [
             Match(f"re{STRING}", "class"),
             _TEXT,
@@ -86,19 +98,25 @@ class FstlLexer(Lexer):
             Match(rf"(?<![\w']){CLASS}", "class"),
             _WEIGHT,
             Match(rf"(?:{any_of(self.functions)})(?=\()", "function"),
+            Match(rf"({conditions})([ \t]+)(not[ \t]+|)({IDENTIFIER})", ("keyword", "", "keyword", "label")),
+            Match(rf"(?:{conditions})(?=[ \t]*\()", "keyword"),
             Match(DOTTED_NAME, "name"),
-            Match(r"(?<=[\s(])\+\w[\w-]*+", "symbol"),
+            Match(r"(?<![^\s({])(?:\+\w[\w-]*+(?:/\w[\w-]*+)*+)++", "symbol"),
             Match(r"\d+\.?\d*(?:[eE][-+]?\d+)?", "number"),
             Match(r"<=>|/<=|=>|<=|->|!=|[→=|&@~*+?:/_#.-]", "operator"),
             Region(Match(r"\{", "punctuation"), "block", _CLOSE),
             Match(r"[(),\[\]]", "punctuation"),
         ]
+        named_tags = heading("tags", IDENTIFIER).pattern + r"([ \t]*)(=)"
+        category = Match(named_tags, ("", "keyword", "", "declared", "", "operator"))
+        attributes = Match(rf'(?<=[^\s:])[ \t]+\[(?:{STRING}|[^\]"\n])*+\]|(?<=:)[ \t]+\[[^\]\n=]*=[^\]\n]*\]', "label")
         verdicts = any_of(word for keyword in self._having("tests") for word in self.declarations[keyword].words)
         return {
             "root": [
                 _COMMENT,
                 literal_block("entries", "declared"),
                 literal_block("tests", "name"),
+                Region(category, "symbols", Match("$", "")),
                 Region(heading(rf"(?:{any_of(self._having('symbols'))})(?=[ \t])"), "symbols", Match("$", "")),
                 Region(heading(_FEATURES), "features", Match("$", "")),
                 heading(any_of(self.exported), IDENTIFIER),
@@ -114,7 +132,7 @@ class FstlLexer(Lexer):
                 whole_words(self.block_words),
                 *expression,
             ],
-            "entries": [_COMMENT, _TEXT, _WEIGHT, _SYMBOL, Match(":", "operator"), Match(r"\w+", "")],
+            "entries": [_COMMENT, attributes, _TEXT, _WEIGHT, _SYMBOL, Match(":", "operator"), Match(r"\w+", "")],
             "features": [
                 _COMMENT,
                 _TEXT,

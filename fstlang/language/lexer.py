@@ -100,6 +100,9 @@ class Lexer:
             rule, name_group = rules[found.lastindex or 0]
             yield Heading(rule.declares, found.start(), found.span(name_group if rule.name_group else 0))
 
+    def defines(self, kind: str, name: str) -> bool:
+        return kind not in self.nameless
+
     def exports(self, kind: str, name: str) -> bool:
         return kind in self.exported
 

@@ -20,6 +20,7 @@ class Fstl(Notation):
     endings = (NATIVE_SUFFIX,)
     starters = (
         ("untitled.fstl", "New morphology"),
+        ("paradigms.fstl", "New paradigms"),
         ("automaton.fstl", "New automaton"),
         ("syntax.fstl", "New sentence grammar"),
     )

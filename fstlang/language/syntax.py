@@ -436,6 +436,7 @@ class Inflected(NamedTuple):
     stems: set[str]  # the names of those that its cells need
     columns: list[str]  # the headings that replace one of its stems or cells
     takes_entries_as_listed: bool  # rather than an expression that has them in it
+    arrows: list[tuple[str, str, str]]  # for its picture
 
 
 @dataclass(eq=False)

@@ -30,7 +30,7 @@ _LAST_TOKEN = re.compile(r"(?:[/<]?<?=>?|->|\w+|\S)$")
 CONDITION_WORDS = ("where", "if", "unless")
 FLAG_FUNCTIONS = {"set": "P", "require": "R", "forbid": "D", "clear": "C", "unify": "U"}
 
-Members = Literal["", "symbols", "rules", "states", "categories", "values", "parameters", "features"]
+Members = Literal["", "symbols", "rules", "states", "categories", "values", "parameters", "features", "stems"]
 
 
 class Declaration(NamedTuple):
@@ -59,6 +59,7 @@ _DECLARATIONS = (
     Declaration(
         "paradigm",
         'a paradigm reads: paradigm Name like Parent for Noun { ... }; its lines: stem weak = stem; +PL : weak "s"',
+        members="stems",
         words=("stem",),
         header_words=("like", "from", "encoding", "for"),
     ),

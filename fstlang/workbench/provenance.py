@@ -9,11 +9,10 @@ from fstlang.base.diagnostics import Span
 from fstlang.language import syntax
 from fstlang.language.build import Build
 from fstlang.language.conditions import AttributeTest, attribute_text, tests_in
+from fstlang.language.morphology.attributes import OWN_FORMS
 from fstlang.language.morphology.nodes import Where
 from fstlang.language.syntax import Definition, Entries
 from fstlang.workbench.entry_tables import EntryTable, TakingParadigm
-
-OWN_FORMS = ("lemma", "form")
 
 
 def rows_of(entries: Entries) -> Sequence[int]:

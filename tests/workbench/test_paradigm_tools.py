@@ -2,7 +2,9 @@
 
 import pytest
 
+from fstlang.apps.repl.lines import statements
 from fstlang.base.settings import DEFAULT_SETTINGS
+from fstlang.editing.scratchpad import Scratchpad
 from fstlang.loading.explaining import explainable
 from fstlang.loading.session import Session
 from fstlang.models.checking import check
@@ -153,3 +155,27 @@ def test_an_edit_leaves_the_other_paradigm_as_it_was_compiled(built):
     ):
         new_talo, new_kala = machines(built(grammar, table, session))
         assert (new_talo is talo, new_kala is kala) == (True, False)
+
+
+def test_pictures_of_a_paradigm_and_of_a_choice_of_them(built):
+    def arrows(name):
+        table, states, caption = build.compiler.model(build.module.scope[name]).diagram
+        arcs = ((state, arc) for state in range(table.states) for arc in table.leaving(state))
+        return {(states[state], table.symbol(arc[0]), states[arc[2]]) for state, arc in arcs} | {caption}
+
+    build = built()
+    own = {("", "Noun where class = 9", "stem"), ("stem", "stem @ AtoO", "plural"), ("plural", "+N+PL+PAR:^ja", "the word")}
+    assert own <= arrows("Kala")
+    assert {("", "Noun where class = 1", "Talo"), ("Talo", "+N+SG+GEN:^n (weak)", "the word"), "then Seams"} <= arrows(
+        "Nouns"
+    )
+
+
+def test_paradigms_can_be_typed_one_by_one(built):
+    built()
+    pad = Scratchpad("<repl>")
+    chosen = [pad.declare(text, stay=True) for text in statements(GRAMMAR.splitlines())]
+    assert [name for names in chosen for name in names] == ["Noun", "AtoO", "Weaken", "Talo", "Kala", "Seams", "Nouns"]
+    pad.declare("tags Number = +PL +SG")
+    pad.declare('paradigm Base {\nstem weak = stem\n+N+PL+NOM : weak "^d"\n}')
+    assert (pad.model.parser.texts("talod", 9), pad.model.categories["Number"]) == (["talo+N+PL+NOM"], ("+PL", "+SG"))

@@ -29,12 +29,14 @@ from fstlang.models.kind import Kind
 from fstlang.models.registry import kind_of
 from fstlang.models.testing import run_tests
 from fstlang.workbench.explain.explanation import DerivationStep
+from fstlang.workbench.paradigms import paradigm_of
 from fstlang.workbench.samples import SHOWN, pair_lines
 from fstlang.workbench.uses import WordSampler
 
 BUNDLE = "bundle"  # a kind of `HoverTarget`, whose name is its text
 MOST_SEGMENTS_SHOWN = 100
 MOST_GRAMMARS_KEPT = 6
+MOST_FORMS = 100
 SAMPLES_FOR_RULES = 400
 SECONDS_FOR_A_RULE = 1.5
 
@@ -183,14 +185,24 @@ def _own_samples(build: Build, target: HoverTarget) -> list[HoverSection]:
             target.kind != RULE
             and definition.name == target.name
             and _is_in(definition, target)
-            and not definition.parameters
+            and definition.is_model
         ):
             if not build.compiler.build(definition):
                 break
             if _is_rules(model := build.compiler.model(definition)) and definition is not build.chosen:
                 break
-            return [HoverSection(sizes(model), sample_lines(model))]
+            return [HoverSection(sizes(model), _model_word(build, definition) or sample_lines(model))]
     return []
+
+
+def _model_word(build: Build, paradigm: Definition) -> list[str]:
+    """The table of a paradigm's first entry, as the whole grammar spells it."""
+    lemmas = (lemma for entries in paradigm.inflects.entries for lemma in entries.uppers) if paradigm.inflects else ()
+    whole = build.compiler.model(build.chosen)
+    if not (isinstance(whole, Transducer) and (lemma := next(iter(lemmas), None))):
+        return []
+    found = paradigm_of(whole, lemma, MOST_FORMS)
+    return list(map(printable, str(found).split("\n"))) if found.forms else []
 
 
 def _is_rules(model: Model) -> bool:

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from fstlang.apps.lsp.features import offers_in_bundle
+from fstlang.apps.lsp.lexicons import ATTRIBUTE, Lexicon, declaration_of, lexicons_of
 from fstlang.apps.lsp.project import Project
 from fstlang.base.diagnostics import Span
 from fstlang.base.symbols import nfc
+from fstlang.editing.attributes import Asked, asked_at_the_end, offers_for
 from fstlang.editing.outline import Declared, FileLink, Outline
-from fstlang.language.fstl_lexer import FEATURE
+from fstlang.language.conditions import attribute_name
+from fstlang.language.fstl_lexer import CELL, FEATURE, STEM
 from fstlang.language.lexer import RULE, SYMBOL
 from fstlang.language.phonology.features import feature_key
+from fstlang.language.tokens import CONDITION_WORDS
 from fstlang.loading.models import shipped_names
 from fstlang.loading.registry import FSTL
 
 _BEGUN_SYMBOL = re.compile(r'(?:\+|%?[<{]|@)[^\s+<>{}":]*$')
+_REST_OF_WORD = re.compile(r'[^\s"|,=!@(){}\[\]]*')
 _BEGUN_PATH = re.compile(r'(?:\bimport|\bfrom|\btreebank|\b(?:corpus|frequencies|mistakes)\s*=)\s*"([^"]*)$')
 
 
@@ -29,7 +34,8 @@ class Proposal(NamedTuple):
 
 
 class Cursor:
-    def __init__(self, project: Project, outline: Outline, offset: int) -> None:
+    def __init__(self, project: Project, outline: Outline, offset: int, related: Sequence[Outline] = ()) -> None:
+        self._known_related = related
         self.project = project
         self.outline = outline
         self.offset = offset
@@ -71,8 +77,10 @@ class Cursor:
             return None
         if self.inside and self.inside.is_definition:
             for declared in (self.inside, *self.inside.members):
-                if declared.kind != "state" and declared.place.start <= self.offset <= declared.place.end:
+                if declared.kind not in ("state", CELL) and declared.place.start <= self.offset <= declared.place.end:
                     return declared
+        if asked := self.attribute:
+            return None if asked.attribute else declaration_of(attribute_name(asked.begun), self.lexicons())
         if self.piece == "name" and not self.is_in_entry:
             # A category may have hyphens, which elsewhere subtract.
             long = next(
@@ -102,8 +110,37 @@ class Cursor:
         )
         return max(fitting, key=lambda symbol: len(symbol.name), default=None)
 
-    def _related(self) -> Iterator[Outline]:
-        return self.project.outlines_of([self.path, *self.project.grammar_of(self.path)])
+    def _related(self) -> Sequence[Outline]:
+        if not self._known_related:
+            self._known_related = list(self.project.outlines_of([self.path, *self.project.grammar_of(self.path)]))
+        return self._known_related
+
+    def lexicons(self, *, is_typing: bool = False) -> list[Lexicon]:
+        return list(lexicons_of(self._related(), self.project.encoding, self.line if is_typing else None))
+
+    def _asked(self, end: int) -> Asked | None:
+        if not (self.outline.is_native and self.inside and self.is_in_body) or self._is_in(*FSTL.lexer.models):
+            return None
+        return asked_at_the_end(self.outline.source.text[self.inside.whole.start : end])
+
+    @property
+    def attribute(self) -> Asked | None:
+        """The attribute under the cursor; or the value, with its attribute."""
+        rest = _REST_OF_WORD.match(self.outline.source.text, self.offset)
+        asked = self._asked(rest.end()) if rest and self.piece != "comment" else None
+        return asked if asked and asked.begun else None
+
+    def references(self) -> Iterator[Span]:
+        """Every place in the grammar's files from which the cursor would lead to the same declaration."""
+        if not (target := self.target()):
+            return
+        name = self.attribute.begun if self.attribute and target.kind == ATTRIBUTE else target.name
+        word = re.compile(r"(?<!\w)" * name[:1].isalnum() + re.escape(name) + r"(?!\w)" * name[-1:].isalnum())
+        for outline in self._related():
+            for found in word.finditer(outline.source.text):
+                other = Cursor(self.project, outline, found.start() + (len(name) > 1), self._related()).target()
+                if other and str(other.place) == str(target.place):
+                    yield outline.source.span(*found.span())
 
     def symbols(self) -> dict[str, Declared]:
         declared = (
@@ -121,7 +158,8 @@ class Cursor:
             names = {nfc(value.name): value for flag in flags for value in flag.members} | names
             members = self.inside.members if self.inside and self.is_in_body else ()
             members = tuple(m for m in members if m.kind != "variable" or self._is_in_rule_of(m))
-            return names | {nfc(m.name): m for m in reversed(members) if m.kind not in (RULE, SYMBOL)}
+            members = (*members, *self._inherited_stems(names))
+            return names | {nfc(m.name): m for m in reversed(members) if m.kind not in (RULE, SYMBOL, CELL)}
         others = [o for o in self._related() if o.notation is self.outline.notation and o is not self.outline]
         everywhere = [found for outline in (*others, self.outline) for found in outline.declarations]
         # A script may define a name again, and then means the last one before.
@@ -133,6 +171,13 @@ class Cursor:
         start, end = sorted([self.offset, variable.place.start])
         members = self.inside.members if self.inside else ()
         return not any(m.kind == RULE and start < m.place.start < end for m in members)
+
+    def _inherited_stems(self, names: dict[str, Declared]) -> Iterator[Declared]:
+        family = [self.inside] if self.inside and self._is_in("paradigm") else []
+        for paradigm in family:
+            if (parent := names.get(nfc(paradigm.parent))) and parent not in family:
+                family.append(parent)
+                yield from (member for member in parent.members if member.kind == STEM)
 
     def _imported(self, outline: Outline, above: tuple[Outline, ...]) -> dict[str, Declared]:
         names: dict[str, Declared] = {}
@@ -147,8 +192,11 @@ class Cursor:
             return []
         if self.outline.is_native and (path := _BEGUN_PATH.search(self.before)):
             return self._files(path[1])
+        if asked := self._asked(self.offset):
+            found = offers_for(asked, [lexicon.entries for lexicon in self.lexicons(is_typing=self.is_in_entry)])
+            return [Proposal(text, "value" if asked.attribute else ATTRIBUTE, len(asked.begun)) for text in found]
         if (symbol := _BEGUN_SYMBOL.search(self.before)) and (
-            self.piece == "text" or self.is_in_entry or self._is_in("grammar", "LEXICON")
+            self.piece == "text" or self.is_in_entry or self._is_in("grammar", "LEXICON", "paradigm", "gloss")
         ):
             return [Proposal(name, SYMBOL, len(symbol[0])) for name in self.symbols() if name.startswith(symbol[0][:1])]
         is_expression = self.outline.is_native and not self.is_in_entry and not self._is_in(*FSTL.lexer.models)
@@ -178,6 +226,8 @@ class Cursor:
 
     def _inside_declaration(self, typed: int, *, begins_line: bool) -> list[Proposal]:
         words = FSTL.lexer.declarations[self.inside.kind].words if self.inside else ()
+        if self.inside and self._is_in("define", "morphotactics", "paradigm", "rules", "twolevel") and not begins_line:
+            words += (*CONDITION_WORDS, *FSTL.lexer.declarations[self.inside.kind].header_words)
         keywords = [Proposal(word, "keyword", typed) for word in words]
         if self.is_in_entry:
             return keywords if begins_line else []

@@ -49,7 +49,7 @@ class Project:
 
     def outlines_of(self, paths: Sequence[Path]) -> Iterator[Outline]:
         """Of these files and all that they import, the nearest first."""
-        pending = list(paths)
+        pending = list(dict.fromkeys(paths))
         for path in pending:
             if outline := self.outline(path):
                 yield outline

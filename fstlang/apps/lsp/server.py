@@ -15,6 +15,7 @@ from pygls.uris import to_fs_path
 from fstlang import __version__
 from fstlang.apps.lsp import hovers
 from fstlang.apps.lsp.backend import BUNDLE, EditorBackend, EditorDiagnostic, HoverSection, HoverTarget
+from fstlang.apps.lsp.lexicons import summary
 from fstlang.apps.lsp.names import Cursor
 from fstlang.apps.lsp.positions import offset_of, offset_of_point, range_of
 from fstlang.apps.lsp.project import Project
@@ -25,6 +26,8 @@ from fstlang.base.settings import CompileSettings
 from fstlang.base.symbols import nfc
 from fstlang.base.workers import Interrupted, WorkerFailed
 from fstlang.editing.outline import Declared, notation_of
+from fstlang.language.conditions import attribute_name
+from fstlang.language.fstl_lexer import CELL, STEM
 from fstlang.language.lexer import RULE, SYMBOL
 from fstlang.language.operators import FUNCTIONS
 
@@ -36,6 +39,8 @@ _COMPLETION_KINDS = {
     "file": types.CompletionItemKind.File,
     SYMBOL: types.CompletionItemKind.Constant,
 }
+_MEMBER_KINDS = {RULE: types.SymbolKind.Function, STEM: types.SymbolKind.Variable, CELL: types.SymbolKind.Field}
+_AtAPlace = types.DefinitionParams | types.ReferenceParams | types.HoverParams | types.CompletionParams
 
 server = LanguageServer("fstlang", __version__, types.TextDocumentSyncKind.Full)
 
@@ -106,7 +111,7 @@ class Editor:
         ]
         server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(self.uri_of(path), marks))
 
-    def cursor(self, params: types.DefinitionParams | types.HoverParams | types.CompletionParams) -> Cursor | None:
+    def cursor(self, params: _AtAPlace) -> Cursor | None:
         if not ((path := _path_of(params.text_document.uri)) and (outline := self.project.outline(path))):
             return None
         return Cursor(
@@ -122,11 +127,21 @@ class Editor:
             return types.Location(self.uri_of(Path(target.place.source.name)), self.range_of(target.place))
         return None
 
+    def references(self, params: types.ReferenceParams) -> list[types.Location]:
+        if not ((cursor := self.cursor(params)) and (target := cursor.target())):
+            return []
+        places = [place for place in cursor.references() if params.context.include_declaration or place != target.place]
+        return [types.Location(self.uri_of(Path(place.source.name)), self.range_of(place)) for place in places]
+
     async def hover(self, params: types.HoverParams) -> types.Hover | None:
         if not (cursor := self.cursor(params)) or cursor.piece == "comment":
             return None
         parts, question = [], None
-        if cursor.inside and cursor.is_in_entry:
+        if asked := cursor.attribute:
+            attribute, value = (asked.attribute, asked.begun) if asked.attribute else (attribute_name(asked.begun), "")
+            lines_shown = summary(attribute, nfc(value), [lexicon.entries for lexicon in cursor.lexicons()])
+            parts += [hovers.markdown(HoverSection("Entries", lines_shown))] if lines_shown else []
+        elif cursor.inside and cursor.is_in_entry:
             line = cursor.line.line_index
             question = HoverTarget(cursor.path, cursor.inside.kind, "", range(line, line + 1))
         elif target := cursor.target():
@@ -171,11 +186,11 @@ class Editor:
         def symbol(declared: Declared) -> types.DocumentSymbol:
             return types.DocumentSymbol(
                 declared.name,
-                types.SymbolKind.Function if declared.kind == RULE else types.SymbolKind.Class,
+                _MEMBER_KINDS.get(declared.kind, types.SymbolKind.Class),
                 self.range_of(declared.whole),
                 self.range_of(declared.place),
                 detail=declared.kind,
-                children=[symbol(member) for member in declared.members if member.kind == RULE],
+                children=[symbol(member) for member in declared.members if member.kind in _MEMBER_KINDS],
             )
 
         outline = self.project.outline(path) if (path := _path_of(params.text_document.uri)) else None
@@ -202,6 +217,7 @@ def serve(settings: CompileSettings) -> None:
         types.TEXT_DOCUMENT_DID_CLOSE: editor.closed,
         types.WORKSPACE_DID_CHANGE_WATCHED_FILES: editor.changed_on_disk,
         types.TEXT_DOCUMENT_DEFINITION: editor.definition,
+        types.TEXT_DOCUMENT_REFERENCES: editor.references,
         types.TEXT_DOCUMENT_HOVER: editor.hover,
         types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: editor.symbols,
     }

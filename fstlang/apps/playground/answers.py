@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from html import escape
 from itertools import islice
 
@@ -12,9 +12,10 @@ from fstlang.apps.playground import limits
 from fstlang.apps.playground.messages import PageQuery, Reply, refusal
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.model import Model
-from fstlang.fst.transducer import Transducer
+from fstlang.fst.transducer import Diagram, Transducer
 from fstlang.io.treebanks import unescaped
 from fstlang.language.build import Build
+from fstlang.language.diagrams import paradigm_diagram
 from fstlang.models.explaining import explain
 from fstlang.models.grammar.answering import ParsedSentence, ParseOptions
 from fstlang.models.grammar.chart import Parse, list_trees
@@ -24,10 +25,13 @@ from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
 from fstlang.models.kind import View
 from fstlang.models.pictures import picture_of
 from fstlang.models.registry import kind_of
-from fstlang.output.table import PAGE, Formatter
+from fstlang.output.table import PAGE, Formatter, html_table
+from fstlang.text.analysis import TagSet
+from fstlang.text.glossing import Glosser
 from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.lexicons import LexiconDiagram, lexicon_diagram_of
 from fstlang.workbench.drawing.machines import TooLargeToDraw, word_picture
+from fstlang.workbench.paradigms import paradigm_of
 
 PAIR = re.compile(r"(.+?)\s+(<?->|<-)\s+(.+)")  # as in a test block
 
@@ -41,6 +45,21 @@ class InputAnswerer:
     @cached_property
     def diagram(self) -> LexiconDiagram | None:
         return lexicon_diagram_of(self.build.chosen, self.build.compiler.evaluator)
+
+    @cached_property
+    def sketch(self) -> Diagram | None:
+        return paradigm_diagram(self.build.chosen)
+
+    def _glosses(self, model: Transducer, word: str, analyses: list[tuple[str, float]]) -> str:
+        """Only of a grammar with glosses or paradigms, since its morphs are compiled for this."""
+        if not model.morph_source.is_wanted:
+            return ""
+        try:
+            model.morph_source.held = self.build.compiler.morphs(self.build.chosen)
+        except FstlangError as error:
+            return f'<p class="hint">No gloss: {escape(error.diagnostics[0].message)}</p>'
+        rows = [[found.analysis, found.segments, found.gloss] for found in Glosser(model).glosses(word, analyses)]
+        return html_table([["analysis", "morphs", "gloss"], *rows])
 
     def to(self, query: PageQuery) -> Reply:
         if isinstance(self.model, Transducer):
@@ -65,12 +84,22 @@ class InputAnswerer:
     def _word(self, model: Transducer, query: PageQuery) -> Reply:
         pair = PAIR.fullmatch(query.text)
         text, expected = (pair[1], pair[3]) if pair else (query.text, None)
-        views = [
-            name for name, is_there in {"Diagram": self.diagram, "Machine": True, "Path": text}.items() if is_there
-        ]
+        analyses = model.parser.weighted(text, limits.SHOWN_RESULTS) if text else []
+        lemma = _lemma_of(model, analyses[0][0] if analyses else text) if model.categories else ""
+        table = cache(lambda: paradigm_of(model, lemma, limits.SHOWN_FORMS))
+        has_table, sketch = bool(lemma and table().forms), None if self.diagram else self.sketch
+        there = {"Diagram": self.diagram, "Paradigm": has_table, "Machine": True, "Path": text}
+        views = [name for name, is_there in there.items() if is_there]
+        if sketch:  # it cannot show a word's path, so the word's table comes first
+            views.insert(has_table, "Diagram")
         view = _view_among(views, query)
 
         def picture() -> Reply:
+            if view == "Paradigm":
+                more = "" if table().is_complete else f"<p>These are the first {limits.SHOWN_FORMS} forms.</p>"
+                return {"html": Formatter(PAGE)(table()) + more}
+            if view == "Diagram" and sketch:
+                return _drawn(picture_of(model))
             if view == "Diagram" and self.diagram and (picture := self.diagram.picture(model, text)):
                 return _drawn(picture)
             try:
@@ -82,7 +111,8 @@ class InputAnswerer:
 
         def answer() -> Reply:
             explanation = explain(self.build, text, expected)
-            return {"html": explanation.html(), "accepted": explanation.accepted}
+            glosses = self._glosses(model, text, analyses) if analyses and not pair else ""
+            return {"html": glosses + explanation.html(), "accepted": explanation.accepted}
 
         return _reply(query, views, picture, answer)
 
@@ -115,6 +145,10 @@ class InputAnswerer:
             return [*(f"probability {text}" for text in parsed.probability_of(tree)), *meanings]
 
         return _reply(query, views, picture, answer, "try a shorter sentence")
+
+
+def _lemma_of(model: Transducer, analysis: str) -> str:
+    return TagSet(model.long_symbols).analysis(analysis).lemma
 
 
 def _view_among(views: Sequence[str], query: PageQuery) -> str:

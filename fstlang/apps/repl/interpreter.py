@@ -203,7 +203,7 @@ class Interpreter:
 
     def model_names(self) -> list[str]:
         scope = self.pad.build.module.scope if self.pad.has_model else {}
-        return [name for name, definition in scope.items() if not definition.parameters]
+        return [name for name, definition in scope.items() if definition.is_model]
 
     def _load(self, names: str) -> None:
         if not names:

@@ -18,10 +18,15 @@ from prompt_toolkit.lexers import DynamicLexer, PygmentsLexer
 from prompt_toolkit.styles import Style
 
 from fstlang.apps.repl.interpreter import Interpreter
-from fstlang.base.diagnostics import FstlangError, printable
+from fstlang.base.diagnostics import FstlangError, Source, printable
+from fstlang.editing import attributes
 from fstlang.editing.highlighting import PYGMENTS_LEXERS
+from fstlang.editing.outline import Outline
 from fstlang.fst.table import Side
 from fstlang.fst.transducer import Transducer
+from fstlang.language.fstl_lexer import STEM
+from fstlang.language.syntax import Entries
+from fstlang.language.tokens import CONDITION_WORDS
 from fstlang.loading.models import shipped_names
 from fstlang.loading.registry import FSTL
 from fstlang.workbench.samples import completions
@@ -74,13 +79,17 @@ class ReplCompleter(Completer):
     def _in_declaration(self, text: str) -> Iterator[Completion]:
         build = self.interpreter.pad.last_build
         parts = build.module.with_imports() if build else []
-        if tag := re.search(r"[+<{][^\s+<{\"]*$", text):
+        if asked := attributes.asked_at_the_end(text):
+            lexicons = [d.body for part in parts for d in part.definitions if isinstance(d.body, Entries)]
+            yield from _fitting(asked.begun, attributes.offers_for(asked, lexicons))
+        elif tag := re.search(r"[+<{][^\s+<{\"]*$", text):
             yield from _fitting(tag[0], sorted({s for part in parts for s in (*part.tags, *part.symbols)}))
         else:
             name = re.split(r"[^\w.]", text)[-1]
-            yield from _fitting(
-                name, [*(build.module.scope if build else ()), *FSTL.lexer.functions, *FSTL.lexer.block_words]
-            )
+            typed = Outline(Source("", f"{self.interpreter.pad.text()}{text}"), FSTL).declarations
+            stems = [m.name for found in typed for m in found.members if m.kind == STEM and text.startswith("paradigm")]
+            words = [*FSTL.lexer.functions, *FSTL.lexer.block_words, *FSTL.lexer.header_words, *CONDITION_WORDS]
+            yield from _fitting(name, [*stems, *(build.module.scope if build else ()), *words])
 
     def _words(self, typed: str) -> list[str]:
         pad = self.interpreter.pad

@@ -23,6 +23,7 @@ from fstlang.language.morphology.limited_rules import Binder, limited
 from fstlang.language.morphology.nodes import Paradigm, Where
 from fstlang.language.morphology.paradigms import Inflector, listings_of
 from fstlang.language.morphology.partition import Partition, carriers, lexicons_in
+from fstlang.language.morphology.sketches import arrows_of
 from fstlang.language.operators import GUESS
 from fstlang.language.rewriting import called_function, either, inlined, mapped, with_body
 from fstlang.language.syntax import Definition, Entries, Module, Name, Node
@@ -88,7 +89,8 @@ class _Expander:
         lexicons = lexicons_in(subject)
         columns = [heading for entries in lexicons for heading in self.inflector.columns(entries, inflection)]
         is_listed = all(entries for _, entries in listings_of(subject))
-        definition.inflects = syntax.Inflected(lexicons, tags, gaps, inflection.needed_stems, columns, is_listed)
+        needed, arrows = inflection.needed_stems, list(arrows_of(paradigm.subject, inflection))
+        definition.inflects = syntax.Inflected(lexicons, tags, gaps, needed, columns, is_listed, arrows)
         return self.expanded(self.inflector.words(definition, subject, inflection))
 
     def _form(self, node: Node) -> Node:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
@@ -34,7 +35,7 @@ class Inflection:
     stems: dict[str, Stem]  # one that a child redefines in terms of itself stays, with a prime
     cells: dict[frozenset[str], Cell]  # by their tags, in whatever order
 
-    @property
+    @cached_property
     def needed_stems(self) -> set[str]:
         used = [stem for cell in self.cells.values() if cell.form for stem in stems_in(cell.form)]
         needed = reachable(used, lambda name: stems_in(self.stems[name].form) if name != SURFACE else ())

@@ -24,7 +24,7 @@ from fstlang.fst.explore import reachable
 from fstlang.fst.table import Arc, ArcTable
 from fstlang.fst.transducer import Diagram, Transducer
 from fstlang.language import syntax
-from fstlang.language.diagrams import EMPTY, diagram_of, is_outlined, label_text
+from fstlang.language.diagrams import EMPTY, diagram_of, is_outlined, label_text, paradigm_diagram
 from fstlang.language.evaluator import Evaluator
 from fstlang.language.operators import CONCAT
 from fstlang.language.syntax import Definition, Node, applies
@@ -100,6 +100,8 @@ class LexiconDiagram:
 
 def lexicon_diagram_of(definition: Definition, evaluator: Evaluator) -> LexiconDiagram | None:
     """Of the first stage of a definition, if that is made of lexicons."""
+    if paradigm_diagram(definition):
+        return None
     later: list[Node] = []
     node: Node = definition.body
     has_plain_flags = False

@@ -29,6 +29,7 @@ from fstlang.fst.rules.twolevel.constraints import TwoLevelRules
 from fstlang.fst.table import NOT_FINAL, ArcTable, Side
 from fstlang.fst.transducer import Transducer
 from fstlang.language.conditions import attribute_text, condition_text
+from fstlang.language.morphology.attributes import OWN_FORMS
 from fstlang.text.analysis import TagSet
 from fstlang.workbench.entry_tables import EntryTable, TakingParadigm
 from fstlang.workbench.explain import faults
@@ -39,7 +40,6 @@ from fstlang.workbench.structure import Component
 MOST_PATHS = 300
 MOST_FORMS = 3
 LARGEST = 300_000  # states and arcs of one machine around the rows
-OWN_FORMS = ("lemma", "form")
 
 
 class RowCause(NamedTuple):

@@ -314,3 +314,71 @@ rules Sounds {
     assert await editor.offers("sounds.fstl", "[place = ‸labial]") == {"labial": "", "coronal": ""}
     assert "b p" in await editor.hover("sounds.fstl", "[place = la‸bial]")
     assert "b→p d→t" in await editor.hover("sounds.fstl", "[-vo‸ice]")
+
+
+DECLENSION = """tags +N
+tags Number = +SG +PL
+lexicon Noun from "stems.tsv"
+lexicon Verb {
+    puhu [conjugation = 52]
+}
+paradigm Base {
+    stem weak = stem
+    +N+SG : stem
+    +N+PL : weak "t"
+}
+paradigm Kala like Base for Noun where class = 9 {
+    +N+PL : weak "d"
+}
+define Words = Kala | (Verb where conjugation = 52) Number?
+"""
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def declining(editor, here):
+    here("stems.tsv", "form\tclass\tgloss\nkala\t9\tfish\nsana\t9\tword\n")
+    here("d.fstl", DECLENSION)
+    return editor
+
+
+async def test_stems_attributes_and_categories_lead_to_their_declarations(declining):
+    places = {'we‸ak "d"': ("d.fstl", 8), "where cl‸ass": ("stems.tsv", 1), "where conj‸ugation": ("d.fstl", 5)}
+    for marked, place in (places | {"Num‸ber?": ("d.fstl", 2), '+N+P‸L : weak "d"': ("d.fstl", 2)}).items():
+        assert await declining.definition("d.fstl", marked) == place
+    for marked, lines in {"stem we‸ak": [8, 10, 13], "Ba‸se {": [7, 12], "where conj‸ugation": [5, 15]}.items():
+        asked = types.ReferenceParams(types.ReferenceContext(True), **declining.at("d.fstl", marked))
+        found = await declining.client.text_document_references_async(asked)
+        assert [place.range.start.line + 1 for place in found] == lines
+    document = declining.at("d.fstl", "‸tags")["text_document"]
+    outline = await declining.client.text_document_document_symbol_async(types.DocumentSymbolParams(document))
+    members = {found.name: [member.name for member in found.children] for found in outline}
+    assert (members["Number"], members["Base"]) == ([], ["weak", "+N+SG", "+N+PL"])
+
+
+async def test_hovers_on_paradigms_and_attributes(declining):
+    shown = {"Ka‸la like": "kalad", "Ba‸se {": "stem weak", "cl‸ass =": "class = 9: 2", "class = ‸9": "kala, sana"}
+    for marked, text in shown.items():
+        assert text in await declining.hover("d.fstl", marked)
+
+
+@pytest.mark.parametrize(
+    ("addition", "wanted"),
+    [
+        ("define A = Noun where ", {"class", "gloss", "conjugation", "only"}),
+        ("define A = Noun where class = 9 and not gloss = fish | w", {"word"}),
+        ('rules R {\n    r: "a" -> "b" unless (cl', {"class"}),
+        ("lexicon More {\n    sano [rare, conjugation = ", {"52"}),
+        ("paradigm P like Kala {\n    +N+PL : we", {"weak", "stem"}),
+        ("paradigm P like Kala {\n    +N+", {"+SG", "+PL"}),
+    ],
+)
+async def test_completion_of_attributes_values_stems_and_tags(declining, addition, wanted):
+    declining.write("d.fstl", DECLENSION + addition)
+    assert wanted <= set(await declining.offers("d.fstl", addition + "‸"))
+
+
+async def test_a_finding_is_marked_in_its_row(declining, here):
+    here("stems.tsv", "form\tclass\nkala\t9\nkivi\t7\n")
+    declining.write("d.fstl")
+    [mark] = await declining.marks("stems.tsv", "no paradigm takes kivi")
+    assert mark.range.start.line == 2

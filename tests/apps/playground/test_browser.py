@@ -212,3 +212,55 @@ def test_the_answer_neither_waits_for_the_picture_nor_fails_with_it(page, server
     assert page.get_attribute("#answer", "data-accepted") == "true"
     page.try_input("foxes")
     assert page.is_hidden("#no-picture")
+
+
+def test_a_word_has_its_gloss_and_its_paradigm(page):
+    page.choose("#menu", "new:paradigms.fstl")
+    page.try_input("kaloja")
+    assert page.texts("#answer .results td") == ["kala+N+PL+PAR", "kalo-ja", "fish-PL.PAR"]
+    assert page.texts("#forms td") == ["kala", "kalat", "kalan", "kalojen", "kalaa", "kaloja"]
+    page.press_button("#views >> text=Diagram")
+    assert "Noun where class = 9" in page.text_content("#picture")
+
+
+def test_a_long_table_is_edited_as_a_grid(page, server):
+    def cell(row, column):
+        return f'[aria-label="Row {row}, column {column}"]'
+
+    rows = ["form,class,gloss", 'talo,1,"house, home"', *(f"w{at},1," for at in range(30_000)), "kivi,x,stone"]
+    (table := server.folder / "long.csv").write_bytes("\r\n".join([*rows, ""]).encode())
+    (server.folder / "long.fstl").write_text('lexicon Noun from "long.csv" { class in 1 | 9 }\n')
+    page.reload()
+    page.settle()
+    page.choose("#menu", "long.fstl")
+    page.click("#messages button")
+    page.wait_for_selector(f"#table .error {cell(30_003, 2)}:focus")
+    assert page.input_value(cell(1, 2)) == "class"
+    assert page.locator("#table [role=row]").count() < 80
+    page.keyboard.type("9")
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type(MARKUP + ",")
+    page.wait_for_selector("#tally >> text=No problems")
+    page.fill("#find-row", "HOME")
+    page.keyboard.press("Enter")
+    assert page.input_value(cell(2, 3)) == "house, home"
+    page.click(cell(3, 1))
+    page.click("#delete-row")
+    assert page.input_value(cell(3, 1)) == "w1"
+    page.keyboard.press("Control+z")
+    assert page.input_value(cell(3, 1)) == "w0"
+    page.evaluate(
+        """() => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData("text/plain", "kala\\t9\\r\\nsana\\t9\\r\\n");
+          document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+        }"""
+    )
+    page.reload()
+    page.settle()
+    assert page.input_value(cell(4, 1)) == "sana"
+    page.click("#save")
+    page.wait_for_selector("#tabs .edited", state="detached")
+    expected = [*rows[:2], "kala,9,", "sana,9,", *rows[4:-1], "kivi,9,stone", f'"{MARKUP},"', ""]
+    assert table.read_bytes().decode().split("\r\n") == expected

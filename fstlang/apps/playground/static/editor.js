@@ -1,8 +1,9 @@
 // The editor, and the open files. Each keeps its own undo history.
 
 import { ask } from "./api.js";
-import { RIGHT_TO_LEFT } from "./dom.js";
+import { $, RIGHT_TO_LEFT } from "./dom.js";
 import { languageFor } from "./languages.js";
+import { isTable, TableView } from "./table.js";
 import * as cm from "./vendor/libraries.js";
 
 const LARGE_TEXT = 100_000; // storing more at each keystroke would slow typing down
@@ -46,6 +47,33 @@ export class Editor {
   constructor(parent, drafts, onChange, onDraft) {
     Object.assign(this, { drafts, onChange, onDraft });
     this.view = new cm.EditorView({ parent });
+    this.table = new TableView($("table"), (changes) => this.view.dispatch({ changes, userEvent: "input.type" }), (event) => this.#onTableKey(event));
+    $("add-row").onclick = () => this.table.addRow();
+    $("delete-row").onclick = () => this.table.deleteRow();
+    $("find-row").onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.target.ariaInvalid = !this.table.find(event.target.value);
+      event.target.focus();
+    };
+    $("as-text").onclick = () => {
+      $("as-text").ariaPressed = $("as-text").ariaPressed !== "true";
+      this.#layOut();
+    };
+  }
+
+  #onTableKey({ key, shiftKey }) {
+    if (key === "f") return $("find-row").select(), true;
+    const wanted = { z: shiftKey ? "Mod-y" : "Mod-z", y: "Mod-y" }[key.toLowerCase()];
+    cm.historyKeymap.find((binding) => wanted && binding.key === wanted)?.run(this.view);
+    return Boolean(wanted);
+  }
+
+  #layOut() {
+    const isGrid = isTable(this.current) && $("as-text").ariaPressed !== "true";
+    $("table-tools").hidden = !isTable(this.current);
+    $("table").hidden = !isGrid;
+    $("editor").hidden = isGrid;
+    for (const id of ["find-row", "add-row", "delete-row"]) $(id).disabled = !isGrid;
   }
 
   #stateOf(name, doc) {
@@ -58,6 +86,7 @@ export class Editor {
       cm.EditorView.updateListener.of((update) => {
         if (!this.#files.has(name)) return;
         this.#files.get(name).state = update.state;
+        if (update.docChanged && isTable(name)) this.table.update(update.state.doc);
         if (update.docChanged) this.#changed(name);
       }),
     ];
@@ -137,6 +166,8 @@ export class Editor {
     const { state, scroll } = this.#files.get(name);
     this.view.setState(state);
     this.view.dispatch({ effects: scroll ?? cm.EditorView.scrollIntoView(0) });
+    this.#layOut();
+    if (isTable(name)) this.table.open(name, state.doc);
   }
 
   // As an edit, so that it can be undone.
@@ -207,14 +238,15 @@ export class Editor {
   }
 
   mark(messages) {
-    const marks = messages
-      .filter(({ file, line }) => file === this.current && line)
-      .map((found) => ({ ...this.#range(found), severity: found.severity, message: `${found.message}\n${found.hint}`.trim() }));
+    const own = messages.filter(({ file, line }) => file === this.current && line);
+    this.table.mark(own);
+    const marks = own.map((found) => ({ ...this.#range(found), severity: found.severity, message: `${found.message}\n${found.hint}`.trim() }));
     this.view.dispatch(cm.setDiagnostics(this.view.state, marks));
   }
 
   reveal(place) {
     const { from, to } = this.#range(place);
+    if (!$("table").hidden) return this.table.reveal(place.line, from - this.view.state.doc.lineAt(from).from);
     this.view.dispatch({ selection: { anchor: from, head: to }, effects: cm.EditorView.scrollIntoView(from, { y: "center" }) });
     this.view.focus();
   }

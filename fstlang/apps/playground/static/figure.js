@@ -47,7 +47,9 @@ function move(how, ...amounts) {
 export function showPicture(picture, isNew) {
   $("no-picture").hidden = !picture.error;
   $("no-picture").replaceChildren(isolateWords(element("div", {}, picture.error, hintOf(picture))));
-  $("download").disabled = !picture.svg;
+  $("forms").hidden = !picture.html;
+  $("forms").innerHTML = picture.html ?? ""; // escaped by the server
+  for (const id of ["download", "fit", "zoom-in", "zoom-out"]) $(id).disabled = !picture.svg;
   if (picture.svg !== source) {
     source = picture.svg;
     const svg = source && new DOMParser().parseFromString(source, "image/svg+xml").querySelector("svg");
