@@ -1,8 +1,9 @@
-"""How long a grammar writer waits. No peer does these jobs. The Kazakh rows need FSTLANG_DATA.
+"""How long a grammar writer waits. No peer does these jobs. The Kazakh and Finnish rows need FSTLANG_DATA.
 
 Usage: python -m benchmarks.workbench
 """
 
+import gzip
 import os
 import re
 import shutil
@@ -59,7 +60,28 @@ def main(folder: Path) -> None:
         print(
             f"| `explain` on cached Kazakh, {job} | {best_of(3, [*FSTLANG, 'explain', kazakh, word]).seconds:.2f} s |"
         )
+    finnish(folder)
     compare_with_compiling(folder)
+
+
+def finnish(folder: Path) -> None:
+    """The example, with the whole list of nouns."""
+    source = Path(shutil.copy(ROOT / "examples/finnish/finnish.fstl", folder))
+    table = folder / "nouns.tsv"
+    table.write_bytes(gzip.decompress((data_folder() / "corpora/finnish-nouns/list.tsv.gz").read_bytes()))
+    jobs = {
+        "`compile`": ["compile", str(source), "-o", str(folder / "finnish.fstc")],
+        "`check`": ["check", str(source)],
+        "`explain`, with nothing cached": ["explain", str(source), "kukan"],
+        **{f"`explain` {word}, cached": ["explain", str(source), word] for word in ("kukan", "kukkan", "blorfissa")},
+    }
+    for job, arguments in jobs.items():
+        print(f"| Finnish: {job} | {cost_of([*FSTLANG, *arguments], statuses=(0, 1)).seconds:.2f} s |", flush=True)
+    edits = {"cell": (source, '"^isiin"', '"^isin"'), "row": (table, "\nkukka\t", "\nkukkka\t")}
+    for what, edit in edits.items():
+        print(
+            f"| Finnish: the next answer after a change to one {what} | {seconds_after_edit(source, *edit, 'talon'):.2g} s |"
+        )
 
 
 def compare_with_compiling(folder: Path) -> None:

@@ -164,7 +164,11 @@ def test_pictures_of_a_paradigm_and_of_a_choice_of_them(built):
         return {(states[state], table.symbol(arc[0]), states[arc[2]]) for state, arc in arcs} | {caption}
 
     build = built()
-    own = {("", "Noun where class = 9", "stem"), ("stem", "stem @ AtoO", "plural"), ("plural", "+N+PL+PAR:^ja", "the word")}
+    own = {
+        ("", "Noun where class = 9", "stem"),
+        ("stem", "stem @ AtoO", "plural"),
+        ("plural", "+N+PL+PAR:^ja", "the word"),
+    }
     assert own <= arrows("Kala")
     assert {("", "Noun where class = 1", "Talo"), ("Talo", "+N+SG+GEN:^n (weak)", "the word"), "then Seams"} <= arrows(
         "Nouns"
@@ -177,5 +181,5 @@ def test_paradigms_can_be_typed_one_by_one(built):
     chosen = [pad.declare(text, stay=True) for text in statements(GRAMMAR.splitlines())]
     assert [name for names in chosen for name in names] == ["Noun", "AtoO", "Weaken", "Talo", "Kala", "Seams", "Nouns"]
     pad.declare("tags Number = +PL +SG")
-    pad.declare('paradigm Base {\nstem weak = stem\n+N+PL+NOM : weak "^d"\n}')
+    pad.declare('paradigm Base {\nstem weak = stem\n+N+SG+PAR : stem\n+N+PL+NOM : weak "^d"\n}')
     assert (pad.model.parser.texts("talod", 9), pad.model.categories["Number"]) == (["talo+N+PL+NOM"], ("+PL", "+SG"))

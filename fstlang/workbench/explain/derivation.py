@@ -185,6 +185,8 @@ class Tracer:
             else:
                 trace = self._through(stage, own)
                 if trace and stage.is_rule and stage is not cascade.core:  # what it only matches is no morpheme
+                    is_one_change = trace.entries and not (stage.holds_rules or stage.table.has_flags or trace.faults)
+                    trace = (self._as_a_whole(stage, own) if is_one_change else None) or trace
                     trace = replace(trace, steps=[step for step in trace.steps if step.before != step.after])
             if trace is None and not (
                 query.mode.violable and (cascade.is_filter(stage) or cascade.may_be_at_fault(stage))
