@@ -79,9 +79,8 @@ def finnish(folder: Path) -> None:
         print(f"| Finnish: {job} | {cost_of([*FSTLANG, *arguments], statuses=(0, 1)).seconds:.2f} s |", flush=True)
     edits = {"cell": (source, '"^isiin"', '"^isin"'), "row": (table, "\nkukka\t", "\nkukkka\t")}
     for what, edit in edits.items():
-        print(
-            f"| Finnish: the next answer after a change to one {what} | {seconds_after_edit(source, *edit, 'talon'):.2g} s |"
-        )
+        seconds = seconds_after_edit(source, *edit, "talon")
+        print(f"| Finnish: the next answer after a change to one {what} | {seconds:.2g} s |")
 
 
 def compare_with_compiling(folder: Path) -> None:

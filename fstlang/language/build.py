@@ -80,7 +80,7 @@ def read_and_build(
     files: Files,
     memory: Memory | None = None,
 ) -> Build:
-    loader = Loader(extensions, files, Report(), Selection(settings))
+    loader = Loader(extensions, files, Report(), Selection(settings), tables=memory.tables if memory else None)
     try:
         module = read(loader)
         if marks := loader.letters.wrongly_composed:

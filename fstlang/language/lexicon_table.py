@@ -49,7 +49,7 @@ def read_lexicon_table(source: Source, report: Report, declared: TableFile | Non
     of_rows = Report()
     try:
         named = [name for column in declared.columns for name in column.names]
-        table = with_columns(source, LEXICON, declared.columns) if named else read_table(source, _schema(declared))
+        table = with_columns(source, LEXICON, declared.columns) if named else read_table(source, schema_of(declared))
         entries = _entries(table, named, of_rows)
         entries.domains = declared.domains
         if table.headings:
@@ -67,7 +67,7 @@ def read_lexicon_table(source: Source, report: Report, declared: TableFile | Non
     return entries
 
 
-def _schema(declared: TableFile) -> Schema:
+def schema_of(declared: TableFile) -> Schema:
     """So do the attributes, stems and cells that the grammar speaks of."""
     text = declared.span.source.text
     spoken = {name.replace("_", "[_ ]") for name in _SPOKEN_OF.findall(text) if name}

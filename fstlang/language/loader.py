@@ -18,6 +18,7 @@ from fstlang.fst.transducer import Transducer
 from fstlang.io import compiled
 from fstlang.language import syntax
 from fstlang.language.letters import Letters
+from fstlang.language.memory import ReadTables
 from fstlang.language.selection import Selection
 from fstlang.language.syntax import Definition, Module
 
@@ -64,11 +65,13 @@ class Loader:
         report: Report,
         selection: Selection,
         marks_kept_apart: frozenset[str] = frozenset(),
+        tables: ReadTables | None = None,
     ) -> None:
         self.extensions = extensions
         self.files = files
         self.report = report
         self.selection = selection
+        self._tables = tables  # those of the last build, in a session
         self._modules: dict[tuple[Path, ...], Module] = {}
         self._open: list[tuple[Path, ...]] = []
         self._cited_at: Span | None = None
@@ -195,7 +198,7 @@ class Loader:
                 break
         self.report.extend(errors)
         for definition in module.definitions:
-            read_data(definition, self.files, self.report)
+            read_data(definition, self.files, self.report, self._tables)
         if module.features or module.may_have_bundles:
             from fstlang.language.phonology.bundles import resolve_bundles
 

@@ -16,8 +16,11 @@ from fstlang.language import syntax
 from fstlang.language.syntax import Definition, Node
 
 # Places do not count, so a definition that has only moved is not compiled again.
-_PLACES = {"span", "lines", "nodes", "needs", "written", "places", "origin", "rows", "inflects", "mentions"}
-_PLACES |= {"written_nodes", "part"}
+_PLACES = {"span", "nodes", "needs", "written", "written_nodes", "places", "inflects", "mentions", "part"}
+
+
+# By the file and the lexicon that reads it: all that the entries depend on, and the entries.
+ReadTables = dict[tuple[str, str], tuple[object, syntax.Entries]]
 
 
 class Trained(NamedTuple):
@@ -32,6 +35,7 @@ class Memory:
         self._models: dict[bytes, Trained] = {}
         self._prints: dict[Node | Inventory, bytes] = {}
         self._inventory = b""
+        self.tables: ReadTables = {}
 
     def begin(self, inventory: Inventory) -> None:
         """Start a compilation. What the last one had no use for is forgotten."""
@@ -62,6 +66,9 @@ class Memory:
             source = node.span.source
             written = node.written or source.span(0, len(source.text))
             return [self._digest(tuple(node.needs)), f"{source.folder.absolute()} {written} {written.text}".encode()]
+        if isinstance(node, syntax.Entries):  # its other attributes have done their work in choosing it
+            fields = node.uppers, node.lowers, node.weights, node.inventory, node.attributes.get("only")
+            return list(map(self._digest, fields))
         return [self._digest(value) for name, value in vars(node).items() if name not in _PLACES]
 
     def _digest(self, value: object) -> bytes:

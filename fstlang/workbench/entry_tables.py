@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -53,9 +53,6 @@ class EntryTable:
 
     def paradigms_of(self, row: int) -> list[TakingParadigm]:
         return [paradigm for paradigm in self.paradigms if row in paradigm.rows]
-
-    def rows_with(self, lemma: str) -> Iterator[int]:
-        return (row for row, own in enumerate(self.values["lemma"]) if own == lemma)
 
     def to_record(self) -> Record:
         tests = [[test.attribute, list(test.values), list(test.patterns)] for test in self.tests]

@@ -262,6 +262,7 @@ class StructureBuilder:
 
     def _stages(self, node: Node, site: _Site) -> list[Component]:
         """A block of rules inside a cascade counts as its rules, and is never composed by itself."""
+        written = node
         node, site = self._followed(node, site)
         operator, operands = _operation(node)
         value = self.evaluator.value(node, site.scope)
@@ -269,7 +270,7 @@ class StructureBuilder:
             return [stage for operand in operands for stage in self._stages(operand, site)]
         part = self._part(node, site)
         if node not in self.named and part.kind not in ("rule", "twolevel") and not isinstance(node, syntax.Name):
-            part.details.setdefault("text", _text_of(node))
+            part.details.setdefault("text", _text_of(written if isinstance(written, syntax.Call) else node))
         return [part]
 
     def _network(self, node: Node, site: _Site) -> _Network | None:

@@ -3,6 +3,7 @@
 import pytest
 
 from fstlang.apps.repl.lines import statements
+from fstlang.base.diagnostics import FstlangError
 from fstlang.base.settings import DEFAULT_SETTINGS
 from fstlang.editing.scratchpad import Scratchpad
 from fstlang.loading.explaining import explainable
@@ -155,6 +156,18 @@ def test_an_edit_leaves_the_other_paradigm_as_it_was_compiled(built):
     ):
         new_talo, new_kala = machines(built(grammar, table, session))
         assert (new_talo is talo, new_kala is kala) == (True, False)
+
+
+def test_a_session_reads_a_table_again_only_when_that_matters(built):
+    def lemmas(grammar=GRAMMAR, table=TABLE):
+        return built(grammar, table, session).module.scope["Noun"].body.uppers
+
+    session = Session()
+    first = lemmas()
+    assert lemmas(GRAMMAR.replace("^ja", "^ia")) is first
+    assert lemmas(table=TABLE.replace("talo", "valo"))[0] == "valo"
+    with pytest.raises(FstlangError, match="nouns.tsv:3:6: error: class cannot be 9"):
+        lemmas(GRAMMAR.replace('.tsv"', '.tsv" { class in 1 }'), TABLE.replace("talo", "valo"))
 
 
 def test_pictures_of_a_paradigm_and_of_a_choice_of_them(built):

@@ -30,7 +30,8 @@ from fstlang.text.analysis import TagSet
 from fstlang.text.glossing import Glosser
 from fstlang.workbench.drawing import pictures
 from fstlang.workbench.drawing.lexicons import LexiconDiagram, lexicon_diagram_of
-from fstlang.workbench.drawing.machines import TooLargeToDraw, word_picture
+from fstlang.workbench.drawing.machines import TooLargeToDraw, is_drawable, word_picture
+from fstlang.workbench.drawing.paradigms import paradigm_picture
 from fstlang.workbench.paradigms import paradigm_of
 
 PAIR = re.compile(r"(.+?)\s+(<?->|<-)\s+(.+)")  # as in a test block
@@ -85,12 +86,13 @@ class InputAnswerer:
         pair = PAIR.fullmatch(query.text)
         text, expected = (pair[1], pair[3]) if pair else (query.text, None)
         analyses = model.parser.weighted(text, limits.SHOWN_RESULTS) if text else []
+        has_result = bool(analyses or (text and model.generator.texts(text, 1)))
         lemma = _lemma_of(model, analyses[0][0] if analyses else text) if model.categories else ""
         table = cache(lambda: paradigm_of(model, lemma, limits.SHOWN_FORMS))
         has_table, sketch = bool(lemma and table().forms), None if self.diagram else self.sketch
         there = {"Diagram": self.diagram, "Paradigm": has_table, "Machine": True, "Path": text}
         views = [name for name, is_there in there.items() if is_there]
-        if sketch:  # it cannot show a word's path, so the word's table comes first
+        if sketch:  # which says less of a word than its table does
             views.insert(has_table, "Diagram")
         view = _view_among(views, query)
 
@@ -98,8 +100,9 @@ class InputAnswerer:
             if view == "Paradigm":
                 more = "" if table().is_complete else f"<p>These are the first {limits.SHOWN_FORMS} forms.</p>"
                 return {"html": Formatter(PAGE)(table()) + more}
-            if view == "Diagram" and sketch:
-                return _drawn(picture_of(model))
+            if view == "Diagram" and sketch and is_drawable(sketch.table):
+                derivations = explain(self.build, text, expected).derivations if has_result else []
+                return _drawn(paradigm_picture(sketch, [step for found in derivations for step in found.steps]))
             if view == "Diagram" and self.diagram and (picture := self.diagram.picture(model, text)):
                 return _drawn(picture)
             try:

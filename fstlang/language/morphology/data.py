@@ -1,21 +1,43 @@
 """Reading the tables that a definition names."""
 
-from fstlang.base.diagnostics import Report
+from dataclasses import replace
+
+from fstlang.base.diagnostics import Report, Source
 from fstlang.base.files import Files
 from fstlang.language import syntax
-from fstlang.language.lexicon_table import read_lexicon_table
+from fstlang.language.lexicon_table import read_lexicon_table, schema_of
+from fstlang.language.memory import ReadTables
 from fstlang.language.morphology.attributes import check_values
 from fstlang.language.morphology.nodes import Paradigm
 
 
-def read_data(definition: syntax.Definition, files: Files, report: Report) -> None:
+def read_data(definition: syntax.Definition, files: Files, report: Report, tables: ReadTables | None = None) -> None:
     body, folder = definition.body, definition.span.source.folder
     definition.body = syntax.Broken(body.span)
     with report.collecting():
         if isinstance(body, syntax.TableFile):
-            body = read_lexicon_table(files.read(folder / body.path, body.span, body.encoding), report, body)
+            source = files.read(folder / body.path, body.span, body.encoding)
+            body = _entries(source, body, definition.name, report, {} if tables is None else tables)
         elif isinstance(body, Paradigm) and (named := body.grid_file):
             body.grid = files.read(folder / named.text, named.span, body.encoding)
         if isinstance(body, syntax.Entries):
             check_values(body, report)
         definition.body = body
+
+
+def _entries(
+    source: Source, declared: syntax.TableFile, name: str, report: Report, known: ReadTables
+) -> syntax.Entries:
+    """A table is read again only if it has changed, or the way to read it has, or it had something to report."""
+    columns, domains = [column[1:] for column in declared.columns], list(declared.domains)
+    key, reading = (source.name, name), (source.text, columns, domains, schema_of(declared).other_headings)
+    if key in known and known[key][0] == reading:
+        return replace(known[key][1], domains=declared.domains)
+    own = Report()
+    try:
+        entries = read_lexicon_table(source, own, declared)
+    finally:
+        report.extend(own)
+    if not own.diagnostics:
+        known[key] = reading, replace(entries)
+    return entries

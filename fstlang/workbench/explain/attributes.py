@@ -251,7 +251,8 @@ class Suppositions:
         own, needed = ({paradigm.name for paradigm in table.paradigms_of(it)} for it in (row, witness))
         is_alike = bool(own & needed) and set(names).isdisjoint(table.replacing)
         distance = faults.RULE + (1.75 if is_alike else 1.4)
-        return (distance if len(names) == 1 or not own else distance + len(names) - 1), order, len(names)
+        gained = sum(bool(table.values[name][witness]) for name in names)  # `no grade` says more than some other grade
+        return (distance if len(names) == 1 or not own else distance + len(names) - 1), order, len(names), gained
 
     def _worded(self, supposition: _Supposition, analysis: str, word: str) -> str:
         table, row, _, column = supposition

@@ -21,7 +21,7 @@ from fstlang.workbench.explain.attributes import Suppositions, of_analysis
 from fstlang.workbench.explain.derivation import Tracer
 from fstlang.workbench.explain.explanation import DerivationStep
 from fstlang.workbench.explain.near_rows import near_entries, near_rows, pruned
-from fstlang.workbench.explain.neighbours import as_misspelling
+from fstlang.workbench.explain.neighbours import as_misspelling, nearest_words
 from fstlang.workbench.explain.relaxation import Relaxation, SearchMode, Violable
 from fstlang.workbench.explain.traces import Trace
 from fstlang.workbench.paths import SymbolPath, between, passing_paths, paths_of, text_of
@@ -72,7 +72,7 @@ class Diagnosis:
     ) -> None:
         """`given` accepts the text. With `expected`, the text is an analysis, and that is the word wanted of it."""
         self.structure, self.side, self.given, self.expected = structure, side, given, expected
-        self.text, self.rows = text, near_rows(structure.tables, text, side)
+        self.text, self.rows = text, near_rows(structure.tables, text, side, self._lemmas_nearby())
         self.tracer = self._tracer_for(lambda part: bool(near_entries(part, self.rows)))
         # A rule's fault is shown by what comes out in place of the input, or of what was expected.
         self.wrong_side: Side = "lower" if expected else side
@@ -83,6 +83,11 @@ class Diagnosis:
     @property
     def relaxation(self) -> Relaxation:
         return self.tracer.relaxation
+
+    def _lemmas_nearby(self) -> Iterator[str]:
+        whole, tags = self.structure.whole, TagSet(self.structure.whole.long_symbols)
+        for word in nearest_words(whole.parser, self.given) if self.side == "lower" else ():
+            yield from (tags.analysis(analysis).lemma for analysis in whole.parser.texts(word, MOST_TRACED))
 
     def _tracer_for(self, is_wanted: Callable[[Component], bool]) -> Tracer:
         root = self.structure.root

@@ -23,9 +23,13 @@ MOST_CHANGED = 4  # the letters at the end of a stem that inflection may alter
 NearRows = dict[EntryTable, list[int]]
 
 
-def near_rows(tables: Iterable[EntryTable], text: str, side: Side) -> NearRows:
-    """Of each table, the likeliest first."""
-    return {table: _near(table, nfc(text), side) for table in tables}
+def near_rows(tables: Iterable[EntryTable], text: str, side: Side, lemmas: Iterable[str]) -> NearRows:
+    """Of each table, the likeliest first. `lemmas` are those of words spelt nearly the same, whose stems may change."""
+    found = {table: _near(table, nfc(text), side) for table in tables}
+    wanted = set(lemmas) if any(len(table.lines) > FEW_ROWS for table in found) else set()
+    for table, rows in found.items() if wanted else ():
+        rows += [row for row, lemma in enumerate(table.values["lemma"]) if lemma in wanted and row not in rows]
+    return found
 
 
 def _near(table: EntryTable, text: str, side: Side) -> list[int]:

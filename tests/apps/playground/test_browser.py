@@ -220,7 +220,8 @@ def test_a_word_has_its_gloss_and_its_paradigm(page):
     assert page.texts("#answer .results td") == ["kala+N+PL+PAR", "kalo-ja", "fish-PL.PAR"]
     assert page.texts("#forms td") == ["kala", "kalat", "kalan", "kalojen", "kalaa", "kaloja"]
     page.press_button("#views >> text=Diagram")
-    assert "Noun where class = 9" in page.text_content("#picture")
+    lit = page.texts("#picture .lit text[fill='#d9480f']")
+    assert sorted(lit) == ["+N+PL+PAR:^ja (plural)", "Noun where class = 9"]
 
 
 def test_a_long_table_is_edited_as_a_grid(page, server):

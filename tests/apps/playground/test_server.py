@@ -209,7 +209,7 @@ def test_each_starter_is_sound_and_lights_up_a_word(server, name):
     stages = ["new:untitled.lexc"] * name.endswith(".twolc") + [f"new:{name}"]
     word = server.ask("compile", stages=stages)["suggestions"][0]
     assert server.ask("review", stages=stages)["messages"] == []
-    reply = server.ask("answer", stages=stages, text=word)
+    reply = server.ask("answer", stages=stages, view="Diagram", text=word)
     assert reply["answer"]["accepted"]
     assert ("<line" if name == "syntax.fstl" else "edge lit") in reply["picture"]["svg"]
 
