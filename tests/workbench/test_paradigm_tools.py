@@ -166,7 +166,7 @@ def test_a_session_reads_a_table_again_only_when_that_matters(built):
     first = lemmas()
     assert lemmas(GRAMMAR.replace("^ja", "^ia")) is first
     assert lemmas(table=TABLE.replace("talo", "valo"))[0] == "valo"
-    with pytest.raises(FstlangError, match="nouns.tsv:3:6: error: class cannot be 9"):
+    with pytest.raises(FstlangError, match=r"nouns\.tsv:3:6: error: class cannot be 9"):
         lemmas(GRAMMAR.replace('.tsv"', '.tsv" { class in 1 }'), TABLE.replace("talo", "valo"))
 
 
