@@ -52,7 +52,9 @@ def measure(name: str, sources: list[Path], examples: Path, folder: Path) -> Non
         listed.write_text("\n".join([*distinct_inputs(machine, "lower", cells, WORDS), ""]), encoding="utf-8")
     words = listed.read_text(encoding="utf-8").splitlines()
     some = words[:TEXT_WORDS]
-    text.write_text("".join(" ".join(some[at : at + SENTENCE]) + ".\n" for at in range(0, len(some), SENTENCE)), "utf-8")
+    text.write_text(
+        "".join(" ".join(some[at : at + SENTENCE]) + ".\n" for at in range(0, len(some), SENTENCE)), "utf-8"
+    )
 
     def seconds(stdin: Path, *options: str) -> float:
         return best_of(2, [*FSTLANG, "parse", model, *options], stdin=stdin).seconds

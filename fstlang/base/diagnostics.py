@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 import warnings
 from bisect import bisect_right
@@ -14,6 +15,8 @@ from pathlib import Path
 from typing import Literal
 
 from fstlang.base.host import public
+
+_NARROW = "[ -\xac\xae-\u02ff\u0370-\u0482]*"  # Latin, Greek and Cyrillic, without marks or the soft hyphen
 
 EXCERPT_WIDTH = 100
 SHOWN_OF_A_KIND = 5
@@ -102,10 +105,14 @@ class Span:
 
 def printable(text: str) -> str:
     """`text` without the control characters that a terminal would obey."""
+    if text.isprintable():
+        return text
     return "".join(" " if c == "\t" else "\ufffd" if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 
 def display_width(text: str) -> int:
+    if re.fullmatch(_NARROW, text):
+        return len(text)
     visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
 

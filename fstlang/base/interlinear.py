@@ -57,6 +57,8 @@ Words = tuple[GlossedWord, ...]
 
 def _column(word: GlossedWord) -> tuple[str, str]:
     best = word.glosses[0] if word.glosses else None
+    if best and not (word.before or word.after):
+        return best.segments, best.gloss
     before, text, after = (part.replace("-", "\u2010") for part in (word.before, word.text, word.after))
     return before + (best.segments if best else text) + after, best.gloss if best else UNKNOWN_GLOSS * bool(text)
 
@@ -65,17 +67,13 @@ def _other_readings(words: Words) -> Iterator[str]:
     for text, glosses in {word.text: word.glosses for word in words if len(word.glosses) > 1}.items():
         if others := list(dict.fromkeys(f"{gloss.segments} {gloss.gloss}" for gloss in glosses))[1:]:
             more = f"; and {len(others) - MOST_OTHERS} more" * (len(others) > MOST_OTHERS)
-            yield _printable(f"{text} may also be: {'; '.join(others[:MOST_OTHERS])}{more}")
-
-
-def _printable(text: str) -> str:
-    return text if text.isprintable() else printable(text)
+            yield printable(f"{text} may also be: {'; '.join(others[:MOST_OTHERS])}{more}")
 
 
 @lru_cache(1 << 16)
 def _padded(above: str, below: str) -> tuple[str, str, int]:
-    above, below = _printable(above), _printable(below)
-    up, down = (len(text) if text.isascii() else display_width(text) for text in (above, below))
+    above, below = printable(above), printable(below)
+    up, down = display_width(above), display_width(below)
     width = max(up, down)
     return above + " " * (width - up), below + " " * (width - down), width + len(_GAP)
 
@@ -97,21 +95,19 @@ def aligned_sentence(words: Words, width: int | None = None) -> str:
 
 
 @lru_cache(1 << 16)
-def _latex_column(above: str, below: str) -> tuple[str, str]:
-    """gb4e splits its lines at spaces. Labels in capitals are set in small capitals."""
-    below = _LABEL.sub(
-        lambda label: rf"\textsc{{{label[0].lower()}}}" if label.end() > 1 else label[0], latex_text(below)
-    )
-    above = latex_text(above)
-    return _one_word(above), _one_word(below)
+def _latex_gloss(gloss: str) -> str:
+    """Labels in capitals are set in small capitals, but not a first word of one letter, such as I."""
+    text = latex_text(gloss)
+    return _one_word(_LABEL.sub(lambda label: rf"\textsc{{{label[0].lower()}}}" if label.end() > 1 else label[0], text))
 
 
 def _one_word(text: str) -> str:
+    """gb4e splits its lines at spaces."""
     return text if text and " " not in text else f"{{{text}}}"
 
 
 def latex_sentence(words: Words) -> str:
-    columns = [_latex_column(*_column(word)) for word in words]
+    columns = [(_one_word(latex_text(above)), _latex_gloss(below)) for above, below in map(_column, words)]
     above, below = (" ".join([column[line] for column in columns]) for line in (0, 1))
     others = "".join(f"% {other}\n" for other in _other_readings(words))
     return f"\\begin{{exe}}\n\\ex\n\\gll {above} \\\\\n     {below} \\\\\n{others}\\end{{exe}}\n"

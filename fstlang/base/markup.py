@@ -1,5 +1,7 @@
 """Users' text in HTML and LaTeX, where it must stay text."""
 
+import re
+
 from fstlang.base.diagnostics import printable
 
 _LATEX = str.maketrans(
@@ -16,10 +18,11 @@ _LATEX = str.maketrans(
         "\u2010": "{-}",
     }
 )
+_SPECIAL = re.compile(f"[{re.escape(''.join(map(chr, _LATEX)))}]")
 
 
 def latex_text(text: str) -> str:
-    return printable(text).translate(_LATEX).replace("--", "-{}-")
+    return _SPECIAL.sub(lambda sign: sign[0].translate(_LATEX), printable(text)).replace("--", "-{}-")
 
 
 def html_text(text: str) -> str:

@@ -150,7 +150,7 @@ class Machine(Loadable, MultiDiGraph):
 
     def gloss(self, word: str, best: int | None = None) -> list[Gloss]:
         """Each analysis of a word with its morphs and their glosses. Homonyms with one analysis have one each."""
-        return self._glosser.glosses(word, self.parse_weighted(word, best))
+        return self._glosser.glosses(word, self.transducer.parser.weighted(word, _best(best)))
 
     def interlinear(self, text: str, best: int | None = None) -> Interlinear:
         """Running text with each word glossed. Print the result, display it, or ask for its `latex()`."""

@@ -93,12 +93,12 @@ def _written(symbol: str) -> str:
 @dataclass(frozen=True, eq=False)
 class Morphs:
     table: ArcTable | None  # None for rules that answer word by word
-    senses: bytes  # lines of a code with a lemma, a tab and a gloss; only the commands that show them split them
+    senses: bytes  # for each, a code with a lemma, a tab, a gloss and NUL; only what shows them splits them
     tag_glosses: Mapping[str, str]
 
     @cached_property
     def lookup(self) -> Lookup | None:
-        return Lookup(self.table, "lower", unpads=True, writes=_written) if self.table else None
+        return Lookup(self.table, "lower", unpads=True, writes=_written, warns=False) if self.table else None
 
     def to_record(self) -> Record:
         return {

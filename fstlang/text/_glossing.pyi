@@ -1,12 +1,17 @@
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
-_Word: TypeAlias = tuple[str, str, list[list[str]]]
+from fstlang.base.interlinear import Gloss, Morph
 
 class Segmentation:
     def __init__(
-        self, describe: Callable[[bytes], tuple[Sequence[bytes], int]], stops: bytes, senses: dict[bytes, bytes]
+        self,
+        describe: Callable[[bytes], tuple[Sequence[bytes], int]],
+        stops: bytes,
+        senses: dict[bytes, bytes],
+        gloss_type: type[Gloss],
+        morph_type: type[Morph],
     ) -> None: ...
-    def of_result(self, result: bytes) -> tuple[str, _Word]: ...
-    def of_whole(self, word: bytes, analysis: bytes) -> _Word: ...
+    def of_word(
+        self, word: str, weighted: list[tuple[str, float]], segmented: list[str]
+    ) -> tuple[list[Gloss], int]: ...
     def lines(self, parsed: bytes, segmented: bytes, no_result: bytes) -> bytes: ...

@@ -5,8 +5,10 @@ two lines have the same boundaries. Time is linear in the results, but for sorti
 """
 
 cimport cython
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from cython.operator cimport dereference
 from libc.stdint cimport uint64_t
-from libc.string cimport memchr, memcmp
+from libc.string cimport memchr, memcpy
 from libcpp.algorithm cimport lower_bound, sort
 from libcpp.string cimport string
 from libcpp.unordered_map cimport unordered_map
@@ -14,6 +16,56 @@ from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 from fstlang.base._buffers cimport as_bytes
+
+cdef extern from *:
+    """
+    #include <cstring>
+    #include <vector>
+    // As std::string, whose appending is a library call, and for a few bytes mostly the cost of that.
+    struct Bytes {
+        std::vector<char> room;
+        size_t used = 0;
+        Bytes& append(const char* text, size_t size) {
+            if (used + size >= room.size()) room.resize(2 * (used + size) + 32);
+            char* to = room.data() + used;
+            if (size > 16) memcpy(to, text, size);
+            else if (size >= 8) memcpy(to, text, 8), memcpy(to + size - 8, text + size - 8, 8);
+            else if (size >= 4) memcpy(to, text, 4), memcpy(to + size - 4, text + size - 4, 4);
+            else if (size) to[0] = text[0], to[size / 2] = text[size / 2], to[size - 1] = text[size - 1];
+            used += size;
+            return *this;
+        }
+        Bytes& add(const Bytes& other) { return append(other.data(), other.used); }
+        Bytes& push_back(char byte) { return append(&byte, 1); }
+        void assign(const char* text, size_t size) { used = 0, append(text, size); }
+        void copy(const Bytes& other) { used = 0, add(other); }
+        void erase(size_t at, size_t size) { memmove(&room[at], &room[at + size], used - at - size), used -= size; }
+        void swap(Bytes& other) { room.swap(other.room), std::swap(used, other.used); }
+        void clear() { used = 0; }
+        const char* data() const { return room.empty() ? "" : room.data(); }
+        size_t size() const { return used; }
+        bool empty() const { return !used; }
+        bool holds(const char* text, size_t size) const { return used == size && !memcmp(data(), text, size); }
+    };
+    """
+    cppclass Bytes:
+        Bytes& append(const char*, size_t)
+        Bytes& add(const Bytes&)
+        Bytes& push_back(char)
+        void assign(const char*, size_t)
+        void copy(const Bytes&)
+        void erase(size_t, size_t)
+        void swap(Bytes&)
+        void clear()
+        const char* data() const
+        size_t size() const
+        bint empty() const
+        bint holds(const char*, size_t) const
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void*)
+
+cdef object new_tuple = getattr(tuple, "__new__")
 
 cdef enum:  # as in `fst.morphs`
     MARK = 1
@@ -41,7 +93,7 @@ cdef enum:  # as `glossing.Trait`
 cdef enum:
     MOST_DESCRIBED = 500_000
 
-ctypedef pair[string, int] Description  # a gloss and its traits
+ctypedef pair[Bytes, int] Description  # a gloss and its traits
 ctypedef pair[uint64_t, int] Keyed
 
 cdef struct Text:
@@ -51,12 +103,12 @@ cdef struct Text:
 cdef cppclass Piece:
     int kind, traits
     bint is_kept
-    string key  # the marker's code, and then the upper side
+    Bytes key  # the marker's code, and then the upper side
     size_t code_size
-    string form, gloss
+    Bytes form, gloss
 
 
-cdef inline void add_gloss(string* gloss, const char* more, size_t size) noexcept:
+cdef inline void add_gloss(Bytes* gloss, const char* more, size_t size) noexcept:
     """Rule 4 puts a period between labels; rule 5 puts none between person and number."""
     cdef size_t have = gloss.size()
     cdef const char* old = gloss.data()
@@ -68,7 +120,7 @@ cdef inline void add_gloss(string* gloss, const char* more, size_t size) noexcep
 
 
 cdef inline void join_after(Piece* piece, Piece* later) noexcept:
-    piece.form.append(later.form)
+    piece.form.add(later.form)
     add_gloss(&piece.gloss, later.gloss.data(), later.gloss.size())
     piece.traits |= later.traits & (LEMMA | TAGS)
     later.is_kept = False
@@ -82,11 +134,11 @@ cdef inline void join_before(Piece* piece, Piece* earlier) noexcept:
     piece.is_kept, earlier.is_kept = True, False
 
 
-cdef inline bint has_letters(const string& form) noexcept:
+cdef inline bint has_letters(const Bytes& form) noexcept:
     cdef unsigned char byte
     cdef size_t at
     for at in range(form.size()):
-        byte = form[at]
+        byte = form.data()[at]
         if 97 <= byte | 32 <= 122 or 48 <= byte <= 57 or byte >= 0xC3 and byte != 0xE2:  # E2 leads the punctuation
             return True
     return False
@@ -96,12 +148,46 @@ cdef inline bint is_zero_affix(const Piece* piece) noexcept:
     return piece.is_kept and piece.form.empty() and piece.traits & (LEMMA | TAGS | REMARK) == TAGS
 
 
-cdef inline uint64_t hash_of(const char* text, size_t size) noexcept:
-    cdef uint64_t value = size
-    cdef size_t at
-    for at in range(size):
-        value = value * 31 + text[at]
+cdef inline uint64_t hash_of_upper(Text result) noexcept:
+    """The same for a result as for its analysis."""
+    cdef uint64_t value = 0
+    cdef const char* at = result.data
+    cdef const char* end = at + result.size
+    while at < end:
+        if <unsigned char>at[0] > PAIR_END:
+            value = value * 31 + at[0]
+        elif at[0] == MARK:
+            at += 1
+            while at + 1 < end and at[1] & 0xC0 == 0x80:
+                at += 1
+        elif at[0] == MIDDLE:
+            while at + 1 < end and at[1] != PAIR_END:
+                at += 1
+        at += 1
     return value
+
+
+cdef inline char* put(char* at, const char* text, size_t size, char after) noexcept:
+    memcpy(at, text, size)
+    at[size] = after
+    return at + size + 1
+
+
+cdef inline Text text_of(str text) except *:
+    cdef Py_ssize_t size
+    cdef const char* data = PyUnicode_AsUTF8AndSize(text, &size)
+    return Text(data, size)
+
+
+cdef inline str decoded(const Bytes& text):
+    return PyUnicode_DecodeUTF8(text.data(), text.size(), NULL)
+
+
+cdef object record(kind, tuple items):
+    """A named tuple, without the call of its constructor in Python."""
+    made = new_tuple(kind, items)
+    PyObject_GC_UnTrack(<void*>made)  # it holds only texts and numbers, and so is in no cycle
+    return made
 
 
 cdef inline const char* read_results(const char* at, const char* end, Text* word, vector[Text]* results) noexcept:
@@ -133,12 +219,18 @@ cdef class Segmentation:
     cdef vector[Piece] pieces
     cdef vector[Piece*] morphs
     cdef size_t count
-    cdef string analysis, key, segments, gloss, infixes, out
+    cdef string key
+    cdef Bytes analysis, segments, gloss, infixes
+    cdef vector[char] out
+    cdef size_t used, left_whole
+    cdef object gloss_type, morph_type, word
+    cdef list weighted, found  # of one word; `found` is None while lines are written
     cdef vector[Keyed] by_analysis
-    cdef vector[Text] shown  # the glosses of one analysis so far, as places in `out`
+    cdef vector[Bytes] glosses  # the first `shown` are those of one analysis so far
+    cdef size_t shown
 
-    def __init__(self, describe, bytes stops, dict senses):
-        self.describe = describe
+    def __init__(self, describe, bytes stops, dict senses, gloss_type, morph_type):
+        self.describe, self.gloss_type, self.morph_type = describe, gloss_type, morph_type
         for byte in stops:
             self.stops[byte] = True
         self.senses.reserve(len(senses))
@@ -199,7 +291,7 @@ cdef class Segmentation:
         cdef bytes label
         cdef unordered_map[string, Description].iterator known = self.described.find(key)
         if known != self.described.end():
-            return &cython.operator.dereference(known).second
+            return &dereference(known).second
         labels, found.second = self.describe(key)
         for label in labels:
             add_gloss(&found.first, label, len(label))
@@ -210,7 +302,7 @@ cdef class Segmentation:
 
     cdef inline size_t lemma_end(self, const Piece* piece) noexcept:
         cdef size_t at = piece.code_size
-        while at < piece.key.size() and not self.stops[<unsigned char>piece.key[at]]:
+        while at < piece.key.size() and not self.stops[<unsigned char>piece.key.data()[at]]:
             at += 1
         return at
 
@@ -224,9 +316,12 @@ cdef class Segmentation:
             self.key.assign(1, <char>UNLISTED)
             self.key.append(piece.key.data() + end, size - end)
             found = self.description(self.key)
-        if end == piece.code_size or piece.kind == WHOLE and self.senses.size() or found and not found.second & ONLY_TAGS:
-            found = self.description(piece.key)
-            piece.gloss, piece.traits = found.first, found.second
+        is_ambiguous = piece.kind == WHOLE and self.senses.size() > 0
+        if end == piece.code_size or is_ambiguous or found and not found.second & ONLY_TAGS:
+            self.key.assign(piece.key.data(), size)
+            found = self.description(self.key)
+            piece.gloss.copy(found.first)
+            piece.traits = found.second
             if piece.traits & SIGN and piece.form.empty():
                 piece.gloss.clear()
             return 0
@@ -236,7 +331,7 @@ cdef class Segmentation:
             self.key.assign(piece.key.data(), end)
             sense = self.senses.find(self.key)
             if sense != self.senses.end():
-                piece.gloss = cython.operator.dereference(sense).second
+                piece.gloss.assign(dereference(sense).second.data(), dereference(sense).second.size())
         if found:
             add_gloss(&piece.gloss, found.first.data(), found.first.size())
         return 0
@@ -253,7 +348,7 @@ cdef class Segmentation:
                 stem.key.append(piece.key.data() + 1, end - 1)
                 piece.key.erase(1, end - 1)
             if piece.key.size() > piece.code_size:
-                stem = <Piece*>NULL if self.stops[<unsigned char>piece.key.back()] else piece
+                stem = <Piece*>NULL if self.stops[<unsigned char>piece.key.data()[piece.key.size() - 1]] else piece
 
     cdef void lend_glosses(self) noexcept:
         """A form with no upper side of its own expresses the tags of its cell (rule 7), or those of a zero morph."""
@@ -275,7 +370,8 @@ cdef class Segmentation:
                 if piece.kind == EXPONENT and other == at + 1:
                     join_before(lender, piece)
                 else:
-                    piece.gloss, piece.traits = lender.gloss, TAGS
+                    piece.gloss.copy(lender.gloss)
+                    piece.traits = TAGS
                     lender.is_kept = not lender.form.empty()
             elif not has_letters(piece.form):
                 continue
@@ -288,7 +384,8 @@ cdef class Segmentation:
                 if other > at and is_zero_affix(pieces + other):
                     join_after(piece, pieces + other)
                 elif piece.kind == COPY and stem:
-                    piece.gloss, piece.traits = stem.gloss, LEMMA
+                    piece.gloss.copy(stem.gloss)
+                    piece.traits = LEMMA
 
     cdef int gather(self) except -1:
         """Fill `morphs`. A zero affix joins the morph before it, and an empty stem the one after it."""
@@ -330,18 +427,18 @@ cdef class Segmentation:
 
     cdef int write_form(self, size_t at) except -1:
         """A hyphen of the spelling serves as the boundary beside it. Elsewhere it is U+2010, which is none."""
-        cdef const string* form = &self.morphs[at].form
+        cdef const Bytes* form = &self.morphs[at].form
         cdef size_t start = 0, end = form.size()
-        start += at > 0 and end > 1 and form.front() == b"-" and self.morphs[at].kind != RESUMED
-        end -= at + 1 < self.morphs.size() and end > start + 1 and form.back() == b"-"
+        start += at > 0 and end > 1 and form.data()[0] == b"-" and self.morphs[at].kind != RESUMED
+        end -= at + 1 < self.morphs.size() and end > start + 1 and form.data()[end - 1] == b"-"
         if not memchr(form.data() + start, b"-", end - start):
             self.segments.append(form.data() + start, end - start)
             return 0
         for start in range(start, end):
-            if form[0][start] == b"-":
-                self.segments.append(b"\xe2\x80\x90")
+            if form.data()[start] == b"-":
+                self.segments.append(b"\xe2\x80\x90", 3)
             else:
-                self.segments.push_back(form[0][start])
+                self.segments.push_back(form.data()[start])
         return 0
 
     cdef int write_morphs(self) except -1:
@@ -368,17 +465,17 @@ cdef class Segmentation:
                     self.segments.push_back(b"<")
                     self.write_form(at)
                     self.segments.push_back(b">")
-                    self.infixes.append(b"<").append(self.morphs[at].gloss).append(b">")
+                    self.infixes.push_back(b"<").add(self.morphs[at].gloss).push_back(b">")
                 else:
                     self.write_form(at)
                     after += self.morphs[at].form.size()
                 at += 1
             if self.infixes.empty():
-                self.gloss.append(piece.gloss)
+                self.gloss.add(piece.gloss)
             elif piece.form.size() <= after:
-                self.gloss.append(self.infixes).append(piece.gloss)
+                self.gloss.add(self.infixes).add(piece.gloss)
             else:
-                self.gloss.append(piece.gloss).append(self.infixes)
+                self.gloss.add(piece.gloss).add(self.infixes)
         return 0
 
     cdef int arrange(self) except -1:
@@ -398,68 +495,82 @@ cdef class Segmentation:
         piece.form.append(word.data, word.size)
         return self.arrange()
 
-    cdef tuple described_word(self):
-        cdef Piece* piece
-        cdef list morphs = []
-        host = None
-        for piece in self.morphs:
-            if piece.kind == RESUMED and host:
-                host[0] += piece.form.decode()
-            else:
-                morphs.append([piece.form.decode(), piece.gloss.decode()])
-                host = host if piece.kind == INFIX else morphs[len(morphs) - 1]
-        return self.segments.decode(), self.gloss.decode(), morphs
-
-    def of_result(self, bytes result):
-        """Its analysis; and its segments, its gloss and each morph's form and gloss."""
-        self.cut(Text(result, len(result)))
-        self.arrange()
-        return self.analysis.decode(), self.described_word()
-
-    def of_whole(self, bytes word, bytes analysis):
-        self.leave_whole(Text(word, len(word)), Text(analysis, len(analysis)))
-        return self.described_word()
-
-    cdef int write_line(self, Text word, Text analysis) except -1:
-        cdef Text earlier
-        for earlier in self.shown:
-            if self.out.compare(<size_t>earlier.data, earlier.size, self.gloss) == 0:
+    cdef int emit(self, Text word, Text analysis, size_t number) except -1:
+        """As a line, or for Python. Of several ways to one gloss of an analysis, the best is kept."""
+        cdef size_t at
+        for at in range(self.shown):
+            if self.glosses[at].holds(self.gloss.data(), self.gloss.size()):
                 return 0
-        self.out.append(word.data, word.size).push_back(b"\t")
-        self.out.append(analysis.data, analysis.size).push_back(b"\t")
-        self.out.append(self.segments).push_back(b"\t")
-        self.shown.push_back(Text(<const char*>self.out.size(), self.gloss.size()))
-        self.out.append(self.gloss).push_back(b"\n")
+        self.glosses.resize(max(self.glosses.size(), self.shown + 1))
+        self.glosses[self.shown].copy(self.gloss)
+        self.shown += 1
+        if self.found is not None:
+            self.found.append(self.as_gloss(number))
+            return 0
+        cdef size_t size = word.size + analysis.size + self.segments.size() + self.gloss.size() + 4
+        cdef char* to = put(self.room_for(size), word.data, word.size, b"\t")
+        to = put(put(to, analysis.data, analysis.size, b"\t"), self.segments.data(), self.segments.size(), b"\t")
+        put(to, self.gloss.data(), self.gloss.size(), b"\n")
         return 0
 
-    cdef int write_word(self, Text word, vector[Text]& analyses, vector[Text]& results) except -1:
+    cdef inline char* room_for(self, size_t size) except NULL:
+        if self.used + size > self.out.size():
+            self.out.resize(2 * (self.used + size))
+        self.used += size
+        return self.out.data() + self.used - size
+
+    cdef object as_gloss(self, size_t number):
+        cdef size_t at, later
+        cdef Piece* piece
+        cdef list morphs = []
+        for at in range(self.morphs.size()):
+            piece, later = self.morphs[at], at + 1
+            if at and piece.kind == RESUMED:
+                continue
+            while piece.kind != INFIX and later < self.morphs.size() and self.morphs[later].kind in (INFIX, RESUMED):
+                if self.morphs[later].kind == RESUMED:
+                    piece.form.add(self.morphs[later].form)
+                later += 1
+            morphs.append(record(self.morph_type, (decoded(piece.form), decoded(piece.gloss))))
+        analysis, weight = self.weighted[number]
+        parts = self.word, analysis, decoded(self.segments), decoded(self.gloss), tuple(morphs), weight
+        return record(self.gloss_type, parts)
+
+    cdef int emit_word(self, Text word, vector[Text]& analyses, vector[Text]& results) except -1:
         cdef Text analysis
-        cdef size_t at, held = results.size()  # the result that `pieces` has, if it is not yet arranged
+        cdef size_t at, number
         cdef uint64_t key = 0
         cdef bint is_hashed = results.size() > 1
         self.by_analysis.clear()
         for at in range(results.size()):
-            self.cut(results[at])
-            self.by_analysis.push_back(Keyed(hash_of(self.analysis.data(), self.analysis.size()) if is_hashed else 0, at))
-            held = at
+            self.by_analysis.push_back(Keyed(hash_of_upper(results[at]) if is_hashed else 0, at))
         sort(self.by_analysis.begin(), self.by_analysis.end())
-        for analysis in analyses:
-            self.shown.clear()
-            key = hash_of(analysis.data, analysis.size) if is_hashed else 0
+        for number in range(analyses.size()):
+            analysis, self.shown = analyses[number], 0
+            key = hash_of_upper(analysis) if is_hashed else 0
             at = lower_bound(self.by_analysis.begin(), self.by_analysis.end(), Keyed(key, 0)) - self.by_analysis.begin()
             while at < self.by_analysis.size() and self.by_analysis[at].first == key:
-                if held != <size_t>self.by_analysis[at].second:
-                    self.cut(results[self.by_analysis[at].second])
-                held = results.size()
-                if self.analysis.size() == analysis.size and not memcmp(self.analysis.data(), analysis.data, analysis.size):
+                self.cut(results[self.by_analysis[at].second])
+                if self.analysis.holds(analysis.data, analysis.size):
                     self.arrange()
-                    self.write_line(word, analysis)
+                    self.emit(word, analysis, number)
                 at += 1
-            if self.shown.empty():
-                held = results.size()
+            if not self.shown:
+                self.left_whole += 1
                 self.leave_whole(word, analysis)
-                self.write_line(word, analysis)
+                self.emit(word, analysis, number)
         return 0
+
+    def of_word(self, str word, list weighted, list segmented):
+        """A `Gloss` or more for each analysis with its weight; and for how many of them `segmented` had no path."""
+        cdef vector[Text] analyses, results
+        for analysis, _ in weighted:
+            analyses.push_back(text_of(analysis))
+        for result in segmented:
+            results.push_back(text_of(result))
+        self.word, self.weighted, self.found, self.left_whole = word, weighted, [], 0
+        self.emit_word(text_of(word), analyses, results)
+        return self.found, self.left_whole
 
     def lines(self, bytes parsed, bytes segmented, bytes no_result):
         """The answers of the two machines to the same lines, as word, analysis, segments and gloss."""
@@ -470,13 +581,15 @@ cdef class Segmentation:
         cdef vector[Text] analyses, results
         cdef string unknown = no_result
         cdef Text word
-        self.out.clear()
+        cdef char* to
+        self.used, self.found = 0, None
         while plain < plain_end:
             if marked < marked_end:
                 marked = read_results(marked, marked_end, &word, &results)
             plain = read_results(plain, plain_end, &word, &analyses)
             if analyses.empty():
-                self.out.append(word.data, word.size).append(unknown)
+                to = put(self.room_for(word.size + unknown.size() + 2), word.data, word.size, b"\t")
+                put(to, unknown.data(), unknown.size(), b"\n")
             else:
-                self.write_word(word, analyses, results)
-        return as_bytes(self.out.data(), self.out.size())
+                self.emit_word(word, analyses, results)
+        return as_bytes(self.out.data(), self.used)

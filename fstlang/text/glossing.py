@@ -7,11 +7,9 @@ two cannot disagree; an analysis for which it has no path is shown as one morph.
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from enum import IntFlag
-from functools import lru_cache
+from functools import cache, lru_cache
 from threading import Lock
 
-from fstlang.base.diagnostics import noting_more_results
 from fstlang.base.interlinear import Gloss, GlossedWord, Interlinear, Morph, Words
 from fstlang.base.symbols import GUESS_TAG, nfc
 from fstlang.fst import morphs
@@ -27,13 +25,13 @@ BLOCK_BYTES = 1 << 18
 _BOUNDARIES = JOINERS + "#"
 _SEPARATORS = re.compile(r"[\s\-=~<>]+")  # in a gloss they would read as boundaries
 _SIGNS_FOR_WORDS = "&%@§#"
+_PLAIN_GLOSS = re.compile(rb"\w+(?: \w+)*").fullmatch
 _SIGNS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 Results = Sequence[tuple[str, float]]
-_Segmented = tuple[str, str, list[list[str]]]
 
 
-class Trait(IntFlag):
+class Trait:
     """Of a morph's upper side. The kernel has the same numbers."""
 
     LEMMA = 1
@@ -63,7 +61,9 @@ def sense_key(tag_set: TagSet, upper: str) -> str:
 
 def _label(text: str) -> str:
     """By rule 4, several words for one morph have periods between them."""
-    return _SEPARATORS.sub(".", text).strip(".") if any(map(str.isalnum, text)) else text.replace("-", "\u2010")
+    if any(map(str.isalnum, text)):
+        return _SEPARATORS.sub(".", text).strip(".")
+    return " ".join(text.split()).replace("-", "\u2010")
 
 
 class Glosser:
@@ -71,13 +71,15 @@ class Glosser:
         self._transducer, self._morphs = transducer, transducer.morph_source.morphs()
         self._tag_set = TagSet(transducer.long_symbols)
         self._senses: dict[bytes, bytes] = {}
-        for line in self._morphs.senses.split(b"\n")[:-1]:
+        for line in self._morphs.senses.split(b"\0")[:-1]:
             key, _, gloss = line.partition(b"\t")
-            self._senses[key] = gloss if gloss.isalnum() else _label(gloss.decode()).encode()
+            self._senses[key] = gloss.replace(b" ", b".") if _PLAIN_GLOSS(gloss) else _label(gloss.decode()).encode()
         # A tag is told from a lemma by the first character in it that is no letter.
         in_tags = (next((c for c in tag if not c.isalpha()), tag[0]).encode()[0] for tag in self._tag_set.declared)
         glossed = {key: gloss for key, gloss in self._senses.items() if gloss}
-        self._kernel = Segmentation(self._describe, _SIGNS + bytes(set(in_tags)), glossed)
+        self._kernel = Segmentation(self._describe, _SIGNS + bytes(set(in_tags)), glossed, Gloss, Morph)
+        self._lookup = self._morphs.lookup
+        self._label_of_tag = cache(lambda tag: _label(self._morphs.tag_glosses.get(tag, tag_name(tag))))
         self._lock = Lock()  # the kernel calls back, and has room for one word
         self._remembered = lru_cache(REMEMBERED_WORDS)(self._glosses)
 
@@ -94,7 +96,7 @@ class Glosser:
         lemma, tags = _lemma(runs), runs[1::2]
         is_word = any(map(str.isalnum, lemma))
         sense = self._sense(code, sense_key(self._tag_set, upper))
-        labels = [_label(self._morphs.tag_glosses.get(tag, tag_name(tag))) for tag in tags]
+        labels = list(map(self._label_of_tag, tags))
         if sense and not lemma:
             labels = [sense]
         elif sense or is_word or (lemma and not any(labels)):
@@ -109,32 +111,22 @@ class Glosser:
         traits |= Trait.CLITIC * upper.startswith("=")
         return [label.encode() for label in labels if label], traits
 
-    def _segmented(self, word: str) -> dict[str, dict[str, _Segmented]]:
-        """For each analysis, the best way to each of its glosses."""
-        found: dict[str, dict[str, _Segmented]] = {}
-        if lookup := self._morphs.lookup:
-            with noting_more_results():
-                results = lookup.texts(word)
-            for result in results:
-                analysis, parts = self._kernel.of_result(result.encode())
-                found.setdefault(analysis, {}).setdefault(parts[1], parts)
-        return found
+    def segmented(self, word: str, analyses: Results) -> tuple[list[Gloss], int]:
+        """With the number of analyses that are left whole for want of a path."""
+        results = self._lookup.texts(word) if self._lookup and analyses else []
+        with self._lock:
+            return self._kernel.of_word(word, list(analyses), results)
 
     def glosses(self, word: str, analyses: Results) -> list[Gloss]:
-        with self._lock:
-            return self._of_analyses(word, analyses)
-
-    def _of_analyses(self, word: str, analyses: Results) -> list[Gloss]:
-        """In running text they may be those of the word in small letters."""
-        found, glosses = self._segmented(word) if analyses else {}, []
-        if any(analysis not in found for analysis, _ in analyses):
-            for other in other_cases(word):
-                for analysis, ways in self._segmented(other).items():
-                    found.setdefault(analysis, {gloss: _cased_like(word, way) for gloss, way in ways.items()})
-        for analysis, weight in analyses:
-            ways = found.get(analysis) or {"": self._kernel.of_whole(word.encode(), analysis.encode())}
-            for segments, gloss, pieces in ways.values():
-                glosses.append(Gloss(word, analysis, segments, gloss, tuple([Morph(*m) for m in pieces]), weight))
+        glosses, left_whole = self.segmented(word, analyses)
+        if not left_whole or not (others := _other_spellings(word)):
+            return glosses
+        # In running text an analysis may be that of the word in another case.
+        glosses = []
+        for analysis in analyses:
+            ways = [self.segmented(form, [analysis]) for form in (word, *others)]
+            found = next((found for found, left_whole in ways if not left_whole), ways[0][0])
+            glosses += [gloss if gloss.word == word else _cased_like(word, gloss) for gloss in found]
         return glosses
 
     def _glosses(self, word: str, cohort_of: Callable[[str], Cohort]) -> tuple[Gloss, ...]:
@@ -171,13 +163,12 @@ class Glosser:
 
     def answer_lines(self, lines: bytes, best: int | None, no_result: str) -> Iterator[bytes]:
         """As `Lookup.answer_lines`, with segments and a gloss after each analysis. No line may hold a tab or NUL."""
-        start, lookup = 0, self._morphs.lookup
+        start, lookup = 0, self._lookup
         while start < len(lines):
             end = lines.index(b"\n", min(start + BLOCK_BYTES, len(lines) - 1)) + 1
             block, start = lines[start:end], end
             parsed = b"".join(self._transducer.parser.answer_lines(block, LAYOUT, best))
-            with noting_more_results():
-                segmented = b"".join(lookup.answer_lines(block, LAYOUT)) if lookup else b""
+            segmented = b"".join(lookup.answer_lines(block, LAYOUT)) if lookup else b""
             yield self._kernel.lines(parsed, segmented, no_result.encode())
 
 
@@ -185,11 +176,20 @@ def _is_punctuation(text: str) -> bool:
     return all(unicodedata.category(sign)[0] == "P" and sign not in _SIGNS_FOR_WORDS for sign in text)
 
 
-def _cased_like(word: str, found: _Segmented) -> _Segmented:
-    segments, gloss, pieces = found
-    word = nfc(word)
-    if word.isupper() and len(word) > 1:
-        return segments.upper(), gloss, [[form.upper(), label] for form, label in pieces]
-    if not pieces or segments.startswith("<"):
-        return found
-    return word[0] + segments[1:], gloss, [[word[0] + pieces[0][0][1:], pieces[0][1]], *pieces[1:]]
+def _other_spellings(word: str) -> list[str]:
+    spaced = " ".join(word.split())
+    forms = dict.fromkeys([spaced, *other_cases(spaced), spaced.lower(), spaced.title()])
+    return [form for form in forms if form != word]
+
+
+def _cased_like(word: str, gloss: Gloss) -> Gloss:
+    written = [letter for letter in nfc(word) if letter.isalpha()]
+    if len(written) != sum(map(str.isalpha, gloss.segments)):
+        return gloss._replace(word=word)
+
+    def cased(text: str, letters: Iterator[str]) -> str:
+        return "".join([next(letters) if sign.isalpha() else sign for sign in text])
+
+    letters = iter(written)  # an infix is listed after its host, and so out of turn
+    parts = gloss.morphs if "<" in gloss.segments else tuple(Morph(cased(f, letters), g) for f, g in gloss.morphs)
+    return gloss._replace(word=word, segments=cased(gloss.segments, iter(written)), morphs=parts)

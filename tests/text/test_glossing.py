@@ -42,7 +42,7 @@ def glosses(machine, word):
 
 def by_kernel(machine, words):
     lines = "".join(f"{word}\n" for word in words).encode()
-    return b"".join(Glosser(machine.transducer).answer_lines(lines, None, "\t+?\n")).decode()
+    return b"".join(Glosser(machine.transducer).answer_lines(lines, None, "+?")).decode()
 
 
 def one_by_one(machine, words):
@@ -180,7 +180,7 @@ def test_the_analyses_are_those_of_parse_and_each_has_morphs(first, second, expr
     for word in words:
         found = machine.gloss(word)
         assert list(dict.fromkeys((g.analysis, g.weight) for g in found)) == machine.parse_weighted(word)
-        assert {g.analysis for g in found} <= machine._glosser._segmented(word).keys()
+        assert not machine._glosser.segmented(word, machine.parse_weighted(word))[1]
         for gloss in found:
             assert gloss.segments.translate(str.maketrans("", "", "-<>")) == word
             assert gloss.segments.count("-") == gloss.gloss.count("-")
@@ -195,7 +195,7 @@ def test_real_grammars(name):
     words = sorted({line.split("\t")[0] for line in (folder / "analyze.tsv").read_text("utf-8").splitlines()})
     assert by_kernel(machine, words) == one_by_one(machine, words)
     for word in words:
-        assert machine._glosser._segmented(word).keys() == set(machine.parse(word))
+        assert not machine._glosser.segmented(word, machine.parse_weighted(word))[1]
         assert all("".join(morph.form for morph in gloss.morphs) == word for gloss in machine.gloss(word))
 
 
@@ -248,3 +248,15 @@ def test_interlinear_text_is_aligned_and_escaped():
     assert r"cat o \textbackslash{}x\{\$\&\_\%\}.b ??? \\" in text.latex()
     assert "$&amp;_" in text._repr_html_()
     assert pickle.loads(pickle.dumps(text)) == text
+
+
+def test_running_text_keeps_its_capitals_and_multiwords(here):
+    here("a.fstl", NOUNS.replace("    fox\n", '    fox\n    "sea cat" [gloss = catfish]\n'))
+    lines = ["Cat-s      FOX-ES,  Sea Cat-s.", "feline-PL  fox-PL   catfish-PL"]
+    text = "Cats FOXES, Sea Cats."
+    assert run("parse", "a.fstl", "--format", "igt", text).stdout.split("\n") == [*lines, "", ""]
+    assert "{Sea Cat-s.}" in run("parse", "a.fstl", "--format", "latex", stdin=text).stdout
+    assert (
+        run("parse", "a.fstl", "--format", "morphs", "--text", "Cats").stdout == "Cats\tcat+N+PL\tCat-s\tfeline-PL\n\n"
+    )
+    assert str(fstlang.load("a.fstl").interlinear(text)).split("\n") == lines

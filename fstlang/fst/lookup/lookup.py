@@ -67,10 +67,17 @@ class Lookup:
     """With `unpads`, an input that has no result as it stands is looked up as `spellings.unpadded` leaves it."""
 
     def __init__(
-        self, table: ArcTable, reads: Side, *, unpads: bool = False, writes: Callable[[str], str] = written
+        self,
+        table: ArcTable,
+        reads: Side,
+        *,
+        unpads: bool = False,
+        writes: Callable[[str], str] = written,
+        warns: bool = True,
     ) -> None:
         self.table = table
         self.reads: Side = reads
+        self._warns = warns  # that results were left out
         self._unpadded = unpadded if unpads else None
         self._written = [b"", b"", SOME_SYMBOL.encode(), *(writes(symbol).encode() for symbol in table.alphabet)]
         self._free_text = free_text_states(table)
@@ -200,7 +207,7 @@ class Lookup:
         size = 0
         for pairs, weight in best_alignments(outputs):
             if len(results) == most or size > limits.MAX_RESULT_BYTES:
-                if len(results) != best:
+                if len(results) != best and self._warns:
                     how_many = "infinitely many" if is_infinite else "more"
                     notice = f"{shortened(word)} has {how_many} results; these are the best {len(results):,}"
                     warnings.warn(MoreResults(notice, is_infinite), stacklevel=4)

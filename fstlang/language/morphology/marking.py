@@ -48,7 +48,8 @@ class Marking:
         self._tag_set = TagSet(evaluator.inventory.symbols)
         self._tag_glosses = {line.tag: line.gloss for part in modules[::-1] for line in part.glosses}
         self._has_senses = module.has_glossed_entries
-        self._senses: dict[str, dict[str, str]] = {}  # for each lemma, the code of each of its glosses
+        self._first_senses: dict[str, str] = {}  # by lemma
+        self._later_senses: dict[str, dict[str, str]] = {}  # for a lemma with homonyms, the code of each other gloss
         self._key_of = cache(lambda upper: sense_key(self._tag_set, upper.replace(GAP, "").replace("\r", "")))
         self._done: dict[tuple[Node, Place], Marked] = {}
         self._listing: dict[Node, bool] = {}
@@ -64,12 +65,8 @@ class Marking:
                 except RecursionError:
                     raise limits.too_large("levels of nesting", limits.MAX_NESTING) from None
             table = morphs.writing_both_sides(extend_alphabet(table, model.declared) if table.is_open else table)
-        senses = (
-            f"{code}{key}\t{' '.join(gloss.split())}\n"
-            for key, codes in self._senses.items()
-            for gloss, code in codes.items()
-            if gloss or len(codes) > 1
-        )
+        senses = [f"{morphs.FIRST_SENSE}{key}\t{gloss}\0" for key, gloss in self._first_senses.items() if gloss]
+        senses += [f"{code}{key}\t{gloss}\0" for key, own in self._later_senses.items() for gloss, code in own.items()]
         return Morphs(table, "".join(senses).encode(), self._tag_glosses)
 
     def has_words(self, definition: Definition) -> bool:
@@ -128,16 +125,22 @@ class Marking:
             return _jointed(entries, entries.inventory or self._evaluator.inventory)
         if not self._has_senses:
             return morphs.UNLISTED
+        keys = entries.uppers if all(map(str.isalpha, entries.uppers)) else list(map(self._key_of, entries.uppers))
+        glosses = entries.attributes.get("gloss") or [""] * len(keys)
+        if (firsts := list(map(self._first_senses.setdefault, keys, glosses))) == glosses:
+            return morphs.FIRST_SENSE
         rows: dict[str, list[int]] = {}
-        for row, (upper, gloss) in enumerate(zip_longest(entries.uppers, entries.attributes.get("gloss", ()))):
-            codes = self._senses.setdefault(self._key_of(upper), {})
-            if len(codes) > morphs.MOST_SENSES:
-                raise limits.too_large("glosses of one lemma", morphs.MOST_SENSES)
-            code = codes.setdefault(gloss or "", chr(ord(morphs.FIRST_SENSE) + len(codes)))
-            rows.setdefault(code, []).append(row)
-        if len(rows) < 2:
-            return next(iter(rows), morphs.FIRST_SENSE)
+        for row, (key, gloss, first) in enumerate(zip(keys, glosses, firsts, strict=True)):
+            rows.setdefault(morphs.FIRST_SENSE if gloss == first else self._later_sense(key, gloss), []).append(row)
+        if len(rows) == 1:
+            return next(iter(rows))
         return rational.union(*(self._after(code, self._plain(entries.taking(own))) for code, own in rows.items()))
+
+    def _later_sense(self, key: str, gloss: str) -> str:
+        codes = self._later_senses.setdefault(key, {})
+        if len(codes) >= morphs.MOST_SENSES:
+            raise limits.too_large("glosses of one lemma", morphs.MOST_SENSES)
+        return codes.setdefault(gloss, chr(ord(morphs.FIRST_SENSE) + 1 + len(codes)))
 
     def _has_entries(self, node: Node) -> bool:
         if node not in self._listing:

@@ -22,7 +22,7 @@ def morphs_by_kernel(found: WordLines, out: Formatter) -> Iterator[bytes]:
     if "\0" in found.text:
         words = found.text.split("\n")[:-1]
         return (_lines(w, out.glosser.glosses(w, found.lookup.weighted(w, found.best))).encode() for w in words)
-    return out.glosser.answer_lines(found.text.encode(), found.best, f"\t{NO_RESULT}\n")
+    return out.glosser.answer_lines(found.text.encode(), found.best, NO_RESULT)
 
 
 @writes(MORPHS, shows=[MORPHS])
