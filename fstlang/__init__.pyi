@@ -34,6 +34,7 @@ from .models.distance.alignment import distance as distance
 from .models.grammar.chart import Chart as Chart
 from .models.grammar.chart import Fragment as Fragment
 from .models.grammar.chart import Parse as Parse
+from .models.grammar.dependencies import Dependencies as Dependencies
 from .models.grammar.dependencies import Dependency as Dependency
 from .models.grammar.failure import Disagreement as Disagreement
 from .models.grammar.failure import Failure as Failure

@@ -28,6 +28,7 @@ from fstlang.models.registry import model_class
 if TYPE_CHECKING:
     from fstlang.fst.machine import Machine
     from fstlang.models.grammar.chart import Chart
+    from fstlang.models.grammar.dependencies import Dependencies
     from fstlang.models.grammar.trees import Tree
     from fstlang.models.tagger.trellis import Trellis
     from fstlang.workbench.explain.explanation import Explanation
@@ -197,7 +198,7 @@ def save(model: Machine | Model, path: StrPath) -> None:
 
 
 def draw(
-    model: Machine | Model | Tree | Chart | Trellis,
+    model: Machine | Model | Tree | Dependencies | Chart | Trellis,
     path: StrPath,
     *,
     word: str | None = None,
@@ -205,18 +206,19 @@ def draw(
     sentence: str | None = None,
     chart: bool = False,
     forest: bool = False,
+    dependencies: bool = False,
 ) -> None:
     """Write a picture of a model, a tree, a chart or a trellis: SVG, PNG, PDF or DOT, by the ending.
 
-    The options are those of `fstlang draw`. A chart takes `forest`.
+    The options are those of `fstlang draw`. A chart takes `forest`, and a chart or a parse `dependencies`.
     """
     from fstlang.models.pictures import picture_of, result_picture
     from fstlang.workbench.drawing.pictures import write_picture
 
     check_type("word", word, str | None, "a string")
-    if chart and forest:
-        raise ValueError("chart and forest are two pictures; ask for one")
-    view = View(word, bool(expand), sentence, bool(chart), bool(forest))
+    view = View(word, bool(expand), sentence, bool(chart), bool(forest), bool(dependencies))
+    if len(asked := [name for name in view.given if name in ("chart", "forest", "dependencies")]) > 1:
+        raise ValueError(f"{asked[0]} and {asked[1]} are two pictures; ask for one")
     picture = picture_of(_model_of(model), view) if isinstance(model, Loadable) else result_picture(model, view)
     write_picture(picture, Path(path))
 

@@ -33,6 +33,7 @@ class View(NamedTuple):
     sentence: str | None = None
     chart: bool = False
     forest: bool = False
+    dependencies: bool = False
 
     @property
     def given(self) -> list[str]:

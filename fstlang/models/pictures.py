@@ -23,15 +23,22 @@ def picture_of(model: Model, view: View = WHOLE) -> pydot.Dot:
 
 
 def result_picture(result: object, view: View) -> pydot.Dot:
-    from fstlang.models.grammar.chart import Chart
-    from fstlang.models.grammar.drawing import sentence_picture, tree_picture
+    from fstlang.models.grammar.chart import Chart, Parse
+    from fstlang.models.grammar.dependencies import Dependencies
+    from fstlang.models.grammar.drawing import dependencies_picture, sentence_picture, tree_picture
     from fstlang.models.grammar.trees import Tree
     from fstlang.models.tagger.drawing import trellis_picture
     from fstlang.models.tagger.trellis import Trellis
 
-    if not isinstance(result, Tree | Chart | Trellis):
+    if not isinstance(result, Tree | Dependencies | Chart | Trellis):
         raise TypeError(f"a model, a tree, a chart or a trellis can be drawn, not {type(result).__name__}")
-    _refuse_others(view, ("chart", "forest") if isinstance(result, Chart) else (), f"a {type(result).__name__}")
+    heeded: tuple[str, ...] = ("dependencies",) if isinstance(result, Parse | Dependencies | Chart) else ()
+    heeded += ("chart", "forest") if isinstance(result, Chart) else ()
+    _refuse_others(view, heeded, f"a {type(result).__name__}")
+    if isinstance(result, Dependencies):
+        return dependencies_picture(result)
+    if view.dependencies and isinstance(result, Parse | Chart):
+        return dependencies_picture(result.dependencies())
     if isinstance(result, Chart):
         return sentence_picture(result, "forest" if view.forest else "chart")
     return tree_picture(result) if isinstance(result, Tree) else trellis_picture(result)

@@ -14,11 +14,12 @@ from fstlang.base.diagnostics import FstlangError, MoreResults, shortened
 from fstlang.base.host import public
 from fstlang.base.limits import MAX_RESULTS, RESULTS_OF_INFINITELY_MANY, too_large
 from fstlang.models.grammar import limits
-from fstlang.models.grammar.dependencies import Dependency, dependencies_of, meanings_of
+from fstlang.models.grammar.dependencies import Dependencies, dependencies_of, meanings_of, require_heads
 from fstlang.models.grammar.figures import chart_art, chart_figure
 from fstlang.models.grammar.lazy_lists import LazyList
 from fstlang.models.grammar.parsing.parser import Parser, Tags
 from fstlang.models.grammar.parsing.tables import NONE
+from fstlang.models.grammar.pieces import best_pieces, joined
 from fstlang.models.grammar.sentence_words import fewest_pieces
 from fstlang.models.grammar.trees import Tree
 
@@ -49,7 +50,7 @@ class Parse(Tree):
         """The product of the probabilities of its rules."""
         return None if self.log_probability is None else 10**self.log_probability
 
-    def dependencies(self) -> list[Dependency]:
+    def dependencies(self) -> Dependencies:
         """One for each word, from the head marks of the rules."""
         return dependencies_of(self, self._parser.matcher)
 
@@ -127,6 +128,13 @@ class Chart:
         """The sentence cut into the fewest constituents. A word that makes none is a piece without labels."""
         spans = fewest_pieces(len(self.words), range, lambda start, end: start == end - 1 or self[start, end])
         return [Fragment(*span, self[span]) for span in spans]
+
+    def dependencies(self) -> Dependencies:
+        """Those of the best tree; if there is none, of the best pieces, joined."""
+        require_heads(self.parser.rules)
+        if tree := next(self.trees(), None):
+            return tree.dependencies()
+        return joined(best_pieces(self.forest), self.words, self.parser.matcher)
 
     def graph(self) -> ForestGraph:
         """The packed forest, as a networkx graph."""

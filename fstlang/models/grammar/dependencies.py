@@ -13,9 +13,10 @@ from fstlang.base.diagnostics import FstlangError
 from fstlang.base.host import public
 from fstlang.base.limits import too_large
 from fstlang.models.grammar import limits
+from fstlang.models.grammar.figures import Figure, arcs_figure
 from fstlang.models.grammar.parsing.matching import RuleMatch, RuleMatcher
 from fstlang.models.grammar.rules.features import paths_in
-from fstlang.models.grammar.rules.ruleset import HEAD
+from fstlang.models.grammar.rules.ruleset import HEAD, RuleSet
 from fstlang.models.grammar.rules.terms import ABSENT, Term, beta_reduce
 from fstlang.models.grammar.trees import Tree
 
@@ -35,10 +36,39 @@ class Dependency(NamedTuple):
     relation: str
 
 
-def dependencies_of(tree: Tree, matcher: RuleMatcher) -> list[Dependency]:
-    if not matcher.rules.has_heads:
+@public
+class Dependencies(list[Dependency]):
+    """One for each word. If the sentence has no parse, `pieces` says how many constituents were joined; else it is 0."""
+
+    def __init__(self, *, pieces: int = 0) -> None:
+        super().__init__()
+        self.pieces = pieces
+
+    def svg(self) -> str:
+        """Labelled arcs over the words."""
+        return figure_of(self).svg()
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def figure_of(words: Dependencies) -> Figure:
+    caption = f"no parse: {pieces_text(words.pieces)}" if words.pieces else ""
+    return arcs_figure([(word.word, word.tag, word.head, word.relation) for word in words], caption)
+
+
+def pieces_text(pieces: int) -> str:
+    return "the best piece" if pieces == 1 else f"the best {pieces} pieces, joined"
+
+
+def require_heads(rules: RuleSet) -> None:
+    if not rules.has_heads:
         raise FstlangError("this grammar marks no heads", hint="mark them as in S -> nsubj:NP head:VP")
-    found: list[Dependency] = []
+
+
+def dependencies_of(tree: Tree, matcher: RuleMatcher) -> Dependencies:
+    require_heads(matcher.rules)
+    found = Dependencies()
 
     def word(text: str, position: int) -> int | None:
         found.append(Dependency(position + 1, text, "", "", "", 0, "root"))

@@ -13,6 +13,7 @@ from fstlang.fst.atoms import numbered
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
 from fstlang.models.grammar import figures
 from fstlang.models.grammar.chart import Chart
+from fstlang.models.grammar.dependencies import Dependencies, figure_of
 from fstlang.models.grammar.failure import failure_of
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.graphs import forest_graph
@@ -28,15 +29,17 @@ POINTS_AN_INCH = 72
 
 
 def grammar_picture(grammar: Grammar, view: View) -> pydot.Dot:
-    """The rules as a recursive transition network; or of a sentence the best tree, the chart or the forest."""
-    shown = "chart" if view.chart else "forest" if view.forest else "tree"
+    """The rules as a recursive transition network; or of a sentence the best tree, or another view."""
+    shown = "chart" if view.chart else "forest" if view.forest else "dependencies" if view.dependencies else "tree"
     if view.sentence is None and shown != "tree":
         raise ValueError(f"{shown} needs a sentence")
     return _network_picture(grammar) if view.sentence is None else sentence_picture(grammar.chart(view.sentence), shown)
 
 
 def sentence_picture(chart: Chart, view: str) -> pydot.Dot:
-    """`view` is tree, chart or forest."""
+    """`view` is tree, chart, forest or dependencies."""
+    if view == "dependencies":
+        return dependencies_picture(chart.dependencies())
     if view == "chart":
         if len(chart.words) > MAX_DRAWN_WORDS:
             raise limits.too_large("words in the picture of a chart", MAX_DRAWN_WORDS, "try a shorter sentence")
@@ -49,6 +52,10 @@ def sentence_picture(chart: Chart, view: str) -> pydot.Dot:
 
 def tree_picture(tree: Tree) -> pydot.Dot:
     return figure_picture(figures.tree_figure(layout_of(tree)))
+
+
+def dependencies_picture(words: Dependencies) -> pydot.Dot:
+    return figure_picture(figure_of(words))
 
 
 def figure_picture(figure: figures.Figure) -> pydot.Dot:

@@ -136,15 +136,14 @@ def _whole(chart: Chart, start: Category) -> list[str]:
 
 def _disagreement(chart: Chart) -> Disagreement | None:
     """Parse without one feature at a time, then without any, and see where the trees so found break the rules."""
-    parser = chart.parser
+    parser, tried = chart.parser, 1 if chart.forest.tables.is_weighted else TREES_TRIED
     features = tuple(name for name in parser.rules.feature_names if name != GAP)
     for attempts in ([(feature,) for feature in features], [features]):
-        blames = [
-            blame
-            for dropped in attempts
-            for tree in islice(Chart(parser.without(dropped), chart.words).trees(), TREES_TRIED)
-            for blame in _blames(tree, parser.matcher, dropped)
-        ]
+        charts = ((dropped, Chart(parser.without(dropped), chart.words)) for dropped in attempts)
+        trees = [(tree, dropped) for dropped, relaxed in charts for tree in islice(relaxed.trees(), tried)]
+        if chart.forest.tables.is_weighted:  # the likeliest reading is the one that was meant
+            trees = sorted(trees, key=lambda found: -(found[0].log_probability or 0))[:1]
+        blames = [blame for tree, dropped in trees for blame in _blames(tree, parser.matcher, dropped)]
         if blames:
             return max(blames, key=lambda blame: blame[0])[1]
     return None

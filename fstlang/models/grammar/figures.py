@@ -1,4 +1,4 @@
-"""Laying out trees and charts, for the terminal and as pictures.
+"""Laying out trees, dependencies and charts, for the terminal and as pictures.
 
 Subtrees stand side by side, with their parent centred above them. That takes one pass over the tree.
 """
@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import display_width, printable
 
 LETTER, LINE, LEVEL, MARGIN, FONT_SIZE = 9.5, 18, 46, 14, 14
+ARC_LEVEL, ARROW = 30, 4
 COLOURS = {"label": "#1f2933", "word": "#d9480f", "faint": "#9aa5b1", "filled": "#eef4fb", "blank": "#ffffff"}
 MOST_IN_A_CELL = 8
 
@@ -127,6 +128,38 @@ def tree_figure(root: TreeLayout) -> Figure:
             figure.texts.append((x, y, node.text, "label" if node.below else "word"))
             for offset, child in node.below:
                 figure.lines.append((x, y + 10, (left + offset + child.middle + 0.5) * LETTER, y + LEVEL - 10))
+    return figure
+
+
+def arcs_figure(words: Sequence[tuple[str, str, int, str]], caption: str = "") -> Figure:
+    """Each word has its tag, its head counted from 1 or else 0, and its relation. An arc runs above those inside it."""
+
+    def width(text: str) -> float:
+        return display_width(printable(text)) * LETTER
+
+    arcs = sorted((abs(head - 1 - at), at, head - 1) for at, (_, _, head, _) in enumerate(words) if head)
+    halves = [max(width(word), width(tag), 2 * LETTER) / 2 + LETTER for word, tag, _, _ in words]
+    gaps = [left + right for left, right in pairwise(halves)]
+    tops, levels = [0] * len(gaps), {}
+    for _, at, head in arcs:
+        first, last = sorted((at, head))
+        lacking = max(width(words[at][3]) + 3 * LETTER - sum(gaps[first:last]), 0)
+        levels[at] = max(tops[first:last]) + 1
+        for gap in range(first, last):
+            gaps[gap], tops[gap] = gaps[gap] + lacking / (last - first), levels[at]
+    xs = list(accumulate(gaps, initial=halves[0])) if words else []
+    base = (max(tops, default=0) + 1) * ARC_LEVEL + LINE
+    figure = Figure(max(xs[-1] + halves[-1] if words else 0, width(caption)), base + (3.5 if caption else 2) * LINE)
+    for at, (word, tag, head, relation) in enumerate(words):
+        x, y = xs[at], base - levels[at] * ARC_LEVEL if head else LINE
+        # An arc leaves its head off the middle, where the arc to that word comes down.
+        source = xs[head - 1] + (ARROW + 3) * (1 if at >= head else -1) if head else x
+        if head:
+            figure.lines += [(source, base, source, y), (source, y, x, y)]
+        figure.lines += [(x, y, x, base), *((x + side, base - 2 * ARROW, x, base) for side in (-ARROW, ARROW))]
+        figure.texts += [((source + x) / 2, y - LINE / 2, relation, "label"), (x, base + 0.7 * LINE, word, "word")]
+        figure.texts += [(x, base + 1.7 * LINE, tag, "faint")] if tag else []
+    figure.texts += [(figure.width / 2, base + 3.2 * LINE, caption, "label")] if caption else []
     return figure
 
 

@@ -21,6 +21,7 @@ from fstlang.fst.transducer import Transducer
 from fstlang.models.grammar import storage
 from fstlang.models.grammar.chart import Chart, Parse, Parses, list_trees
 from fstlang.models.grammar.cnf import NormalForm, normal_form
+from fstlang.models.grammar.dependencies import Dependencies
 from fstlang.models.grammar.failure import Failure, failure_of
 from fstlang.models.grammar.generation import at_random, shortest_first
 from fstlang.models.grammar.parsing.parser import Parser, Tags
@@ -109,6 +110,10 @@ class Grammar(Model):
     def best(self, sentence: Input, *, tags: Tags | None = None) -> Parse | None:
         """The most probable tree; without probabilities, a smallest."""
         return next(self.chart(sentence, tags=tags).trees(), None)
+
+    def dependencies(self, sentence: Input, *, tags: Tags | None = None) -> Dependencies:
+        """Those of the best tree; if there is none, of the best pieces, joined."""
+        return self.chart(sentence, tags=tags).dependencies()
 
     def probability(self, sentence: Input, *, tags: Tags | None = None) -> float:
         """The sum over all its trees. For a long sentence, `log_probability` does not round to 0."""

@@ -8,6 +8,7 @@ MAX_UNARY_STEPS = 2_000_000  # in one cell, for the inside probability of a cycl
 
 MAX_RULE_NESTING = 50
 MAX_RULE_ARCS = 2_000_000
+MAX_JOINED_CLASSES = 10_000  # that one rule with & stands for
 MAX_MARKOV_ORDER = 10
 # What determinising one nonterminal's rules may add, beyond four times their states.
 MAX_SPARE_STATES = 20_000

@@ -6,12 +6,15 @@ Old files must open for ever, so this layout is fixed, whatever becomes of the c
     part      [category or the number of a terminal, role], or {operator: parts}
     category  name, or [name, features]
     features  [[[feature, value], ...], shared as], where a value is an atom, [variable] or features
-    terminal  word, or [kind, text, tags, lemmas, barred tags, barred lemmas]
+    terminal  word, or [kind, text, tags, lemmas, barred tags, barred lemmas], and then the lemmas' costs if it has any
+    lemmas    a list of them, or the place of the same list among those of the terminals before
+    costs     [lemmas, their costs], or such a place
     term      [form, name, terms]
 """
 
 import json
 import zlib
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -69,19 +72,55 @@ def _category(stored: Stored) -> Category:
     return Category(_text(stored)) if isinstance(stored, str) else Category(_text(stored[0]), _structure(stored[1]))
 
 
-def _terminal_record(terminal: Terminal) -> object:
-    lists = terminal.tags, terminal.lemmas, terminal.barred_tags, terminal.barred_lemmas
-    return terminal.text if terminal.kind == "text" else [terminal.kind, terminal.text, *map(sorted, lists)]
+def _terminals_record(terminals: Iterable[Terminal]) -> list[object]:
+    """Classes joined by & share long lists, so each list is written once."""
+    places: dict[frozenset[str] | frozenset[tuple[str, float]], int] = {}
+
+    def once(found: frozenset[str] | frozenset[tuple[str, float]], *, are_pairs: bool = False) -> object:
+        if found in places:
+            return places[found]
+        if found:
+            places[found] = len(places)
+        return [*map(list, zip(*sorted(found), strict=True))] if are_pairs else sorted(found)
+
+    def record(terminal: Terminal) -> object:
+        wanted, barred = once(terminal.lemmas), once(terminal.barred_lemmas)
+        costs = [once(terminal.costs, are_pairs=True)] if terminal.costs else []
+        return [terminal.kind, terminal.text, sorted(terminal.tags), wanted, sorted(terminal.barred_tags), barred, *costs]
+
+    return [terminal.text if terminal.kind == "text" else record(terminal) for terminal in terminals]
 
 
-def _terminal(stored: Stored) -> Terminal:
-    if isinstance(stored, str):
-        require(stored.strip(), "a word is empty")
-        return Terminal("text", _text(stored))
-    kind, text, *lists = stored
-    require(kind in ("word", "unknown"), "a terminal is malformed")
-    tags, lemmas, barred_tags, barred_lemmas = map(stored_texts, lists)
-    return Terminal(kind, _text(text), tags, frozenset(lemmas), barred_tags, frozenset(barred_lemmas))
+def _terminals(listed: Stored) -> list[Terminal]:
+    lemma_lists: dict[int, frozenset[str]] = {}
+    cost_lists: dict[int, frozenset[tuple[str, float]]] = {}
+
+    def lemmas(stored: Stored) -> frozenset[str]:
+        if isinstance(stored, int):
+            return lemma_lists[stored]
+        if found := frozenset(stored_texts(stored)):
+            lemma_lists[len(lemma_lists) + len(cost_lists)] = found
+        return found
+
+    def costs(stored: Stored) -> frozenset[tuple[str, float]]:
+        if isinstance(stored, int):
+            return cost_lists[stored]
+        numbers = np.array(stored[1], np.float64)
+        require(numbers.ndim == 1 and np.isfinite(numbers).all(), "a weight is out of range")
+        found = frozenset(zip(stored_texts(stored[0]), numbers.tolist(), strict=True))
+        cost_lists[len(lemma_lists) + len(cost_lists)] = found
+        return found
+
+    def terminal(stored: Stored) -> Terminal:
+        if isinstance(stored, str):
+            require(stored.strip(), "a word is empty")
+            return Terminal("text", _text(stored))
+        kind, text, tags, wanted, barred_tags, barred, *weights = stored
+        require(kind in ("word", "unknown") and len(weights) < 2, "a terminal is malformed")
+        lists = stored_texts(tags), lemmas(wanted), stored_texts(barred_tags), lemmas(barred)
+        return Terminal(kind, _text(text), *lists, *map(costs, weights))
+
+    return [*map(terminal, listed)]
 
 
 def rules_record(rules: RuleSet) -> NDArray[np.uint8]:
@@ -98,7 +137,7 @@ def rules_record(rules: RuleSet) -> NDArray[np.uint8]:
         meanings = [[path, _term_record(term)] for path, term in found.meanings]
         return [_category_record(found.left), [*map(part, found.right)], found.probability, meanings]
 
-    terminals = [*map(_terminal_record, rules.terminals)]
+    terminals = _terminals_record(rules.terminals)
     whole = [_category_record(rules.start), terminals, [*map(rule, rules.rules)], rules.is_learned]
     return np.frombuffer(zlib.compress(json.dumps(whole, separators=(",", ":")).encode(), 1), np.uint8)
 
@@ -118,7 +157,7 @@ def stored_rules(packed: NDArray[np.uint8]) -> RuleSet:
 
     try:
         start, listed, rules, is_learned = json.loads(zlib.decompressobj().decompress(packed.data, MAX_SOURCE_BYTES))
-        terminals = [*map(_terminal, listed)]
+        terminals = _terminals(listed)
         return RuleSet(_category(start), tuple(rule(*stored) for stored in rules), bool(is_learned))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error):
         message = "this compiled file is damaged: its rules are malformed"
@@ -129,7 +168,7 @@ def tables_record(tables: ParseTables) -> Record:
     return {
         "categories": [*map(_category_record, tables.categories)],
         "labels": tables.labels,
-        "terminals": [*map(_terminal_record, tables.terminals)],
+        "terminals": _terminals_record(tables.terminals),
         "is_weighted": tables.is_weighted,
         "rules": tables.rules.ravel(),
         "chances": tables.probabilities,
@@ -152,7 +191,7 @@ def stored_tables(record: Record) -> ParseTables:
         return found
 
     categories, labels = [*map(_category, record["categories"])], list(stored_texts(record["labels"]))
-    terminals = [*map(_terminal, record["terminals"])]
+    terminals = _terminals(record["terminals"])
     symbols, words = len(labels), (0, len(terminals))
     require(len(categories) == symbols > 0 and not labels[ROOT], "the symbols do not add up")
     rules, lexicon = rows("rules", (0, symbols), (NONE, symbols), (NONE, symbols)), rows("entries", words, (1, symbols))

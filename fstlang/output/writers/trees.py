@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         ParserSteps,
         SentenceProbability,
     )
+    from fstlang.models.grammar.dependencies import Dependency
 
 SHOWN_TREES = 5
 
@@ -79,15 +80,23 @@ def trees_json(found: ParsedSentence | Meanings, _out: Formatter) -> str:
 def trees_conllu(found: ParsedSentence, _out: Formatter) -> Iterator[str]:
     from fstlang.io import conllu
 
-    if found.chart.words and found.failure:
-        rows = conllu.sentence_of(found.text, found.chart.words).rows
-        yield from conllu.write([conllu.ConlluSentence(rows, [f"no_parse = {found.failure}".replace("\n", "; ")])])
-    for number, tree in enumerate(found.trees() if found.chart.words else (), 1):
+    def written(words: Sequence[Dependency], *comments: str) -> Iterator[str]:
+        bare = conllu.sentence_of(found.text, [word.word for word in words]).rows
         rows = [
             row._replace(lemma=word.lemma, xpos=word.tag, head=str(word.head), deprel=word.relation)
-            for row, word in zip(conllu.sentence_of(found.text, tree.words()).rows, tree.dependencies(), strict=True)
+            for row, word in zip(bare, words, strict=True)
         ]
-        yield from conllu.write([conllu.ConlluSentence(rows, [f"parse = {number}"])])
+        return conllu.write([conllu.ConlluSentence(rows, [*comments])])
+
+    if found.chart.words and found.failure:
+        cause = f"no_parse = {found.failure}".replace("\n", "; ")
+        if found.options.grammar.rules.has_heads:
+            yield from written(words := found.chart.dependencies(), cause, f"joined_pieces = {words.pieces}")
+        else:
+            rows = conllu.sentence_of(found.text, found.chart.words).rows
+            yield from conllu.write([conllu.ConlluSentence(rows, [cause])])
+    for number, tree in enumerate(found.trees() if found.chart.words else (), 1):
+        yield from written(tree.dependencies(), f"parse = {number}")
 
 
 @writes("svg")

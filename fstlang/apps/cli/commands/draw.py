@@ -24,8 +24,9 @@ from fstlang.output.messages import showing_progress
 @click.option("--sentence", help="Draw this sentence's best tree, or a tagger's trellis for it.")
 @click.option("--chart", is_flag=True, help="With --sentence: draw its CKY chart.")
 @click.option("--forest", is_flag=True, help="With --sentence: draw all its trees, packed.")
+@click.option("--dependencies", is_flag=True, help="With --sentence: draw labelled arcs over its words.")
 def draw(
-    model: ModelOptions, output: Path, word: str | None, expand: bool, sentence: str | None, chart: bool, forest: bool
+    model: ModelOptions, output: Path, word: str | None, expand: bool, sentence: str | None, chart: bool, forest: bool, dependencies: bool
 ) -> None:
     """Draw a model, or what it makes of a word or a sentence.
 
@@ -43,11 +44,11 @@ def draw(
     except FstlangError as error:
         raise click.BadParameter(error.diagnostics[0].hint, param_hint="-o") from None
     checked_arguments([word or "", sentence or ""])
-    if (view := options.one_of(chart=chart, forest=forest)) and sentence is None:
+    if (view := options.one_of(chart=chart, forest=forest, dependencies=dependencies)) and sentence is None:
         raise click.UsageError(f"--{view} needs --sentence")
     bundle = model.bundle()
     chosen = model_in(bundle, [name for name, kind in sorted(KINDS.items()) if kind.offers(Kind.picture)])
-    wanted = View(word, expand, sentence, chart, forest)
+    wanted = View(word, expand, sentence, chart, forest, dependencies)
     options.refuse(chosen, **{name: name not in kind_of(chosen).views for name in wanted.given})
     try:
         with showing_progress():

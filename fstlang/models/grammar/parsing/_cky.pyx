@@ -388,6 +388,17 @@ cdef class CkyChart:
         cdef size_t cell = cell_of(start, end), item
         return [self.symbols[item] for item in range(self.first_item[cell], self.first_item[cell + 1])]
 
+    def cheapest(self, int start, int end, surcharges):
+        """The item of a cell that costs least with its symbol's surcharge, and that sum; or -1 and infinity."""
+        cdef const double* surcharge = <const double*>data_of(surcharges)
+        cdef size_t cell = cell_of(start, end), item
+        cdef double least = INFINITY
+        cdef int best = NONE
+        for item in range(self.first_item[cell], self.first_item[cell + 1]):
+            if self.costs[item] + surcharge[self.symbols[item]] < least:
+                best, least = item, self.costs[item] + surcharge[self.symbols[item]]
+        return best, least
+
     def hyperedges(self, int item, int start, int end, size_t most):
         """The `most` cheapest hyperedges into an item: (cost, rule, split, left, right). A word's rule is -1."""
         cdef vector[Hyperedge] edges

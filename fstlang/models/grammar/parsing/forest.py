@@ -79,17 +79,23 @@ class PackedForest:
         for _, rule, split, left, right in self.kernel.hyperedges(*vertex, maxsize):
             yield rule, [child for child in ((left, start, split), (right, split, end)) if child[0] != NONE]
 
-    def k_best(self) -> Iterator[RankedDerivation]:
-        """All derivations, cheapest first, by the lazy k-best algorithm of Jiménez and Marzal (2000).
+    def k_best(self, vertex: Vertex | None = None) -> Iterator[RankedDerivation]:
+        """All derivations of the root or a vertex, cheapest first, by lazy k-best search (Jiménez and Marzal 2000).
 
         Costs must be positive; a cycle then only makes the list endless. Each derivation after the first takes one
         heap operation for each of its nodes, at most.
         """
         lists = {NONE: LazyList(iter([RankedDerivation(0, (), 0, 0)]))}
         try:
-            yield from self._derivations(lists, self.root, 0, self.length)
+            yield from self._derivations(lists, *(vertex or (self.root, 0, self.length)))
         finally:
             lists.clear()  # its producers refer to it, and would keep the chart until the next garbage collection
+
+    def best_tree(self, vertex: Vertex) -> Tree:
+        """Of a vertex that has a label."""
+        (tree,) = next(self.k_best(vertex)).parts
+        assert isinstance(tree, Tree)
+        return tree
 
     def _derivations(self, lists: _Lists, item: int, start: int, end: int) -> LazyList[RankedDerivation]:
         if item not in lists:

@@ -6,7 +6,7 @@ and not one for each number.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from heapq import heappop, heappush
 from itertools import count, product
@@ -71,14 +71,14 @@ class Grounding(RuleAutomaton):
         self.starts[rule.left.name][place] = rule.weight
         return place
 
-    def _add_arc(self, place: int, target: int, symbol: Symbol) -> int | None:
+    def _add_arc(self, place: int, target: int, symbol: Symbol, share: float = 1.0) -> int | None:
         """Read a symbol as the item that leads to `target`. Nothing comes of it if their features clash."""
         network, state, bindings = self._places.keys[place]
         bound = network.enter(target, bindings, symbol.features) if isinstance(symbol, Category) else bindings
         if isinstance(bound, Clash):
             return None
         reached = self._place(network, target, bound)
-        self.arcs[place].append((symbol, reached, network.arcs[state][target]))
+        self.arcs[place].append((symbol, reached, network.arcs[state][target] * share))
         return reached
 
     def _spend(self, steps: int) -> None:
@@ -92,14 +92,15 @@ class Grounding(RuleAutomaton):
 class ByLength(Grounding):
     """With `longest`, only what fits in so many words, shortest first; without, this may raise `Unbounded`.
 
-    `given` are categories whose rules are not among these. `spell` gives the terminals that stand for one.
+    `given` are categories whose rules are not among these. `spell` gives the terminals that stand for one, and their
+    shares of its probability.
     """
 
     def __init__(
         self,
         rules: Sequence[GrammarRule],
         given: Iterable[Category] = (),
-        spell: Callable[[Terminal], Iterable[Terminal]] = lambda terminal: [terminal],
+        spell: Callable[[Terminal], Mapping[Terminal, float]] = lambda terminal: {terminal: 1.0},
         longest: int | None = None,
     ) -> None:
         super().__init__()
@@ -135,8 +136,8 @@ class ByLength(Grounding):
             self._plan(category, length)
         for target, item in network.leaving(state):
             if isinstance(item.symbol, Terminal):
-                for terminal in self._spell(item.symbol):
-                    self._plan(self._add_arc(place, target, terminal), length + 1)
+                for terminal, share in self._spell(item.symbol).items():
+                    self._plan(self._add_arc(place, target, terminal, share), length + 1)
             else:
                 self._waiting[item.symbol.name].append((place, target))
                 for category, words in self.categories[item.symbol.name].items():
@@ -162,30 +163,31 @@ class ByLength(Grounding):
 class BySpan(Grounding):
     """Only what some span of one sentence makes."""
 
-    def __init__(self, rules: Sequence[GrammarRule], words: Iterable[TerminalMatch], length: int) -> None:
+    def __init__(self, rules: Sequence[GrammarRule], words: Iterable[TerminalMatch], length: int, spellings: Mapping[Terminal, Mapping[Terminal, float]]) -> None:
         super().__init__()
         # Both are keyed by a position and a terminal or a name. A task is a place or a category, with its span.
-        found: dict[tuple[int, Terminal | str], list[tuple[Symbol, int]]] = defaultdict(list)
+        found: dict[tuple[int, Terminal | str], list[tuple[Symbol, int, float]]] = defaultdict(list)
         waiting: dict[tuple[int, Terminal | str], list[tuple[int, int, int]]] = defaultdict(list)
         tasks: Numbering[tuple[int | Category, int, int]] = Numbering()
         arc = cache(self._add_arc)
 
-        def advance(place: int, target: int, start: int, symbol: Symbol, end: int) -> None:
+        def advance(place: int, target: int, start: int, symbol: Symbol, end: int, share: float) -> None:
             self._spend(self._steps_for(symbol))
-            if (reached := arc(place, target, symbol)) is not None:
+            if (reached := arc(place, target, symbol, share)) is not None:
                 tasks((reached, start, end))
 
         for start, end, text, terminals in words:
             for terminal in terminals:
-                found[start, terminal].append((Terminal("text", text), end))
+                word = Terminal("text", text)
+                found[start, terminal].append((word, end, spellings[terminal][word]))
         for place, start in product(map(self._start, rules), range(length + 1)):
             tasks((place, start, start))
         for task, start, end in tasks.keys:
             if isinstance(task, Category):
                 self.categories[task.name].setdefault(task, end - start)
-                found[start, task.name].append((task, end))
+                found[start, task.name].append((task, end, 1.0))
                 for before in waiting[start, task.name]:
-                    advance(*before, task, end)
+                    advance(*before, task, end, 1.0)
                 continue
             for category in self.finals[task]:
                 tasks((category, start, end))

@@ -22,6 +22,8 @@ from fstlang.models.grammar.rules.ruleset import Category, RuleItem, RulePart, R
 
 Tags = Sequence[str | Collection[str] | None]  # for each word: its tag, the tags that it may have, or no opinion
 
+MANY_RULES = 500
+
 
 def check_length(words: int) -> None:
     if words > limits.MAX_SENTENCE_WORDS:
@@ -48,9 +50,17 @@ class Parser:
             return Parser(lambda: rules, None, morphology)
 
     def _without(self, features: tuple[str, ...]) -> Parser:
-        """A parser that overlooks these features."""
-        rules = self.rules.with_categories(lambda found: Category(found.name, found.features.without(features)))
-        relaxed = Parser(lambda: rules, None, self.morphology)
+        """A parser that overlooks these features.
+
+        A large grammar's tables are merged, since grounding it again for each sentence is slow. That misses only the
+        rules which no words can satisfy as they are.
+        """
+
+        def overlooking(found: Category) -> Category:
+            return Category(found.name, found.features.without(features))
+
+        tables = self.tables.overlooking(features) if self.tables and len(self.tables.rules) > MANY_RULES else None
+        relaxed = Parser(partial(self.rules.with_categories, overlooking), tables, self.morphology)
         relaxed.vocabulary, relaxed.is_bounded = self.vocabulary, self.is_bounded
         return relaxed
 
@@ -68,7 +78,8 @@ class Parser:
 
     def _new_lexical_item(self, text: str, terminals: tuple[Terminal, ...]) -> LexicalItem:
         assert self.tables
-        return LexicalItem.of(text, self.tables.symbols_of(terminals), self.tables)
+        shares = {terminal: self.vocabulary.share_of(text, terminal) for terminal in terminals}
+        return LexicalItem.of(text, self.tables.symbols_of(shares), self.tables)
 
     def forest(self, words: Sequence[str], tags: Tags | None = None) -> PackedForest:
         check_length(len(words))
@@ -78,7 +89,7 @@ class Parser:
         else:
             tables = self._tables_for(matches, len(words))
             items = {
-                (start, end): LexicalItem.of(text, tables.symbols_of([Terminal("text", text)]), tables)
+                (start, end): LexicalItem.of(text, tables.symbols_of({Terminal("text", text): 1}), tables)
                 for start, end, text, _ in matches
             }
         if tags is not None:
@@ -87,10 +98,10 @@ class Parser:
 
     def _tables_for(self, matches: list[TerminalMatch], length: int) -> ParseTables:
         """Those of the grammar whose only terminals are the words of one sentence."""
-        spellings: dict[Terminal, dict[Terminal, None]] = defaultdict(dict)
+        spellings: dict[Terminal, dict[Terminal, float]] = defaultdict(dict)
         for _, _, text, terminals in matches:
             for terminal in terminals:
-                spellings[terminal][Terminal("text", text)] = None
+                spellings[terminal][Terminal("text", text)] = self.vocabulary.share_of(text, terminal)
 
         def is_possible(part: RulePart) -> bool:
             return not (isinstance(part, RuleItem) and isinstance(part.symbol, Terminal)) or part.symbol in spellings
@@ -98,8 +109,8 @@ class Parser:
         rules = replace(self.rules, rules=tuple(rule for rule in self.rules.rules if all(map(is_possible, rule.right))))
         if self.is_bounded:
             with suppress(Unbounded):
-                return binarize(rules, partial(ByLength, spell=lambda terminal: spellings.get(terminal, ())))
-        return binarize(rules, partial(BySpan, words=matches, length=length))
+                return binarize(rules, partial(ByLength, spell=lambda terminal: spellings.get(terminal, {})))
+        return binarize(rules, partial(BySpan, words=matches, length=length, spellings=spellings))
 
     def _restrict(self, items: LexicalItems, tables: ParseTables, words: Sequence[str], tags: Tags) -> None:
         """A word is only what its tags allow. If the grammar lacks it under a tag, it is that tag's rarest word."""

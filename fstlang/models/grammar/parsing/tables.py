@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
@@ -15,12 +15,14 @@ from fstlang.fst.explore import reachable
 from fstlang.models.grammar.limits import MAX_UNARY_STEPS
 from fstlang.models.grammar.parsing._cky import RuleIndex
 from fstlang.models.grammar.rules.equations import Production, components, least_costs, partition_function
+from fstlang.models.grammar.rules.features import GAP, NO
 from fstlang.models.grammar.rules.ruleset import Category, Terminal
 
 ROOT = 0  # the intermediate symbol above each category that may be a whole sentence
 NONE = -1
 LEAST_COST = 1e-8  # keeps the best tree out of cycles of probability 1
 LEAST_PROBABILITY = 1e-300
+UNREACHED_COST = 100.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,14 +122,14 @@ class ParseTables:
     def overlap(self, terminals: Sequence[Terminal]) -> bool:
         return bool(self._overlaps) and not self._overlaps.isdisjoint(permutations(terminals, 2))
 
-    def symbols_of(self, terminals: Iterable[Terminal]) -> dict[int, float]:
-        """What a word that matches these terminals may be, and with what probability."""
+    def symbols_of(self, shares: Mapping[Terminal, float]) -> dict[int, float]:
+        """What a word with a share in each of these terminals may be, and with what probability."""
         found: dict[int, float] = {}
         symbols, probabilities = self.lexicon[:, 1], self.lexical_probabilities
-        for terminal in (self.number_of[known] for known in terminals if known in self.number_of):
+        for terminal, share in ((self.number_of[t], share) for t, share in shares.items() if t in self.number_of):
             rows = slice(self._first_entry[terminal], self._first_entry[terminal + 1])
             for symbol, p in zip(symbols[rows].tolist(), probabilities[rows].tolist(), strict=True):
-                found[symbol] = found.get(symbol, 0) + p
+                found[symbol] = found.get(symbol, 0) + (p * share if self.is_weighted else p)
         return found
 
     @cached_property
@@ -144,6 +146,31 @@ class ParseTables:
     def fewest_words(self) -> list[float]:
         words: list[Production] = [(symbol, (), 1) for symbol in np.unique(self.lexicon[:, 1]).tolist()]
         return least_costs(len(self.labels), words + [(*production[:2], 0) for production in self.productions])
+
+    @cached_property
+    def distances(self) -> NDArray[np.float64]:
+        """The least cost of the rules that lead down to each symbol; infinite for one with no label, or with a gap."""
+        costs = self.costs(self.rules[:, 0], self.probabilities).tolist()
+        pairs = zip(self.productions, costs, strict=True)
+        down: list[Production] = [(child, [parent], cost) for (parent, children, _), cost in pairs for child in children]
+        found = np.minimum(least_costs(len(self.labels), [(ROOT, (), 0), *down]), UNREACHED_COST)
+        is_whole = [category.features.get(GAP) in (None, NO) for category in self.categories]
+        return np.where(self._is_shown & is_whole, found, inf)
+
+    def overlooking(self, features: Collection[str]) -> ParseTables:
+        """Categories that differ only in these features become one. Of rules that so become one, the likeliest stays."""
+        first: dict[Category, int] = {}
+        categories = [Category(name, structure.without(features)) for name, structure in self.categories]
+        merged = np.array([*(first.setdefault(c, n) if c.name else n for n, c in enumerate(categories)), NONE], np.int32)
+
+        def likeliest(rows: NDArray[np.int32], p: NDArray[np.float64]) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+            order = np.argsort(-p, kind="stable")
+            distinct, places = np.unique(rows[order], axis=0, return_index=True)
+            return distinct, p[order][places]
+
+        rules = likeliest(merged[self.rules], self.probabilities)
+        words = likeliest(np.column_stack([self.lexicon[:, 0], merged[self.lexicon[:, 1]]]), self.lexical_probabilities)
+        return ParseTables(categories, self.labels, *rules, self.terminals, *words, self.overlaps[:0], self.is_weighted)
 
     def keeping(self, rules: NDArray[np.bool_] | slice, lexicon: NDArray[np.bool_]) -> ParseTables:
         return replace(

@@ -5,6 +5,7 @@ A treebank grammar guesses the tags of an unknown word from its signature: its c
 
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
+from math import exp
 
 from fstlang.fst.algebra.capitals import other_cases
 from fstlang.fst.transducer import Transducer
@@ -17,6 +18,7 @@ TerminalMatch = tuple[int, int, str, tuple[Terminal, ...]]  # a span, its text, 
 
 ANY_SIGNATURE = "any"
 LONGEST_ENDING = 3
+LEAST_LEMMA_COST = -200  # keeps a share finite
 
 
 def signatures_of(word: str, listed: Container[str], *, is_first: bool) -> list[str]:
@@ -60,6 +62,13 @@ class Vocabulary:
         if self.words and (analyses := self.words.analyses(word)):
             found += [wanted for wanted in self.classes if any(is_in_class(analysis, wanted) for analysis in analyses)]
         return tuple(found)
+
+    def share_of(self, word: str, terminal: Terminal) -> float:
+        """How much of its rule's probability a word has, as a terminal that it matches."""
+        if not terminal.costs or not self.words:
+            return 1.0
+        fitting = (analysis for analysis in self.words.analyses(word) if is_in_class(analysis, terminal))
+        return exp(-max(min(terminal.cost_of(analysis.lemma) for analysis in fitting), LEAST_LEMMA_COST))
 
     def _guessed_as(self, word: str, is_first: bool) -> tuple[Terminal, ...]:
         if is_first and word.lower() in self.listed:

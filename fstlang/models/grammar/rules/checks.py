@@ -28,7 +28,7 @@ class UselessNonterminal(NamedTuple):
     span: Span | None  # of its first rule; a compiled file keeps none
 
 
-def _reachable(rules: RuleSet, start: str) -> set[str]:
+def reachable_names(rules: RuleSet, start: str) -> set[str]:
     by_name = rules.by_name
     return set(
         reachable([start], lambda name: (c.name for rule in by_name.get(name, ()) for c, _ in rule.categories()))
@@ -54,7 +54,7 @@ def _productive(rules: RuleSet) -> set[str]:
 
 def useless_nonterminals(rules: RuleSet) -> list[UselessNonterminal]:
     """Those that the start symbol never leads to, and those that never come down to words. Features are ignored."""
-    reached, complete = _reachable(rules, rules.start.name), _productive(rules)
+    reached, complete = reachable_names(rules, rules.start.name), _productive(rules)
     return [
         UselessNonterminal(name, "unproductive" if name in reached else "unreachable", own[0].span)
         for name, own in rules.by_name.items()
@@ -105,7 +105,7 @@ class RuleCheck:
 
     def _advice_on_unused(self, name: str, start_span: Span | None) -> str:
         start = self.rules.start.name
-        if not start_span and self._hints < MOST_HINTS and start in _reachable(self.rules, name):
+        if not start_span and self._hints < MOST_HINTS and start in reachable_names(self.rules, name):
             return f"the first rule names the start symbol, now {start}; if that is to be {name}, put its rule first"
         return f"use it in a rule that {start} leads to, or remove it"
 

@@ -59,7 +59,7 @@ def part_text(part: RulePart, *, is_operand: bool = False) -> str:
     if part.operator in "?*+":
         text = part_text(part.parts[0], is_operand=True) + part.operator
         return f"({text})" if is_operand else text
-    text = (" | " if part.operator == "|" else " ").join(map(part_text, part.parts)) or '""'
+    text = (" " if part.operator == " " else f" {part.operator} ").join(map(part_text, part.parts)) or '""'
     return f"({text})" if part.operator == "|" or is_operand else text
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from fstlang.base.diagnostics import Span
@@ -20,6 +20,11 @@ class Category(NamedTuple):
     features: FeatureStructure = NO_FEATURES
 
 
+@lru_cache(256)
+def _by_lemma(costs: frozenset[tuple[str, float]]) -> dict[str, float]:
+    return dict(costs)
+
+
 class Terminal(NamedTuple):
     """A quoted word; `word(...)`, whose `text` is as written; or the unlisted words whose signature is `text`."""
 
@@ -29,6 +34,10 @@ class Terminal(NamedTuple):
     lemmas: frozenset[str] = frozenset()  # empty for any
     barred_tags: tuple[str, ...] = ()
     barred_lemmas: frozenset[str] = frozenset()
+    costs: frozenset[tuple[str, float]] = frozenset()  # of the lemmas that a weighted list gives one
+
+    def cost_of(self, lemma: str) -> float:
+        return _by_lemma(self.costs).get(lemma, 0.0)
 
     @property
     def features(self) -> FeatureStructure:
@@ -42,7 +51,7 @@ class RuleItem(NamedTuple):
 
 
 class RuleGroup(NamedTuple):
-    operator: str  # " " for a sequence, or one of | ? * +
+    operator: str  # " " for a sequence, or one of | ? * +; or &, until conjunctions.py has multiplied it out
     parts: tuple[RulePart, ...]
 
 

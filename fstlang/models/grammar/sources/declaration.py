@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean, placed
@@ -20,6 +22,7 @@ from fstlang.models.grammar.limits import MAX_MARKOV_ORDER
 from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.parsing.word_classes import WordClasses
 from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
+from fstlang.models.grammar.rules.conjunctions import without_conjunctions
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal
 from fstlang.models.grammar.sources.reader import ClassUse, GrammarHeader, read_body, read_header
 from fstlang.models.grammar.trees import Tree
@@ -36,7 +39,7 @@ class GrammarNode(ModelNode):
 
     def compile(self, compiler: Compiler, name: str) -> Grammar:
         if not self.morphology:
-            return Grammar(name, Parser.of(self.rules))
+            return Grammar(name, Parser.of(without_conjunctions(self.rules)))
         definition = _target(self.morphology)
         if not isinstance(morphology := compiler.model(definition), Transducer):
             message = f"{definition.name} is {morphology.noun}, not a morphology"
@@ -46,7 +49,7 @@ class GrammarNode(ModelNode):
         resolved = {found: resolver.resolve(found, use) for found, use in pairs}
         resolver.report.raise_errors()
         rules = tuple(rule.with_terminals(lambda found: resolved.get(found, found)) for rule in self.rules.rules)
-        parser = Parser.of(replace(self.rules, rules=rules), replace(morphology, diagram=None))
+        parser = Parser.of(without_conjunctions(replace(self.rules, rules=rules)), replace(morphology, diagram=None))
         return Grammar(name, parser, Path(definition.span.source.name).name)
 
 
@@ -58,15 +61,17 @@ def _target(name: syntax.Name) -> syntax.Definition:
 class _ClassResolver:
     def __init__(self, compiler: Compiler, words: WordClasses) -> None:
         self.compiler, self.words, self.report = compiler, words, Report()
-        self._listed: dict[syntax.Definition, frozenset[str]] = {}
+        self._listed: dict[syntax.Definition, dict[str, float]] = {}
 
     def resolve(self, terminal: Terminal, use: ClassUse) -> Terminal:
         before = len(self.report.diagnostics)
+        lemmas = self._lemmas(use.lemmas[0], use.lists)
         found = terminal._replace(
             tags=self._tags(use.tags[0]),
-            lemmas=self._lemmas(use.lemmas[0], use.lists),
+            lemmas=frozenset(lemmas),
             barred_tags=self._tags(use.tags[1]),
-            barred_lemmas=self._lemmas(use.lemmas[1], use.barred_lists),
+            barred_lemmas=frozenset(self._lemmas(use.lemmas[1], use.barred_lists)),
+            costs=frozenset((lemma, cost) for lemma, cost in lemmas.items() if cost),
         )
         if len(self.report.diagnostics) == before:
             for lemma, span in use.lemmas[0]:
@@ -94,7 +99,8 @@ class _ClassResolver:
             tags.update(symbols)
         return tuple(sorted(tags))
 
-    def _lemmas(self, quoted: Sequence[tuple[str, Span]], lists: Sequence[syntax.Name]) -> frozenset[str]:
+    def _lemmas(self, quoted: Sequence[tuple[str, Span]], lists: Sequence[syntax.Name]) -> dict[str, float]:
+        """Each with its least cost."""
         for name in lists:
             if (definition := _target(name)) not in self._listed:
                 with placed(name.span):
@@ -102,8 +108,15 @@ class _ClassResolver:
                     pairs = finite_pairs(project(table, "upper"), "a list of lemmas")
                 if not pairs:
                     raise FstlangError(f"{name.name} lists no lemma", name.span, "add one, or leave the list out")
-                self._listed[definition] = frozenset(self.words.analysis_of("".join(text)).lemma for text, _ in pairs)
-        return frozenset(lemma for lemma, _ in quoted).union(*(self._listed[_target(name)] for name in lists))
+                self._listed[definition] = _cheapest(
+                    (self.words.analysis_of("".join(text)).lemma, round(cost, 6)) for (text, _), cost in pairs.items()
+                )
+        listed = (self._listed[_target(name)].items() for name in lists)
+        return _cheapest(chain(((lemma, 0.0) for lemma, _ in quoted), *listed))
+
+
+def _cheapest(costs: Iterable[tuple[str, float]]) -> dict[str, float]:
+    return dict(sorted(costs, key=itemgetter(1), reverse=True))
 
 
 def _written_grammar(block: syntax.Block, header: GrammarHeader, report: Report) -> syntax.Node:

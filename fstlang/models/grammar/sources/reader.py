@@ -49,6 +49,7 @@ _HINTS = {
     **dict.fromkeys("<0123456789[", "a probability is a decimal in square brackets after its alternative: A B [0.4]"),
     "]": "a feature has a value, as in NP[num=sg] or NP[+wh]; an optional part is written PP?",
     ",": "alternatives are separated by |",
+    "&": "& joins classes of words, and makes a whole alternative: V -> word(Transitive) & Form",
     "%start": "the first rule names the start symbol",
     "->": "give each rule a line of its own",
     "=": "the arrow is written ->",
@@ -194,12 +195,19 @@ class _GrammarBuilder:
         if not meaning:
             return parts, probability, ()
         items, whole = list(items_in(parts)), self._span(meaning)
+        if any(isinstance(part, RuleGroup) and part.operator == "&" for part in parts):
+            items = [RuleItem(Terminal("word", ""))]
         term = read_term(whole.source.span(whole.start + 1, whole.end - 1), "fstl", lambda slot: _slot(slot, items))
         return parts, probability, (("", term),)
 
     def sequence(self, *parts: RulePart) -> tuple[RulePart, ...]:
         spliced = (part.parts if isinstance(part, RuleGroup) and part.operator == " " else (part,) for part in parts)
         return tuple(chain.from_iterable(spliced))
+
+    def conjunction(self, *parts: RulePart) -> tuple[RulePart, ...]:
+        if not all(isinstance(part, RuleItem) and not part.role for part in parts):
+            raise FstlangError("& joins classes of words, with no marks", self.span, "write: word(Transitive) & Form")
+        return (RuleGroup("&", parts),)
 
     def repetition(self, operand: RulePart, sign: Token) -> RulePart:
         return RuleGroup(str(sign), (operand,))
