@@ -1,4 +1,4 @@
-"""Derive uses.tsv from WordNet 3.0's sense counts and verb frames: `python -m lexicons.english.derive_uses [WORDNET]`."""
+"""Derive counted/uses.tsv from WordNet's counts and verb frames: `python -m lexicons.english.derive_uses [WORDNET]`."""
 
 import sys
 from collections import defaultdict
@@ -102,7 +102,7 @@ def table(folder: Path) -> str:
 def main(folder: Path = WORDNET) -> None:
     if not (folder / "cntlist.rev").exists():
         sys.exit(f"{folder} does not hold WordNet's cntlist.rev: install wordnet-base, or name WordNet's dict folder")
-    Path(__file__).with_name("uses.tsv").write_bytes(table(folder).encode())
+    (Path(__file__).parent / "counted" / "uses.tsv").write_bytes(table(folder).encode())
 
 
 if __name__ == "__main__":

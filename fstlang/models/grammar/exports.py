@@ -11,36 +11,58 @@ from fstlang.models.grammar.cnf import NormalForm
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
 from fstlang.models.grammar.rules.features import GAP, NAME, paths_in
+from fstlang.models.grammar.rules.numbering import Numbering
 from fstlang.models.grammar.rules.printing import quoted, rule_text
 from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal
 
 LIST_NAME = re.compile(r"(^|[\s|])(?!not\b)[^\W\d]")
+MOST_LEMMAS_IN_PLACE = 50
 NLTK_NAME = re.compile(r"(?!.*->)[\w/][\w/^<>-]*")
 
 
-def _source(grammar: Grammar, body: Iterable[str], marks: str, remarks: list[str], *, adds_up: bool) -> bytes:
+def _source(
+    grammar: Grammar, rules: RuleSet, declarations: Iterable[str], marks: str, remarks: list[str], *, adds_up: bool
+) -> bytes:
     lines = [f"// Note: {remark}." for remark in remarks]
-    if grammar.parser.morphology:
-        lines += [f"import {quoted(grammar.morphology_file)}", ""]
-        marks = f" over {grammar.parser.morphology.name}{marks}"
+    ordered = sorted(rules.rules, key=lambda rule: rule.left.name != rules.start.name)
+    if morphology := grammar.parser.morphology:
+        lines.append(f"import {quoted(grammar.morphology_file)}")
+        over = morphology.name
+        if supplement := grammar.parser.supplement:
+            lines.append(f"import {quoted(grammar.supplement_file)} as supplement")
+            over += f", supplement.{supplement.name}"
+        lists = _LemmaLists()
+        ordered = [rule.with_terminals(lists.spelt_out) for rule in ordered]
+        lines += ["", *lists.lexicons()]
+        marks = f" over {over}{marks}"
     lines.append(f"grammar {grammar.name or 'Main'}{marks}{'' if adds_up else ' unnormalized'} {{")
-    return "\n".join([*lines, *(f"    {line}" for line in body), "}\n"]).encode()
+    return "\n".join([*lines, *(f"    {line}" for line in (*declarations, *map(rule_text, ordered))), "}\n"]).encode()
 
 
-def _rule_lines(grammar: Grammar, rules: RuleSet) -> Iterator[str]:
-    for rule in sorted(rules.rules, key=lambda rule: rule.left.name != rules.start.name):
-        yield rule_text(rule.with_terminals(_spelt_out) if grammar.parser.morphology else rule)
+class _LemmaLists:
+    """The exported file does not hold the lists that `word(...)` names. A long or weighted one is written once."""
 
+    def __init__(self) -> None:
+        self._number: Numbering[tuple[frozenset[str], frozenset[tuple[str, float]]]] = Numbering()
 
-def _spelt_out(symbol: Terminal) -> Terminal:
-    """With its lemmas in place of the names of their lists, which the exported file does not hold."""
-    if symbol.kind != "word" or not LIST_NAME.search(symbol.text):
-        return symbol
-    wanted, barred = (
-        " ".join([" | ".join(map(quoted, sorted(lemmas))), *tags]).strip()
-        for lemmas, tags in ((symbol.lemmas, symbol.tags), (symbol.barred_lemmas, symbol.barred_tags))
-    )
-    return symbol._replace(text=f"{wanted} not {barred}".strip() if barred else wanted)
+    def _text(self, lemmas: frozenset[str], costs: frozenset[tuple[str, float]] = frozenset()) -> str:
+        if costs or len(lemmas) > MOST_LEMMAS_IN_PLACE:
+            return f"Lemmas_{self._number((lemmas, costs)) + 1}"
+        return " | ".join(map(quoted, sorted(lemmas)))
+
+    def spelt_out(self, symbol: Terminal) -> Terminal:
+        if symbol.kind != "word" or not LIST_NAME.search(symbol.text):
+            return symbol
+        wanted = " ".join([self._text(symbol.lemmas, symbol.costs), *symbol.tags]).strip()
+        barred = " ".join([self._text(symbol.barred_lemmas), *symbol.barred_tags]).strip()
+        return symbol._replace(text=f"{wanted} not {barred}".strip() if barred else wanted)
+
+    def lexicons(self) -> Iterator[str]:
+        for number, (lemmas, costs) in enumerate(self._number.keys, 1):
+            weights = {lemma: f" <{format_float_positional(cost, trim='0')}>" for lemma, cost in costs}
+            yield f"lexicon Lemmas_{number} {{"
+            yield from (f"    {quoted(lemma)}{weights.get(lemma, '')}" for lemma in sorted(lemmas))
+            yield "}"
 
 
 def _normal_form(grammar: Grammar) -> NormalForm:
@@ -52,7 +74,7 @@ def _normal_form(grammar: Grammar) -> NormalForm:
 
 def as_normal_form(grammar: Grammar) -> bytes:
     rules, adds_up, remarks = _normal_form(grammar)
-    return _source(grammar, _rule_lines(grammar, rules), " in cnf", remarks, adds_up=adds_up)
+    return _source(grammar, rules, [], " in cnf", remarks, adds_up=adds_up)
 
 
 def as_written(grammar: Grammar) -> bytes:
@@ -63,8 +85,9 @@ def as_written(grammar: Grammar) -> bytes:
     report = Report()
     RuleCheck(rules, report, is_native=True).probabilities(TOLERANCE)
     features = {path[-1] for category in rules.featured for path, _ in paths_in(category.features)} - {GAP, NAME}
-    body = [*(f"feature {feature}" for feature in sorted(features)), *_rule_lines(grammar, rules)]
-    return _source(grammar, body, "", [], adds_up=not report.diagnostics)
+    return _source(
+        grammar, rules, (f"feature {feature}" for feature in sorted(features)), "", [], adds_up=not report.diagnostics
+    )
 
 
 def _for_nltk(grammar: Grammar, *, with_probabilities: bool) -> bytes:

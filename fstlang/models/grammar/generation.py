@@ -9,9 +9,10 @@ import warnings
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from heapq import heappop, heappush
-from itertools import count
+from itertools import accumulate, count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fstlang.base.diagnostics import MoreResults
 from fstlang.base.limits import LimitError, too_large
@@ -28,6 +29,8 @@ from fstlang.models.grammar.yields import Yields
 
 BREVITY = 0.7  # without probabilities, each further word makes a sentence this much less likely
 FIXED_POINT_ROUNDS = 300
+DIVERGENT = 1e6
+MOST_DAMPINGS = 20
 # Where features have no bound, random sentences use the categories of this many words, or of fewer if those are many.
 UNBOUNDED_LENGTH = 12
 ENOUGH_RULES = 500
@@ -106,6 +109,19 @@ def shortest_first(parser: Parser) -> Iterator[str]:
                         yield sentence
 
 
+def _ending_weights(rows: NDArray[np.int32], probabilities: NDArray[np.float64], symbols: int) -> NDArray[np.float64]:
+    """Each rule's probability, times that of all the ways in which its children end."""
+    parents, lefts, rights = rows.T
+    totals = np.append(np.zeros(symbols), 1)
+    for rounds in count():
+        weights: NDArray[np.float64] = probabilities * totals[lefts] * totals[rights]
+        known = np.count_nonzero(totals)
+        totals[:-1] = np.minimum(np.bincount(parents, weights, symbols), DIVERGENT)
+        if rounds > FIXED_POINT_ROUNDS and np.count_nonzero(totals) == known:
+            break
+    return weights
+
+
 class _Sampler:
     """Top-down sampling. Each rule is weighed by the probability that its children's derivations end."""
 
@@ -115,18 +131,18 @@ class _Sampler:
         words = np.full((len(tables.lexicon), 3), NONE, np.int32)
         words[:, 0] = tables.lexicon[:, 1]
         rows = np.concatenate([tables.rules, words])
-        parents, lefts, rights = rows.T
+        parents = rows[:, 0]
         lexical = tables.lexical_probabilities * (1 if tables.is_weighted else BREVITY)
         probabilities = np.concatenate([tables.probabilities, lexical])
         if not tables.is_weighted:
             probabilities /= np.bincount(parents, minlength=symbols)[parents]
-        totals = np.append(np.zeros(symbols), 1)
-        for rounds in count():
-            weights = probabilities * totals[lefts] * totals[rights]
-            known = np.count_nonzero(totals)
-            totals[:-1] = np.minimum(np.bincount(parents, weights, symbols), 1e6)
-            if rounds > FIXED_POINT_ROUNDS and np.count_nonzero(totals) == known:
-                break
+        # Weights that need not add up may have no finite sum. Then longer sentences are made less likely until they do.
+        is_word = np.arange(len(rows)) >= len(tables.rules)
+        damped = (probabilities * np.where(is_word, BREVITY**times, 1) for times in range(MOST_DAMPINGS))
+        finite = (weights for p in damped if (weights := _ending_weights(rows, p, symbols)).max() < DIVERGENT)
+        weights = next(finite, None)
+        if weights is None:
+            weights = _ending_weights(rows, probabilities, symbols)
         terminals = [NONE] * len(tables.rules) + tables.lexicon[:, 0].tolist()
         self.options: list[list[tuple[int, int, int]]] = [[] for _ in range(symbols)]
         self.sums: list[list[float]] = [[] for _ in range(symbols)]
@@ -166,7 +182,18 @@ def at_random(parser: Parser, seed: int | None) -> Iterator[str]:
     @cache
     def draws(terminal: Terminal) -> Iterator[str]:
         assert classes
+        if terminal.costs:
+            return by_weight(terminal)
         return _members(classes, terminal, random_pairs(classes.words_in(terminal), rng.getrandbits(64)))
+
+    def by_weight(terminal: Terminal) -> Iterator[str]:
+        """A lemma by its share of the class, and then one of its words."""
+        lemmas = sorted(terminal.lemmas - terminal.barred_lemmas)
+        costs = [*map(terminal.cost_of, lemmas)]
+        sums = [*accumulate(np.exp(min(costs, default=0) - np.array(costs)).tolist())]
+        while lemmas:
+            only = frozenset(rng.choices(lemmas, cum_weights=sums))
+            yield next(draws(terminal._replace(lemmas=only, barred_lemmas=frozenset(), costs=frozenset())), "")
 
     misses = 0
     while misses < limits.MAX_FAILED_SAMPLES:

@@ -44,10 +44,13 @@ class Grammar(Model):
     kind = "grammar"
     noun = "a grammar"
 
-    def __init__(self, name: str, parser: Parser, morphology_file: str = "") -> None:
+    def __init__(self, name: str, parser: Parser, morphology_file: str = "", supplement_file: str = "") -> None:
         self.name = name
         self.parser = parser
-        self.morphology_file = morphology_file  # what an exported source must import
+        self.morphology_file, self.supplement_file = (
+            morphology_file,
+            supplement_file,
+        )  # what an exported source must import
 
     @property
     def rules(self) -> RuleSet:
@@ -162,7 +165,7 @@ class Grammar(Model):
 
     def to_cnf(self) -> Grammar:
         """The grammar in Chomsky normal form, whose trees are in those rules."""
-        return Grammar(self.name, Parser.of(self.normal_form().rules, self.parser.morphology), self.morphology_file)
+        return self._with_rules(self.normal_form().rules)
 
     def starting_at(self, nonterminal: str) -> Grammar:
         """The same rules with another start symbol, to parse or generate a phrase by itself."""
@@ -170,8 +173,11 @@ class Grammar(Model):
         if nonterminal not in (names := self.rules.by_name):
             hint = did_you_mean(nonterminal, names, f"it has {shortened(', '.join(names), 100)}")
             raise FstlangError(f"{self.name} has no nonterminal {nonterminal}", hint=hint)
-        rules = replace(self.rules, start=Category(nonterminal))
-        return Grammar(self.name, Parser.of(rules, self.parser.morphology), self.morphology_file)
+        return self._with_rules(replace(self.rules, start=Category(nonterminal)))
+
+    def _with_rules(self, rules: RuleSet) -> Grammar:
+        parser = Parser.of(rules, self.parser.morphology, self.parser.supplement)
+        return Grammar(self.name, parser, self.morphology_file, self.supplement_file)
 
     def facts(self) -> Facts:
         rules, tables, morphology = self.rules, self.parser.tables, self.parser.morphology
@@ -195,17 +201,19 @@ class Grammar(Model):
 
     def to_record(self) -> Record:
         tables = self.parser.tables
+        supplement = {"supplement": self.parser.supplement, "supplement_file": self.supplement_file}
         return {
             "rules": storage.rules_record(self.rules),
             "tables": tables and storage.tables_record(tables),
             "morphology": self.parser.morphology,
             "morphology_file": self.morphology_file,
+            **(supplement if self.parser.supplement else {}),
         }
 
     @classmethod
     def from_record(cls, name: str, record: Record) -> Self:
-        morphology = record["morphology"]
-        require(morphology is None or isinstance(morphology, Transducer), "the morphology is no transducer")
+        machines = record["morphology"], record.get("supplement")
+        require(all(isinstance(machine, Transducer | None) for machine in machines), "the morphology is no transducer")
         tables = None if record["tables"] is None else storage.stored_tables(record["tables"])
-        parser = Parser(partial(storage.stored_rules, stored_array(record["rules"], np.uint8)), tables, morphology)
-        return cls(name, parser, stored_texts([record["morphology_file"]])[0])
+        parser = Parser(partial(storage.stored_rules, stored_array(record["rules"], np.uint8)), tables, *machines)
+        return cls(name, parser, *stored_texts([record["morphology_file"], record.get("supplement_file", "")]))

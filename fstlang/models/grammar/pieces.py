@@ -67,5 +67,7 @@ def joined(pieces: list[Piece], words: list[str], matcher: RuleMatcher) -> Depen
             relation = "punct" if are_signs[at] else "dep"
             found[heads[at]] = found[heads[at]]._replace(head=heads[target] + 1, relation=relation)
     return found
+
+
 LENGTH = 0.5
 AT = 0.5

@@ -86,7 +86,15 @@ def _terminals_record(terminals: Iterable[Terminal]) -> list[object]:
     def record(terminal: Terminal) -> object:
         wanted, barred = once(terminal.lemmas), once(terminal.barred_lemmas)
         costs = [once(terminal.costs, are_pairs=True)] if terminal.costs else []
-        return [terminal.kind, terminal.text, sorted(terminal.tags), wanted, sorted(terminal.barred_tags), barred, *costs]
+        return [
+            terminal.kind,
+            terminal.text,
+            sorted(terminal.tags),
+            wanted,
+            sorted(terminal.barred_tags),
+            barred,
+            *costs,
+        ]
 
     return [terminal.text if terminal.kind == "text" else record(terminal) for terminal in terminals]
 

@@ -1,11 +1,12 @@
 """The textbook's examples, with their right values."""
 
+from itertools import pairwise
 from math import comb, inf
 
 import networkx as nx
 import pytest
 from derivations import grammar_of
-from support import ROOT
+from support import ROOT, absent, data, need_module
 
 import fstlang
 
@@ -59,6 +60,56 @@ def test_coordination_and_garden_paths(english):
 )
 def test_sentence_types(english, sentence, kind):
     assert english.best(sentence).children[0].label == kind
+
+
+@pytest.mark.parametrize(
+    ("sentence", "heads"),
+    [
+        ("John feels happy", [2, 0, 2]),
+        ("He went to New Delhi", [2, 0, 5, 5, 2]),
+        ("Yesterday I walked to the store", [3, 3, 0, 6, 6, 3]),
+        ("Does that flight serve dinner?", [4, 3, 4, 0, 4, 4]),
+        ("My name is Johann", [2, 4, 4, 0]),
+        ("Zorblat Quux reblogged the selfies.", [3, 1, 0, 5, 3, 3]),
+        ("Time flies like an arrow", [2, 0, 5, 5, 2]),
+        ("She left because of the rain, of course.", [2, 0, 6, 3, 6, 2, 2, 2, 8, 2]),
+    ],
+)
+def test_the_first_tree(english, sentence, heads):
+    assert [word.head for word in english.best(sentence).dependencies()] == heads
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "John feel happy",
+        "Dogs barks",
+        "Does they like pizza?",
+        "Yesterday, the dogs barks",
+        "The flights leaves Boston",
+    ],
+)
+def test_bad_agreement_has_no_parse(english, sentence):
+    assert english.count(sentence) == 0 and english.why_not(sentence).disagreement.feature == "agr"
+    assert english.dependencies(sentence).pieces > 0
+
+
+def test_trees_come_in_the_order_of_their_weights(english):
+    weights = [tree.log_probability for tree in english.parse("Did they say that she can book a flight today?", 200)]
+    assert len(weights) > 20 and all(first >= second - 1e-6 for first, second in pairwise(weights))
+
+
+def test_the_script_reproduces_the_counts():
+    script = need_module("lexicons.english.derive_uses")
+    if not script.WORDNET.exists():
+        absent("wordnet-base is not installed")
+    assert script.table(script.WORDNET) == (ROOT / "lexicons/english/counted/uses.tsv").read_text(encoding="utf-8")
+
+
+def test_a_sample_of_real_text(english):
+    measure = need_module("benchmarks.sentences")
+    score = measure.score(english, measure.short_clauses(data("corpora", "ud-ewt", "dev.conllu.gz"))[::4])
+    assert score.parsed > 0.65 * score.sentences and score.right > 0.8 * score.words
 
 
 def test_verbs_select_their_complements(english):

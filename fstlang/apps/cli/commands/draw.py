@@ -26,7 +26,14 @@ from fstlang.output.messages import showing_progress
 @click.option("--forest", is_flag=True, help="With --sentence: draw all its trees, packed.")
 @click.option("--dependencies", is_flag=True, help="With --sentence: draw labelled arcs over its words.")
 def draw(
-    model: ModelOptions, output: Path, word: str | None, expand: bool, sentence: str | None, chart: bool, forest: bool, dependencies: bool
+    model: ModelOptions,
+    output: Path,
+    word: str | None,
+    expand: bool,
+    sentence: str | None,
+    chart: bool,
+    forest: bool,
+    dependencies: bool,
 ) -> None:
     """Draw a model, or what it makes of a word or a sentence.
 

@@ -14,6 +14,8 @@ from fstlang.models.grammar.parsing.grounding import RuleAutomaton, Symbol
 from fstlang.models.grammar.parsing.tables import LEAST_PROBABILITY
 from fstlang.models.grammar.rules.numbering import Numbering
 
+ROUNDING = 1e-9
+
 
 def disambiguate(source: RuleAutomaton, starts: dict[int, float], name: str, *, is_weighted: bool) -> RuleAutomaton:
     """The part of `source` that `starts` reach, with state 0 as its start, which no arc enters."""
@@ -55,6 +57,8 @@ def _determinized(source: RuleAutomaton, most: int, is_weighted: bool) -> RuleAu
                 result.finals[new][category] = result.finals[new].get(category, 0) + residual * p
         for symbol, reached in moves.items():
             total = sum(reached.values())
+            if total > 1 + ROUNDING:  # weights that need not add up; the best tree is found only if no arc gains
+                total = max(1.0, *reached.values())
             residuals = ((to, float(f"{reached[to] / total:.14g}") if is_weighted else 1.0) for to in sorted(reached))
             result.arcs[new].append((symbol, number(tuple(residuals)), total if is_weighted else 1.0))
     return result

@@ -163,7 +163,13 @@ class ByLength(Grounding):
 class BySpan(Grounding):
     """Only what some span of one sentence makes."""
 
-    def __init__(self, rules: Sequence[GrammarRule], words: Iterable[TerminalMatch], length: int, spellings: Mapping[Terminal, Mapping[Terminal, float]]) -> None:
+    def __init__(
+        self,
+        rules: Sequence[GrammarRule],
+        words: Iterable[TerminalMatch],
+        length: int,
+        spellings: Mapping[Terminal, Mapping[Terminal, float]],
+    ) -> None:
         super().__init__()
         # Both are keyed by a position and a terminal or a name. A task is a place or a category, with its span.
         found: dict[tuple[int, Terminal | str], list[tuple[Symbol, int, float]]] = defaultdict(list)

@@ -5,7 +5,7 @@ Each rule of the node's label is run over its children as a nondeterministic aut
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fstlang.models.grammar.parsing.vocabulary import Vocabulary
@@ -31,6 +31,7 @@ class RuleMatcher:
         self.rules = rules.with_gaps_closed()
         self.vocabulary = vocabulary
         self._network = cache(TransitionNetwork)
+        self._building = lru_cache(1 << 14)(self._new_building)
         self._candidates: dict[tuple[str, Terminal | None], list[GrammarRule]] = defaultdict(list)
         for rule in self.rules.rules:
             first = rule.right[0].symbol if rule.right and isinstance(rule.right[0], RuleItem) else None
@@ -47,6 +48,8 @@ class RuleMatcher:
         # After a clash a walk goes on, since only a rule that fits to the end is to blame.
         walks: dict[tuple[int, FeatureStructure | Clash], tuple[int, ...]] = {(0, NO_FEATURES): ()}
         for child, terminals in children:
+            if not walks:
+                return
             previous, walks = walks, {}
             for (state, bindings), states in previous.items():
                 for target, item in network.leaving(state):
@@ -65,9 +68,11 @@ class RuleMatcher:
                     yield RuleMatch(network.rule, states, [network.items[at - 1] for at in states], outcome)
 
     def matches_of(self, tree: Tree) -> list[RuleMatch]:
-        children = [c if isinstance(c, str) else [Category(c.label, c.features)] for c in tree.children]
-        built = Category(tree.label, tree.features)
-        return [match for match in self.matches(tree.label, children) if match.outcome == built]
+        children = tuple(c if isinstance(c, str) else (Category(c.label, c.features),) for c in tree.children)
+        return self._building(Category(tree.label, tree.features), children)
+
+    def _new_building(self, built: Category, children: tuple[Child, ...]) -> list[RuleMatch]:
+        return [match for match in self.matches(built.name, children) if match.outcome == built]
 
     def lemma_of(self, word: str, wanted: Category | Terminal) -> tuple[list[str], str]:
         """The lemmas that a word has as this terminal, and its first such analysis if a morphology gives one."""

@@ -34,20 +34,26 @@ def check_length(words: int) -> None:
 class Parser:
     """Without `tables`, the grammar's features have too many values to list, and each sentence gets its own."""
 
-    def __init__(self, read: Callable[[], RuleSet], tables: ParseTables | None, morphology: Transducer | None) -> None:
+    def __init__(
+        self,
+        read: Callable[[], RuleSet],
+        tables: ParseTables | None,
+        morphology: Transducer | None,
+        supplement: Transducer | None = None,
+    ) -> None:
         self._read_rules = read  # parsing seldom needs the rules, and reading them takes time
         self.tables = tables
         self.is_bounded = tables is not None
-        self.morphology = morphology
+        self.morphology, self.supplement = morphology, supplement
         self._lexical_item = lru_cache(1 << 14)(self._new_lexical_item)
         self.without = lru_cache(64)(self._without)
 
     @staticmethod
-    def of(rules: RuleSet, morphology: Transducer | None = None) -> Parser:
+    def of(rules: RuleSet, morphology: Transducer | None = None, supplement: Transducer | None = None) -> Parser:
         try:
-            return Parser(lambda: rules, binarize(rules), morphology)
+            return Parser(lambda: rules, binarize(rules), morphology, supplement)
         except Unbounded:
-            return Parser(lambda: rules, None, morphology)
+            return Parser(lambda: rules, None, morphology, supplement)
 
     def _without(self, features: tuple[str, ...]) -> Parser:
         """A parser that overlooks these features.
@@ -70,7 +76,7 @@ class Parser:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary((self.tables or self.rules).terminals, self.morphology)
+        return Vocabulary((self.tables or self.rules).terminals, self.morphology, self.supplement)
 
     @cached_property
     def matcher(self) -> RuleMatcher:

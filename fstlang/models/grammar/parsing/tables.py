@@ -152,7 +152,9 @@ class ParseTables:
         """The least cost of the rules that lead down to each symbol; infinite for one with no label, or with a gap."""
         costs = self.costs(self.rules[:, 0], self.probabilities).tolist()
         pairs = zip(self.productions, costs, strict=True)
-        down: list[Production] = [(child, [parent], cost) for (parent, children, _), cost in pairs for child in children]
+        down: list[Production] = [
+            (child, [parent], cost) for (parent, children, _), cost in pairs for child in children
+        ]
         found = np.minimum(least_costs(len(self.labels), [(ROOT, (), 0), *down]), UNREACHED_COST)
         is_whole = [category.features.get(GAP) in (None, NO) for category in self.categories]
         return np.where(self._is_shown & is_whole, found, inf)
@@ -161,7 +163,9 @@ class ParseTables:
         """Categories that differ only in these features become one. Of rules that so become one, the likeliest stays."""
         first: dict[Category, int] = {}
         categories = [Category(name, structure.without(features)) for name, structure in self.categories]
-        merged = np.array([*(first.setdefault(c, n) if c.name else n for n, c in enumerate(categories)), NONE], np.int32)
+        merged = np.array(
+            [*(first.setdefault(c, n) if c.name else n for n, c in enumerate(categories)), NONE], np.int32
+        )
 
         def likeliest(rows: NDArray[np.int32], p: NDArray[np.float64]) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
             order = np.argsort(-p, kind="stable")

@@ -10,7 +10,7 @@ from math import exp
 from fstlang.fst.algebra.capitals import other_cases
 from fstlang.fst.transducer import Transducer
 from fstlang.io.treebanks import unescaped
-from fstlang.models.grammar.parsing.word_classes import WordClasses, is_in_class
+from fstlang.models.grammar.parsing.word_classes import WordClasses, fits_lemma, fits_tags, is_in_class
 from fstlang.models.grammar.rules.ruleset import Terminal
 from fstlang.text.multiwords import multiwords
 
@@ -43,12 +43,15 @@ def signatures_of(word: str, listed: Container[str], *, is_first: bool) -> list[
 
 
 class Vocabulary:
-    def __init__(self, terminals: Sequence[Terminal], morphology: Transducer | None) -> None:
+    def __init__(
+        self, terminals: Sequence[Terminal], morphology: Transducer | None, supplement: Transducer | None
+    ) -> None:
         self.listed = {terminal.text: terminal for terminal in terminals if terminal.kind == "text"}
         self.signatures = {terminal.text: terminal for terminal in terminals if terminal.kind == "unknown"}
         self.classes = [terminal for terminal in terminals if terminal.kind == "word"]
-        self.words = WordClasses(morphology) if morphology else None
+        self.words = WordClasses(morphology, supplement) if morphology else None
         self.known_as = lru_cache(1 << 16)(self._known_as)
+        self._tagged = lru_cache(1 << 12)(self._classes_tagged)
 
     @cached_property
     def _most_listed_words(self) -> int:
@@ -60,8 +63,12 @@ class Vocabulary:
         if not found and self.signatures and unescaped(word) in self.listed:
             found = [self.listed[unescaped(word)]]
         if self.words and (analyses := self.words.analyses(word)):
-            found += [wanted for wanted in self.classes if any(is_in_class(analysis, wanted) for analysis in analyses)]
+            fitting = {at for a in analyses for at in self._tagged(a.tags) if fits_lemma(a.lemma, self.classes[at])}
+            found += map(self.classes.__getitem__, sorted(fitting))
         return tuple(found)
+
+    def _classes_tagged(self, tags: tuple[str, ...]) -> list[int]:
+        return [at for at, wanted in enumerate(self.classes) if fits_tags(tags, wanted)]
 
     def share_of(self, word: str, terminal: Terminal) -> float:
         """How much of its rule's probability a word has, as a terminal that it matches."""

@@ -1,9 +1,10 @@
 """`word(...)`: which words of a morphology belong to a class, in both directions."""
 
-from functools import cached_property, lru_cache
-from itertools import islice
+from collections.abc import Collection
+from functools import cached_property, lru_cache, reduce
+from itertools import chain, islice
 
-from fstlang.base.symbols import Inventory, is_flag
+from fstlang.base.symbols import GUESS_TAG, Inventory, is_flag
 from fstlang.fst import atoms
 from fstlang.fst.algebra import boolean, rational
 from fstlang.fst.algebra.capitals import reads_capitals
@@ -21,26 +22,50 @@ WALKS, WALK_LENGTH = 500, 25
 
 
 def is_in_class(analysis: Analysis, wanted: Terminal) -> bool:
-    tags = set(analysis.tags)
-    return (
-        tags.issuperset(wanted.tags)
-        and tags.isdisjoint(wanted.barred_tags)
-        and (not wanted.lemmas or analysis.lemma in wanted.lemmas)
-        and analysis.lemma not in wanted.barred_lemmas
-    )
+    return fits_tags(analysis.tags, wanted) and fits_lemma(analysis.lemma, wanted)
+
+
+def fits_tags(tags: Collection[str], wanted: Terminal) -> bool:
+    return all(tag in tags for tag in wanted.tags) and not any(tag in tags for tag in wanted.barred_tags)
+
+
+def fits_lemma(lemma: str, wanted: Terminal) -> bool:
+    return (not wanted.lemmas or lemma in wanted.lemmas) and lemma not in wanted.barred_lemmas
+
+
+@lru_cache(256)
+def _with_tags(tags: tuple[str, ...], barred: tuple[str, ...]) -> ArcTable:
+    def with_one_of(*some: str) -> ArcTable:
+        return rational.concat(atoms.ANYTHING, atoms.one_of(some), atoms.ANYTHING)
+
+    table = reduce(boolean.intersect, map(with_one_of, tags), atoms.ANYTHING)
+    return boolean.difference(table, with_one_of(*barred)) if barred else table
 
 
 class WordClasses:
-    def __init__(self, morphology: Transducer) -> None:
+    """A `supplement` adds analyses, and guesses for the words that the morphology lacks. It generates nothing.
+
+    Asking two machines in turn costs nothing to compile, whereas `fallback` on a large lexicon takes long.
+    """
+
+    def __init__(self, morphology: Transducer, supplement: Transducer | None = None) -> None:
         self.morphology = morphology
-        analysed = Morphology(morphology)
-        self.analyses = lru_cache(1 << 14)(analysed.analyses)
-        self.analysis_of = analysed.tag_set.analysis
-        self.tags = analysed.tag_set.declared
+        self._supplement = WordClasses(supplement) if supplement else None
+        self._analysed = Morphology(morphology)
+        self.analyses = lru_cache(1 << 14)(self._analyses)
+        self.analysis_of = self._analysed.tag_set.analysis
+        self.tags: frozenset[str] = frozenset(self._analysed.tag_set.declared)
+        if self._supplement:
+            self.tags |= self._supplement.tags
+
+    def _analyses(self, word: str) -> list[Analysis]:
+        known = self._analysed.analyses(word)
+        added = self._supplement.analyses(word) if self._supplement else []
+        return known + [analysis for analysis in added if not known or GUESS_TAG not in analysis.tags]
 
     @cached_property
     def inventory(self) -> Inventory:
-        return Inventory(self.morphology.long_symbols)
+        return Inventory([*self.morphology.long_symbols, *(self._supplement.tags if self._supplement else ())])
 
     @cached_property
     def has_phrases(self) -> bool:
@@ -67,10 +92,13 @@ class WordClasses:
         return [self.analysis_of(pair.upper) for pair in walks if SOME_SYMBOL not in pair.upper]
 
     def has_words(self, wanted: Terminal) -> bool:
-        """A random sample of analyses likely holds a word of a large class, which saves building its machine."""
-        if any(is_in_class(analysis, wanted) for analysis in self._some_analyses):
+        """A lemma read as a word, or a random sample, likely is in the class, which saves building its machine."""
+        sources = [self, self._supplement] if self._supplement else [self]
+        likely = chain(map(self.analyses, islice(wanted.lemmas, WALKS)), (own._some_analyses for own in sources))
+        if any(is_in_class(analysis, wanted) for analyses in likely for analysis in analyses):
             return True
-        return not trim(compose_unoptimized(self.analyses_in(wanted), self.morphology.table)).is_empty
+        tables = (compose_unoptimized(own.analyses_in(wanted), own.morphology.table) for own in sources)
+        return not all(trim(table).is_empty for table in tables)
 
     def holds(self, wanted: Terminal, word: str) -> bool:
         parts = word.split()
@@ -85,15 +113,9 @@ class WordClasses:
 
     def analyses_in(self, wanted: Terminal) -> ArcTable:
         """An acceptor of the texts that would fit, whether or not the morphology has them."""
-
-        def with_tag(*tags: str) -> ArcTable:
-            return rational.concat(atoms.ANYTHING, atoms.one_of(tags), atoms.ANYTHING)
-
-        table = self._with_lemma(wanted.lemmas) if wanted.lemmas else atoms.ANYTHING
-        for tag in wanted.tags:
-            table = boolean.intersect(table, with_tag(tag))
-        if wanted.barred_tags:
-            table = boolean.difference(table, with_tag(*wanted.barred_tags))
+        table = _with_tags(wanted.tags, wanted.barred_tags)
+        if wanted.lemmas:
+            table = boolean.intersect(self._with_lemma(wanted.lemmas), table)
         return boolean.difference(table, self._with_lemma(wanted.barred_lemmas)) if wanted.barred_lemmas else table
 
     def words_in(self, wanted: Terminal) -> ArcTable:

@@ -7,6 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean, placed
+from fstlang.base.files import shipped_grammars
 from fstlang.base.progress import announce
 from fstlang.fst.algebra.cascade import table_of
 from fstlang.fst.algebra.paths import finite_pairs
@@ -36,26 +37,38 @@ class GrammarNode(ModelNode):
     morphology: syntax.Name | None = None
     terminals: tuple[Terminal, ...] = ()  # those of the kind `word`, in step with `classes`
     classes: tuple[ClassUse, ...] = ()
+    supplement: syntax.Name | None = None
 
     def compile(self, compiler: Compiler, name: str) -> Grammar:
         if not self.morphology:
             return Grammar(name, Parser.of(without_conjunctions(self.rules)))
-        definition = _target(self.morphology)
-        if not isinstance(morphology := compiler.model(definition), Transducer):
-            message = f"{definition.name} is {morphology.noun}, not a morphology"
-            raise FstlangError(message, self.morphology.span, "name a lexicon or a transducer")
-        resolver = _ClassResolver(compiler, WordClasses(morphology))
+        morphology = _morphology(self.morphology, compiler)
+        supplement = self.supplement and _morphology(self.supplement, compiler)
+        resolver = _ClassResolver(compiler, WordClasses(morphology, supplement))
         pairs = zip(self.terminals, self.classes, strict=True)
         resolved = {found: resolver.resolve(found, use) for found, use in pairs}
         resolver.report.raise_errors()
         rules = tuple(rule.with_terminals(lambda found: resolved.get(found, found)) for rule in self.rules.rules)
-        parser = Parser.of(without_conjunctions(replace(self.rules, rules=rules)), replace(morphology, diagram=None))
-        return Grammar(name, parser, Path(definition.span.source.name).name)
+        parser = Parser.of(without_conjunctions(replace(self.rules, rules=rules)), morphology, supplement)
+        return Grammar(name, parser, *(_file_of(found) for found in (self.morphology, self.supplement) if found))
 
 
 def _target(name: syntax.Name) -> syntax.Definition:
     assert isinstance(name.target, syntax.Definition)
     return name.target
+
+
+def _morphology(name: syntax.Name, compiler: Compiler) -> Transducer:
+    if not isinstance(morphology := compiler.model(definition := _target(name)), Transducer):
+        message = f"{definition.name} is {morphology.noun}, not a morphology"
+        raise FstlangError(message, name.span, "name a lexicon or a transducer")
+    return replace(morphology, diagram=None)
+
+
+def _file_of(name: syntax.Name) -> str:
+    """As an import finds it: among the shipped grammars, or else beside the importing file."""
+    path, shipped = Path(_target(name).span.source.name).resolve(), shipped_grammars().resolve()
+    return path.relative_to(shipped).as_posix() if path.is_relative_to(shipped) else path.name
 
 
 class _ClassResolver:
@@ -145,7 +158,9 @@ def _written_grammar(block: syntax.Block, header: GrammarHeader, report: Report)
     report.extend(own)
     if any(found.severity == "error" for found in own.diagnostics):
         return syntax.Broken(block.span)
-    return GrammarNode(block.span, rules, header.morphology, tuple(body.classes), tuple(body.classes.values()))
+    return GrammarNode(
+        block.span, rules, header.morphology, tuple(body.classes), tuple(body.classes.values()), header.supplement
+    )
 
 
 def module_of(source: Source, rules: RuleSet) -> syntax.Module:

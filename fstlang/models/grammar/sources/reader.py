@@ -71,6 +71,7 @@ class ClassUse(syntax.Node):
 @dataclass
 class GrammarHeader:
     morphology: syntax.Name | None = None
+    supplement: syntax.Name | None = None
     is_normal: bool = False
     adds_up: bool = True
     treebanks: list[tuple[Path, Span]] = field(default_factory=list)
@@ -165,11 +166,12 @@ class _GrammarBuilder:
     def _text(self, token: Token) -> str:
         return unquote(token, self._span(token)) if token[0] in '"`' else str(token)
 
-    def over(self, name: Token) -> None:
+    def over(self, name: Token, second: Token | None) -> None:
         if self.found_header.morphology:
             hint = "join them in a definition, with |"
             raise FstlangError("a grammar is over one morphology", self._span(name), hint)
         self.found_header.morphology = syntax.Name(self._span(name), str(name))
+        self.found_header.supplement = syntax.Name(self._span(second), str(second)) if second else None
 
     def normal(self, *_words: Token) -> None:
         self.found_header.is_normal = True
