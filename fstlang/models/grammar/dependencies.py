@@ -38,7 +38,7 @@ class Dependency(NamedTuple):
 
 @public
 class Dependencies(list[Dependency]):
-    """One for each word. If the sentence has no parse, `pieces` says how many constituents were joined; else it is 0."""
+    """One for each word. `pieces` is 0 for a whole parse, and else how many constituents were joined."""
 
     def __init__(self, *, pieces: int = 0) -> None:
         super().__init__()

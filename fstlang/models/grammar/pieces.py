@@ -1,4 +1,4 @@
-"""A sentence without a parse as a row of constituents, joined into one dependency tree (fitted parsing, Jensen et al. 1983).
+"""Fitted parsing (Jensen et al. 1983): a sentence without a parse as a row of constituents, joined into one tree.
 
 The row is a shortest path over the chart's cells, which takes time linear in the chart.
 """
@@ -14,6 +14,7 @@ from fstlang.models.grammar.parsing.tables import NONE
 from fstlang.models.grammar.trees import Tree
 
 PIECE_COST = 5.0  # with probabilities, one more piece must make the row e⁵ times likelier
+LATENESS = 2.0  # a piece must be this many words longer than the one before it to take the root from it
 PROHIBITIVE = 1e6  # of one more piece without probabilities, and of a word left bare
 
 
@@ -57,9 +58,11 @@ def joined(pieces: list[Piece], words: list[str], matcher: RuleMatcher) -> Depen
         own = dependencies_of(tree, matcher) if tree else [Dependency(1, words[start], "", "", "", 0, "root")]
         heads += [shift + at for at, word in enumerate(own) if not word.head]
         found += (w._replace(position=w.position + shift, head=w.head and w.head + shift) for w in own)
+    if not pieces:
+        return found
     are_signs = [_is_punctuation(words[piece.start : piece.end]) for piece in pieces]
     worded = [at for at in range(len(pieces)) if not are_signs[at]] or [0]
-    main = min(worded, key=lambda at: pieces[at].distance - (pieces[at].end - pieces[at].start) * LENGTH + at * AT)
+    main = min(worded, key=lambda at: pieces[at].distance - (pieces[at].end - pieces[at].start) + at * LATENESS)
     for at, (start, end, _, _) in enumerate(pieces):
         if at != main:
             onward = next((later for later in worded if later > at), main)
@@ -67,7 +70,3 @@ def joined(pieces: list[Piece], words: list[str], matcher: RuleMatcher) -> Depen
             relation = "punct" if are_signs[at] else "dep"
             found[heads[at]] = found[heads[at]]._replace(head=heads[target] + 1, relation=relation)
     return found
-
-
-LENGTH = 0.5
-AT = 0.5

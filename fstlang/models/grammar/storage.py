@@ -7,7 +7,7 @@ Old files must open for ever, so this layout is fixed, whatever becomes of the c
     category  name, or [name, features]
     features  [[[feature, value], ...], shared as], where a value is an atom, [variable] or features
     terminal  word, or [kind, text, tags, lemmas, barred tags, barred lemmas], and then the lemmas' costs if it has any
-    lemmas    a list of them, or the place of the same list among those of the terminals before
+    lemmas    a list of them, or the place of the same list among those before that have more than 20
     costs     [lemmas, their costs], or such a place
     term      [form, name, terms]
 """
@@ -30,6 +30,7 @@ from fstlang.models.grammar.rules.terms import BINDERS, Term
 
 Stored: TypeAlias = Any  # JSON from a file; a wrong shape raises one of the errors that callers catch
 
+SHORT_LIST = 20
 _ARITIES = {"name": 0, "slot": 0, "-": 1, **dict.fromkeys(BINDERS, 1)}
 
 
@@ -79,7 +80,7 @@ def _terminals_record(terminals: Iterable[Terminal]) -> list[object]:
     def once(found: frozenset[str] | frozenset[tuple[str, float]], *, are_pairs: bool = False) -> object:
         if found in places:
             return places[found]
-        if found:
+        if len(found) > SHORT_LIST:
             places[found] = len(places)
         return [*map(list, zip(*sorted(found), strict=True))] if are_pairs else sorted(found)
 
@@ -106,7 +107,7 @@ def _terminals(listed: Stored) -> list[Terminal]:
     def lemmas(stored: Stored) -> frozenset[str]:
         if isinstance(stored, int):
             return lemma_lists[stored]
-        if found := frozenset(stored_texts(stored)):
+        if len(found := frozenset(stored_texts(stored))) > SHORT_LIST:
             lemma_lists[len(lemma_lists) + len(cost_lists)] = found
         return found
 
@@ -116,7 +117,8 @@ def _terminals(listed: Stored) -> list[Terminal]:
         numbers = np.array(stored[1], np.float64)
         require(numbers.ndim == 1 and np.isfinite(numbers).all(), "a weight is out of range")
         found = frozenset(zip(stored_texts(stored[0]), numbers.tolist(), strict=True))
-        cost_lists[len(lemma_lists) + len(cost_lists)] = found
+        if len(found) > SHORT_LIST:
+            cost_lists[len(lemma_lists) + len(cost_lists)] = found
         return found
 
     def terminal(stored: Stored) -> Terminal:

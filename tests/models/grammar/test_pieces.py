@@ -9,7 +9,7 @@ import pytest
 from derivations import grammar_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import need_tools, run
+from support import run
 
 import fstlang
 
@@ -62,8 +62,6 @@ def test_a_grammar_without_heads_says_so():
 
 
 def test_arcs_are_drawn_with_their_labels(here):
-    need_tools("dot")
-
     def texts(svg):
         return sorted(node.text for node in ElementTree.fromstring(svg).iterfind(".//{*}text"))
 

@@ -95,7 +95,10 @@ def test_bad_agreement_has_no_parse(english, sentence):
 
 
 def test_trees_come_in_the_order_of_their_weights(english):
-    weights = [tree.log_probability for tree in english.parse("Did they say that she can book a flight today?", 200)]
+    weights = [
+        tree.log_probability
+        for tree in english.parse("Did they say that she can book a flight to Rome for us today?", 200)
+    ]
     assert len(weights) > 20 and all(first >= second - 1e-6 for first, second in pairwise(weights))
 
 

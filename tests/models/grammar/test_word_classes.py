@@ -71,7 +71,7 @@ def test_weights_without_a_finite_sum_still_give_sentences():
     ("rules", "said"),
     [
         ("S -> word(+V) & A\nA -> word(+N) word(+N)", "is not one word"),
-        ("S -> word(+V) & S", "in its own rules"),
+        ("S -> word(+V) & S | word(+N)", "in its own rules"),
         ('S -> word(+V) & "see"', "joins classes of words"),
         ("S -> head:word(+V) & word(+S)", "with no marks"),
         ("S -> word(+V) & word(not +V)", "no word can be all of this"),

@@ -160,7 +160,7 @@ class ParseTables:
         return np.where(self._is_shown & is_whole, found, inf)
 
     def overlooking(self, features: Collection[str]) -> ParseTables:
-        """Categories that differ only in these features become one. Of rules that so become one, the likeliest stays."""
+        """Categories that differ only in these features become one. Of rules that merge, the likeliest stays."""
         first: dict[Category, int] = {}
         categories = [Category(name, structure.without(features)) for name, structure in self.categories]
         merged = np.array(
