@@ -63,12 +63,12 @@ def counts_by_use(folder: Path) -> tuple[Counts, Counts]:
     takes: Counts = defaultdict(lambda: defaultdict(float))
     for verb, senses in verb_senses(folder):
         for sense, frames in enumerate(senses, 1):
-            count = of_sense.get((verb, "verb", sense), 0) + UNSEEN / len(senses)
+            share = of_sense.get((verb, "verb", sense), 0) + UNSEEN / len(senses)
             uses = [use for use, numbers in FRAMES.items() if numbers & frames]
             for use in uses:
-                takes[use][verb] += count / len(uses)
-            takes["none"][verb] += LEAK * count
-            takes["object"][verb] += LEAK * count
+                takes[use][verb] += share / len(uses)
+            takes["none"][verb] += LEAK * share
+            takes["object"][verb] += LEAK * share
     for use in ("none", "object"):  # the grammar allows these two to any verb that was never counted
         takes[use] = {verb: count for verb, count in takes[use].items() if verb in parts["verb"]}
     return parts, takes

@@ -40,9 +40,7 @@ class Dependency(NamedTuple):
 class Dependencies(list[Dependency]):
     """One for each word. `pieces` is 0 for a whole parse, and else how many constituents were joined."""
 
-    def __init__(self, *, pieces: int = 0) -> None:
-        super().__init__()
-        self.pieces = pieces
+    pieces = 0
 
     def svg(self) -> str:
         """Labelled arcs over the words."""

@@ -139,10 +139,10 @@ class _Sampler:
         # Weights that need not add up may have no finite sum. Then longer sentences are made less likely until they do.
         is_word = np.arange(len(rows)) >= len(tables.rules)
         damped = (probabilities * np.where(is_word, BREVITY**times, 1) for times in range(MOST_DAMPINGS))
-        finite = (weights for p in damped if (weights := _ending_weights(rows, p, symbols)).max() < DIVERGENT)
-        weights = next(finite, None)
-        if weights is None:
-            weights = _ending_weights(rows, probabilities, symbols)
+        attempts = (_ending_weights(rows, p, symbols) for p in damped)
+        weights = next(attempts)
+        if weights.max() >= DIVERGENT:
+            weights = next((found for found in attempts if found.max() < DIVERGENT), weights)
         terminals = [NONE] * len(tables.rules) + tables.lexicon[:, 0].tolist()
         self.options: list[list[tuple[int, int, int]]] = [[] for _ in range(symbols)]
         self.sums: list[list[float]] = [[] for _ in range(symbols)]

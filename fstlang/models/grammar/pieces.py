@@ -14,7 +14,7 @@ from fstlang.models.grammar.parsing.tables import NONE
 from fstlang.models.grammar.trees import Tree
 
 PIECE_COST = 5.0  # with probabilities, one more piece must make the row e⁵ times likelier
-LATENESS = 2.0  # a piece must be this many words longer than the one before it to take the root from it
+LATENESS = 1.0  # of two pieces that are alike, the earlier gives the root
 PROHIBITIVE = 1e6  # of one more piece without probabilities, and of a word left bare
 
 
@@ -51,7 +51,8 @@ def _is_punctuation(words: list[str]) -> bool:
 
 def joined(pieces: list[Piece], words: list[str], matcher: RuleMatcher) -> Dependencies:
     """The piece that is most like a sentence gives the root. The others depend on it, but a lone word on the next."""
-    found = Dependencies(pieces=len(pieces))
+    found = Dependencies()
+    found.pieces = len(pieces)
     heads = []
     for start, _, tree, _ in pieces:
         shift = len(found)

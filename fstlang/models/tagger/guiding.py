@@ -50,4 +50,6 @@ class Guide:
         fitting = {reading.analysis, *(text for text, fit in shares.items() if fit >= NEARLY * max(shares.values()))}
         chosen = [analysis for analysis in vocabulary.words.analyses(word) if analysis.text in fitting]
         terminals = [t for t in vocabulary.known_as(word) if t.kind == "text" or any(is_in_class(a, t) for a in chosen)]
-        return {tables.labels[symbol] for symbol in tables.symbols_of(terminals)} & self.labels or None
+        return {
+            tables.labels[symbol] for symbol in tables.symbols_of(dict.fromkeys(terminals, 1.0))
+        } & self.labels or None

@@ -2,6 +2,7 @@
 
 import pickle
 from itertools import combinations, pairwise
+from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -72,6 +73,6 @@ def test_arcs_are_drawn_with_their_labels(here):
     fstlang.draw(tree, "tree.svg", dependencies=True)
     fstlang.draw(PLAIN.dependencies("the <b>& sees"), "list.svg")
     for name in ("command", "tree", "list"):
-        assert texts(source.with_name(f"{name}.svg").read_bytes()) == wanted
+        assert texts(Path(f"{name}.svg").read_bytes()) == wanted
     assert "no parse: the best 2 pieces, joined" in texts(PLAIN.dependencies("the the").svg())
     assert "needs --sentence" in run("draw", source, "--dependencies", "-o", "x.svg", status=2).stderr

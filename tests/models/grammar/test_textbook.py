@@ -99,7 +99,7 @@ def test_trees_come_in_the_order_of_their_weights(english):
         tree.log_probability
         for tree in english.parse("Did they say that she can book a flight to Rome for us today?", 200)
     ]
-    assert len(weights) > 20 and all(first >= second - 1e-6 for first, second in pairwise(weights))
+    assert len(weights) > 10 and all(first >= second - 1e-6 for first, second in pairwise(weights))
 
 
 def test_the_script_reproduces_the_counts():

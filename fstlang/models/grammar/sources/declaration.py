@@ -43,7 +43,7 @@ class GrammarNode(ModelNode):
         if not self.morphology:
             return Grammar(name, Parser.of(without_conjunctions(self.rules)))
         morphology = _morphology(self.morphology, compiler)
-        supplement = self.supplement and _morphology(self.supplement, compiler)
+        supplement = _morphology(self.supplement, compiler) if self.supplement else None
         resolver = _ClassResolver(compiler, WordClasses(morphology, supplement))
         pairs = zip(self.terminals, self.classes, strict=True)
         resolved = {found: resolver.resolve(found, use) for found, use in pairs}
