@@ -61,6 +61,7 @@ from .models.tagger.hmm.model import HiddenMarkovModel as HiddenMarkovModel
 from .models.tagger.rules.model import RuleTagger as RuleTagger
 from .models.tagger.tagger import Tagger as Tagger
 from .models.tagger.trellis import Trellis as Trellis
+from .text.analysis import Annotation as Annotation
 from .text.analysis import Reading as Reading
 from .text.shipped import parse_text as parse_text
 from .text.shipped import search as search

@@ -56,6 +56,22 @@ class Reading(NamedTuple):
     analysis: str = ""
 
 
+class Ranked(NamedTuple):
+    readings: tuple[Reading, ...]  # the lightest first
+    margins: tuple[float, ...]  # how much more than the lightest each weighs
+
+
+@public
+class Annotation(NamedTuple):
+    """A word in the columns of CoNLL-U, with the analysis that they come from. What a tagger does not give is empty."""
+
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    analysis: str
+
+
 class TagSet:
     """The tags of one morphology. If it declares none, text shaped like `+N` or `<n>` is taken for them."""
 
@@ -76,7 +92,11 @@ class TagSet:
         return self.runs("_" + text)[1::2]
 
     def analysis(self, text: str) -> Analysis:
-        parts = self._parts(text)
+        runs = self.runs(text)
+        if not any(runs[2::2]):  # the usual analysis: a lemma, and then only tags
+            tags = tuple(runs[1::2])
+            return Analysis(text, nfc(runs[0]), tags, (Subreading("", runs[0], tags),))
+        parts = self._parts(runs)
         words = [[parts[0]]]
         for part in parts[1:]:
             is_compounded = any(tag_name(tag).lower().startswith(_COMPOUNDING) for tag in words[-1][-1].tags)
@@ -86,8 +106,7 @@ class TagSet:
         lemma = nfc("".join(part.boundary + part.lemma for part in words[0]))
         return Analysis(text, lemma, tuple(tag for word in words for tag in word[-1].tags), tuple(parts))
 
-    def _parts(self, text: str) -> list[Subreading]:
-        runs = self.runs(text)
+    def _parts(self, runs: list[str]) -> list[Subreading]:
         parts = [Subreading("", runs[0], ())]
         for at in range(1, len(runs), 2):
             boundary, lemma, tags = parts[-1]
@@ -104,11 +123,14 @@ class TagSet:
 
 
 class Morphology:
-    """A transducer whose results are read as analyses."""
+    """A transducer whose results are read as analyses.
 
-    def __init__(self, transducer: Transducer) -> None:
-        self.transducer = transducer
-        self.tag_set = TagSet(transducer.long_symbols)
+    A `guesser` gives further readings: to the words that have none, and to those with a capital, which may be names.
+    """
+
+    def __init__(self, transducer: Transducer, guesser: Transducer | None = None) -> None:
+        self.transducer, self.guesser = transducer, guesser
+        self.tag_set = TagSet([*transducer.long_symbols, *(guesser.long_symbols if guesser else ())])
 
     @cached_property
     def _entries(self) -> "Entries":
@@ -125,11 +147,20 @@ class Morphology:
         found.sort(key=lambda entry: (entry[0], sum(len(part.tags) for part in entry[1].parts)))
         return [analysis for _, analysis in found]
 
-    @cached_property
-    def readings(self) -> Callable[[str], tuple[Reading, ...]]:
-        """The analyses of a word, or else of it in another case, each with its tags joined. They are remembered."""
-        return lru_cache(REMEMBERED_WORDS)(self._readings)
+    def readings(self, word: str) -> tuple[Reading, ...]:
+        return self.ranked(word).readings
 
-    def _readings(self, word: str) -> tuple[Reading, ...]:
-        analyses = self.analyses(word) or self._ordered(self._entries.weighted(word))
-        return tuple(Reading("".join(tags) or text, lemma, text) for text, lemma, tags, _ in analyses)
+    @cached_property
+    def ranked(self) -> Callable[[str], Ranked]:
+        """The analyses of a word, or else of it in another case, each with its tags joined. They are remembered."""
+        return lru_cache(REMEMBERED_WORDS)(self._ranked)
+
+    def _ranked(self, word: str) -> Ranked:
+        found = self.transducer.parser.weighted(word)
+        if not (found or word.islower()):
+            found = self._entries.weighted(word)
+        if self.guesser and (not found or word[0].isupper()):
+            found = [*found, *self.guesser.parser.weighted(word)]
+        readings = [Reading("".join(tags) or text, lemma, text) for text, lemma, tags, _ in self._ordered(found)]
+        weights = sorted([weight for _, weight in found])
+        return Ranked(tuple(readings), tuple([round(weight - weights[0], 3) for weight in weights]))

@@ -12,21 +12,22 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property, reduce
-from operator import and_, or_
-from typing import TYPE_CHECKING, TypeVar
+from functools import cached_property, lru_cache, reduce
+from operator import and_
+from typing import TYPE_CHECKING
 
-from fstlang.text.analysis import Reading, TagSet
+from fstlang.text._places import Index, places_in
 from fstlang.text.attributes import attribute_named
+from fstlang.text.cohorts import Cohorts, union
 from fstlang.text.multiwords import Gazetteer
 from fstlang.text.spans import Chunk
-from fstlang.text.token_patterns import WILDCARD, TokenContext, TokenPattern, fits
+from fstlang.text.token_patterns import OF_READINGS, QUANTIFIERS, TokenContext, TokenPattern, chained
 from fstlang.text.units import Words
 
 if TYPE_CHECKING:
     from fstlang.text.pattern_machine import PatternMachine
 
-Key = TypeVar("Key")
+REMEMBERED_TESTS = 20_000
 
 
 def bits_at(places: Iterable[int]) -> int:
@@ -37,56 +38,33 @@ def bits_at(places: Iterable[int]) -> int:
     return int.from_bytes(data, "little")
 
 
-def places_in(bits: int) -> list[int]:
-    digits, places = f"{bits:b}"[::-1], []
-    at = digits.find("1")
-    while at >= 0:
-        places.append(at)
-        at = digits.find("1", at + 1)
-    return places
+@lru_cache(REMEMBERED_TESTS)
+def _is_of_spelling(test: TokenPattern) -> bool:
+    return not any(part.operator in (*OF_READINGS, *QUANTIFIERS) for part in test.walk())
 
 
-def grouped(pairs: Iterable[tuple[Key, int]]) -> dict[Key, list[int]]:
-    groups = defaultdict(list)
-    for key, place in pairs:
-        groups[key].append(place)
-    return groups
+@lru_cache(REMEMBERED_TESTS)
+def _gathered(choice: TokenPattern) -> list[TokenPattern]:
+    """The choices, with those of the spelling joined, and those of a reading's tag or lemma too."""
+    kinds = defaultdict(list)
+    for number, part in enumerate(choice.parts):
+        for inner in _gathered(part) if part.operator == "or" else [part]:
+            kind = "spelling" if _is_of_spelling(inner) else "reading" if _is_of_a_reading(inner) else (number, inner)
+            kinds[kind].append(inner)
+    return [chained("or", parts) for parts in kinds.values()]
 
 
-def union(sets: Iterable[int]) -> int:
-    return reduce(or_, sets, 0)
-
-
-class Layer:
-    """One reading of each cohort: its first, or its second, and so on."""
-
-    def __init__(self, readings: Mapping[int, Reading]) -> None:
-        self.readings = readings  # by place, as they were before any rule
-        by_tag = grouped((reading.tag, place) for place, reading in readings.items())
-        self.tags = {tag: bits_at(places) for tag, places in by_tag.items()}
-        self.alive = union(self.tags.values())
-        self.tested: dict[TokenPattern, int] = {}  # the readings that pass, alive or not
-
-    @cached_property
-    def lemmas(self) -> dict[str, list[int]]:
-        return grouped((reading.lemma, place) for place, reading in self.readings.items())
-
-    def retag(self, places: int, new_tag: str) -> int:
-        """Returns the places that had another tag."""
-        if places := places & ~self.tags.get(new_tag, 0):
-            self.tags, self.tested = {tag: bits & ~places for tag, bits in self.tags.items()}, {}
-            self.tags[new_tag] = self.tags.get(new_tag, 0) | places
-        return places
+@lru_cache(REMEMBERED_TESTS)
+def _is_of_a_reading(test: TokenPattern) -> bool:
+    return all(part.operator in (*OF_READINGS, "or") for part in test.walk())
 
 
 class TokenMatcher:
-    """An empty word is a chunk, of which only the tag can be tested. Tags and lemmas are in the `layers`."""
+    """An empty word is a chunk, of which only the tag can be tested. Tags and lemmas are in the `cohorts`."""
 
-    def __init__(
-        self, sentences: Sequence[Words], gazetteers: Mapping[str, Gazetteer], tag_set: TagSet | None = None
-    ) -> None:
+    def __init__(self, sentences: Sequence[Words], gazetteers: Mapping[str, Gazetteer]) -> None:
         self.gazetteers = gazetteers
-        self.known: Collection[str] = ()  # the words that fail the test `unknown`
+        self.unknown: Collection[str] = ()  # the words that pass that test
         self.words: list[str] = []
         self.ranges = []  # the places of each sentence's words
         for words in sentences:
@@ -95,78 +73,104 @@ class TokenMatcher:
         starts, stops = bits_at(r.start for r in self.ranges), bits_at(r.stop for r in self.ranges)
         self.edges, self.anywhere = starts >> 1 | stops, (2 << len(self.words)) - 1
         self.everything = stops - starts
-        self.layers: list[Layer] = []
-        self._tags_in = cache(lambda text: frozenset(tag_set.tags_in(text) if tag_set else [text]))
-        self._by_attribute: dict[str, dict[str | None, list[int]]] = {}
-        self._tested: dict[TokenPattern, int] = {}
+        self.cohorts = Cohorts([])
+        self._by_attribute: dict[str, dict[str | None, list[str]]] = {}
+        self._spelt: dict[TokenPattern, int] = {}
+        self._spelt_readings: dict[TokenPattern, int] = {}
+        self._judged: dict[TokenPattern, int] = {}  # since the readings last changed
+        self._owners: dict[TokenPattern, tuple[int, int]] = {}  # the readings that passed last time, and their words
         self._entries: dict[str, dict[int, int]] = {}
 
     @cached_property
-    def _places(self) -> dict[str, list[int]]:
-        return grouped((word, place) for place, word in enumerate(self.words) if word)
+    def _index(self) -> Index[str]:
+        return Index(self.words)
 
-    def cohorts(self, places: int) -> dict[int, list[Reading]]:
-        """The readings that are left at each of the places."""
-        cohorts: dict[int, list[Reading]] = {}
-        for layer in self.layers:
-            for tag, bits in layer.tags.items():
-                for place in places_in(bits & layer.alive & places):
-                    if (reading := layer.readings[place]).tag != tag:
-                        reading = Reading(tag, reading.lemma, reading.lemma and reading.lemma + tag)
-                    if reading not in cohorts.setdefault(place, []):
-                        cohorts[place].append(reading)
-        return cohorts
+    @cached_property
+    def distinct_words(self) -> list[str]:
+        return list(filter(None, self._index.items))
 
-    def passing(self, test: TokenPattern, layers: Sequence[Layer]) -> int:
-        """The words that pass a test. A tag is there if one of the layers has it."""
+    def keep(self, readings: int) -> None:
+        self.cohorts.alive, self._judged = readings, {}
+
+    def retag(self, readings: int, new_tag: str) -> int:
+        self._judged = {}
+        return self.cohorts.retag(readings, new_tag)
+
+    def label(self, labels: dict[str, int]) -> None:
+        self._judged = {}
+        self.cohorts.label(labels)
+
+    def passing(self, test: TokenPattern) -> int:
+        """The words that pass a test. A tag is there if one of the readings that are left has it."""
+        known = self._spelt if _is_of_spelling(test) else self._judged
+        if (found := known.get(test)) is None:
+            found = known[test] = self._words_passing(test)
+        return found
+
+    def _words_passing(self, test: TokenPattern) -> int:
+        if _is_of_a_reading(test):
+            return self._owning(test, self.cohorts.passing(test))
         match test.operator:
-            case "tag" if WILDCARD not in test.text:
-                return union(layer.tags.get(test.text, 0) & layer.alive for layer in layers)
-            case "tag" | "parts" | "lemma":
-                return union(self._readings_passing(test, layer) & layer.alive for layer in layers)
             case "and":
-                return reduce(and_, (self.passing(part, layers) for part in test.parts))
+                return reduce(and_, map(self.passing, test.parts))
             case "or":
-                return union(self.passing(part, layers) for part in test.parts)
+                return union(map(self.passing, test.parts if _is_of_spelling(test) else _gathered(test)))
             case "not":
-                return self.everything & ~self.passing(test.parts[0], layers)
+                return self.everything ^ self.passing(test.parts[0])
             case "only":
-                failing = (layer.alive & ~self.passing(test.parts[0], [layer]) for layer in self.layers)
-                return self.everything & ~union(failing)
+                return self.everything ^ self._owning(test, self.cohorts.all ^ self.readings_passing(test.parts[0]))
+            case "first":
+                return self._owning(test, self.cohorts.firsts() & self.readings_passing(test.parts[0]))
             case "any":
                 return self.everything
-        if test not in self._tested:
-            self._tested[test] = bits_at(self._words_passing(test))
-        return self._tested[test]
+            case "unknown":
+                return self._index.bits(self.unknown)
+            case "attribute":
+                return self._index.bits(word for text in test.texts for word in self._having(test.attribute, text))
+        return self._index.bits(filter(self.gazetteers[test.text].holds, self.distinct_words))
 
-    def _readings_passing(self, test: TokenPattern, layer: Layer) -> int:
-        if test not in layer.tested:
-            if test.operator == "lemma":
-                layer.tested[test] = bits_at(layer.lemmas.get(test.text, ()))
-            else:
-                layer.tested[test] = union(bits for tag, bits in layer.tags.items() if self._has(tag, test))
-        return layer.tested[test]
+    def _owning(self, test: TokenPattern, readings: int) -> int:
+        readings &= self.cohorts.alive
+        if test not in self._owners or self._owners[test][0] != readings:
+            self._owners[test] = readings, self.cohorts.layout.groups(readings)
+        return self._owners[test][1]
 
-    def _has(self, tag: str, test: TokenPattern) -> bool:
-        return fits(tag, test.text) if test.operator == "tag" else self._tags_in(test.text) <= self._tags_in(tag)
+    def _having(self, name: str, value: str) -> Iterable[str]:
+        if name == "word":
+            return [value]
+        if name not in self._by_attribute and (attribute := attribute_named(name)):
+            groups = self._by_attribute[name] = defaultdict(list)
+            for found, word in zip(attribute(self.distinct_words), self.distinct_words, strict=True):
+                groups[found].append(word)
+        return self._by_attribute[name].get(value, ())
 
-    def _words_passing(self, test: TokenPattern) -> Iterable[int]:
-        if test.operator == "attribute":
-            if test.attribute not in self._by_attribute and (attribute := attribute_named(test.attribute)):
-                groups = self._by_attribute[test.attribute] = defaultdict(list)
-                for value, places in zip(attribute(self._places), self._places.values(), strict=True):
-                    groups[value] += places
-            return self._by_attribute[test.attribute].get(test.text, ())
-        holds = (lambda w: w not in self.known) if test.operator == "unknown" else self.gazetteers[test.text].holds
-        return (place for word, places in self._places.items() if holds(word) for place in places)
+    def readings_passing(self, test: TokenPattern) -> int:
+        """Those, alive or not, that would pass if each were its word's only one."""
+        cohorts = self.cohorts
+        if _is_of_a_reading(test):
+            return cohorts.passing(test)
+        if _is_of_spelling(test):
+            if test not in self._spelt_readings:
+                self._spelt_readings[test] = cohorts.layout.members(self.passing(test))
+            return self._spelt_readings[test]
+        match test.operator:
+            case "and":
+                return reduce(and_, map(self.readings_passing, test.parts))
+            case "or":
+                return union(map(self.readings_passing, _gathered(test)))
+            case "not":
+                return cohorts.all ^ self.readings_passing(test.parts[0])
+        return cohorts.layout.members(self.passing(test))
 
     def _extents(self, pattern: TokenPattern) -> dict[int, int]:
         """For a test, an edge or a gazetteer: where its matches of each length start."""
         if pattern.operator != "in":
-            return {1: self.edges if pattern.operator == "edge" else self.passing(pattern, self.layers)}
+            return {1: self.edges if pattern.operator == "edge" else self.passing(pattern)}
         if pattern.text not in self._entries:
-            lengths = self.gazetteers[pattern.text].lengths
-            found = grouped((length, at) for at in range(len(self.words)) for length in lengths(self.words, at))
+            gazetteer, found = self.gazetteers[pattern.text], defaultdict(list)
+            for at in places_in(self._index.bits(filter(gazetteer.begins, self.distinct_words))):
+                for length in gazetteer.lengths(self.words, at):
+                    found[length].append(at)
             self._entries[pattern.text] = {length: bits_at(places) for length, places in sorted(found.items())}
         return self._entries[pattern.text]
 
@@ -178,7 +182,7 @@ class TokenMatcher:
                 for part in pattern.parts if forwards else pattern.parts[::-1]:
                     places = self._across(part, places, forwards=forwards)
                 return places
-            case "or":
+            case "or" if not pattern.is_one_word:
                 return union(self._across(part, places, forwards=forwards) for part in pattern.parts)
             case "repeat":
                 return self._repeated(pattern, places, forwards=forwards)
@@ -191,7 +195,7 @@ class TokenMatcher:
             places = self._across(part, places, forwards=forwards)
         if pattern.most is None and part.is_one_word:
             # Runs of 1, 2, 4, ... words, so that the steps grow as the logarithm of the longest run.
-            runs, length = self.passing(part, self.layers), 1
+            runs, length = self.passing(part), 1
             while runs:
                 places |= (places & runs) << length if forwards else places >> length & runs
                 runs, length = runs & runs >> length, length * 2
@@ -207,9 +211,13 @@ class TokenMatcher:
         left, right = context
         return self._across(left, self.anywhere, forwards=True), self._across(right, self.anywhere, forwards=False)
 
-    def within(self, contexts: Sequence[TokenContext]) -> int:
-        """The single words that stand in one of the contexts; with none, all."""
-        return union(left & right >> 1 for left, right in map(self._bounds, contexts or [TokenContext()]))
+    def within(self, contexts: Sequence[TokenContext], words: int) -> int:
+        """Those of the words that stand in one of the contexts; with none, all."""
+        found = 0
+        for left, right in contexts:
+            fitting = words & self._across(left, self.anywhere, forwards=True) if words else 0
+            found |= fitting and fitting & self._across(right, self.anywhere, forwards=False) >> 1
+        return found if contexts else words
 
     def matches(self, machine: PatternMachine, *, share_last_group: bool = False) -> dict[int, list[Chunk]]:
         """The leftmost longest matches, by the number of their sentence. They overlap only in a shared group."""

@@ -40,19 +40,19 @@ class Gazetteer:
     def __init__(self, machine: Transducer) -> None:
         self.machine = machine
         self.holds = lru_cache(REMEMBERED_WORDS)(lambda text: bool(machine.parser.texts(text, 1)))
-        self._begins = lru_cache(REMEMBERED_WORDS)(lambda text: machine.parser.may_begin(text))
+        self.begins = lru_cache(REMEMBERED_WORDS)(lambda text: machine.parser.may_begin(text))
 
     def lengths(self, words: Words, start: int) -> list[int]:
         """How many words each entry that starts here takes up, the shortest first."""
-        if not (words[start] and self._begins(words[start])):
+        if not (words[start] and self.begins(words[start])):
             return []
         found = {1} if self.holds(words[start]) else set()
-        for end, text in multiwords(words, start, self._begins, partial(_gaps_before, words)):
-            if end - start > LONGEST_ENTRY and self._begins(text):
+        for end, text in multiwords(words, start, self.begins, partial(_gaps_before, words)):
+            if end - start > LONGEST_ENTRY and self.begins(text):
                 notice = f"{self.machine.name} is matched only up to the limit of {LONGEST_ENTRY} words in an entry"
                 warnings.warn(notice, MoreResults, stacklevel=2)
                 break
-            if self._begins(text) and self.holds(text):
+            if self.begins(text) and self.holds(text):
                 found.add(end - start)
         return sorted(found)
 

@@ -18,9 +18,12 @@ BARE_TAG = r"[^\W\d_]\w*(?:-\w+)*\$?"
 TAG_PARTS = r"(?:\+[^\W_]\w*(?:-\w+)*)+"
 RESERVED = ("select", "remove", "unknown")
 WILDCARD = "\0"  # stands for * in a tag
+OR = "\0"  # stands between the values of an attribute or a lemma, of which any will do
+OF_READINGS = ("tag", "parts", "lemma", "rarer")
+QUANTIFIERS = ("only", "first")
 
 # Operators, and how many parts each takes. A test looks at one word; `in` may take up several.
-_TESTS = dict.fromkeys(("any", "tag", "parts", "lemma", "unknown", "attribute", "regex"), 0) | {"not": 1, "only": 1}
+_TESTS = dict.fromkeys(("any", *OF_READINGS, "unknown", "attribute", "regex"), 0) | {"not": 1, "only": 1, "first": 1}
 _OTHERS = {"edge": 0, "in": 0, "repeat": 1, "role": 1}
 _CHAINS = ("and", "or", "sequence")
 
@@ -32,7 +35,7 @@ class TokenPattern(NamedTuple):
     text: str = ""  # the tag, the attribute's value, the name of a captured group (a `role`), or the key of a gazetteer
     parts: tuple[TokenPattern, ...] = ()
     attribute: str = ""
-    least: int = 0
+    least: int = 0  # of repetitions; for `rarer`, how many times less likely
     most: int | None = None
 
     def walk(self) -> Iterator[TokenPattern]:
@@ -41,9 +44,13 @@ class TokenPattern(NamedTuple):
             yield from part.walk()
 
     @property
+    def texts(self) -> list[str]:
+        return self.text.split(OR)
+
+    @property
     def is_test(self) -> bool:
         """Whether it can stand for exactly one word."""
-        if self.operator in ("or", "and", "not", "only"):
+        if self.operator in ("or", "and", "not", *QUANTIFIERS):
             return all(part.is_test for part in self.parts)
         return self.operator in _TESTS or self.operator == "in"
 
@@ -88,16 +95,18 @@ class TokenPattern(NamedTuple):
                 signs = {(0, None): "*", (1, None): "+", (0, 1): "?", (self.most, self.least): f"{{{self.least}}}"}
                 sign = signs.get((self.least, self.most)) or f"{{{self.least},{self.most or ''}}}"
                 return inner(*_CHAINS, "not", "role")[0] + sign
-            case "only":
-                return f"only({self.parts[0]})"
+            case "only" | "first":
+                return f"{self.operator}({self.parts[0]})"
+            case "rarer":
+                return f"rarer({self.least})"
             case "parts" if not re.fullmatch(TAG_PARTS, self.text):
                 return f"has({quoted(self.text)})"
             case "tag":
                 return written_tag(self.text)
-            case "attribute" if self.attribute == "word" and self.text.split() == [self.text]:
+            case "attribute" if self.attribute == "word" and self.text.split() == self.texts:
                 return quoted(self.text)
             case "attribute" | "lemma":
-                return f"{self.attribute.partition('(')[0] or 'lemma'}({quoted(self.text)})"
+                return f"{self.attribute.partition('(')[0] or 'lemma'}({' | '.join(map(quoted, self.texts))})"
         return {"any": ".", "edge": "#", "unknown": "unknown"}.get(self.operator, self.text)
 
 
@@ -144,7 +153,7 @@ def stored_pattern(value: Stored, gazetteers: Collection[str]) -> TokenPattern:
         require(operator in _CHAINS or len(parts) == (_TESTS | _OTHERS)[operator], "a pattern is malformed")
         require(operator != "attribute" or attribute_named(attribute), "a pattern tests an unknown attribute")
         require(operator not in ("in", "regex") or text in gazetteers, "a gazetteer is missing")
-        require(operator not in ("not", "only", "and") or (parts and pattern.is_test), "a test is malformed")
+        require(operator not in ("not", "and", *QUANTIFIERS) or (parts and pattern.is_test), "a test is malformed")
         require(0 <= int(least) <= (least if most is None else int(most)), "a count is malformed")
         return pattern._replace(least=int(least), most=most and int(most))
 

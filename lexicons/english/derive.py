@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from math import log
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,10 @@ WORDNET = Path("/usr/share/wordnet")  # where Debian's wordnet-base puts it
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 ANIMALS_AND_PLANTS = {"05", "20"}  # the lexicographers' files in which a capital marks a genus
 INSTANCE_OF, PERTAINS_TO, DERIVED, ANTONYM = "@i", "\\", "+", "!"
+CLASS_TAGS = {"1": "+N", "2": "+V", "3": "+ADJ", "4": "+ADV", "5": "+ADJ"}  # by the digit in a sense's key
+KINDS_OF_NAME = {"18": "person", "15": "place", "17": "place", "14": "group"}  # by the lexicographers' files
+ALL_WORDS = 400_000  # about as many as the text that WordNet's counts come from
+UNSEEN = 0.5  # added to every count
 
 WORD = re.compile(r"[A-Z]?[a-z]+(-[A-Z]?[a-z]+)*")
 ROMAN_NUMERAL = re.compile(r"(?=..)c{0,3}(xc|xl|l?x{0,3}|il|ic|ilx+)(ix|iv|v?i{0,4})")
@@ -184,6 +189,50 @@ def derivations(stems: dict[str, set[str]], links: set[tuple[str, str]]) -> Iter
                     yield result, stem + tag
 
 
+def sense_counts(folder: Path) -> Iterator[tuple[str, str, int, int]]:
+    """Each lemma and the tag of its class, with the number of a sense and how often that was met."""
+    for line in (folder / "cntlist.rev").read_text(encoding="utf-8").splitlines():
+        key, sense, count = line.split()
+        lemma, _, rest = key.partition("%")
+        yield lemma, CLASS_TAGS[rest[0]], int(sense), int(count)
+
+
+def weighted_lemmas(folder: Path, stems: dict[str, set[str]]) -> Iterator[str]:
+    """A weight is -ln of the share of all words. The counts have lost their capitals, and the stems restore them."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for lemma, tag, _, count in sense_counts(folder):
+        counts[lemma, tag] += count
+    parts = {"+N": "noun", "+V": "verb", "+ADJ": "adj", "+ADV": "adv"}
+    for (lemma, tag), count in counts.items():
+        is_capital = lemma not in stems[parts[tag]] and lemma.title() in stems[parts[tag]]
+        if WORD.fullmatch(lemma) and len(lemma) > 1:
+            yield f"{lemma.title() if is_capital else lemma}{tag}\t{log(ALL_WORDS / (count + UNSEEN)):.1f}"
+
+
+def named_things(synsets: dict[tuple[str, str], Synset], folder: Path) -> Iterator[tuple[str, str]]:
+    """Each name of a person, a place or a group, by its first sense that is a name."""
+    for line in (folder / "index.noun").read_text(encoding="utf-8").splitlines():
+        if not line.startswith(" "):
+            lemma, _, count, *fields = line.split()
+            for synset in (synsets["noun", offset] for offset in fields[-int(count) :]):
+                name = next(word for word in synset.words if word.lower() == lemma).replace("_", " ")
+                kind = KINDS_OF_NAME.get(synset.topic)
+                is_one = kind == "group" or any(pointer.symbol == INSTANCE_OF for pointer in synset.pointers)
+                if kind and is_one and re.fullmatch(r"[A-Z][\w.'-]+( [\w.'-]+){0,3}", name):
+                    if kind != "person" or " " not in name:
+                        yield kind, name
+                    break
+
+
+def given_names(synsets: Iterable[Synset]) -> Iterator[str]:
+    """The first word of a person's name, where the last is also a name of that person."""
+    for synset in synsets:
+        if KINDS_OF_NAME.get(synset.topic) == "person" and any(p.symbol == INSTANCE_OF for p in synset.pointers):
+            for first, *others in (word.split("_") for word in synset.words):
+                if others and others[-1] in synset.words and re.fullmatch("[A-Z][a-z]{2,}", first):
+                    yield first
+
+
 def tables(folder: Path) -> dict[str, set[str]]:
     synsets = read_synsets(folder)
     stems = stems_by_class(synsets.values())
@@ -202,7 +251,11 @@ def tables(folder: Path) -> dict[str, set[str]]:
         "plurals": set(listed_plurals(stems["noun"], exceptions["noun"])),
         "doubling": doubling(stems, exceptions["verb"]),
         "gradable": gradable_in_y(stems, exceptions["adj"]),
+        "counts": set(weighted_lemmas(folder, stems)),
+        "given-names": set(given_names(synsets.values())),
     }
+    for kind, name in named_things(synsets, folder):
+        found.setdefault(f"{kind}-names", set()).add(name)
     names = {"noun": "nouns", "verb": "verbs", "adj": "adjectives", "adv": "adverbs"}
     for part, entry in derivations(stems, linked_words(synsets)):
         found.setdefault(f"derived-{names[part]}", set()).add(entry)

@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 
 import fstlang
 from fstlang.fst.transducer import Transducer
+from fstlang.text._places import Index, Layout, places_in
 from fstlang.text.analysis import Reading, TagSet
-from fstlang.text.matcher import Layer, TokenMatcher, places_in
+from fstlang.text.cohorts import Cohorts
+from fstlang.text.matcher import TokenMatcher, bits_at
 from fstlang.text.multiwords import Gazetteer, multiwords
 from fstlang.text.pattern_machine import PatternMachine
 from fstlang.text.token_patterns import ANY, WILDCARD, SpanRule, TokenPattern, fits
@@ -28,12 +30,26 @@ def test_groups_against_re(texts):
 
 
 def test_a_remembered_test_follows_a_change_of_tag():
-    matcher = TokenMatcher([["a", "b"]], {}, TagSet(["+N", "+V", "+PL"]))
-    matcher.layers.append(layer := Layer({1: Reading("+N+PL"), 2: Reading("+V")}))
+    matcher, tag_set = TokenMatcher([["a", "b"]], {}), TagSet(["+N", "+V", "+PL"])
+    matcher.cohorts = Cohorts([[], [Reading("+N+PL")], [Reading("+V")]], lambda tag: frozenset(tag_set.tags_in(tag)))
     nouns = TokenPattern("parts", "+N")
-    assert places_in(matcher.passing(nouns, [layer])) == [1]
-    layer.retag(1 << 2, "+N")
-    assert places_in(matcher.passing(nouns, [layer])) == [1, 2]
+    assert places_in(matcher.passing(nouns)) == [1]
+    matcher.retag(0b10, "+N")
+    assert places_in(matcher.passing(nouns)) == [1, 2]
+    matcher.retag(0b01, "+V")
+    assert places_in(matcher.passing(nouns)) == [2]
+
+
+@given(st.lists(st.text("ab", max_size=3), max_size=90), st.sets(st.integers(0, 200)))
+def test_sets_of_places_against_lists(groups, chosen):
+    owners, bits = [at for at, group in enumerate(groups) for _ in group], bits_at(chosen)
+    layout, members = Layout(groups), sorted(member for member in chosen if member < len(owners))
+    assert places_in(bits) == sorted(chosen)
+    assert layout.group_of_each(bits) == [owners[member] for member in members]
+    assert places_in(layout.groups(bits)) == sorted({owners[member] for member in members})
+    assert places_in(layout.members(bits)) == [member for member, owner in enumerate(owners) if owner in chosen]
+    assert places_in(layout.firsts(bits)) == sorted({owners[member]: member for member in members[::-1]}.values())
+    assert places_in(Index(groups).bits(["a", "ab", "c"])) == [at for at, g in enumerate(groups) if g in ("a", "ab")]
 
 
 @given(st.text("a*?[]!\\", max_size=5), st.lists(st.text("a*?[]!\\", max_size=2), min_size=1, max_size=3))

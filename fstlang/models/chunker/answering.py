@@ -1,14 +1,16 @@
 """What a chunker answers for sentences, and how it is measured."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from fstlang.base.diagnostics import FstlangError, Source
 from fstlang.base.symbols import nfc
 from fstlang.models.chunker.chunker import NEEDS_TAGS, Chunked, Chunker
-from fstlang.models.tagger.answering import USUAL_PARTS, Tagging, sentences_of
+from fstlang.models.tagger.answering import USUAL_PARTS, Tagging, sentences_of, tagged
 from fstlang.models.tagger.evaluation import TaggerEvaluation, compare
 from fstlang.models.tagger.sentence_input import InputSentence, Passage, SentenceReader
 from fstlang.models.tagger.tagged_files import CorpusLayout, read_corpus, read_gold, slashed_sentence
+from fstlang.models.tagger.tagger import Tagger
 from fstlang.text.analysis import Reading
 
 
@@ -18,6 +20,9 @@ def chunked(chunker: Chunker, parts: Collection[str], batch: list[InputSentence]
         list(zip(given.words, given.tags, strict=True)) if given.tags and set(given.tags) != {"_"} else given.words
         for given in batch
     ]
+    if chunker.tagger and chunker.tagger.mapped_columns:
+        yield from _with_annotations(chunker, chunker.tagger, batch)
+        return
     columns = chunker.tagger.columns if chunker.tagger else ("xpos",)
     lemmatizer = chunker.tagger and chunker.tagger.profile.lemmatizer
     for given, spans in zip(batch, chunker.chunk_many(sentences), strict=True):
@@ -28,6 +33,16 @@ def chunked(chunker: Chunker, parts: Collection[str], batch: list[InputSentence]
                 for word, tag in zip(spans.words, spans.tags, strict=True)
             ]
         yield found
+
+
+def _with_annotations(chunker: Chunker, tagger: Tagger, batch: list[InputSentence]) -> Iterator[Tagging]:
+    """The tagger fills all its columns, whatever tags came with the input."""
+    taggings = list(tagged(tagger, USUAL_PARTS, batch))
+    chunks = chunker.chunk_many([list(zip(found.words, found.tags, strict=True)) for found in taggings])
+    for found, spans in zip(taggings, chunks, strict=True):
+        yield replace(
+            found, tags=spans.labels, chunks=spans.chunks, relations=spans.relations, statements=spans.statements
+        )
 
 
 def _is_tagged(chunker: Chunker, text: str) -> bool:

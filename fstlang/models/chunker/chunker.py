@@ -6,7 +6,6 @@ No rule may match the empty sequence. Each rule is one leftmost-longest pass, in
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import NamedTuple, Self, cast
 
 from fstlang.base.arguments import check_type, several
@@ -17,7 +16,8 @@ from fstlang.fst.table import ArcTable
 from fstlang.models.tagger.batches import by_processes
 from fstlang.models.tagger.tagger import Tagger, composed, stored_tagger, words_of
 from fstlang.text.analysis import Reading
-from fstlang.text.matcher import Layer, TokenMatcher
+from fstlang.text.cohorts import Cohorts
+from fstlang.text.matcher import TokenMatcher
 from fstlang.text.multiwords import Gazetteer, gazetteers_record, stored_gazetteers
 from fstlang.text.pattern_machine import PatternMachine
 from fstlang.text.spans import Chunk, bracketed, chunks_of, flattened, labels_of
@@ -138,8 +138,10 @@ class Chunker(Model):
 
     def _matcher(self, units: list[list[_Unit]]) -> TokenMatcher:
         matcher = TokenMatcher([[unit.word for unit in sentence] for sentence in units], self.gazetteers)
-        placed = zip(chain.from_iterable(matcher.ranges), chain.from_iterable(units), strict=True)
-        matcher.layers.append(Layer({place: unit.reading for place, unit in placed}))
+        cohorts: list[tuple[Reading, ...]] = [()] * len(matcher.words)
+        for places, sentence in zip(matcher.ranges, units, strict=True):
+            cohorts[places.start : places.stop] = [(unit.reading,) for unit in sentence]
+        matcher.cohorts = Cohorts(cohorts)
         return matcher
 
     def as_table(self) -> ArcTable:

@@ -8,7 +8,7 @@ from fstlang.language.blocks import body_of
 from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.language.syntax import Block, Name
 from fstlang.models.chunker.chunker import Chunker
-from fstlang.models.tagger.sources.checks import check_tests, gazetteers_of, tagger_named
+from fstlang.models.tagger.sources.checks import check_sets, check_tests, gazetteers_of, tagger_named
 from fstlang.models.tagger.sources.lines import Uses, read_lines
 from fstlang.text.token_patterns import SpanRule
 
@@ -39,14 +39,16 @@ class ChunkerNode(ModelNode):
             if (rule, line) in self.chunks:
                 known.append(rule.label)
         report.raise_errors()
+        check_tests(self.uses.tests, known, None, is_open=is_open)  # now also those in sets
         chunks, relations = ([rule for rule, _ in lines] for lines in (self.chunks, self.relations))
         return Chunker(name, chunks, relations, gazetteers_of(self.uses, compiler), tagger, entities)
 
 
 def read_chunker(block: Block) -> ChunkerNode:
     body = body_of(block, "chunks { NP: <DT>? <JJ>* <NN> }")
-    settings = Settings(body, ("tagger", "entities", "tags"), block.span, ("chunks", "relations"))
+    settings = Settings(body, ("tagger", "entities", "tags"), block.span, ("sets", "chunks", "relations"))
     uses, report = Uses(), Report()
+    sets = list(read_lines(settings.sections.get("sets"), "named_set", uses, report))
     chunks, relations = (
         list(read_lines(settings.sections.get(s), "chunk", uses, report)) for s in ("chunks", "relations")
     )
@@ -55,6 +57,8 @@ def read_chunker(block: Block) -> ChunkerNode:
             report.error("only a relation has roles", line.narrowed_to(rule.roles[0]), "move it to relations { ... }")
         if rule.label == "O":
             report.error("O is the label of words outside every chunk", line.narrowed_to("O"), "choose another name")
+    with report.collecting():
+        check_sets({"sets": sets}, [rule.label for rule, _ in chunks])
     for rule, line in relations:
         if not rule.roles:
             report.error(f"{rule.label} has no roles", line, 'name its parts, as in: person=PER "in" place=LOC')

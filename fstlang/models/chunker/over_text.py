@@ -91,13 +91,15 @@ class _Stage:
                 return union(*parts)
             case "and":
                 return reduce(intersect, parts)
+            case "only" | "first":  # a word has one tag
+                return parts[0]
             case "not":
                 return difference(self.unit, parts[0])
             case "tag":
                 pieces = [table for piece in pattern.text.split(WILDCARD) for table in (ANYTHING, _spelt(piece))]
                 return self._tagged(intersect(concat(*pieces[1:]), TAG))
             case "attribute":
-                return _word(_spelling(pattern))
+                return _word(union(*(_spelling(pattern._replace(text=text)) for text in pattern.texts)))
             case "regex" | "in":
                 return _word(self._entries(pattern))
         return concat(*parts)

@@ -11,7 +11,7 @@ from fstlang.models.tagger.decoding import DecodingTagger
 from fstlang.models.tagger.sentence_input import InputSentence, Passage, SentenceReader
 from fstlang.models.tagger.tagger import Tagger
 from fstlang.models.tagger.trellis import Trellis
-from fstlang.text.analysis import Reading
+from fstlang.text.analysis import Annotation, Reading
 from fstlang.text.shipped import default_tokenizer
 from fstlang.text.spans import NO_TAG, Chunk, bracketed, chunks_of, flattened
 
@@ -30,6 +30,7 @@ class Tagging:
     statements: Sequence[str] | None = None  # the relations in words; None for a tagger
     probabilities: Sequence[float] = ()
     rules_fired: Rows | None = None
+    annotations: Sequence[Annotation] = ()  # in place of the readings, from a tagger that maps them to the columns
 
     def brackets(self) -> str:
         return bracketed(self.words, self.chunks or ())
@@ -56,6 +57,10 @@ class SentenceTrellis(NamedTuple):
 def tagged(tagger: Tagger, parts: Collection[str], batch: list[InputSentence]) -> Iterator[Tagging]:
     """`parts` are the optional ones that are wanted: readings, spans and probabilities."""
     sentences = [given.words for given in batch]
+    if tagger.mapped_columns:
+        for given, words, annotations in zip(batch, sentences, tagger.annotate_many(sentences), strict=True):
+            yield Tagging(given, words, tagger.tags_in(annotations), tagger.mapped_columns, annotations=annotations)
+        return
     if "readings" in parts and tagger.profile.lemmatizer.is_informed and not tagger.marks_spans:
         analysed = tagger.analyse_many(sentences)
         labels = [[reading.tag for reading in readings] for readings in analysed]

@@ -70,6 +70,8 @@ def evaluator_for(
 def measure_tagger(
     tagger: Tagger, sources: list[Source], layout: CorpusLayout, ignored: Sequence[str], tag_column: str | None
 ) -> TaggerEvaluation:
+    if tagger.mapped_columns:
+        tagger = tagger.in_columns([name.lower() for name in layout.columns])
     return tagger.evaluate(read_gold(sources, layout, ignored, tagger.profile))
 
 

@@ -60,15 +60,21 @@ def _rules(tagger: RuleTagger) -> list[str]:
     sources, columns, lexicon = tagger.sources, tagger.profile.columns, sorted(tagger.sources.lexicon.items())
     if tagger.morphology or sources.backoff or any(text.startswith("in(") for text in tagger.gazetteers):
         raise _not_writable(tagger, "it is built on other definitions")
-    rules = (f"{rule!s:{RULE_WIDTH}} // mends {rule.gain}" if rule.gain else str(rule) for rule in tagger.rules)
+    spelt_out = (rule._replace(written="") for rule in tagger.rules)
+    rules = (f"{rule!s:{RULE_WIDTH}} // mends {rule.gain}" if rule.gain else str(rule) for rule in spelt_out)
+    mapped: dict[str, list[str]] = {}
+    for rule in tagger.column_map.rules:
+        mapped.setdefault(rule.column, []).append(str(rule._replace(values=tuple(map(_item, rule.values)), written="")))
+    tags = [rule.new_tag for rule in tagger.rules if rule.new_tag] if mapped else tagger.tags
     return [
         "method = rules",
         *([f"column = {', '.join(columns)}"] if columns else []),
-        f"tags = {', '.join(map(quoted, tagger.tags))}",
+        *([f"tags = {', '.join(map(quoted, dict.fromkeys(tags)))}"] if tags else []),
         *([f"default = {quoted(sources.default)}"] if sources.default != NO_TAG else []),
         *(["repeat = true"] if tagger.repeats else []),
         *_section("patterns", (f"{test}: {' '.join(map(_item, tags))}" for test, tags in sources.guesses)),
         *_section("rules", rules),
+        *(line for column, lines in mapped.items() for line in _section(column, lines)),
         *_section("lexicon", (f"{_item(word)}: {' '.join(map(_item, tags))}" for word, tags in lexicon)),
     ]
 

@@ -89,6 +89,7 @@ class Lemmatizer:
 
         return {
             "morphology": self.morphology and self.morphology.transducer,
+            "guesser": self.morphology and self.morphology.guesser,
             "shares": [[tag, list(shares.items())] for tag, shares in self.shares.items()],
             "lemmas": listed(self.lemmas),
             "endings": listed(self.endings),
@@ -101,10 +102,10 @@ class Lemmatizer:
         def table(name: str) -> ByTag:
             return {tag: dict(zip(keys, stored_texts(texts), strict=True)) for tag, keys, texts in record[name]}
 
-        transducer = record["morphology"]
-        require(isinstance(transducer, Transducer | None), "a morphology is malformed")
+        transducer, guesser = record["morphology"], record.get("guesser")
+        require(all(isinstance(part, Transducer | None) for part in (transducer, guesser)), "a morphology is malformed")
         return cls(
-            transducer and Morphology(transducer),
+            transducer and Morphology(transducer, guesser),
             {tag: {analysed: float(share) for analysed, share in shares} for tag, shares in record["shares"]},
             table("lemmas"),
             table("endings"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from fstlang.base.arguments import check_best, check_type, several
@@ -15,7 +16,7 @@ from fstlang.base.symbols import nfc
 from fstlang.models.tagger.batches import by_processes, by_threads
 from fstlang.models.tagger.corpus import Corpus
 from fstlang.models.tagger.profile import Profile
-from fstlang.text.analysis import Reading
+from fstlang.text.analysis import Annotation, Reading
 from fstlang.text.spans import NO_TAG, Chunk, as_bio, chunks_of, marks_spans
 from fstlang.text.units import Words
 
@@ -32,6 +33,7 @@ class Tagger(Model):
     kind = "tagger"
     noun = "a tagger"
     works_in_python = False  # rather than in a kernel, which lets other threads run
+    mapped_columns: tuple[str, ...] = ()  # of CoNLL-U, if it maps its readings to tags in each
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
@@ -72,6 +74,20 @@ class Tagger(Model):
         """Where its tags belong in CoNLL-U."""
         return self.profile.conllu_columns
 
+    def in_columns(self, columns: Sequence[str]) -> Tagger:
+        """The same tagger with the tags of other columns of CoNLL-U, if it maps its readings to those too."""
+        return self
+
+    def tags_in(self, words: Iterable[Annotation]) -> list[str]:
+        """Its own, from among the columns."""
+        cells = map(attrgetter(*self.columns), words)
+        if self.columns[1:]:
+            return [" ".join([cell or "_" for cell in several]) for several in cells]
+        return [cell or ("_" if self.columns == ("feats",) else NO_TAG) for cell in cells]
+
+    def readings_in(self, words: Sequence[Annotation]) -> list[Reading]:
+        return [Reading(tag, w.lemma, w.analysis) for tag, w in zip(self.tags_in(words), words, strict=True)]
+
     def label_batch(self, sentences: Sequence[Words]) -> list[list[str]]:
         """The tags of a few sentences, on this thread."""
         labelled = self._label([composed(words) for words in sentences])
@@ -99,6 +115,20 @@ class Tagger(Model):
         """As `analyse`, in order."""
         reading = self.profile.lemmatizer.reading
         return [[reading(nfc(word), tag) for word, tag in tagged] for tagged in self.tag_many(sentences)]
+
+    def annotate(self, sentence: str | Words) -> list[Annotation]:
+        """Each word's lemma, and its tags in all the columns of CoNLL-U that this tagger fills."""
+        return self.annotate_many([sentence])[0]
+
+    def annotate_many(self, sentences: Iterable[str | Words]) -> list[list[Annotation]]:
+        """As `annotate`, in order."""
+
+        def annotation(reading: Reading) -> Annotation:
+            cells = dict(zip(self.columns, reading.tag.split(" ", len(self.columns) - 1), strict=False))
+            upos, xpos, feats = (cells.get(column, "") for column in ("upos", "xpos", "feats"))
+            return Annotation(reading.lemma, upos, xpos, "" if feats == "_" else feats, reading.analysis)
+
+        return [list(map(annotation, readings)) for readings in self.analyse_many(sentences)]
 
     def parse(self, grammar: Grammar, sentence: str | Words, best: int | None = None) -> Parses:
         """As `grammar.parse`, but only the trees that agree with this tagger, unless there are none."""

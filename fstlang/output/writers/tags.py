@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import printable
@@ -16,6 +17,8 @@ _EVERYTHING = ("readings", "spans", "probabilities")
 
 
 def _columns(found: Tagging) -> list[Sequence[str]]:
+    if found.annotations and found.chunks is None and found.statements is None:
+        return [found.words, found.tags, [word.lemma for word in found.annotations]]
     return [found.words, found.tags, *([[f"{p:.6g}" for p in found.probabilities]] if found.probabilities else [])]
 
 
@@ -26,6 +29,9 @@ def tags_text(found: Tagging, out: Formatter) -> str:
             f"{printable(line)}\n" for line in (found.brackets(), *(f"  {s}" for s in found.statements or ()))
         )
     analysed = [[reading.analysis or reading.lemma for reading in found.readings]] if found.readings else []
+    if found.annotations:
+        rows = zip(found.words, found.annotations, strict=True)
+        return out.table([[form, *attrgetter("lemma", *found.columns)(word)] for form, word in rows]) + "\n"
     return out.table([list(row) for row in zip(*_columns(found), *analysed, strict=True)]) + "\n"
 
 
@@ -38,6 +44,8 @@ def tags_json(found: Tagging, _out: Formatter) -> str:
     for entry, reading, tag in zip(listed, found.readings, found.tags, strict=False):
         entry |= {"lemma": reading.lemma, "analysis": reading.analysis or None} if reading.lemma else {}
         entry |= {"pos": reading.tag} if reading.tag != tag else {}
+    for entry, word in zip(listed, found.annotations, strict=False):
+        entry |= {name: getattr(word, name) or None for name in ("lemma", *found.columns, "analysis")}
     for entry, probability in zip(listed, found.probabilities, strict=False):
         entry["probability"] = round(probability, 6)
 
@@ -64,7 +72,11 @@ def tags_conllu(found: Tagging, _out: Formatter) -> str:
     lemma_at, misc_at, *places = map(conllu.ConlluRow._fields.index, ("lemma", "misc", *found.columns))
     for word, at in enumerate(words):
         cells, notes = list(sentence.rows[at]), {} if found.chunks is None else {"Chunk": found.tags[word]}
-        if found.readings or found.chunks is None:
+        if found.annotations:
+            annotation = found.annotations[word]
+            for place, column in zip([lemma_at, *places], ("lemma", *found.columns), strict=True):
+                cells[place] = getattr(annotation, column) or conllu.EMPTY
+        elif found.readings or found.chunks is None:
             tag, lemma, analysis = found.readings[word] if found.readings else (found.tags[word], "", "")
             for place, part in zip(places, tag.split(" ", len(places) - 1), strict=False):
                 cells[place] = part
@@ -87,8 +99,8 @@ def tags_slashes(found: Tagging, _out: Formatter) -> str:
 @writes("bio", shows=["probabilities"], needs="spans")
 @writes("tsv", shows=["probabilities"])
 def tags_tsv(found: Tagging, _out: Formatter) -> str:
-    rows = zip(*_columns(found), strict=True)
-    if "".join([*found.words, *found.tags]).isprintable():
+    rows = zip(*(columns := _columns(found)), strict=True)
+    if "".join(map("".join, columns)).isprintable():
         return "\n".join(map("\t".join, rows)) + "\n\n"
     return "".join(tsv_line(*row) for row in rows) + "\n"
 

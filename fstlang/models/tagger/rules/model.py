@@ -6,16 +6,20 @@ O(words x the size of its pattern). Every target must be a test of one word.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fstlang.base.model import Facts, Record, require, stored_texts
 from fstlang.models.tagger.batches import by_processes
 from fstlang.models.tagger.profile import Profile
+from fstlang.models.tagger.rules.mapping import MAPPED_COLUMNS, ColumnMap, MapRule, stored_map_rule
 from fstlang.models.tagger.tagger import Tagger, composed, many_sentences, stored_tagger, words_of
-from fstlang.text.analysis import Reading
-from fstlang.text.matcher import Layer, TokenMatcher, places_in, union
+from fstlang.text._places import places_in
+from fstlang.text.analysis import Annotation, Reading
+from fstlang.text.cohorts import Cohorts
+from fstlang.text.matcher import TokenMatcher
 from fstlang.text.multiwords import Gazetteer, gazetteers_record, stored_gazetteers
 from fstlang.text.spans import NO_TAG
 from fstlang.text.token_patterns import (
@@ -30,6 +34,8 @@ from fstlang.text.units import Words
 
 ACTIONS = ("select", "remove", "change")
 
+Item = TypeVar("Item")
+
 
 class TagRule(NamedTuple):
     """Compiled files hold its fields in this order."""
@@ -40,8 +46,11 @@ class TagRule(NamedTuple):
     new_tag: str = ""
     name: str = ""
     gain: int = 0  # for a learned rule: the errors that it corrected in the corpus, less those that it made
+    written: str = ""  # as in the source, where that names sets
 
     def __str__(self) -> str:
+        if self.written:
+            return self.written
         does = f"{self.target} -> {written_tag(self.new_tag)}" if self.new_tag else f"{self.action} {self.target}"
         return (f"{self.name}: " if self.name else "") + does + written_contexts(self.contexts)
 
@@ -50,7 +59,7 @@ class RuleStep(NamedTuple):
     """What one rule did to one word. With no rule, it is the cohort that the word starts with."""
 
     word: int
-    rule: TagRule | None
+    rule: TagRule | MapRule | None
     readings: list[Reading]  # those that are left
 
 
@@ -77,12 +86,24 @@ class RuleTagger(Tagger):
         gazetteers: Mapping[str, Gazetteer] | None = None,
         *,
         repeats: bool = False,
+        mapping: Sequence[MapRule] = (),
     ) -> None:
         super().__init__(profile)
         self.sources, self.rules, self.gazetteers, self.repeats = sources, rules, gazetteers or {}, repeats
         # A tagger that learned its tags from a corpus uses the morphology for lemmas only.
         chooses_analyses = profile.method == "rules" and not profile.lemmatizer.shares
         self.morphology = profile.lemmatizer.morphology if chooses_analyses else None
+        self.column_map = ColumnMap(mapping)
+        self.mapped_columns = tuple(column for column in MAPPED_COLUMNS if column in self.column_map.columns)
+        tags_in = self.morphology.tag_set.tags_in if self.morphology else lambda tag: [tag]
+        self._tags_in = cache(lambda tag: frozenset(tags_in(tag)))
+
+    def in_columns(self, columns: Sequence[str]) -> Tagger:
+        if not columns or not {*columns} <= {*self.mapped_columns}:
+            return self
+        tags = self.column_map.values_in(columns[0]) if list(columns) in (["upos"], ["xpos"]) else ()
+        profile, mapping = replace(self.profile, tags=tags, columns=tuple(columns)), self.column_map.rules
+        return RuleTagger(profile, self.sources, self.rules, self.gazetteers, repeats=self.repeats, mapping=mapping)
 
     def _listed(self, word: str) -> Sequence[Reading]:
         lexicon = self.sources.lexicon
@@ -92,23 +113,36 @@ class RuleTagger(Tagger):
 
     def _matcher(self, sentences: Sequence[Words]) -> TokenMatcher:
         """With the cohorts that the words start with."""
-        listed = {word: self._listed(word) for word in set(chain.from_iterable(sentences))}
-        text = TokenMatcher(sentences, self.gazetteers, self.morphology.tag_set if self.morphology else None)
-        text.known = {word for word, found in listed.items() if found}
-        cohorts = {place: listed[text.words[place]] for place in chain.from_iterable(text.ranges)}
+        text = TokenMatcher(sentences, self.gazetteers)
+        listed = {word: self._listed(word) for word in dict.fromkeys(chain.from_iterable(sentences))}
+        text.unknown = [word for word, found in listed.items() if word and not found]
+        cohorts = list(map((listed | {"": ()}).__getitem__, text.words))
+        if not all(listed.values()):
+            self._guess(sentences, text, cohorts)
+        text.cohorts = Cohorts(cohorts, self._tags_in, chain.from_iterable(map(self._margins, text.words, cohorts)))
+        return text
+
+    def _margins(self, word: str, cohort: Sequence[Reading]) -> Sequence[float]:
+        return (
+            self.morphology.ranked(word).margins
+            if self.morphology and cohort and cohort[0].analysis
+            else [0] * len(cohort)
+        )
+
+    def _guess(self, sentences: Sequence[Words], text: TokenMatcher, cohorts: list[Sequence[Reading]]) -> None:
+        """Fills the empty cohorts."""
+        empty = [place for place in chain.from_iterable(text.ranges) if not cohorts[place]]
         for test, tags in self.sources.guesses:
-            for place in places_in(text.passing(test, [])):
-                cohorts[place] = cohorts[place] or [Reading(tag) for tag in tags]
-        if self.sources.backoff and not all(cohorts.values()):
-            for place, tag in zip(cohorts, chain(*self.sources.backoff.label_batch(sentences)), strict=True):
+            guessed = [Reading(tag) for tag in tags]
+            for place in places_in(text.passing(test)):
+                cohorts[place] = cohorts[place] or guessed
+        if self.sources.backoff and not all(cohorts[place] for place in empty):
+            offered = chain.from_iterable(self.sources.backoff.label_batch(sentences))
+            for place, tag in zip(chain.from_iterable(text.ranges), offered, strict=True):
                 if not cohorts[place] and tag != NO_TAG:
                     cohorts[place] = [Reading(tag)]
-        cohorts = {place: cohort or [Reading(self.sources.default)] for place, cohort in cohorts.items()}
-        while cohorts:
-            depth = len(text.layers)
-            text.layers.append(Layer({place: cohort[depth] for place, cohort in cohorts.items()}))
-            cohorts = {place: cohort for place, cohort in cohorts.items() if len(cohort) > depth + 1}
-        return text
+        for place in empty:
+            cohorts[place] = cohorts[place] or [Reading(self.sources.default)]
 
     def _applied(self, text: TokenMatcher) -> Iterator[tuple[TagRule, int]]:
         """Each rule that does something, once it has, with the places that it touched."""
@@ -120,38 +154,63 @@ class RuleTagger(Tagger):
                     has_narrowed |= self.repeats and rule.action != "change"
                     yield rule, touched
 
-    def _readings(self, sentences: Sequence[Words]) -> list[list[list[Reading]]]:
+    def _narrowed(self, sentences: Sequence[Words]) -> TokenMatcher:
         text = self._matcher(sentences)
         for _ in self._applied(text):
             pass
-        left = text.cohorts(text.everything)
-        return [[left[place] for place in places] for places in text.ranges]
+        return text
+
+    def _annotated(self, sentences: Sequence[Words]) -> list[list[Annotation]]:
+        text = self._narrowed(sentences)
+        chosen, places = _keep_first(text), list(chain.from_iterable(text.ranges))
+        words, cells, make = text.words, self.column_map.cells(text), partial(tuple.__new__, Annotation)
+        pairs = zip(chosen, places, strict=True)
+        return _by_sentence([make((lemma or words[at], *cells[at], whole)) for (_, lemma, whole), at in pairs], text)
+
+    def _analysed(self, sentences: Sequence[Words]) -> list[list[Reading]]:
+        if self.mapped_columns:
+            return list(map(self.readings_in, self._annotated(sentences)))
+        text = self._narrowed(sentences)
+        return [
+            [r if r.lemma else r._replace(lemma=word) for word, r in zip(words, readings, strict=True)]
+            for words, readings in zip(sentences, _by_sentence(_keep_first(text), text), strict=True)
+        ]
 
     def _label(self, sentences: Sequence[Words]) -> list[list[str]]:
-        return [[readings[0].tag for readings in sentence] for sentence in self._readings(sentences)]
+        if self.mapped_columns:
+            return list(map(self.tags_in, self._annotated(sentences)))
+        text = self._narrowed(sentences)
+        return _by_sentence([reading.tag for reading in _keep_first(text)], text)
 
     def readings(self, sentence: str | Words) -> list[list[Reading]]:
-        """All that the rules leave of each word. Its tag is that of the first."""
-        return self._readings([composed(words_of(sentence))])[0]
+        """All that the rules leave of each word. Its tag comes from the first."""
+        text = self._narrowed([composed(words_of(sentence))])
+        return list(text.cohorts.left_at(text.everything).values())
 
     def analyse_many(self, sentences: Iterable[str | Words]) -> list[list[Reading]]:
         """Each word's first reading that is left."""
         if not self.morphology:
             return super().analyse_many(sentences)
-        listed = [composed(words) for words in many_sentences(sentences)]
-        return [
-            [r[0] if r[0].lemma else r[0]._replace(lemma=word) for word, r in zip(words, cohorts, strict=True)]
-            for words, cohorts in zip(listed, by_processes(self._readings, listed), strict=True)
-        ]
+        return by_processes(self._analysed, [composed(words) for words in many_sentences(sentences)])
+
+    def annotate_many(self, sentences: Iterable[str | Words]) -> list[list[Annotation]]:
+        if not self.mapped_columns:
+            return super().annotate_many(sentences)
+        return by_processes(self._annotated, [composed(words) for words in many_sentences(sentences)])
 
     def trace(self, sentence: str | Words) -> list[RuleStep]:
         """How the sentence gets its tags, step by step."""
         text = self._matcher([composed(words_of(sentence))])
-        return [
+        steps = [
             RuleStep(place - 1, rule, readings)
             for rule, touched in chain([(None, text.everything)], self._applied(text))
-            for place, readings in sorted(text.cohorts(touched).items())
+            for place, readings in text.cohorts.left_at(touched).items()
         ]
+        _keep_first(text)
+        for mapped, value, places in self.column_map.applied(text):
+            if mapped.column != "feats":
+                steps += [RuleStep(place - 1, mapped, [Reading(value)]) for place in places_in(places)]
+        return steps
 
     def facts(self) -> Facts:
         return {**super().facts(), "patterns": len(self.sources.guesses), "rules": len(self.rules)}
@@ -166,6 +225,7 @@ class RuleTagger(Tagger):
             "rules": self.rules,
             "gazetteers": gazetteers_record(self.gazetteers),
             "repeats": self.repeats,
+            "mapping": self.column_map.rules,
         }
 
     @classmethod
@@ -175,27 +235,42 @@ class RuleTagger(Tagger):
         lexicon = dict(zip(profile.vocabulary, map(stored_texts, record["lexicon"]), strict=True))
         guesses = [(stored_pattern(test, gazetteers), stored_texts(tags)) for test, tags in record["guesses"]]
         rules = []
-        for action, target, contexts, new_tag, title, gain in record["rules"]:
+        for action, target, contexts, new_tag, title, gain, *written in record["rules"]:
             require(action in ACTIONS and bool(new_tag) == (action == "change"), "a rule is malformed")
             new_tag, title = stored_texts([new_tag, title])
             target, contexts = stored_pattern(target, gazetteers), stored_contexts(contexts, gazetteers)
-            rules.append(TagRule(action, target, contexts, new_tag, title, int(gain)))
+            rules.append(TagRule(action, target, contexts, new_tag, title, int(gain), *stored_texts(written[:1])))
         require(all(test.is_test for test in (*(r.target for r in rules), *dict(guesses))), "a test is malformed")
         [default] = stored_texts([record["default"]])
         require(all(chain([default], *lexicon.values(), *dict(guesses).values())), "a tag is empty")
         sources = ReadingSources(lexicon, guesses, stored_tagger(record["backoff"]), default)
-        return cls(profile, sources, rules, gazetteers, repeats=bool(record["repeats"]))
+        mapping = [stored_map_rule(rule, gazetteers) for rule in record.get("mapping", ())]
+        require(not mapping or {*profile.conllu_columns} <= {*MAPPED_COLUMNS}, "a column is unknown")
+        return cls(profile, sources, rules, gazetteers, repeats=bool(record["repeats"]), mapping=mapping)
+
+
+def _keep_first(text: TokenMatcher) -> list[Reading]:
+    text.keep(text.cohorts.firsts())
+    return text.cohorts.listed(text.cohorts.alive)
+
+
+def _by_sentence(items: list[Item], text: TokenMatcher) -> list[list[Item]]:
+    """From one item for each word."""
+    end = 0
+    return [items[end : (end := end + len(places))] for places in text.ranges]
 
 
 def _apply(rule: TagRule, text: TokenMatcher) -> int:
     """All words are judged as they were before the rule. Returns those that it touched."""
-    hits = [text.passing(rule.target, [layer]) & layer.alive for layer in text.layers]
-    if not (where := union(hits) and union(hits) & text.within(rule.contexts)):
+    layout, alive = text.cohorts.layout, text.cohorts.alive
+    hits = text.readings_passing(rule.target) & alive
+    if not (where := hits and text.within(rule.contexts, layout.groups(hits))):
         return 0
+    readings = layout.members(where) & alive
     if rule.action == "change":
-        return union(layer.retag(hit & where, rule.new_tag) for layer, hit in zip(text.layers, hits, strict=True))
-    misses = [layer.alive & ~hit for layer, hit in zip(text.layers, hits, strict=True)]
-    where &= union(misses)  # so a word never loses its last reading
-    for layer, dropped in zip(text.layers, misses if rule.action == "select" else hits, strict=True):
-        layer.alive &= ~(dropped & where)
+        return layout.groups(text.retag(hits & readings, rule.new_tag))
+    misses = readings & ~hits
+    where = layout.groups(misses)  # so a word never loses its last reading
+    if where:
+        text.keep(alive ^ (misses if rule.action == "select" else hits & layout.members(where)))
     return where

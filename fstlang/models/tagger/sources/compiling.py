@@ -24,8 +24,9 @@ from fstlang.models.tagger.ngram import TAGS_BACK, NgramTagger
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.rules.brill import learn_brill
 from fstlang.models.tagger.rules.model import ReadingSources, RuleTagger
-from fstlang.models.tagger.sources.checks import check_tests, gazetteers_of, tagger_named
+from fstlang.models.tagger.sources.checks import check_sets, gazetteers_of, tagger_named
 from fstlang.models.tagger.sources.lines import Lines, Uses
+from fstlang.models.tagger.sources.mapped import check_mapped_tests, map_rules
 from fstlang.models.tagger.sources.tables import check_tag_count, written_hmm, written_linear
 from fstlang.models.tagger.tagger import Tagger
 from fstlang.text.analysis import Morphology
@@ -68,8 +69,10 @@ class TaggerBuilder:
 
     @cached_property
     def morphology(self) -> Morphology | None:
-        named = self.models.get("morphology")
-        return Morphology(model_named(self.compiler, named, Transducer)) if named else None
+        if "guesser" in self.models:
+            self.settings.require("morphology", "Name")
+        names = [self.models[setting] for setting in ("morphology", "guesser") if setting in self.models]
+        return Morphology(*(model_named(self.compiler, name, Transducer) for name in names)) if names else None
 
     @cached_property
     def columns(self) -> Columns:
@@ -132,9 +135,17 @@ class TaggerBuilder:
         check_tag_count(tags, self.settings.owner)
         profile = replace(self.profile, tags=tags, vocabulary=tuple(lexicon))
         gazetteers = gazetteers_of(self.uses, self.compiler)
-        tagger = RuleTagger(profile, sources, rules, gazetteers, repeats=self.settings.switch("repeat", False))
-        check_tests(self.uses.tests, tags, tagger.morphology)
-        return tagger
+        mapping, repeats = map_rules(self.lines), self.settings.switch("repeat", False)
+        tagger = RuleTagger(profile, sources, rules, gazetteers, repeats=repeats, mapping=mapping)
+        check_sets(self.lines, [*tags, *(value for rule in mapping for value in rule.values)])
+        check_mapped_tests(self.uses.tests, tags, tagger, self.settings.sections)
+        if not mapping:
+            return tagger
+        columns = profile.columns or tagger.mapped_columns[:1]
+        if lacking := [column for column in columns if column not in tagger.mapped_columns]:
+            hint = f"add a section {lacking[0]} {{ ... }}"
+            raise FstlangError(f"nothing fills the column {lacking[0]}", self.settings.place("column"), hint)
+        return tagger.in_columns(columns)
 
     def _hmm(self) -> HiddenMarkovModel:
         settings, symbols = self.settings, tuple(sorted(self.compiler.evaluator.inventory.symbols))

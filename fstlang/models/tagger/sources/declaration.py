@@ -10,14 +10,17 @@ from fstlang.language.blocks import body_of
 from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.language.syntax import Block, Name
 from fstlang.models.tagger.methods import METHODS
+from fstlang.models.tagger.rules.mapping import MAPPED_COLUMNS
 from fstlang.models.tagger.sources.compiling import TaggerBuilder
 from fstlang.models.tagger.sources.lines import Uses, read_lines
 from fstlang.models.tagger.tagger import Tagger
 
 _SECTIONS = {
+    "sets": "named_set",
     "lexicon": "entry",
     "patterns": "guess",
     "rules": "rule",
+    **dict.fromkeys(MAPPED_COLUMNS, "mapped"),
     "start": "cells",
     "transitions": "row",
     "emissions": "row",
@@ -28,13 +31,13 @@ _OF_A_CORPUS = ("corpus", "input_format", "encoding", "column", "word_column", "
 _UNTAGGED = ("untagged", "iterations", "encoding")
 _FEATURES = ("tagger", "gazetteers")
 _TRAINED = (*_FEATURES, "features", "l1", "l2", "iterations", "recall")
-_RULES = ("lexicon", "patterns", "rules", "default", "backoff", "tags", "repeat")
+_RULES = ("lexicon", "patterns", "rules", "default", "backoff", "tags", "repeat", "sets")
 
 # What each method takes when it learns from a corpus, and when it is written out; None where it cannot be.
 _TAKES: dict[str, tuple[tuple[str, ...] | None, tuple[str, ...] | None]] = {
     "default": (("default",), ("default",)),
     "patterns": (None, ("patterns", "default", "backoff")),
-    "rules": (_RULES, (*_RULES, "column")),
+    "rules": (_RULES, (*_RULES, "column", *MAPPED_COLUMNS)),
     "brill": (("default", "most_rules", "least_gain"), None),
     **dict.fromkeys(("unigram", "bigram", "trigram"), (("default", "backoff"), None)),
     "hmm": (("order", "smoothing", *_UNTAGGED), ("start", "transitions", "emissions", "states", "seed", *_UNTAGGED)),
@@ -45,7 +48,7 @@ _TAKES: dict[str, tuple[tuple[str, ...] | None, tuple[str, ...] | None]] = {
         ("memm", "crf"), ((*_TRAINED, "decoding"), (*_FEATURES, "weights", "transitions", "tags", "decoding"))
     ),
 }
-_ALWAYS = ("method", "morphology")
+_ALWAYS = ("method", "morphology", "guesser")
 _ALL = dict.fromkeys(
     [*_ALWAYS, *_OF_A_CORPUS, *(name for ways in _TAKES.values() for way in ways for name in way or ())]
 )
@@ -66,10 +69,11 @@ def read_tagger(block: Block) -> TaggerNode:
     method = settings.choice("method", METHODS, _implied_method(settings))
     _check_fit(settings, method)
     uses, report = Uses(), Report()
-    lines = {name: list(read_lines(span, _SECTIONS[name], uses, report)) for name, span in settings.sections.items()}
+    sections = sorted(settings.sections.items(), key=lambda section: section[0] != "sets")
+    lines = {name: list(read_lines(span, _SECTIONS[name], uses, report)) for name, span in sections}
     report.raise_errors()
     uses.names.update({f"in({name.name})": name for name in settings.names("gazetteers")})
-    models = {setting: name for setting in ("morphology", "backoff", "tagger") if (name := settings.name(setting))}
+    models = {setting: name for setting in ("morphology", "guesser", "backoff", "tagger") if (name := settings.name(setting))}
     builder = partial(TaggerBuilder, method, settings, lines, uses, models)
     return TaggerNode(block.span, (*models.values(), *uses.names.values()), builder)
 

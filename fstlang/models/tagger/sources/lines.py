@@ -12,13 +12,15 @@ from fstlang.base.limits import too_large
 from fstlang.language.lark_support import building, found_at, parser_for, place_of_error, span_of
 from fstlang.language.literals import repeat_bounds, unquote
 from fstlang.language.syntax import Name
+from fstlang.language.tokens import COMMENT, STRING
 from fstlang.models.tagger import limits
 from fstlang.models.tagger.linear.features import PARTS, Template, TemplatePart
+from fstlang.models.tagger.rules.mapping import MapRule
 from fstlang.models.tagger.rules.model import TagRule
 from fstlang.text import token_patterns as patterns
 from fstlang.text.attributes import attribute_named
 from fstlang.text.limits import MAX_AFFIX, MAX_PATTERN_NESTING, MAX_PATTERN_SIZE
-from fstlang.text.token_patterns import NOTHING, WILDCARD, SpanRule, TokenContext, TokenPattern, chained, quoted
+from fstlang.text.token_patterns import NOTHING, OR, WILDCARD, SpanRule, TokenContext, TokenPattern, chained, quoted
 
 FORMS = {
     "entry": 'a line reads: back: VB JJ RB NN; put quotes around punctuation, as in ",": ","',
@@ -29,6 +31,8 @@ FORMS = {
     "templates": "a line reads: lower[-2..2], suffix(3), shape[-1] & shape",
     "rule": "a rule reads: NN -> VB / MD _, or: remove VBN / PRP _, or: select VB / TO _",
     "chunk": "a line reads: NP: <DT>? <JJ>* <NN*>+, with no braces around it",
+    "mapped": "a line reads: NNS: +N+PL, or: VB: +V / +MODAL _; put quotes around punctuation",
+    "named_set": 'a line reads: Copula = lemma("be" | "become")',
 }
 _FUNCTIONS = ("word", "lower", "prefix", "suffix", "shape", "short_shape", "spelling", "length", "lemma", "has")
 _SPELLINGS = ("lower", "capital", "upper", "number", "mixed", "hyphenated", "dotted", "punctuation")
@@ -63,6 +67,7 @@ class Uses:
         self.attributes: dict[str, Span] = {}
         self.regexes: dict[str, Span] = {}
         self.names: dict[str, Name] = {}  # by their text, as in `in(City)`
+        self.sets: dict[str, TokenPattern] = {}  # those of the section `sets`, as far as it has been read
 
 
 def read_lines(section: Span | None, form: str, uses: Uses, report: Report) -> Iterator[Line]:
@@ -132,15 +137,32 @@ class _LineBuilder:
         return LineCell(item, float(above) / float(below or 1), self._span(number))
 
     def guess(self, test: TokenPattern, tags: tuple[LineItem, ...]) -> tuple[TokenPattern, tuple[LineItem, ...]]:
-        if any(part.operator in ("tag", "parts", "lemma", "only") for part in test.walk()):
+        if any(part.operator in (*patterns.OF_READINGS, *patterns.QUANTIFIERS) for part in test.walk()):
             raise FstlangError("a word has no tag yet when it is guessed at", self.line, FORMS["guess"])
         return self._one_word(test, self.line), tags
 
+    def _written(self) -> str:
+        """Sets would be spelt out in the rule's own text."""
+        code = re.sub(rf"({STRING})|{COMMENT}", r"\1", self.line.text)
+        return re.sub(rf"({STRING})|\s+", lambda found: found[1] or " ", code).strip() if self.uses.sets else ""
+
     def narrowing(self, name: Token | None, action: Token, target: TokenPattern, contexts: Contexts) -> TagRule:
-        return TagRule(str(action), self._one_word(target, self.line), contexts or (), "", str(name or ""))
+        rule = TagRule(str(action), self._one_word(target, self.line), contexts or ())
+        return rule._replace(name=str(name or ""), written=self._written())
 
     def change(self, name: Token | None, target: TokenPattern, new_tag: str, contexts: Contexts) -> TagRule:
-        return TagRule("change", self._one_word(target, self.line), contexts or (), new_tag, str(name or ""))
+        return self.narrowing(name, Token("ACTION", "change"), target, contexts)._replace(new_tag=new_tag)
+
+    def mapped(self, values: tuple[LineItem, ...], test: TokenPattern, contexts: Contexts) -> MapRule:
+        """Its section gives it its column."""
+        texts = tuple(value.text for value in values)
+        return MapRule("", texts, self._one_word(test, self.line), contexts or (), self._written())
+
+    def named_set(self, name: Token, pattern: TokenPattern) -> LineItem:
+        if name in self.uses.sets or name in patterns.RESERVED:
+            raise FstlangError(f"the name {name} is taken", self._span(name), "choose another")
+        self.uses.sets[str(name)] = pattern
+        return LineItem(str(name), self._span(name))
 
     def chunk(self, label: Token, pattern: TokenPattern, contexts: Contexts) -> SpanRule:
         if pattern.may_be_empty:
@@ -190,7 +212,12 @@ class _LineBuilder:
         return self._checked(TokenPattern("not", parts=(self._one_word(part, self._span(sign)),)))
 
     def only(self, word: Token, part: TokenPattern) -> TokenPattern:
-        return self._checked(TokenPattern("only", parts=(self._one_word(part, self._span(word)),)))
+        if word == "some":
+            return self.negation(word, self.only(word.update(value="only"), self.negation(word, part)))
+        return self._checked(TokenPattern(str(word), parts=(self._one_word(part, self._span(word)),)))
+
+    def rarer(self, word: Token, times: Token) -> TokenPattern:
+        return self._used(TokenPattern("rarer", least=int(times)), word)
 
     def _used(self, test: TokenPattern, token: Token) -> TokenPattern:
         self.uses.tests.append((test, self._span(token)))
@@ -199,6 +226,8 @@ class _LineBuilder:
     def tag(self, token: Token) -> TokenPattern:
         if token == "unknown":
             return self._used(patterns.UNKNOWN, token)
+        if token in self.uses.sets:
+            return self.uses.sets[token]
         text = self._text(token)
         if token.type == "ANGLED" and token[1] != '"' and patterns.looks_like_a_regex(text):
             message = "a tag is no regular expression: only * is special, and stands for any text"
@@ -224,13 +253,25 @@ class _LineBuilder:
         self.uses.names.setdefault(f"in({name})", Name(self._span(name), str(name)))
         return TokenPattern("in", f"in({name})")
 
-    def function(self, name: Token, argument: Token) -> TokenPattern:
+    def function(self, name: Token, *arguments: Token) -> TokenPattern:
+        """Values of one attribute make one test."""
+        joined: dict[tuple[str, str], list[str]] = {}
+        for test in (self._applied(name, argument) for argument in arguments):
+            key = test.text if test.operator == "parts" else test.attribute
+            joined.setdefault((test.operator, key), []).append(test.text)
+        tests = [
+            TokenPattern(operator, key) if operator == "parts" else TokenPattern(operator, OR.join(texts), (), key)
+            for (operator, key), texts in joined.items()
+        ]
+        return chained("or", [self._used(test, name) if name in ("lemma", "has") else test for test in tests])
+
+    def _applied(self, name: Token, argument: Token) -> TokenPattern:
         text, place = self._text(argument), self._span(argument)
         if name not in _FUNCTIONS:
             hint = did_you_mean(name, _FUNCTIONS, f"there are {', '.join(_FUNCTIONS)}")
             raise FstlangError(f"there is no test {name}", self._span(name), hint)
         if name in ("lemma", "has"):
-            return self._used(TokenPattern("lemma" if name == "lemma" else "parts", text), name)
+            return TokenPattern("lemma" if name == "lemma" else "parts", text)
         if name == "spelling" and text not in _SPELLINGS:
             raise FstlangError(f"there is no spelling {text}", place, f"there are {', '.join(_SPELLINGS)}")
         if name in ("lower", "prefix", "suffix") and text != text.lower():
