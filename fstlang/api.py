@@ -21,6 +21,7 @@ from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.io import compiled
 from fstlang.io.outputs import write_output
+from fstlang.loading.models import companion_of as companion_of
 from fstlang.loading.models import is_named_like_a_source, locate_all, open_bundle, sources_of
 from fstlang.models.kind import View
 from fstlang.models.registry import model_class

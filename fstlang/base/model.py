@@ -35,6 +35,8 @@ class Loadable:
     @classmethod
     def load(cls, model: StrPath, *later_stages: StrPath, **options: Unpack[LoadOptions]) -> Self:
         """As `fstlang.load`, but a model of another class is an error."""
+        if isinstance(model, str) and issubclass(cls, Model) and not later_stages:
+            model = host().companion_of(model, [cls.kind])
         return cls._required(host().load(model, *later_stages, **options))
 
     @classmethod

@@ -1,7 +1,7 @@
 """Opening MODEL: a compiled file, a source, or the name of a shipped grammar."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,18 +23,31 @@ def shipped_names() -> list[str]:
     return sorted(path.stem for path in shipped_grammars().glob("*.fstl"))
 
 
+def _shipped_parts() -> list[str]:
+    return [f"{path.parent.name}/{path.stem}" for path in shipped_grammars().glob("*/*.fstl")]
+
+
+def companion_of(model: str, kinds: Collection[str]) -> str:
+    """A shipped morphology has its tagger and its speller in files of their own, which it need not wait for."""
+    if "transducer" in kinds or os.path.isfile(model):  # noqa: PTH113
+        return model
+    return next((name for kind in kinds if (name := f"{model}/{kind}") in _shipped_parts()), model)
+
+
 def locate(model: str | os.PathLike[str]) -> Path:
     """A file of that name comes before a shipped grammar."""
     path = Path(model)
     if os.path.exists(path) and not path.is_dir():  # noqa: PTH110 - Path.exists raises on an overlong name
         return path
-    if str(model) in shipped_names():
+    if str(model) in (*shipped_names(), *_shipped_parts()):
         return shipped_grammars() / f"{model}.fstl"
     if os.path.isdir(path):  # noqa: PTH112
         raise FstlangError(f"{model} is a folder", hint="name a source or a compiled file in it")
     nearby = [str(other) for other in path.parent.glob("*.*")] if os.path.isdir(path.parent) else []  # noqa: PTH112
     hint = did_you_mean(
-        str(model), [*shipped_names(), *nearby], f"the shipped grammars are {', '.join(shipped_names())}"
+        str(model),
+        [*shipped_names(), *_shipped_parts(), *nearby],
+        f"the shipped grammars are {', '.join(shipped_names())}",
     )
     raise FstlangError(f"there is no file or shipped grammar {model}", hint=hint)
 

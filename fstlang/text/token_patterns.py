@@ -178,13 +178,14 @@ class SpanRule(NamedTuple):
     label: str
     pattern: TokenPattern
     contexts: tuple[TokenContext, ...] = ()
+    written: str = ""  # as in the source, where that names sets
 
     @property
     def roles(self) -> list[str]:
         return [part.text for part in self.pattern.walk() if part.operator == "role"]
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.pattern}{written_contexts(self.contexts)}"
+        return self.written or f"{self.label}: {self.pattern}{written_contexts(self.contexts)}"
 
 
 def written_contexts(contexts: Sequence[TokenContext]) -> str:
@@ -196,7 +197,7 @@ def stored_contexts(value: Stored, gazetteers: Collection[str]) -> tuple[TokenCo
 
 
 def stored_rule(value: Stored, gazetteers: Collection[str]) -> SpanRule:
-    label, pattern, where = value
+    label, pattern, where, *written = value
     rule = SpanRule(stored_texts([label])[0], stored_pattern(pattern, gazetteers), stored_contexts(where, gazetteers))
     require(EDGE not in rule.pattern.walk(), "a rule is malformed")
-    return rule
+    return rule._replace(written="".join(stored_texts(written)))

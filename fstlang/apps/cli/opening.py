@@ -17,7 +17,7 @@ from fstlang.base.settings import DEFAULT_SETTINGS
 from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle
 from fstlang.io.lines import BLOCK_BYTES
-from fstlang.loading.models import is_named_like_a_source, locate_all, open_bundle, sources_of
+from fstlang.loading.models import companion_of, is_named_like_a_source, locate_all, open_bundle, sources_of
 from fstlang.models.registry import KINDS, kind_of
 from fstlang.output.messages import show_warnings, showing_progress
 
@@ -50,11 +50,12 @@ class ModelOptions:
         other.use, other.settings = self.use, self.settings
         return other
 
-    def bundle(self) -> Bundle:
+    def bundle(self, kinds: Collection[str] = ()) -> Bundle:
+        """`kinds` are those that the command can use."""
         if held := held_models().get(self.name):
             return Bundle(self.use or held.name, {held.name: lambda: held})
         with showing_progress():
-            bundle = open_bundle(locate_all(self.name), self.use, self.settings)
+            bundle = open_bundle(locate_all(companion_of(self.name, kinds)), self.use, self.settings)
         show_warnings(str(bundle.notes.get("warnings", "")))
         return bundle
 
@@ -67,7 +68,7 @@ class ModelOptions:
             return rebuild(sources)
 
     def open(self, wanted: type[M], option: str = "") -> M:
-        return cast(M, model_in(self.bundle(), [wanted.kind], option))
+        return cast(M, model_in(self.bundle([wanted.kind]), [wanted.kind], option))
 
 
 def model_in(bundle: Bundle, kinds: Collection[str], option: str = "") -> Model:

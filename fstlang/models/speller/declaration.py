@@ -28,7 +28,7 @@ from fstlang.text.tokenizer import Tokenizer
 
 DEFAULT_MOST_EDITS = 3
 NAMES = ("words", "language_model", "tokenizer")
-SETTINGS = (*NAMES, "frequencies", "mistakes", "edits", "error_rate", "most_edits", "encoding")
+SETTINGS = (*NAMES, "frequencies", "prior", "mistakes", "edits", "error_rate", "most_edits", "encoding")
 WORDS_EXAMPLE = 'English; or a list of words with counts, as in: frequencies = "counts.tsv"'
 
 
@@ -44,7 +44,12 @@ class SpellerNode(ModelNode):
         language_model = model_named(compiler, self.language_model, NgramModel) if self.language_model else None
         tokenizer = model_named(compiler, self.tokenizer, Tokenizer) if self.tokenizer else None
         probabilities = self._frequencies(compiler)
-        if language_model and not probabilities and language_model.count_values is not None:
+        if (
+            language_model
+            and not probabilities
+            and "prior" not in self.settings
+            and language_model.count_values is not None
+        ):
             counts = {word: count for word, count in language_model.counts.items(1) if word not in MARKERS}
             total = language_model.counts.tokens
             probabilities = {word: count / total for word, count in counts.items()}
@@ -54,7 +59,8 @@ class SpellerNode(ModelNode):
             announce(f"spelling out the words of {name}")
             words = compiler.evaluator.table(self.words) if self.words else None
             surface = surface_letters(as_read_from(words, "upper")) if words else None
-            priors = with_priors(surface, probabilities)
+            by_weights = self.settings.choice("prior", ("length", "weights"), "length") == "weights"
+            priors = with_priors(surface, probabilities, by_weights=by_weights)
         letters = set(map(folded, used_symbols(priors)))
         errors = ChannelTables.of(self._errors(compiler, letters), letters)
         return Speller(name, priors, backwards(priors), surface, errors, most_edits, language_model, tokenizer)
@@ -97,5 +103,6 @@ def read_speller(block: syntax.Block) -> SpellerNode:
     if "frequencies" not in settings and "language_model" not in settings:
         settings.require("words", WORDS_EXAMPLE)
     refuse_together(settings, "mistakes", "edits")
+    refuse_together(settings, "prior", "frequencies")
     refuse_together(settings, "edits", "error_rate")
     return SpellerNode(block.span, settings, *(settings.name(name) for name in NAMES))

@@ -24,9 +24,10 @@ MANY_WORDS, USUAL_LENGTH = 1e6, 8  # what a morphology with more words is taken 
 UNLISTED = 0.5  # of the rarest listed word's probability
 
 
-def with_priors(surface: ArcTable | None, probabilities: Mapping[str, float]) -> ArcTable:
+def with_priors(surface: ArcTable | None, probabilities: Mapping[str, float], *, by_weights: bool = False) -> ArcTable:
     """A listed word has its own probability, if the morphology accepts it. Its other words are all rarer than those.
 
+    With no list, the priors are the morphology's own weights if `by_weights`, and else follow from the lengths too.
     The weights are pushed to the start state, as the search needs them.
     """
     parts = []
@@ -45,6 +46,8 @@ def with_priors(surface: ArcTable | None, probabilities: Mapping[str, float]) ->
         lightest = distances_to_final(spelt)[0][0] / MILLIONTHS
         if probabilities:
             parts.append(rational.weighted(spelt, -log(min(probabilities.values()) * UNLISTED) - lightest))
+        elif by_weights:
+            parts.append(rational.weighted(spelt, max(-lightest, 0)))
         else:
             by_length = spelt.with_arcs(weight=spelt.weights + LETTER_COST * (spelt.side("upper") != EPSILON))
             parts.append(rational.weighted(by_length, _log_mass(spelt) - lightest))

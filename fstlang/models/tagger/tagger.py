@@ -54,12 +54,14 @@ class Tagger(Model):
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        """Its morphology, if it has one, and else the shipped rules."""
+        """Its morphology, unless it has none or guesses at any token; then the shipped rules."""
         from fstlang.text.by_morphology import MorphologyTokenizer
         from fstlang.text.shipped import default_tokenizer
 
         morphology, rules = self.profile.lemmatizer.morphology, default_tokenizer()
-        return MorphologyTokenizer(morphology.transducer, rules, self.vocabulary) if morphology else rules
+        if not morphology or morphology.guesser:
+            return rules
+        return MorphologyTokenizer(morphology.transducer, rules, self.vocabulary)
 
     def _words(self, sentences: Iterable[str | Words]) -> list[Words]:
         return many_sentences(

@@ -32,6 +32,7 @@ def correct(
     A text gives the text with its mistakes corrected; --format plain prints nothing else.
 
     \b
+      fstlang correct english recieve
       fstlang correct speller.fstl acress
       fstlang correct speller.fstl "A peace of caek"
       fstlang correct speller.fstl --format plain < draft.txt > fair.txt

@@ -69,7 +69,7 @@ def evaluate(model: ModelOptions, rest: tuple[str, ...]) -> None:
 
     What is measured, and the options that may follow MODEL, depend on the kind of model.
     """
-    chosen = model_in(model.bundle(), EVALUATED)
+    chosen = model_in(model.bundle(["tagger", "speller"]), EVALUATED)
     command = command_for(kind_of(chosen).evaluator())
     with command.make_context("fstlang evaluate MODEL", list(rest), obj=chosen) as context:
         command.invoke(context)

@@ -17,6 +17,8 @@ from fstlang.models.tagger.tagger import Tagger
 from fstlang.output.jobs import Job, print_tagged
 from fstlang.output.table import Formatter, formats_of
 
+KINDS = (Tagger.kind, Chunker.kind)
+
 
 @click.command()
 @options.model
@@ -31,6 +33,9 @@ from fstlang.output.table import Formatter, formats_of
 @click.option(
     "--tag-column", type=click.Choice(["xpos", "upos"]), default="xpos", help="The tags that a chunker reads."
 )
+@click.option(
+    "--column", type=click.Choice(["upos", "xpos", "feats"]), help="The tags to give, if the tagger has several sets."
+)
 @options.format_of(Tagging)
 @click.option("--probabilities", is_flag=True, help="Add the probability of each tag, given the whole sentence.")
 @click.option("--greedy", is_flag=True, help="Commit to each tag in turn, in place of Viterbi's search.")
@@ -41,6 +46,7 @@ def tag(source: Input, **given: object) -> None:
     """Tag the words of each sentence, or mark its chunks. With no INPUT, read standard input.
 
     \b
+      fstlang tag english "My name is Johann"
       fstlang tag pos.fstl "I can book a ticket."
       fstlang tag pos.fstc --format conllu < text.txt
       fstlang tag names.fstl --format brackets < text.txt
@@ -49,11 +55,21 @@ def tag(source: Input, **given: object) -> None:
 
 
 def tag_job(
-    model: ModelOptions, out: Formatter, text: TextOptions, input_format: str | None, tag_column: str, **asked: bool
+    model: ModelOptions,
+    out: Formatter,
+    text: TextOptions,
+    input_format: str | None,
+    tag_column: str,
+    column: str | None,
+    **asked: bool,
 ) -> Job:
     """Opens the models, and refuses the options that do not suit them."""
-    chosen = model_in(model.bundle(), [Tagger.kind, Chunker.kind])
+    chosen = model_in(model.bundle(KINDS), KINDS)
     assert isinstance(chosen, Tagger | Chunker)
+    if column:
+        if not isinstance(chosen, Tagger) or column not in (*chosen.mapped_columns, *chosen.columns):
+            raise click.UsageError(f"{chosen.name} has no section {column}")
+        chosen = chosen.in_columns([column])
     _check_options(chosen, out, asked)
     if asked["greedy"] and isinstance(chosen, DecodingTagger):
         chosen = chosen.greedy()

@@ -15,7 +15,7 @@ from fstlang.base.model import Facts, Record, require, stored_texts
 from fstlang.models.tagger.batches import by_processes
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.rules.mapping import MAPPED_COLUMNS, ColumnMap, MapRule, stored_map_rule
-from fstlang.models.tagger.tagger import Tagger, composed, many_sentences, stored_tagger, words_of
+from fstlang.models.tagger.tagger import Tagger, composed, stored_tagger
 from fstlang.text._places import places_in
 from fstlang.text.analysis import Annotation, Reading
 from fstlang.text.cohorts import Cohorts
@@ -184,23 +184,23 @@ class RuleTagger(Tagger):
 
     def readings(self, sentence: str | Words) -> list[list[Reading]]:
         """All that the rules leave of each word. Its tag comes from the first."""
-        text = self._narrowed([composed(words_of(sentence))])
+        text = self._narrowed([composed(self._words([sentence])[0])])
         return list(text.cohorts.left_at(text.everything).values())
 
     def analyse_many(self, sentences: Iterable[str | Words]) -> list[list[Reading]]:
         """Each word's first reading that is left."""
         if not self.morphology:
             return super().analyse_many(sentences)
-        return by_processes(self._analysed, [composed(words) for words in many_sentences(sentences)])
+        return by_processes(self._analysed, [composed(words) for words in self._words(sentences)])
 
     def annotate_many(self, sentences: Iterable[str | Words]) -> list[list[Annotation]]:
         if not self.mapped_columns:
             return super().annotate_many(sentences)
-        return by_processes(self._annotated, [composed(words) for words in many_sentences(sentences)])
+        return by_processes(self._annotated, [composed(words) for words in self._words(sentences)])
 
     def trace(self, sentence: str | Words) -> list[RuleStep]:
         """How the sentence gets its tags, step by step."""
-        text = self._matcher([composed(words_of(sentence))])
+        text = self._matcher([composed(self._words([sentence])[0])])
         steps = [
             RuleStep(place - 1, rule, readings)
             for rule, touched in chain([(None, text.everything)], self._applied(text))

@@ -73,7 +73,9 @@ def read_tagger(block: Block) -> TaggerNode:
     lines = {name: list(read_lines(span, _SECTIONS[name], uses, report)) for name, span in sections}
     report.raise_errors()
     uses.names.update({f"in({name.name})": name for name in settings.names("gazetteers")})
-    models = {setting: name for setting in ("morphology", "guesser", "backoff", "tagger") if (name := settings.name(setting))}
+    models = {
+        setting: name for setting in ("morphology", "guesser", "backoff", "tagger") if (name := settings.name(setting))
+    }
     builder = partial(TaggerBuilder, method, settings, lines, uses, models)
     return TaggerNode(block.span, (*models.values(), *uses.names.values()), builder)
 

@@ -169,7 +169,7 @@ class _LineBuilder:
             raise FstlangError(f"{label} could match no words at all", self.line, "change a * to +, or drop a ?")
         if patterns.EDGE in pattern.walk():
             raise FstlangError("the edge cannot be inside a match", self.line.narrowed_to("#"), "write: ... / # _")
-        return SpanRule(str(label), pattern, contexts or ())
+        return SpanRule(str(label), pattern, contexts or (), self._written())
 
     def context(self, left: TokenPattern | None, _place: Token, right: TokenPattern | None) -> TokenContext:
         if any(part.operator == "role" for side in (left, right) if side for part in side.walk()):
