@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count, repeat
 from typing import NamedTuple
 
@@ -41,6 +42,9 @@ class ConlluRow(NamedTuple):
         return self.misc == EMPTY or NO_SPACE not in self.misc.split("|")
 
 
+_as_row = partial(tuple.__new__, ConlluRow)  # twice as fast as `_make`
+
+
 @dataclass(slots=True)
 class ConlluSentence:
     rows: list[ConlluRow]
@@ -55,6 +59,8 @@ class ConlluSentence:
     @property
     def tokens(self) -> list[ConlluRow]:
         """What stands in the text: multiword tokens, and the words outside them."""
+        if "".join([row.id for row in self.rows]).isdigit():
+            return self.rows.copy()
         tokens, covered = [], 0
         for row in self.rows:
             if "-" in row.id:
@@ -148,8 +154,8 @@ def _check_references(sentence: ConlluSentence, words: int, source: Source) -> N
             raise FstlangError(message, cell_span(source, index, 0), "its words must follow it")
 
 
-def sentence_of(text: str, forms: Sequence[str]) -> ConlluSentence:
-    """A row for each form. One that the next follows directly in the text has SpaceAfter=No."""
+def sentence_of(text: str, forms: Sequence[str], *columns: Iterable[str]) -> ConlluSentence:
+    """A row for each form, with the columns after it. One that the next follows directly has SpaceAfter=No."""
     text, end = _on_one_line(nfc(text)), 0
     forms = forms if "".join(forms).isascii() else [*map(nfc, forms)]
     misc = [EMPTY] * len(forms)
@@ -157,8 +163,8 @@ def sentence_of(text: str, forms: Sequence[str]) -> ConlluSentence:
         if (start := text.find(form, end)) == end and at:
             misc[at - 1] = NO_SPACE
         end = end if start < 0 else start + len(form)
-    blanks = [repeat(EMPTY)] * (len(ConlluRow._fields) - 3)
-    return ConlluSentence([*map(ConlluRow._make, zip(map(str, count(1)), forms, *blanks, misc, strict=False))])
+    blanks = [repeat(EMPTY)] * (len(ConlluRow._fields) - 3 - len(columns))
+    return ConlluSentence([*map(_as_row, zip(map(str, count(1)), forms, *columns, *blanks, misc, strict=False))])
 
 
 def write(sentences: Iterable[ConlluSentence]) -> Iterator[str]:
@@ -171,7 +177,7 @@ def write(sentences: Iterable[ConlluSentence]) -> Iterator[str]:
         comments = [] if "sent_id" in known else ["sent_id ="]
         comments += [] if "text" in known else [f"text = {_on_one_line(sentence.text)}"]
         lines = [f"# {text if text.isprintable() else _on_one_line(text)}" for text in comments + sentence.comments]
-        yield nfc("\n".join([*lines, *map(_line_of, sentence.rows)])) + "\n\n"
+        yield nfc("\n".join([*lines, *_lines_of(sentence.rows)])) + "\n\n"
 
 
 def misc_with(cell: str, notes: dict[str, str], *, space_after: bool) -> str:
@@ -195,10 +201,12 @@ class SentenceNumbering:
         return _EMPTY_ID.sub(lambda found: f"{found[0]} {next(self._numbers)}", written)
 
 
+def _lines_of(rows: list[ConlluRow]) -> Iterable[str]:
+    cells = "".join(map("".join, rows))
+    return map("\t".join if cells.isprintable() and " " not in cells and all(map(all, rows)) else _line_of, rows)
+
+
 def _line_of(row: ConlluRow) -> str:
-    cells = "".join(row)
-    if cells.isprintable() and " " not in cells and all(row):
-        return "\t".join(row)
     spaces = (" " if column in _MAY_HOLD_SPACES else "_" for column in ConlluRow._fields)
     return "\t".join(space.join(cell.split()) or EMPTY for cell, space in zip(row, spaces, strict=True))
 

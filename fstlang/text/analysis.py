@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
+from operator import itemgetter
+from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 from fstlang.base.host import public
@@ -92,11 +94,7 @@ class TagSet:
         return self.runs("_" + text)[1::2]
 
     def analysis(self, text: str) -> Analysis:
-        runs = self.runs(text)
-        if not any(runs[2::2]):  # the usual analysis: a lemma, and then only tags
-            tags = tuple(runs[1::2])
-            return Analysis(text, nfc(runs[0]), tags, (Subreading("", runs[0], tags),))
-        parts = self._parts(runs)
+        parts = self._parts(text)
         words = [[parts[0]]]
         for part in parts[1:]:
             is_compounded = any(tag_name(tag).lower().startswith(_COMPOUNDING) for tag in words[-1][-1].tags)
@@ -106,7 +104,16 @@ class TagSet:
         lemma = nfc("".join(part.boundary + part.lemma for part in words[0]))
         return Analysis(text, lemma, tuple(tag for word in words for tag in word[-1].tags), tuple(parts))
 
-    def _parts(self, runs: list[str]) -> list[Subreading]:
+    def reading(self, text: str) -> tuple[int, Reading]:
+        """With the number of its tags."""
+        runs = self.runs(text)
+        if text.isascii() and not any(runs[2::2]):  # the usual analysis: a lemma, and then only tags
+            return len(runs) // 2, Reading(intern(text[len(runs[0]) :]) or text, runs[0], text)
+        _, lemma, tags, _ = self.analysis(text)
+        return len(runs) // 2, Reading("".join(tags) or text, lemma, text)
+
+    def _parts(self, text: str) -> list[Subreading]:
+        runs = self.runs(text)
         parts = [Subreading("", runs[0], ())]
         for at in range(1, len(runs), 2):
             boundary, lemma, tags = parts[-1]
@@ -140,10 +147,7 @@ class Morphology:
 
     def analyses(self, word: str) -> list[Analysis]:
         """The lightest first; among equals those with fewer tags, so that `teacher+N` comes before `teach+ER+N`."""
-        return self._ordered(self.transducer.parser.weighted(word))
-
-    def _ordered(self, results: Iterable[tuple[str, float]]) -> list[Analysis]:
-        found = [(weight, self.tag_set.analysis(text)) for text, weight in results]
+        found = [(weight, self.tag_set.analysis(text)) for text, weight in self.transducer.parser.weighted(word)]
         found.sort(key=lambda entry: (entry[0], sum(len(part.tags) for part in entry[1].parts)))
         return [analysis for _, analysis in found]
 
@@ -161,6 +165,5 @@ class Morphology:
             found = self._entries.weighted(word)
         if self.guesser and (not found or word[0].isupper()):
             found = [*found, *self.guesser.parser.weighted(word)]
-        readings = [Reading("".join(tags) or text, lemma, text) for text, lemma, tags, _ in self._ordered(found)]
-        weights = sorted([weight for _, weight in found])
-        return Ranked(tuple(readings), tuple([round(weight - weights[0], 3) for weight in weights]))
+        ranked = sorted([(weight, *self.tag_set.reading(text)) for text, weight in found], key=itemgetter(0, 1))
+        return Ranked(tuple([entry[2] for entry in ranked]), tuple([entry[0] - ranked[0][0] for entry in ranked]))

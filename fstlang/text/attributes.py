@@ -43,6 +43,7 @@ def _without_runs(long_shape: str) -> str:
     return "".join(letter for letter, _ in groupby(long_shape))
 
 
+@lru_cache(1 << 16)
 def spelling(word: str) -> str:
     """A coarse class, for when the shape is too rare to tell anything."""
     if word.isalpha() and word.islower():

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
 from itertools import chain
 from math import log
-from operator import itemgetter, or_
+from operator import and_, itemgetter, or_
 
 from fstlang.text._places import Index, Layout, places_in
 from fstlang.text.analysis import Reading
-from fstlang.text.token_patterns import TokenPattern, fits
+from fstlang.text.token_patterns import WILDCARD, TokenPattern, fits
 
 TagsIn = Callable[[str], frozenset[str]]
 
@@ -29,7 +29,7 @@ class Cohorts:
         tags_in: TagsIn = lambda tag: frozenset([tag]),
         margins: Iterable[float] = (),
     ) -> None:
-        self._margins, self._firsts = margins, (0, 0)
+        self._margins = margins
         self._readings = list(chain.from_iterable(cohorts))  # as they were before any rule
         self._tags_in = tags_in
         self.layout = Layout(cohorts)
@@ -48,11 +48,13 @@ class Cohorts:
     def _by_margin(self) -> "Index[float]":
         return Index(self._margins)
 
+    @cached_property
+    def _starts(self) -> int:
+        return self.layout.firsts(self.all)
+
     def firsts(self) -> int:
-        """Of the readings that each word has left."""
-        if self._firsts[0] is not self.alive:
-            self._firsts = self.alive, self.layout.firsts(self.alive)
-        return self._firsts[1]
+        """Of the readings that each word has left. Subtracting borrows up to that one, as no word is without any."""
+        return self.alive ^ (self.alive & (self.alive - self._starts))
 
     def passing(self, test: TokenPattern) -> int:
         """The readings, alive or not, that pass a test of the tag or the lemma, or one of several such."""
@@ -62,16 +64,26 @@ class Cohorts:
             elif test.operator == "lemma":
                 found = self._lemmas.bits(test.texts)
             elif test.operator == "rarer":
-                least = log(test.least or 1)
+                least = log(test.least or 1) + 1e-4  # weights are rounded
                 found = self._by_margin.bits(margin for margin in self._by_margin.items if margin > least)
+            elif test.operator == "parts":
+                found = reduce(and_, [self._by_part.get(part, 0) for part in self._tags_in(test.text)], self.all)
+            elif WILDCARD in test.text:
+                found = union(
+                    bits for tag, bits in (*self._tags.items(), *self._labels.items()) if fits(tag, test.text)
+                )
             else:
-                found = union(bits for tag, bits in self._tags.items() if self._has(tag, test))
-                found |= union(bits for label, bits in self._labels.items() if self._has(label, test))
+                found = self._tags.get(test.text, 0) | self._labels.get(test.text, 0)
             self._tested[test] = found
         return found
 
-    def _has(self, tag: str, test: TokenPattern) -> bool:
-        return fits(tag, test.text) if test.operator == "tag" else self._tags_in(test.text) <= self._tags_in(tag)
+    @cached_property
+    def _by_part(self) -> dict[str, int]:
+        by_part: dict[str, int] = {}
+        for tag, bits in self._tags.items():
+            for part in self._tags_in(tag):
+                by_part[part] = by_part.get(part, 0) | bits
+        return by_part
 
     def retag(self, readings: int, new_tag: str) -> int:
         """Returns the readings that had another tag."""
@@ -81,10 +93,8 @@ class Cohorts:
         others = ~readings
         self._tags = {tag: bits & others for tag, bits in self._tags.items()}
         self._tags[new_tag] = self._tags.get(new_tag, 0) | readings
-        self._tested = {test: bits for test, bits in self._tested.items() if test.operator != "or"}
-        for test, bits in self._tested.items():
-            if test.operator in ("tag", "parts"):
-                self._tested[test] = bits | readings if self._has(new_tag, test) else bits & others
+        self._tested = {test: bits for test, bits in self._tested.items() if test.operator in ("lemma", "rarer")}
+        vars(self).pop("_by_part", None)
         return readings
 
     def label(self, labels: dict[str, int]) -> None:

@@ -74,7 +74,7 @@ class TokenMatcher:
         self.edges, self.anywhere = starts >> 1 | stops, (2 << len(self.words)) - 1
         self.everything = stops - starts
         self.cohorts = Cohorts([])
-        self._by_attribute: dict[str, dict[str | None, list[str]]] = {}
+        self._by_attribute: dict[str, Index[str | None]] = {}
         self._spelt: dict[TokenPattern, int] = {}
         self._spelt_readings: dict[TokenPattern, int] = {}
         self._judged: dict[TokenPattern, int] = {}  # since the readings last changed
@@ -112,7 +112,7 @@ class TokenMatcher:
             return self._owning(test, self.cohorts.passing(test))
         match test.operator:
             case "and":
-                return reduce(and_, map(self.passing, test.parts))
+                return self._passing_all(test.parts)
             case "or":
                 return union(map(self.passing, test.parts if _is_of_spelling(test) else _gathered(test)))
             case "not":
@@ -126,8 +126,19 @@ class TokenMatcher:
             case "unknown":
                 return self._index.bits(self.unknown)
             case "attribute":
-                return self._index.bits(word for text in test.texts for word in self._having(test.attribute, text))
+                return self._index.bits(self._having(test.attribute, test.texts))
         return self._index.bits(filter(self.gazetteers[test.text].holds, self.distinct_words))
+
+    def _passing_all(self, tests: Sequence[TokenPattern]) -> int:
+        """Gazetteers are slow, so they are asked only about the words that pass the other tests."""
+        found = self.everything
+        for test in tests:
+            found &= self.passing(test) if found and test.operator not in ("in", "regex") else found
+        for test in tests:
+            if found and test.operator in ("in", "regex"):
+                words = set(map(self.words.__getitem__, places_in(found))) - {""}
+                found &= self._index.bits(filter(self.gazetteers[test.text].holds, words))
+        return found
 
     def _owning(self, test: TokenPattern, readings: int) -> int:
         readings &= self.cohorts.alive
@@ -135,14 +146,12 @@ class TokenMatcher:
             self._owners[test] = readings, self.cohorts.layout.groups(readings)
         return self._owners[test][1]
 
-    def _having(self, name: str, value: str) -> Iterable[str]:
+    def _having(self, name: str, values: list[str]) -> Iterable[str]:
         if name == "word":
-            return [value]
+            return values
         if name not in self._by_attribute and (attribute := attribute_named(name)):
-            groups = self._by_attribute[name] = defaultdict(list)
-            for found, word in zip(attribute(self.distinct_words), self.distinct_words, strict=True):
-                groups[found].append(word)
-        return self._by_attribute[name].get(value, ())
+            self._by_attribute[name] = Index(attribute(self.distinct_words))
+        return map(self.distinct_words.__getitem__, places_in(self._by_attribute[name].bits(values)))
 
     def readings_passing(self, test: TokenPattern) -> int:
         """Those, alive or not, that would pass if each were its word's only one."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fstlang.base.model import require, stored_texts
@@ -146,6 +147,12 @@ def fits(tag: str, wanted: str) -> bool:
     return fnmatchcase(tag, re.sub(r"[*?[]", r"[\g<0>]", wanted).replace(WILDCARD, "*"))
 
 
+@lru_cache(1 << 14)
+def _shared(pattern: TokenPattern) -> TokenPattern:
+    """Equal patterns that are one object are compared at once."""
+    return pattern
+
+
 def stored_pattern(value: Stored, gazetteers: Collection[str]) -> TokenPattern:
     def revived(operator: str, text: str, parts: Stored, attribute: str, least: int, most: int | None) -> TokenPattern:
         stored_texts([operator, text, attribute])
@@ -155,7 +162,7 @@ def stored_pattern(value: Stored, gazetteers: Collection[str]) -> TokenPattern:
         require(operator not in ("in", "regex") or text in gazetteers, "a gazetteer is missing")
         require(operator not in ("not", "and", *QUANTIFIERS) or (parts and pattern.is_test), "a test is malformed")
         require(0 <= int(least) <= (least if most is None else int(most)), "a count is malformed")
-        return pattern._replace(least=int(least), most=most and int(most))
+        return _shared(pattern._replace(least=int(least), most=most and int(most)))
 
     pattern = revived(*value)
     is_small = pattern.size <= limits.MAX_PATTERN_SIZE and pattern.depth <= limits.MAX_PATTERN_NESTING

@@ -82,10 +82,10 @@ class Tagger(Model):
 
     def tags_in(self, words: Iterable[Annotation]) -> list[str]:
         """Its own, from among the columns."""
-        cells = map(attrgetter(*self.columns), words)
         if self.columns[1:]:
-            return [" ".join([cell or "_" for cell in several]) for several in cells]
-        return [cell or ("_" if self.columns == ("feats",) else NO_TAG) for cell in cells]
+            return [" ".join([getattr(word, column) or "_" for column in self.columns]) for word in words]
+        empty = "_" if self.columns == ("feats",) else NO_TAG
+        return [cell or empty for cell in map(attrgetter(self.columns[0]), words)]
 
     def readings_in(self, words: Sequence[Annotation]) -> list[Reading]:
         return [Reading(tag, w.lemma, w.analysis) for tag, w in zip(self.tags_in(words), words, strict=True)]

@@ -67,6 +67,10 @@ def tags_conllu(found: Tagging, _out: Formatter) -> str:
     """What the input had and the model does not give is kept. Labels of spans, and analyses, go into MISC."""
     from fstlang.io import conllu
 
+    if found.annotations and not found.given.treebank and found.chunks is None:
+        *columns, _ = zip(*found.annotations, strict=True)
+        filled = ([cell or conllu.EMPTY for cell in column] for column in columns)
+        return "".join(conllu.write([conllu.sentence_of(found.given.text, found.words, *filled)]))
     sentence = found.given.treebank or conllu.sentence_of(found.given.text, found.words)
     words = (at for at, row in enumerate(sentence.rows) if row.is_word)
     lemma_at, misc_at, *places = map(conllu.ConlluRow._fields.index, ("lemma", "misc", *found.columns))

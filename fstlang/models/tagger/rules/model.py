@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from fstlang.base.model import Facts, Record, require, stored_texts
@@ -16,15 +17,17 @@ from fstlang.models.tagger.batches import by_processes
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.rules.mapping import MAPPED_COLUMNS, ColumnMap, MapRule, stored_map_rule
 from fstlang.models.tagger.tagger import Tagger, composed, stored_tagger
-from fstlang.text._places import places_in
-from fstlang.text.analysis import Annotation, Reading
+from fstlang.text._places import Layout, places_in
+from fstlang.text.analysis import REMEMBERED_WORDS, Annotation, Ranked, Reading
 from fstlang.text.cohorts import Cohorts
 from fstlang.text.matcher import TokenMatcher
 from fstlang.text.multiwords import Gazetteer, gazetteers_record, stored_gazetteers
 from fstlang.text.spans import NO_TAG
 from fstlang.text.token_patterns import (
+    UNKNOWN,
     TokenContext,
     TokenPattern,
+    chained,
     stored_contexts,
     stored_pattern,
     written_contexts,
@@ -96,45 +99,41 @@ class RuleTagger(Tagger):
         self.column_map = ColumnMap(mapping)
         self.mapped_columns = tuple(column for column in MAPPED_COLUMNS if column in self.column_map.columns)
         tags_in = self.morphology.tag_set.tags_in if self.morphology else lambda tag: [tag]
+        self._remembered = lru_cache(REMEMBERED_WORDS)(self._listed)
         self._tags_in = cache(lambda tag: frozenset(tags_in(tag)))
 
-    def in_columns(self, columns: Sequence[str]) -> Tagger:
+    def in_columns(self, columns: Sequence[str]) -> RuleTagger:
         if not columns or not {*columns} <= {*self.mapped_columns}:
             return self
         tags = self.column_map.values_in(columns[0]) if list(columns) in (["upos"], ["xpos"]) else ()
         profile, mapping = replace(self.profile, tags=tags, columns=tuple(columns)), self.column_map.rules
         return RuleTagger(profile, self.sources, self.rules, self.gazetteers, repeats=self.repeats, mapping=mapping)
 
-    def _listed(self, word: str) -> Sequence[Reading]:
+    def _listed(self, word: str) -> Ranked:
         lexicon = self.sources.lexicon
-        if word not in lexicon and self.morphology and (readings := self.morphology.readings(word)):
-            return readings
-        return [Reading(tag) for tag in lexicon.get(word) or lexicon.get(word.lower(), ())]
+        if word and word not in lexicon and self.morphology and (ranked := self.morphology.ranked(word)).readings:
+            return ranked
+        readings = tuple(map(Reading, lexicon.get(word) or lexicon.get(word.lower(), ())))
+        return Ranked(readings, (0,) * len(readings))
 
     def _matcher(self, sentences: Sequence[Words]) -> TokenMatcher:
         """With the cohorts that the words start with."""
         text = TokenMatcher(sentences, self.gazetteers)
-        listed = {word: self._listed(word) for word in dict.fromkeys(chain.from_iterable(sentences))}
-        text.unknown = [word for word, found in listed.items() if word and not found]
-        cohorts = list(map((listed | {"": ()}).__getitem__, text.words))
-        if not all(listed.values()):
-            self._guess(sentences, text, cohorts)
-        text.cohorts = Cohorts(cohorts, self._tags_in, chain.from_iterable(map(self._margins, text.words, cohorts)))
+        ranked = list(map(self._remembered, text.words))
+        cohorts: list[Sequence[Reading]] = list(map(itemgetter(0), ranked))
+        if cohorts.count(()) > len(cohorts) - text.everything.bit_count():
+            for place in self._guess(sentences, text, cohorts):
+                ranked[place] = Ranked((), (0,) * len(cohorts[place]))
+        text.cohorts = Cohorts(cohorts, self._tags_in, chain.from_iterable(map(itemgetter(1), ranked)))
         return text
 
-    def _margins(self, word: str, cohort: Sequence[Reading]) -> Sequence[float]:
-        return (
-            self.morphology.ranked(word).margins
-            if self.morphology and cohort and cohort[0].analysis
-            else [0] * len(cohort)
-        )
-
-    def _guess(self, sentences: Sequence[Words], text: TokenMatcher, cohorts: list[Sequence[Reading]]) -> None:
-        """Fills the empty cohorts."""
-        empty = [place for place in chain.from_iterable(text.ranges) if not cohorts[place]]
+    def _guess(self, sentences: Sequence[Words], text: TokenMatcher, cohorts: list[Sequence[Reading]]) -> list[int]:
+        """Fills the empty cohorts, and returns their places."""
+        empty = places_in(text.everything & ~Layout(cohorts).groups((1 << sum(map(len, cohorts))) - 1))
+        text.unknown = {text.words[place] for place in empty} - {""}
         for test, tags in self.sources.guesses:
             guessed = [Reading(tag) for tag in tags]
-            for place in places_in(text.passing(test)):
+            for place in places_in(text.passing(chained("and", [UNKNOWN, test]))):
                 cohorts[place] = cohorts[place] or guessed
         if self.sources.backoff and not all(cohorts[place] for place in empty):
             offered = chain.from_iterable(self.sources.backoff.label_batch(sentences))
@@ -143,6 +142,7 @@ class RuleTagger(Tagger):
                     cohorts[place] = [Reading(tag)]
         for place in empty:
             cohorts[place] = cohorts[place] or [Reading(self.sources.default)]
+        return empty
 
     def _applied(self, text: TokenMatcher) -> Iterator[tuple[TagRule, int]]:
         """Each rule that does something, once it has, with the places that it touched."""
@@ -163,9 +163,13 @@ class RuleTagger(Tagger):
     def _annotated(self, sentences: Sequence[Words]) -> list[list[Annotation]]:
         text = self._narrowed(sentences)
         chosen, places = _keep_first(text), list(chain.from_iterable(text.ranges))
-        words, cells, make = text.words, self.column_map.cells(text), partial(tuple.__new__, Annotation)
-        pairs = zip(chosen, places, strict=True)
-        return _by_sentence([make((lemma or words[at], *cells[at], whole)) for (_, lemma, whole), at in pairs], text)
+        lemmas = list(map(itemgetter(1), chosen))
+        if not all(lemmas):
+            lemmas = [lemma or text.words[place] for lemma, place in zip(lemmas, places, strict=True)]
+        cells = list(map(self.column_map.cells(text).__getitem__, places))
+        columns = (map(itemgetter(column), cells) for column in range(len(MAPPED_COLUMNS)))
+        rows = zip(lemmas, *columns, map(itemgetter(2), chosen), strict=True)
+        return _by_sentence(list(map(partial(tuple.__new__, Annotation), rows)), text)
 
     def _analysed(self, sentences: Sequence[Words]) -> list[list[Reading]]:
         if self.mapped_columns:
