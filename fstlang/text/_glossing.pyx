@@ -194,13 +194,18 @@ cdef inline const char* read_results(const char* at, const char* end, Text* word
     """One word's part of what `Lookup.answer_lines` writes with `glossing.LAYOUT`."""
     cdef const char* tab = <const char*>memchr(at, b"\t", end - at)
     cdef const char* stop
-    word[0] = Text(at, tab - at)
     results.clear()
+    if not tab or tab + 1 == end:  # only a damaged machine writes so
+        word[0] = Text(at, 0)
+        return end
+    word[0] = Text(at, tab - at)
     if tab[1] == b"\n":
         return tab + 2
-    while at[0] != b"\n":
+    while at + word.size + 1 < end and at[0] != b"\n":
         at += word.size + 1
         stop = <const char*>memchr(at, 0, end - at)
+        if not stop:
+            return end
         results.push_back(Text(at, stop - at))
         at = stop + 1
     return at + 1

@@ -62,7 +62,7 @@ def right_value(method, name, text):
         ("finals", "from_networkx"): [1],
     }
     values = dict.fromkeys(["word", "text", "sentence", "analysis", "upper", "source", "target"], text)
-    values |= dict.fromkeys(["typed", "intended", "ngram"], text)
+    values |= dict.fromkeys(["typed", "intended", "lemma", "ngram"], text)
     values |= {key: [text] for key in ("words", "analyses", "sentences", "texts", "lines")}
     values |= dict.fromkeys(["model", "other", "pattern"], subjects()["Machine"][0])
     values |= {"count": 1, "order": 2, "least": 1, "path": "a.dot", "side": "upper", "nonterminal": "S", "graph": graph}

@@ -36,7 +36,7 @@ _MACHINE += ["coverage corpus.txt", "search 'the foxes'", "export", "export --fo
 _MACHINE += ["export --format hfst", "export --format hfstol --generator", "export --format lttoolbox"]
 # For each kind, commands whose MODEL is left out.
 QUESTIONS = {
-    "transducer": [*_MACHINE, "draw -o out.dot --word foxes", "paradigm fox --limit 5"],
+    "transducer": [*_MACHINE, "draw -o out.dot --word foxes", "paradigm fox --limit 5", "parse --format igt foxes"],
     "grammar": [
         *(f"parse 'the cat sat' 'fox sat sat' {how}" for how in ("--best 3", "--best 1", "--count", "--probability")),
         *(f"parse 'the cat sat' {how}" for how in ("--meaning", "--chart", "--trace top-down", "--format conllu")),

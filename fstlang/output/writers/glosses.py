@@ -19,19 +19,13 @@ MORPHS = "morphs"  # the format, and what it and the others here show
 
 @writes(MORPHS)
 def morphs_by_kernel(found: WordLines, out: Formatter) -> Iterator[bytes]:
-    if "\0" in found.text:
-        words = found.text.split("\n")[:-1]
-        return (_lines(w, out.glosser.glosses(w, found.lookup.weighted(w, found.best))).encode() for w in words)
     return out.glosser.answer_lines(found.text.encode(), found.best, NO_RESULT)
 
 
 @writes(MORPHS, shows=[MORPHS])
 def morphs_lines(cohort: Cohort, out: Formatter) -> str:
-    return _lines(cohort.form, out.glosser.glosses(cohort.form, cohort.results))
-
-
-def _lines(word: str, glosses: list[Gloss]) -> str:
-    return "".join([tsv_line(*gloss[:4]) for gloss in glosses]) or tsv_line(word, NO_RESULT)
+    glosses = out.glosser.glosses(cohort.form, cohort.results)
+    return "".join([tsv_line(*gloss[:4]) for gloss in glosses]) or tsv_line(cohort.form, NO_RESULT)
 
 
 @writes(MORPHS, shows=[MORPHS])
