@@ -133,13 +133,15 @@ def test_one_way_paths_go_one_way(here):
 
 def test_a_guesser(here):
     model = model_of(here, NOUNS + "define A = fallback(Nouns, guess(Nouns, Noun))")
-    words = ["evler", "kellerler", "yöv", "ev,", "žuler"]
+    words = ["evler", "çamler", "yöv", "ev,", "žuler"]
     expected = ours(model, words)
     assert "žu+N+PL+GUESS" in expected["žuler"]
     for name in ("hfst", "hfstol"):
         assert hfst_lookup(save(model, name), words) == expected
+    Path("a.bin").write_bytes(as_foma_binary(model))
+    assert results_in(tool("flookup", "a.bin", stdin=as_lines(words)), words) == expected
     assert hfst_lookup(save(model, "hfstol", "upper"), ["žu+N+PL+GUESS"]) == {"žu+N+PL+GUESS": {"žuler"}}
-    with pytest.warns(fstlang.FstlangWarning, match="only the letters that the grammar names"):
+    with pytest.warns(fstlang.FstlangWarning, match="only the letters of the grammar's scripts"):
         found = lt_lookup(save(model, "lttoolbox"), words[:3])
     assert found == {word: {re.sub(r"\+(\w+)", r"<\1>", text) for text in expected[word]} for word in words[:3]}
 
@@ -158,7 +160,7 @@ def test_a_guesser(here):
 )
 def test_a_digraph_in_free_text(here, expression):
     rules = 'rules Seams { r: "a" -> "" / "c" _ "s" }\nrules Digraph {\nr: "cs" -> "x"\ns: "a" -> "s"\n}\n'
-    model = model_of(here, f"tags +N\nsymbols cs a o r x\n{rules}define A = {expression}")
+    model = model_of(here, f"tags +N\nsymbols cs\n{rules}define A = {expression}")
     words = ["".join(word) for size in (1, 2, 3) for word in product("acs", repeat=size)] + ["csacsor", "xcs", "cscs"]
     Path("a.bin").write_bytes(as_foma_binary(model))
     for reads, inputs in (("lower", words), ("upper", [*words, *(f"{word}+N" for word in words)])):

@@ -14,7 +14,7 @@ from fstlang.fst.algebra.directions import as_read_from, one_way_flags
 from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.rational import union
 from fstlang.fst.algebra.relations import invert
-from fstlang.fst.alphabet import used_symbols
+from fstlang.fst.alphabet import respelt, used_symbols
 from fstlang.fst.splits import by_longest_match
 from fstlang.fst.table import NOT_FINAL, ArcTable, Side, format_weight
 from fstlang.fst.transducer import Transducer
@@ -169,9 +169,13 @@ def _numbered_symbols(numbers: set[str], source: Source, loader: Loader) -> dict
 
 
 def table_to_export(model: Transducer, format_name: str) -> ArcTable:
-    if bad := [symbol for symbol in model.table.alphabet if "\n" in symbol or "\r" in symbol]:
-        raise FstlangError(f"{format_name} cannot hold the symbol {bad[0]!r}")
-    return model.table
+    """A line break that is on no arc is forgotten: a guesser names it only to keep it out of its stems."""
+    table = model.table
+    if not (breaks := {symbol for symbol in table.alphabet if "\n" in symbol or "\r" in symbol}):
+        return table
+    if used := breaks & used_symbols(table):
+        raise FstlangError(f"{format_name} cannot hold the symbol {min(used)!r}")
+    return respelt(table, ["" if symbol in breaks else symbol for symbol in table.alphabet])
 
 
 def _names(table: ArcTable, epsilon: str) -> list[str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from fstlang.base.diagnostics import FstlangError, FstlangWarning
 from fstlang.base.symbols import ANY_UNKNOWN, FIRST_SYMBOL, IDENTITY, RESERVED, SAME_UNKNOWN, UNKNOWN
 from fstlang.fst.algebra.rational import unweighted
-from fstlang.fst.alphabet import renamed
+from fstlang.fst.alphabet import respelt
 from fstlang.fst.splits import by_longest_match
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.fst.transducer import Transducer
@@ -51,7 +51,8 @@ def as_foma_binary(model: Transducer) -> bytes:
     table = by_longest_match(table_to_export(model, "foma"))
     if table.is_weighted:
         warnings.warn("foma has no weights; the export leaves them out", FstlangWarning, stacklevel=1)
-    table = renamed(unweighted(table), {s: s.removeprefix(RESERVED) for s in table.alphabet if s.startswith(RESERVED)})
+    table = unweighted(table)
+    table = respelt(table, [symbol.removeprefix(RESERVED) for symbol in table.alphabet])  # `?` must not gain the flags
     if len(table.alphabet) > MOST_SYMBOLS:
         raise FstlangError(f"foma cannot hold more than {MOST_SYMBOLS:,} symbols")
     sigma = {0: "@_EPSILON_SYMBOL_@"} | ({1: ANY_UNKNOWN, 2: SAME_UNKNOWN} if table.is_open else {})

@@ -4,6 +4,7 @@ All is numbers of one to four bytes. A letter is its code point, and a tag is a 
 """
 
 import re
+from collections.abc import Iterable
 from typing import get_args
 
 import numpy as np
@@ -18,7 +19,7 @@ from fstlang.fst.algebra.optimization import optimize, trim
 from fstlang.fst.algebra.rational import concat_unoptimized, union_unoptimized
 from fstlang.fst.algebra.relations import invert
 from fstlang.fst.algebra.substitution import closed
-from fstlang.fst.alphabet import harmonize, used_symbols
+from fstlang.fst.alphabet import extend_alphabet, harmonize, used_symbols
 from fstlang.fst.atoms import NOTHING, numbered, string
 from fstlang.fst.explore import reachable
 from fstlang.fst.sections import Section, section_flag
@@ -34,6 +35,7 @@ MAGIC, _MACHINE_MAGIC = b"LTTB", b"LTTD"
 _WEIGHTED = 1  # the one feature of a machine
 _CONTINUED = 1 << 26  # marks the upper part of a number that is written as two
 _ABSENT = -1  # in an array of numbers, one that is not written
+_ROW, _ALPHABETS_END = 128, 0x2000  # the later scripts have thousands of letters
 _SECTIONS: tuple[Section, ...] = get_args(Section)
 _TAG = re.compile("<[^<>]+>")
 _WILDCARDS = {"<ANY_CHAR>", "<ANY_TAG>"}
@@ -108,8 +110,8 @@ def upright(table: ArcTable) -> ArcTable:
 def as_lttoolbox(model: Transducer, reads: Side) -> bytes:
     table = for_lookup(as_split_in_lookup(as_read_from(model.table, reads), reads), reads)
     if table.is_open:
-        notice("lttoolbox has no arcs for any other symbol: this file knows only the letters that the grammar names")
-        table = closed(table)
+        notice("lttoolbox has no arcs for any other symbol: this file knows only the letters of the grammar's scripts")
+        table = closed(extend_alphabet(table, _letters_near(used_symbols(table))))
     sections = {name: _for_lt_proc(part, reads) for name, part in _sections(table).items()}
     letters = model.word_letters
     if letters is None:
@@ -117,6 +119,13 @@ def as_lttoolbox(model: Transducer, reads: Side) -> bytes:
         if reads == "lower" and len(sections) == 1:
             sections = _sections_by_last_letter(sections["standard"])
     return _dictionary(letters, {name: part for name, part in sections.items() if name == "standard" or len(part.arcs)})
+
+
+def _letters_near(symbols: Iterable[str]) -> list[str]:
+    """Those in the same rows of Unicode. lt-proc finds a capital by its small letter."""
+    rows = {ord(symbol) // _ROW for symbol in symbols if _is_letter(symbol) and ord(symbol) < _ALPHABETS_END}
+    nearby = (chr(code) for row in rows for code in range(row * _ROW, (row + 1) * _ROW))
+    return sorted(letter for letter in nearby if letter.isalpha() and not letter.isupper())
 
 
 def _sections(table: ArcTable) -> dict[Section, ArcTable]:
