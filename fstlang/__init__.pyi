@@ -3,6 +3,7 @@ from .api import check as check
 from .api import compile as compile
 from .api import draw as draw
 from .api import explain as explain
+from .api import export as export
 from .api import from_bytes as from_bytes
 from .api import load as load
 from .api import save as save

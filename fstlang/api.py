@@ -3,31 +3,38 @@
 from __future__ import annotations
 
 import os
+import re
 import warnings
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from fstlang.base.arguments import check_text, check_type
 from fstlang.base.decoding import source_of
-from fstlang.base.diagnostics import Diagnostic, FstlangError, FstlangWarning, render
-from fstlang.base.files import inputs_of_run
+from fstlang.base.diagnostics import Diagnostic, FstlangError, FstlangWarning, Source, render
+from fstlang.base.files import inputs_of_run, is_unchanged
 from fstlang.base.host import Names, StrPath, public
 from fstlang.base.model import Loadable, Model
 from fstlang.base.settings import CompileSettings
+from fstlang.base.symbols import Inventory, nfc
 from fstlang.fst.morphs import Morphs
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.io import compiled
 from fstlang.io.outputs import write_output
+from fstlang.loading.models import Sources, is_named_like_a_source, locate_all, open_bundle, sources_of
 from fstlang.loading.models import companion_of as companion_of
-from fstlang.loading.models import is_named_like_a_source, locate_all, open_bundle, sources_of
 from fstlang.models.kind import View
 from fstlang.models.registry import model_class
 
 if TYPE_CHECKING:
     from fstlang.fst.machine import Machine
+    from fstlang.language.build import Build
+    from fstlang.language.loader import GivenModels
     from fstlang.models.grammar.chart import Chart
     from fstlang.models.grammar.dependencies import Dependencies
     from fstlang.models.grammar.trees import Tree
@@ -35,7 +42,14 @@ if TYPE_CHECKING:
     from fstlang.workbench.explain.explanation import Explanation
 
 
-_made_from: WeakKeyDictionary[Model, list[str]] = WeakKeyDictionary()
+class _Origin(NamedTuple):
+    """What a model was made from, for `save`, `explain` and `check`."""
+
+    files: Mapping[str, str | None]  # each with its digest
+    sources: Sources | Callable[[], Build]
+
+
+_origins: WeakKeyDictionary[Model, _Origin] = WeakKeyDictionary()
 
 
 def _warn(text: str) -> None:
@@ -77,11 +91,10 @@ def load(
     """
     _check_name(name)
     settings = _settings(encoding, resolve_conflicts, strict, omit, variant)
-    bundle = open_bundle(
-        [path for part in (model, *later_stages) for path in locate_all(os.fsdecode(part))], name, settings
-    )
+    paths = [path for part in (model, *later_stages) for path in locate_all(os.fsdecode(part))]
+    bundle = open_bundle(paths, name, settings)
     _warn(str(bundle.notes.get("warnings", "")))
-    _made_from[bundle.model()] = [path for path, _ in bundle.notes.get("files", ())]
+    _origins[bundle.model()] = _Origin(dict(bundle.notes.get("files", ())), Sources(paths, name, settings))
     return public_face(bundle.model())
 
 
@@ -94,9 +107,12 @@ def compile(
     strict: bool = False,
     omit: Names = (),
     variant: Names = (),
+    names: Mapping[str, object] | None = None,
 ) -> Any:
-    """Compile the text of a .fstl source. The files that it names are sought in `folder`."""
-    from fstlang.language.literals import quote
+    """Compile the text of a .fstl source. The files that it names are sought in `folder`.
+
+    `names` gives it machines, texts and other models to use as if it had defined them.
+    """
     from fstlang.loading.building import build_text
 
     check_text("text", text)
@@ -104,26 +120,51 @@ def compile(
     source = source_of("<string>", text, "remove it")
     source.folder = Path(folder)
     settings = _settings("utf-8", resolve_conflicts, strict, omit, variant)
-    build = build_text(source, name, settings)
+    given = _given(names) if names is not None else None
+    build = build_text(source, name, settings, given)
     _warn(render(build.warnings))
     model = build.bundle.model()
-    _made_from[model] = list(build.compiler.files.seen)
-
-    def recompiled(symbols: list[str]) -> ArcTable:
-        declared = source.with_text(f"{source.text}\nsymbols {' '.join(map(quote, symbols))}")
-        again = build_text(declared, name, settings._replace(strict=False)).bundle.model()
-        assert isinstance(again, Transducer)
-        return again.table
+    # Compiling again when asked, so that the model does not keep its compiler's tables alive.
+    rebuilt = partial(build_text, source, name, settings._replace(strict=False), given)
+    _origins[model] = _Origin(build.compiler.files.seen, rebuilt)
 
     def morphs() -> Morphs:
-        again = build_text(source, name, settings._replace(strict=False))
+        again = rebuilt()
         return again.compiler.morphs(again.chosen)
 
     face = public_face(model)
     if isinstance(model, Transducer):
-        face.recompiled = recompiled
-        model.morph_source.make = morphs  # so that the machine does not keep its compiler's tables alive
+        face.spells, model.morph_source.make = source.text.replace("\\", "").__contains__, morphs
     return face
+
+
+def _given(names: Mapping[str, object]) -> GivenModels:
+    from fstlang.fst.machine import Machine
+    from fstlang.language.tokens import IDENTIFIER
+
+    check_type("names", names, Mapping, "a dict")
+    for name in names:
+        if not (isinstance(name, str) and re.fullmatch(IDENTIFIER, name)):
+            raise ValueError(f"{name!r} cannot be a name in a source")
+    things = {name: Machine.of(thing) if isinstance(thing, str) else thing for name, thing in names.items()}
+    models = {name: _model_of(thing) for name, thing in things.items()}
+    declared = [s for model in models.values() if isinstance(model, Transducer) for s in model.long_symbols]
+
+    def given(symbols: Sequence[str]) -> dict[str, Model]:
+        return models | {
+            name: replace(thing.transducer, relation=thing.table_with([*symbols, *declared]))
+            for name, thing in things.items()
+            if isinstance(thing, Machine) and not thing.transducer.is_too_large
+        }
+
+    return given
+
+
+def table_of_regex(pattern: str) -> ArcTable:
+    from fstlang.language.patterns import compile_pattern
+
+    pattern.encode()  # a lone surrogate is a ValueError
+    return compile_pattern(nfc(pattern), Inventory())
 
 
 def open_model(path: Path) -> Model:
@@ -194,8 +235,17 @@ def save(model: Machine | Model, path: StrPath) -> None:
     """Write a compiled file that `load` and every command can open."""
     saved, path = _model_of(model), Path(path)
     # A program may load a compiled file and save a newer one in its place, unless the newer one imports it.
-    inputs = _made_from.get(saved, []) if compiled.begins_as_compiled(path) else inputs_of_run
-    write_output(path, compiled.FORMAT, _encoded(saved), inputs)
+    own = list(_origins[saved].files) if saved in _origins else []
+    write_output(path, compiled.FORMAT, _encoded(saved), own if compiled.begins_as_compiled(path) else inputs_of_run)
+
+
+def export(model: Machine | Model, path: StrPath, *, format: str | None = None, generator: bool = False) -> None:
+    """Write a model in another tool's format, which the ending names unless `format` does. See `fstlang export`."""
+    from fstlang.models.exporting import exported
+
+    check_type("format", format, str | None, "a string")
+    file_format, data = exported(_model_of(model), Path(path), format, bool(generator))
+    write_output(Path(path), file_format, [data])
 
 
 def draw(
@@ -224,15 +274,30 @@ def draw(
     write_picture(picture, Path(path))
 
 
-def _paths(model: StrPath) -> list[Path]:
-    if not isinstance(model, str | os.PathLike):
-        hint = 'give the path or name that you gave to `load`; join several with commas: "a.lexc,a.twol"'
-        raise FstlangError("this needs the name of the grammar's sources", hint=hint)
-    return locate_all(os.fsdecode(model))
+def _sources(model: object, name: str | None, settings: CompileSettings) -> Sources | Callable[[], Build]:
+    """Of a name, or of a model. One whose sources are not known is taken as a whole."""
+    from fstlang.loading.building import build_text
+
+    _check_name(name)
+    if isinstance(model, str | os.PathLike):
+        return Sources(locate_all(os.fsdecode(model)), name, settings)
+    if not isinstance(model, Loadable):
+        raise TypeError('model must be a model or its name; join several sources with commas: "a.lexc,a.twol"')
+    if name is not None or settings != CompileSettings():
+        raise ValueError("a model that is loaded has its name and its options already")
+    origin = _origins.get(_model_of(model))
+    if origin and not all(is_unchanged(Path(path), seen) for path, seen in origin.files.items()):
+        raise FstlangError("this model's sources have changed since it was made", hint="load it again")
+    if origin and callable(origin.sources):
+        return origin.sources
+    if origin and isinstance(origin.sources, Sources):
+        with suppress(FstlangError):
+            return sources_of(*origin.sources)
+    return partial(build_text, Source("<model>", ""), given=_given({"Model": model}))
 
 
 def explain(
-    model: StrPath,
+    model: Machine | Model | StrPath,
     text: str,
     expected: str | None = None,
     *,
@@ -245,20 +310,22 @@ def explain(
 ) -> Explanation:
     """How a word, an analysis, a pair or a sentence comes about, or what stops it. Print the result, or display it."""
     from fstlang.loading.explaining import explainable
-    from fstlang.models.explaining import explain_with
+    from fstlang.models.explaining import dissected, explain_with
 
     check_text("text", text)
     if is_named_like_a_source(text) and Path(text).is_file():
         _warn(f'{text} is taken as text, not as a file; join the sources with commas: "{model},{text}"')
     check_type("expected", expected, str | None, "a string")
-    _check_name(name)
-    return explain_with(
-        explainable(_paths(model), name, _settings(encoding, resolve_conflicts, strict, omit, variant)), text, expected
-    )
+    if isinstance(model, Model):
+        return explain_with(model, text, expected)
+    sources = _sources(model, name, _settings(encoding, resolve_conflicts, strict, omit, variant))
+    if isinstance(sources, Sources):
+        return explain_with(explainable(*sources), text, expected)
+    return explain_with(dissected(build := sources(), build.chosen), text, expected)
 
 
 def check(
-    model: StrPath,
+    model: Machine | Model | StrPath,
     *,
     name: str | None = None,
     encoding: str = "utf-8",
@@ -271,7 +338,5 @@ def check(
     from fstlang.loading.rebuilding import rebuild
     from fstlang.models.checking import check as findings_in
 
-    _check_name(name)
-    return findings_in(
-        rebuild(sources_of(_paths(model), name, _settings(encoding, resolve_conflicts, strict, omit, variant)))
-    )
+    sources = _sources(model, name, _settings(encoding, resolve_conflicts, strict, omit, variant))
+    return findings_in(rebuild(sources_of(*sources)) if isinstance(sources, Sources) else sources())

@@ -3,7 +3,7 @@
 So `fstlang/__init__.py` hands its public functions down, and they are reached through `host()`.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, TypedDict, TypeVar, Unpack
@@ -27,12 +27,14 @@ class LoadOptions(SharedOptions, total=False):
 
 class CompileOptions(SharedOptions, total=False):
     folder: StrPath
+    names: Mapping[str, object] | None
 
 
 class Host(Protocol):
     def load(self, model: StrPath, *later_stages: StrPath, **options: Unpack[LoadOptions]) -> object: ...
     def compile(self, text: str, **options: Unpack[CompileOptions]) -> object: ...
     def companion_of(self, model: str, kinds: Collection[str]) -> str: ...
+    def table_of_regex(self, pattern: str) -> object: ...
     def open_model(self, path: Path) -> object: ...
     def to_bytes(self, model: object) -> bytes: ...
     def from_bytes(self, data: bytes) -> object: ...

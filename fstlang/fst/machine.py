@@ -17,7 +17,7 @@ from fstlang.base.grids import Paradigm
 from fstlang.base.host import host
 from fstlang.base.interlinear import Gloss, Glossing, Interlinear
 from fstlang.base.model import Facts, Loadable
-from fstlang.base.symbols import RESERVED
+from fstlang.base.symbols import RESERVED, Inventory, is_tag
 from fstlang.fst import atoms
 from fstlang.fst.algebra import directions, flags, optimization, paths, rational, relations, substrings
 from fstlang.fst.algebra._shortest_distance import count_paths
@@ -25,8 +25,9 @@ from fstlang.fst.algebra.cascade import Cascade, Relation
 from fstlang.fst.algebra.paths import Pair
 from fstlang.fst.algebra.relations import compose
 from fstlang.fst.from_graph import Node, table_of_graph
+from fstlang.fst.from_python import Listed, checked_weight, table_of_listed, table_of_text
 from fstlang.fst.graph_views import ByState, GraphData, ReadOnly, alphabet_text, refuse_change
-from fstlang.fst.splits import Digraphs
+from fstlang.fst.splits import Digraphs, with_symbols
 from fstlang.fst.table import ArcTable
 from fstlang.fst.transducer import Transducer
 
@@ -43,9 +44,8 @@ def _best(best: int | None) -> int | None:
     return min(best, sys.maxsize)
 
 
-def _require_machine(value: object) -> None:
-    if not isinstance(value, Machine):
-        raise TypeError(f"expected a Machine, not {type(value).__name__}")
+def _any_symbol(_symbol: str) -> bool:
+    return True
 
 
 class Machine(Loadable, MultiDiGraph):
@@ -55,7 +55,9 @@ class Machine(Loadable, MultiDiGraph):
     Edges have `upper`, `lower` and `weight`. All are read from the arc table when asked for; nothing is copied.
     """
 
-    recompiled: Callable[[list[str]], ArcTable] | None = None  # the same source, with more symbols declared
+    # If it was made from Python's texts: whether it may mean a symbol of another machine where it has its letters.
+    spells: Callable[[str], bool] | None = None
+    _adapted: tuple[frozenset[str], ArcTable] = frozenset(), atoms.NOTHING  # the last that `table_with` made
     kind = Transducer.kind
     noun = Transducer.noun
     frozen = True
@@ -67,7 +69,7 @@ class Machine(Loadable, MultiDiGraph):
         if transducer is None:  # networkx calls G.__class__() when it wants an empty graph to fill
             return nx.MultiDiGraph(**attributes)
         if not isinstance(transducer, Transducer):
-            raise TypeError("a Machine is made by fstlang.compile, fstlang.load or Machine.from_networkx")
+            raise TypeError("a Machine is made by Machine.of, Machine.compile, Machine.load or Machine.from_networkx")
         return object.__new__(cls)
 
     def __init__(self, transducer: Transducer) -> None:
@@ -93,6 +95,21 @@ class Machine(Loadable, MultiDiGraph):
     _adj = cached_property(lambda self: ByState(self.table.states, self._data.successors))
     _succ = property(lambda self: self._adj)
     _pred = cached_property(lambda self: ByState(self.table.states, self._data.predecessors))
+
+    @staticmethod
+    def of(listed: Listed) -> Machine:
+        """The machine of a text; of a dict from upper to lower texts; or of several texts and pairs, with weights."""
+        machine = Machine(Transducer(table_of_listed(listed)))
+        machine.spells = _any_symbol
+        return machine
+
+    @staticmethod
+    def from_regex(pattern: str) -> Machine:
+        """The strings that a regular expression in Python's notation matches as a whole."""
+        check_text("pattern", pattern)
+        machine = Machine(Transducer(cast(ArcTable, host().table_of_regex(pattern))))
+        machine.spells = pattern.replace("\\", "").__contains__
+        return machine
 
     @staticmethod
     def from_networkx(
@@ -207,64 +224,103 @@ class Machine(Loadable, MultiDiGraph):
         """Whether it has a loop."""
         return count_paths(self.table) < 0
 
-    def equivalent(self, other: Machine) -> bool:
+    def equivalent(self, other: Machine | str) -> bool:
         """Whether both hold the same pairs of texts with the same weights."""
+        other = self._operand(other)
         return self._digraphs(other).equivalent(self.table, other.table)
 
+    @cached_property
+    def _inventory(self) -> Inventory:
+        return Inventory(self.transducer.long_symbols)
+
+    def _operand(self, other: object) -> Machine:
+        """A text is split as this machine splits its input."""
+        if isinstance(other, Machine):
+            return other
+        if not isinstance(other, str):
+            raise TypeError(f"expected a Machine or a text, not {type(other).__name__}")
+        machine = Machine(Transducer(table_of_text(other, self._inventory), declared=self.transducer.declared))
+        machine.spells = _any_symbol
+        return machine
+
     def _digraphs(self, *others: Machine) -> Digraphs:
-        for other in others:
-            _require_machine(other)
-        return Digraphs(symbol for machine in (self, *others) for symbol in machine.transducer.long_symbols)
+        return Digraphs(symbol for machine in (self, *others) for symbol in machine._inventory.symbols)
 
     def _made(self, table: Relation, *others: Machine) -> Machine:
         declared = {symbol for machine in (self, *others) for symbol in machine.transducer.declared}
-        return Machine(Transducer(table, "", tuple(sorted(declared))))
+        made = Machine(Transducer(table, "", tuple(sorted(declared))))
+        if any(machine.spells for machine in (self, *others)):
+            made.spells = _any_symbol if isinstance(table, ArcTable) and not table.is_open else is_tag
+        return made
 
-    def _combined(self, operation: Callable[[ArcTable, ArcTable], ArcTable], other: Machine) -> Machine:
-        _require_machine(other)
-        return self._made(operation(self._sharing_symbols_with(other), other._sharing_symbols_with(self)), other)
+    def _combined(self, operation: Callable[[Digraphs, ArcTable, ArcTable], ArcTable], other: object) -> Machine:
+        other = self._operand(other)
+        tables = self.table_with(other.transducer.declared), other.table_with(self.transducer.declared)
+        return self._made(operation(self._digraphs(other), *tables), other)
 
-    def _sharing_symbols_with(self, other: Machine) -> ArcTable:
-        """As the files of one grammar do, a machine compiled from text takes on the symbols that the other declares."""
-        known = set(self.table.alphabet)
-        spelt = [s for s in other.transducer.declared if s not in known and len(s) > 1 and known.issuperset(s)]
-        if spelt and self.recompiled:
-            return self.recompiled(spelt)
-        for symbol in spelt if not self.table.is_open else ():
+    def table_with(self, symbols: Iterable[str]) -> ArcTable:
+        """As the files of one grammar do, a machine made from text takes on the symbols that another declares."""
+        table, known = self.table, self.table.label_of.keys()
+        spelt = [s for s in symbols if len(s) > 1 and s not in known and known >= set(s)]
+        if self.spells:
+            taken = frozenset(filter(self.spells, spelt) if table.is_open else spelt)
+            if taken and self._adapted[0] != taken:
+                self._adapted = taken, with_symbols(table, taken)
+            return self._adapted[1] if taken else table
+        for symbol in spelt if not table.is_open else ():
             letters = substrings.containing(atoms.string(list(symbol)))
-            if not (compose(letters, self.table).is_empty and compose(self.table, letters).is_empty):
+            if not (compose(letters, table).is_empty and compose(table, letters).is_empty):
                 message = f"{symbol} is one symbol to one of these machines, and several letters to the other"
                 raise FstlangError(message, hint="declare it in both")
-        return self.table
+        return table
 
-    def __matmul__(self, other: Machine) -> Machine:
-        _require_machine(other)
+    def __matmul__(self, other: Machine | str) -> Machine:
+        other = self._operand(other)
         if self.transducer.is_too_large or other.transducer.is_too_large:
             return self._made(Cascade.of(self.transducer.relation, other.transducer.relation), other)
-        return self._combined(lambda *tables: reduce(compose, self._digraphs(other).stages(tables)), other)
+        return self._combined(lambda words, *tables: reduce(compose, words.stages(tables)), other)
 
-    def __and__(self, other: Machine) -> Machine:
-        return self._combined(self._digraphs(other).intersect, other)
+    def __and__(self, other: Machine | str) -> Machine:
+        return self._combined(Digraphs.intersect, other)
 
-    def __or__(self, other: Machine) -> Machine:
-        return self._combined(rational.union, other)
+    def __or__(self, other: Machine | str) -> Machine:
+        return self._combined(lambda _, *tables: rational.union(*tables), other)
 
-    def __sub__(self, other: Machine) -> Machine:
-        return self._combined(self._digraphs(other).difference, other)
+    def __sub__(self, other: Machine | str) -> Machine:
+        return self._combined(Digraphs.difference, other)
 
-    def __add__(self, other: Machine) -> Machine:
-        return self._combined(rational.concat, other)
+    def __add__(self, other: Machine | str) -> Machine:
+        return self._combined(lambda _, *tables: rational.concat(*tables), other)
+
+    def __rmatmul__(self, text: str) -> Machine:
+        return self._operand(text) @ self
+
+    def __rand__(self, text: str) -> Machine:
+        return self._operand(text) & self
+
+    def __ror__(self, text: str) -> Machine:
+        return self._operand(text) | self
+
+    def __rsub__(self, text: str) -> Machine:
+        return self._operand(text) - self
+
+    def __radd__(self, text: str) -> Machine:
+        return self._operand(text) + self
 
     def __invert__(self) -> Machine:
         return self._made(self._digraphs().complement(self.table))
 
-    def cross(self, other: Machine) -> Machine:
+    def cross(self, other: Machine | str) -> Machine:
         """The cross product: each string of this acceptor paired with each string of the other."""
-        return self._combined(relations.cross, other)
+        return self._combined(lambda _, *tables: relations.cross(*tables), other)
 
-    def prefer(self, other: Machine) -> Machine:
+    def prefer(self, other: Machine | str) -> Machine:
         """Priority union: these pairs, and the other's for the upper strings that this machine lacks."""
-        return self._combined(self._digraphs(other).prefer, other)
+        return self._combined(Digraphs.prefer, other)
+
+    def weighted(self, weight: float) -> Machine:
+        """The same pairs, each heavier by that weight."""
+        return self._made(rational.weighted(self.table, checked_weight(weight)))
 
     def repeat(self, least: int = 0, most: int | None = None) -> Machine:
         """The closure: by default, any number of copies in a row."""

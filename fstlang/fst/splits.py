@@ -29,7 +29,7 @@ from fstlang.fst.algebra.aligned import aligned_difference, paths_where, paths_w
 from fstlang.fst.algebra.cascade import Stage
 from fstlang.fst.algebra.directions import in_each_direction
 from fstlang.fst.algebra.optimization import optimize, trim
-from fstlang.fst.algebra.rational import concat_unoptimized, union, unweighted, without_weights
+from fstlang.fst.algebra.rational import concat_unoptimized, star, union, unweighted, without_weights
 from fstlang.fst.algebra.relations import (
     compose,
     compose_unoptimized,
@@ -40,7 +40,7 @@ from fstlang.fst.algebra.relations import (
 )
 from fstlang.fst.algebra.substitution import spelt_out
 from fstlang.fst.alphabet import extend_alphabet, renamed, used_symbols
-from fstlang.fst.atoms import ANYTHING, numbered
+from fstlang.fst.atoms import ANYTHING, none_of, numbered, string
 from fstlang.fst.explore import Move, explored_table
 from fstlang.fst.lookup.spellings import free_text_states
 from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable, Side, opposite
@@ -107,6 +107,16 @@ def missed_matches(long_symbols: Iterable[str]) -> ArcTable:
     start: str | None = ""
     missed = explored_table(alphabet, start, moves, lambda text: 0 if text is None else NOT_FINAL)
     return concat_unoptimized(ANYTHING, missed, ANYTHING)
+
+
+def with_symbols(table: ArcTable, symbols: Iterable[str]) -> ArcTable:
+    """For a machine that spells those symbols with their letters: the same texts, with each as one symbol."""
+    long_symbols = sorted(symbols)
+    spelling = star(union(none_of(long_symbols), *(string([s], Inventory().split(s)) for s in long_symbols)))
+    whole = compose(aligned_difference(ANYTHING, missed_matches(long_symbols)), spelling)
+    # A rule must take any split, since a lexicon may keep z and s apart.
+    above = spelling if table.is_open and not table.is_acceptor else whole
+    return compose(compose(above, table), invert(whole))
 
 
 def by_longest_match(table: ArcTable, sides: Sequence[Side] = SIDES) -> ArcTable:

@@ -25,6 +25,9 @@ from fstlang.language.syntax import Definition, Module
 if TYPE_CHECKING:
     from fstlang.language.lexer import Lexer
 
+# The models that a program hands to a source, by name, once the symbols that the source declares are known.
+GivenModels = Callable[[Sequence[str]], Mapping[str, Model]]
+
 NATIVE_SUFFIX = ".fstl"
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -179,7 +182,7 @@ class Loader:
                 raise FstlangError(f"there is no file {name}", place, f'did you mean "{name}{ending}"?')
         return places[0]
 
-    def native(self, source: Source) -> Module:
+    def native(self, source: Source, given: GivenModels | None = None) -> Module:
         from fstlang.language.morphology.data import read_data
         from fstlang.language.names import resolve_names
         from fstlang.language.parser import parse_fstl
@@ -193,6 +196,10 @@ class Loader:
             for line in module.imports:
                 with self.report.collecting():
                     line.module = self._imported(line)
+            if given:
+                models = given([symbol for part in module.with_imports() for symbol in (*part.tags, *part.symbols)])
+                finished = module_of_models(Path("<names>"), list(models.values()), list(models))
+                module.imports.insert(0, syntax.Import(source.span(0, 0), finished.source.name, None, None, finished))
             scopes = [line.module.scope for line in module.imports if line.module and not line.prefix]
             if imported == (imported := {word for word in CONDITION_WORDS for scope in scopes if word in scope}):
                 break
@@ -233,9 +240,10 @@ def _read_compiled(paths: Sequence[Path], loader: Loader) -> Module:
     )
 
 
-def module_of_models(path: Path, models: Sequence[Model]) -> Module:
+def module_of_models(path: Path, models: Sequence[Model], names: Sequence[str] = ()) -> Module:
     """A module for a file that holds finished models. The last is its default."""
     span = Source(str(path), "").span(0, 0)
-    definitions = [Definition(span, model.name, model.kind, syntax.Finished(span, model)) for model in models]
+    named = zip(names or [model.name for model in models], models, strict=True)
+    definitions = [Definition(span, name, model.kind, syntax.Finished(span, model)) for name, model in named]
     symbols = [symbol for model in models if isinstance(model, Transducer) for symbol in model.long_symbols]
     return Module(span.source, definitions=definitions, symbols=symbols, scope={d.name: d for d in definitions})

@@ -18,7 +18,7 @@ OFFERED = {name: getattr(fstlang, name) for name in dir(fstlang) if not name.sta
 CLASSES = [name for name, found in OFFERED.items() if inspect.isclass(found) and not issubclass(found, Exception)]
 # What other modules of the package use, and programs should not.
 INTERNAL = {
-    "Machine": "recompiled frozen graph table",
+    "Machine": "spells table_with frozen graph table",
     "Grammar": "rules default_best normal_form",
     "Tokenizer": "columns acceptors stop_words filtered batches",
     "NgramModel": "unlisted is_split_elsewhere splitter"

@@ -103,5 +103,6 @@ def test_operands_share_their_symbols():
     nouns, cat = fstlang.load("nouns"), fstlang.compile('define A = "cat+N+PL"')
     assert (cat @ nouns).best(2) == [("cat+N+PL", "cats", 0)]
     assert (nouns | cat).generate("cat+N+PL") == ["cats", "cat+N+PL"]
+    assert ((cat + cat) | nouns).accepts("cat+N+PL" * 2)
     with pytest.raises(fstlang.FstlangError, match="one symbol to one of these machines"):
-        (cat + cat) | nouns
+        fstlang.from_bytes(fstlang.to_bytes(cat)) | nouns

@@ -6,11 +6,9 @@ import click
 
 from fstlang.apps.cli import options
 from fstlang.apps.cli.opening import ModelOptions, model_in
-from fstlang.base.diagnostics import FstlangError
-from fstlang.base.files import ending_of
-from fstlang.base.progress import announce
-from fstlang.io.outputs import FileFormat, check_ending, refuse_to_overwrite, write_output
-from fstlang.models.registry import KINDS, kind_of
+from fstlang.io.outputs import write_output
+from fstlang.models.exporting import WrongFormat, exported
+from fstlang.models.registry import KINDS
 from fstlang.output.jobs import print_bytes
 from fstlang.output.messages import showing_progress
 
@@ -36,35 +34,13 @@ def export(model: ModelOptions, output: Path | None, format_name: str | None, ge
       fstlang export english --generator -o generator.hfstol
     """
     chosen = model_in(model.bundle(), _EXPORTS)
-    kind = kind_of(chosen)
-    exports = {file_format.name: file_format for file_format in kind.exports}
-    format_name = format_name or _format_named_by(output, list(exports.values()))
-    if format_name not in exports:
-        raise click.BadParameter(f"{chosen.noun} exports to {', '.join(exports)}", param_hint="--format")
-    if generator and format_name not in kind.directed_exports:
-        choices = ", ".join(name for other in KINDS.values() for name in other.directed_exports)
-        message = f"it is for the formats that hold one direction of a machine ({choices}), and not for {format_name}"
-        raise click.BadParameter(message, param_hint="--generator")
+    try:
+        with showing_progress():
+            file_format, data = exported(chosen, output, format_name, generator)
+    except WrongFormat as error:
+        option = "-o" if error.parameter == "output" else f"--{error.parameter}"
+        raise click.BadParameter(str(error), param_hint=option) from None
     if output:
-        refuse_to_overwrite([output])
-        try:
-            check_ending(output, exports[format_name])
-        except FstlangError as error:
-            choices = ", ".join(dict.fromkeys(file_format.endings[0] for file_format in exports.values()))
-            message = f"{error.diagnostics[0].message}; {chosen.noun} exports to {choices}"
-            raise click.BadParameter(message, param_hint="-o") from None
-    with showing_progress():
-        announce(f"writing {chosen.name} as {format_name}")
-        data = (kind.export_generator if generator else kind.export)(chosen, format_name)
-    if output:
-        write_output(output, exports[format_name], [data])
+        write_output(output, file_format, [data])
     else:
         print_bytes(data)
-
-
-def _format_named_by(output: Path | None, formats: list[FileFormat]) -> str:
-    """Users of OpenFst and of foma both end their binaries in .fst, so that one needs --format."""
-    ending = ending_of(output) if output else ""
-    double = Path(output.name.lower().removesuffix(".gz")).with_suffix("").suffix + ending if output and ending else ""
-    named = (found for wanted in (double, ending) for found in formats if wanted in found.endings and wanted != ".fst")
-    return next(named, formats[0]).name
