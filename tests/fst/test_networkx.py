@@ -67,7 +67,7 @@ def test_operators_make_new_machines(machine):
     assert cats.cross(cats.repeat(2, 2)).project("lower").equivalent(cats + cats)
     assert machine.generate("dogs") == ["dugs"]
     with pytest.raises(TypeError):
-        machine @ "text"
+        machine @ 1
 
 
 def test_it_survives_pickling_and_copying(machine):
