@@ -10,6 +10,7 @@ from fstlang.io.lines import Input, InputBlock
 from fstlang.text.tokenizer import Tokenizer, as_written
 from fstlang.text.units import Sentence, Token
 
+_PIECE = 1 << 16  # characters
 _SPACE = re.compile(rf"[\s{UNSEEN_SPACES}]+")
 
 
@@ -38,7 +39,7 @@ def spaced_batches(
     for first, pieces in texts_of(source):
         lines_before, before, last_start, given = 0, "", first.start, first.start
         for text, start, sentences in (
-            tokenizer.batches(pieces, wrapped=wrapped, start=first.start)
+            tokenizer.batches(_shortened(pieces), wrapped=wrapped, start=first.start)
             if tokenizer
             else _as_written(pieces, first.start)
         ):
@@ -55,6 +56,16 @@ def spaced_batches(
                 batch.append(space := _space_at(text, sentence.tokens[-1].end - start))
                 given = sentence.tokens[-1].end + len(space)
             yield batch
+
+
+def _shortened(pieces: Iterator[str]) -> Iterator[str]:
+    """Cut at line ends, since tokens take many times the room of their text."""
+    for piece in pieces:
+        start = 0
+        while start < len(piece):
+            end = piece.find("\n", start + _PIECE) + 1 or len(piece)
+            yield piece[start:end]
+            start = end
 
 
 def _space_at(text: str, at: int) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from fstlang.fst.lookup._scanner import Scanner
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.transducer import Transducer
+from fstlang.text._scan import cut_out
 from fstlang.text.analysis import REMEMBERED_WORDS
 from fstlang.text.entries import Entries, Scanning, warn_of_long_match
 from fstlang.text.tokenizer import Tokenizer
@@ -78,13 +79,17 @@ class MorphologyTokenizer(Tokenizer):
 
     def _split(self, text: str, wrapped: bool, token_class: type[Token] | None, start: int = 0) -> object:
         """A multiword's text has plain spaces, however its words were parted."""
-        sentences = cast("list[list[Token | str]]", super()._split(text, wrapped, token_class, start))
-        if _ODD_SPACE.search(text if wrapped else text.replace("\n", "_")):
-            for tokens in sentences:
-                for at, token in enumerate(tokens):
-                    word = token if isinstance(token, str) else token.text
-                    if not word.isalpha() and (plain := _ODD_SPACE.sub(" ", word)) != word:
-                        tokens[at] = plain if isinstance(token, str) else token._replace(text=plain)
+        bounds, counts = self._cuts(text, wrapped)
+        sentences = cast("list[list[Token | str]]", cut_out(text, bounds, counts, token_class, start))
+        if sentences and (spaces := [found.start() for found in _ODD_SPACE.finditer(text)]):
+            rows, ends = _rows(bounds), np.frombuffer(counts, np.int64)
+            before = np.searchsorted(rows[:, 0], spaces) - 1
+            for index in np.unique(before[(before >= 0) & (rows[before, 1] > spaces)]).tolist():
+                (first, end), number = rows[index].tolist(), int(np.searchsorted(ends, index, "right"))
+                word = _ODD_SPACE.sub(" ", text[first:end])
+                sentences[number][index - ends[number]] = (
+                    Token(word, start + first, start + end) if token_class else word
+                )
         return sentences
 
     def _cuts(self, text: str, wrapped: bool) -> tuple[bytes, bytes]:

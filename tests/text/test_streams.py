@@ -106,6 +106,17 @@ def test_post_generation(stream, expected):
     assert fstlang.postgenerate(POST, stream) == expected
 
 
+def test_rules_are_no_post_generator():
+    with pytest.raises(fstlang.FstlangError, match="takes any letter"):
+        fstlang.postgenerate(fstlang.compile('rules R { r: "~a" -> "an" / _ " a" }'), "~a apple")
+
+
+def test_more_distinct_units_than_are_remembered():
+    machine, numbers = fstlang.compile('tags <n>\ndefine A = [0-9]+ "<n>":""'), [*map(str, range(150_000))] * 2
+    assert fstlang.parse_stream(machine, " ".join(numbers)).split() == [f"^{n}/{n}<n>$" for n in numbers]
+    assert fstlang.generate_stream(machine, " ".join(f"^{n}<n>$" for n in numbers)).split() == numbers
+
+
 BLANKS = [" ", " ", "\n", "[a\\]]", "[[w]]", "[[/]]", "\\$", "\0", "é" * 40]
 STAGES = {
     "parse": (analyser(WORDS.transducer), ["give", " up", "cafe", "\u0301", "Dogs", ".", *BLANKS]),

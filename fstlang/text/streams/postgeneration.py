@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
+from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import nfd
 from fstlang.fst.table import Side
 from fstlang.fst.transducer import Transducer
@@ -37,6 +38,9 @@ def _side_with_marks(transducer: Transducer) -> Side:
 class PostGenerator:
     def __init__(self, transducer: Transducer) -> None:
         self._entries = Entries(transducer, _side_with_marks(transducer), lenient=False)
+        if not self._entries.are_all:
+            hint = 'list what it changes, with the letters that follow, as in "an":"~a" " " [aeiou]'
+            raise FstlangError(f"{transducer.name} takes any letter, so it is no post-generator", hint=hint)
         self._scanning = Scanning(self._entries, lambda lookup, _: lookup.scanner())
         self._longest = lru_cache(_REMEMBERED)(self._longest_entry)
         self._replacement = lru_cache(_REMEMBERED)(self._replacement_of)
