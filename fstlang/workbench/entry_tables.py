@@ -14,7 +14,7 @@ from fstlang.base.diagnostics import Source
 from fstlang.base.model import Record
 from fstlang.language.conditions import AttributeTest, attribute_text
 
-_NOWHERE = Source("", "").span(0, 0)
+NOWHERE = Source("", "").span(0, 0)
 
 
 class TakingParadigm(NamedTuple):
@@ -61,5 +61,5 @@ class EntryTable:
 
     @classmethod
     def from_record(cls, record: Record) -> EntryTable:
-        tests = [AttributeTest(_NOWHERE, name, tuple(one), tuple(other)) for name, one, other in record["tests"]]
+        tests = [AttributeTest(NOWHERE, name, tuple(one), tuple(other)) for name, one, other in record["tests"]]
         return replace(cls(**record), tests=tests, paradigms=[TakingParadigm(*row) for row in record["paradigms"]])

@@ -63,6 +63,7 @@ class Component:
     relaxed: Component | None = None  # for a rule: its change, free to apply anywhere or nowhere
     # What it might have been, which is no part of the grammar. For a rule: each line with a condition, by itself.
     # For the words of entries with irregular columns: those words without one column.
+    # For a function such as `infix`: its later arguments, with which it can be applied to other stems.
     variants: list[Component] = field(default_factory=list)
     source: EntryTable | None = None  # for entries: the table that they are some rows of
 

@@ -214,7 +214,11 @@ class StructureBuilder:
         digraphs = sorted(self.digraphs.letters) if operator in (INTERSECT, SUBTRACT, PREFER) else []
 
         def of_operands(kind: ComponentKind, count: int = len(operands), **details: object) -> Component:
-            return self._new(kind, node, site, None, [self._part(o, site) for o in operands[:count]], **details)
+            part = self._new(kind, node, site, None, [self._part(o, site) for o in operands[:count]], **details)
+            if self.has_variants and self.provenance.lexicons and operator.changes_lower_side:
+                part.details["function"] = operator.name
+                part.variants = [self._new("other", operand, site) for operand in operands[1:]]
+            return part
 
         match operator.role:
             case "cascade" if operator.flags != "obeys" or site.has_live_flags:

@@ -110,6 +110,20 @@ def test_causes_also_in_a_large_table_and_from_the_cache(built, tmp_path, filler
     assert {text: explain_with(structure, text).cause for text in CAUSES} == CAUSES
 
 
+@pytest.mark.parametrize(
+    ("form", "word"),
+    [
+        ('infix(weak, "um", [bs])', "sumal"),
+        ('interdigitate(weak, "_i__")', "sial"),
+        ('reduplicate(weak, "-")', "sal-sal"),
+    ],
+)
+def test_a_column_is_found_behind_a_function(built, form, word):
+    paradigm = f"paradigm P for L {{\nstem weak = stem\n+A : {form}\n}}"
+    build = built(f'tags +A\nlexicon L {{\nsal [weak = bar]\n}}\n{paradigm}\ndefine Main = P - "x"')
+    assert explain(build, word).cause.startswith("sal (g.fstl:3) has bar in the column weak, so sal+A comes out as b")
+
+
 def messages(build):
     return [f"{found.place.source.name}:{found.place.line} {found.message}" for found in check(build)]
 

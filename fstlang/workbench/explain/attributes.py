@@ -11,10 +11,12 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from fstlang.base.diagnostics import FstlangError
 from fstlang.base.limits import LimitError
 from fstlang.base.symbols import Inventory
 from fstlang.fst import atoms
 from fstlang.fst.algebra.aligned import aligned_difference
+from fstlang.fst.algebra.cascade import table_of
 from fstlang.fst.algebra.optimization import trim
 from fstlang.fst.algebra.rational import (
     concat_unoptimized,
@@ -30,8 +32,10 @@ from fstlang.fst.table import NOT_FINAL, ArcTable, Side
 from fstlang.fst.transducer import Transducer
 from fstlang.language.conditions import attribute_text, condition_text
 from fstlang.language.morphology.attributes import OWN_FORMS
+from fstlang.language.operators import FUNCTIONS
+from fstlang.language.syntax import Arguments, Node
 from fstlang.text.analysis import TagSet
-from fstlang.workbench.entry_tables import EntryTable, TakingParadigm
+from fstlang.workbench.entry_tables import NOWHERE, EntryTable, TakingParadigm
 from fstlang.workbench.explain import faults
 from fstlang.workbench.explain.near_rows import NearRows, near_entries
 from fstlang.workbench.paths import SymbolPath, between, compact, marker, on_side, passing_paths, side_of, text_of
@@ -116,7 +120,7 @@ class Suppositions:
             return None
         best: tuple[tuple[float, ...], _Supposition, SymbolPath] | None = None
         for path in islice(passing_paths(table, reads), MOST_PATHS):
-            if not (made := [self._made[at] for at, _ in path.pieces()]):
+            if not (made := [self._made[at] for at in {at for at, _ in path.pieces()}]):
                 return None
             if len(made) == 1 and (rank := self._rank(made[0])) and (best is None or rank < best[0]):
                 best = rank, made[0], path
@@ -131,7 +135,7 @@ class Suppositions:
         """`within` is a supposition that has been made further out, which then allows no other."""
         if part.source:
             return self._entries(part, within)
-        if not (self._holds_rows(part) or part.variants):
+        if not (self._holds_rows(part) or _is_group(part)):
             return NOTHING if is_whole else self._checked(without_weights(part.table))
         table = self._joined(part, within, is_whole)
         if variants := [] if within else list(self._without_a_column(part, is_whole)):
@@ -145,7 +149,7 @@ class Suppositions:
         return table
 
     def _joined(self, part: Component, within: _Supposition | None, is_whole: bool) -> ArcTable:
-        """Nothing comes of an operation that cannot be done again, such as `infix`."""
+        """Nothing comes of an operation that cannot be done again."""
         if part.kind == "network":
             is_whole = is_whole and part.is_choice
             links = [(source, self._words(child, within, is_whole), target) for source, child, target in part.links]
@@ -165,6 +169,10 @@ class Suppositions:
             return invert(self._words(part.children[0], within, is_whole))
         if part.kind == "projection":
             return side_of(self._words(part.children[0], within, is_whole), part.details["side"], with_flags=True)
+        if part.kind == "filter" and not part.details["keeps"]:  # what it takes away needs no supposition
+            return self._words(part.children[0], within, is_whole)
+        if "function" in part.details and not (first := self._words(part.children[0], within, False)).is_empty:
+            return _applied(part.details["function"], [first, *(argument.table for argument in part.variants)])
         return NOTHING
 
     @staticmethod
@@ -203,7 +211,7 @@ class Suppositions:
 
     def _without_a_column(self, group: Component, is_whole: bool) -> Iterator[ArcTable]:
         """A group is the words of the entries that have filled the same columns."""
-        parts = [part for part in group.walk() if part.source] if group.variants else []
+        parts = [part for part in group.walk() if part.source] if _is_group(group) else []
         for table in dict.fromkeys(part.source for part in parts if part.source):
             lines = {line for part in parts for line in part.details["lines"].tolist()}
             for row in (row for row in self._rows[table] if table.lines[row] in lines):
@@ -277,6 +285,19 @@ class Suppositions:
         if own and other:
             return f"{_with_paradigm(table, row, own[0])}, so {outcome}; {need}"
         return f"{table.cited(row)} has {having or table.described(row, names)}, so {outcome}; {need}"
+
+
+def _is_group(part: Component) -> bool:
+    return any("without" in variant.details for variant in part.variants)
+
+
+def _applied(function: str, tables: list[ArcTable]) -> ArcTable:
+    operator, given = FUNCTIONS[function], {Node(NOWHERE): without_weights(trim(table)) for table in tables}
+    try:
+        operation = operator(NOWHERE, *given)
+        return table_of(operator.function(Arguments(operation, given.__getitem__, given.__getitem__, Inventory(()))))
+    except FstlangError:
+        return NOTHING
 
 
 def _after(table: ArcTable, stage: Component) -> ArcTable:
