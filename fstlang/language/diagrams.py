@@ -14,6 +14,7 @@ from fstlang.language.syntax import Definition, Node, applies
 EMPTY = "ε"
 START, WORD = "", "the word"  # states, in the picture of a paradigm
 MOST_NESTED = 8  # names and operators around the paradigms
+MOST_OTHERS = 2  # choices beside them, such as a guesser; a grammar with more is not told by its paradigms
 MOST_CELLS = 40  # of all the paradigms in one picture; more are only counted
 MOST_LETTERS = 4  # a larger class stays one arc
 
@@ -56,7 +57,7 @@ def paradigm_diagram(definition: Definition) -> Diagram | None:
     later: list[str] = []
     choices = _choices(_as_written(definition), later) if definition.written_nodes else []
     paradigms = {choice: found for choice in choices if (found := _paradigm_named(choice))}
-    if not paradigms:
+    if not paradigms or len(choices) - len(paradigms) > MOST_OTHERS:
         return None
     is_listed = sum(len(inflects.cells) for inflects in paradigms.values()) <= MOST_CELLS
     arrows = [(START, label_text(choice), WORD) for choice in choices if choice not in paradigms]
