@@ -70,8 +70,7 @@ def measure(name: str, sources: list[Path], examples: Path, folder: Path) -> Non
 def main(folder: Path) -> None:
     print("| grammar | compile --morphs | words | morphs | share of parse's speed | igt | latex | Machine.gloss |")
     measure("finnish", *finnish(folder), folder)
-    for case in ("kazakh", "quechua"):
-        measure(case, *imported(case), folder)
+    measure("kazakh", *imported("kazakh"), folder)
 
 
 if __name__ == "__main__":
