@@ -21,7 +21,7 @@ from pathlib import Path, PurePosixPath
 ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "dist"
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-EXTRAS = ("cluster", "lsp", "notebook", "repl", "serve", "xlsx")
+EXTRAS = ("cluster", "lsp", "notebook", "repl", "serve", "svm", "xlsx")
 TEST_TOOLS = ("babi", "hypothesis", "ipykernel", "nbclient", "nltk", "pytest", "pytest-lsp")
 TESTS = (
     "test_docs.py",

@@ -56,6 +56,7 @@ from .models.ngram.model import WordScore as WordScore
 from .models.speller.candidates import Candidate as Candidate
 from .models.speller.candidates import Correction as Correction
 from .models.speller.speller import Speller as Speller
+from .models.splitting import split as split
 from .models.tagger.decoding import DecodingTagger as DecodingTagger
 from .models.tagger.evaluation import TaggerEvaluation as TaggerEvaluation
 from .models.tagger.hmm.model import HiddenMarkovModel as HiddenMarkovModel
@@ -65,7 +66,6 @@ from .models.tagger.trellis import Trellis as Trellis
 from .text.analysis import Annotation as Annotation
 from .text.analysis import Reading as Reading
 from .text.shipped import parse_text as parse_text
-from .text.shipped import search as search
 from .text.shipped import sentences as sentences
 from .text.shipped import stem as stem
 from .text.shipped import tokenize as tokenize
@@ -75,9 +75,11 @@ from .text.streams.whole import parse_stream as parse_stream
 from .text.streams.whole import postgenerate as postgenerate
 from .text.tokenizer import Tokenizer as Tokenizer
 from .text.units import Token as Token
+from .text.units import TokenMatch as TokenMatch
 from .text.units import Unit as Unit
 from .workbench.explain.explanation import Derivation as Derivation
 from .workbench.explain.explanation import DerivationStep as DerivationStep
 from .workbench.explain.explanation import Explanation as Explanation
+from .workbench.token_search import search as search
 
 __version__: str

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from fstlang.base.diagnostics import Diagnostic
-    from fstlang.text.units import Token
+    from fstlang.text.units import Token, TokenMatch
 
 NO_RESULT = "+?"
 Rows = list[list[str]]
@@ -31,7 +31,7 @@ class SampleSentence(NamedTuple):
 
 
 class Matches(NamedTuple):
-    matches: list[tuple[Token, str, int]]  # a match, a text that holds it, and that text's offset
+    matches: Sequence[tuple[Token | TokenMatch, str, int]]  # a match, a text that holds it, and that text's offset
 
 
 class Findings(NamedTuple):

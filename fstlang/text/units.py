@@ -18,6 +18,16 @@ class Token(NamedTuple):
 
 
 @public
+class TokenMatch(NamedTuple):
+    """The tokens that a pattern matched, with spaces between them. A group that took no token is None."""
+
+    text: str
+    start: int
+    end: int
+    groups: tuple[Token | None, ...]
+
+
+@public
 class Unit(NamedTuple):
     """A token with its analyses, the best first. An unknown word has none."""
 

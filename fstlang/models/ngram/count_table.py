@@ -1,9 +1,10 @@
 """Tables of words or n-grams, each with a count."""
 
+import re
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Report, Source
-from fstlang.io.sheets import SPACE, SheetDialect
+from fstlang.io.sheets import SPACE, SheetDialect, read_sheet
 from fstlang.io.table_numbers import is_number, read_numbers
 from fstlang.io.tables import Schema, Table, read_table
 from fstlang.models.ngram.limits import MAX_COUNT
@@ -16,6 +17,7 @@ COUNTS = Schema(
     dialect=SheetDialect(";, ", hash_is_text=True),
     has_numbers=True,
 )
+GRID_HINT = "a grid has words across the top, contexts down the side, and counts in its cells"
 SAMPLED_ROWS = 200
 
 
@@ -46,6 +48,43 @@ def read_counts(source: Source, *, of_words: bool = False) -> CountTable:
     if not any(counts):
         raise FstlangError("every count in this table is 0", source.name, COUNTS.hint)
     return CountTable(texts, counts, list(table.body.lines[: len(texts)]))
+
+
+def read_grid(source: Source) -> CountTable | None:
+    """The textbook's square, with contexts down the side and words across the top; or one row of words over one of
+    counts. None for a table of another shape."""
+    top = source.text.split("\n", SAMPLED_ROWS)[:SAMPLED_ROWS]
+    if not any(len(re.findall(r"(?<![^\s;,\"])\d", line)) > 1 for line in top):  # so a long list is read only once
+        return None
+    sheet, report = read_sheet(source, COUNTS.dialect, COUNTS.role_of), Report()
+    if len(sheet) < 2 or len(sheet.columns) < 3:
+        return None
+    words, contexts, columns = sheet.cells(0), sheet.columns[0][1:], [column[1:] for column in sheet.columns]
+    if len(sheet) == 2 and all(words) and not any(map(is_number, words)) and all(map(is_number, sheet.cells(1))):
+        contexts = [""]
+    else:
+        has_corner = not words[0] or not set(words[1:]).isdisjoint(contexts)
+        if sheet.widths[0] == len(words) - 1 and words[0]:  # the empty corner was left out
+            words, has_corner = ["", *words[:-1]], not set(words).isdisjoint(contexts)
+        words, columns = words[1:], columns[1:]
+        cells = [cell for column in columns for cell in column[:SAMPLED_ROWS] if cell]
+        if not has_corner or all(map(is_number, filter(None, words))) or not _are_numbers([*cells, ""]):
+            return None
+        if not all(contexts):
+            report.error("this row lacks its context", sheet.place(1 + contexts.index("")), GRID_HINT)
+    grid, body = CountTable([], [], []), sheet[1:]
+    for at, (word, column) in enumerate(zip(words, columns, strict=True)):
+        if word in words[:at] if word else any(column):
+            report.error(f"{word} heads two columns" if word else "a column lacks its word", sheet.place(0), GRID_HINT)
+        elif word:
+            grid.texts.extend(f"{context} {word}".lstrip() for context in contexts)
+            numbers = [cell or "0" for cell in column]
+            grid.counts.extend(
+                read_numbers(body, numbers, report, shown="`{}`", least=0, most=MAX_COUNT, hint=GRID_HINT)
+            )
+            grid.lines.extend(body.lines)
+    report.raise_errors()
+    return grid
 
 
 def _named_columns(table: Table, of_words: bool, report: Report) -> tuple[list[str], list[str]]:

@@ -83,6 +83,11 @@ class Counts:
         return int(self.values[1 + END])
 
     @property
+    def has_ends(self) -> bool:
+        """Whether </s> is a word. A table of single words that lacks it counts things, not sentences."""
+        return self.trie.order > 1 or self.sentences > 0
+
+    @property
     def tokens(self) -> int:
         """Without the edges of sentences."""
         return int(self.values[self.trie.level(1)].sum()) - self.sentences - int(self.values[1 + START])
@@ -158,7 +163,9 @@ def listed_counts(
         implied = [np.bincount(ends[longer], sums[longer], level.stop)[level] for ends in (trie.parents, trie.suffixes)]
         sums[level] = np.where(is_listed[level], sums[level], np.maximum(*implied))
     following = np.bincount(trie.parents[1:], sums[1:], len(sums))
-    left = np.where(is_listed & (following > 0), sums - following, 0).astype(np.int64)
+    left = np.where(is_listed & (np.bincount(trie.parents[1:], minlength=len(sums)) > 0), sums - following, 0).astype(
+        np.int64
+    )
     unlisted = np.maximum(left, 0) if left.max() > 0 else None
     return Counts(trie, sums.astype(np.int64), fold_case, unlisted), np.flatnonzero(left[nodes] < 0).tolist()
 

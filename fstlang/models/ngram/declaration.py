@@ -12,7 +12,7 @@ from fstlang.language.blocks import files_named, model_named, refuse_together, s
 from fstlang.language.compiler import Compiler, ModelNode
 from fstlang.models.ngram import limits
 from fstlang.models.ngram.corpus import is_treebank, sentences_in
-from fstlang.models.ngram.count_table import read_counts
+from fstlang.models.ngram.count_table import read_counts, read_grid
 from fstlang.models.ngram.counts import Counts, count_ngrams, listed_counts
 from fstlang.models.ngram.held_out import fitted_weights
 from fstlang.models.ngram.model import NgramModel
@@ -81,7 +81,7 @@ class NgramNode(ModelNode):
 def _counts_in(sources: list[Source], fold_case: bool, report: Report) -> Counts:
     ngrams, values, places = [], [], []
     for source in sources:
-        texts, numbers, lines = read_counts(source)
+        texts, numbers, lines = read_grid(source) or read_counts(source)
         # A table with no ordinary space, nor the ends of sentences, had all its spaces saved as no-break ones.
         split = tokens_in if "</s>" in source.text or " " in source.text else str.split
         for text, count, line in zip(texts, numbers, lines, strict=True):
@@ -117,11 +117,15 @@ def read_ngram(block: syntax.Block, _report: Report) -> NgramNode:
             raise FstlangError(f"{setting} means nothing to the smoothing {method}", settings.place(setting), hint)
     if method == "interpolation" and "weights" not in settings:
         settings.require("held_out", '"dev.txt"; or give the weights, as in: weights = 0.6, 0.3, 0.1')
-    is_open = settings.choice("vocabulary", ("open", "closed"), "open") == "open"
+    is_stated = any(value.type == "NUMBER" for value in settings.words("vocabulary"))
+    size = settings.integer("vocabulary", 1, 1, limits.MAX_COUNT) if is_stated else None
+    is_open = is_stated or settings.choice("vocabulary", ("open", "closed"), "open") == "open"
+    if is_stated:
+        refuse_together(settings, "vocabulary", "held_out")
     if not is_open and settings.integer("min_count", 1, 1, limits.MAX_COUNT) > 1:
         message = "min_count turns rare words into <unk>, which a closed vocabulary lacks"
         raise FstlangError(message, settings.place("min_count"), "remove one of the two settings")
     discount = settings.number("discount", 0, 0, 1) if "discount" in settings else None
     weights = tuple(settings.numbers("weights", 0, 1))
-    smoothing = Smoothing(method, is_open, settings.number("k", 1, 0, 1e6), discount, weights)
+    smoothing = Smoothing(method, is_open, settings.number("k", 1, 0, 1e6), discount, weights, size)
     return NgramNode(block.span, settings, smoothing, settings.name("tokenizer"))

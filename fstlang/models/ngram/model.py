@@ -56,13 +56,14 @@ class NgramEvaluation(NamedTuple):
     tokens: int = 0
     unknown: int = 0
     log_probability: float = 0
+    has_ends: bool = True  # whether the ends of the sentences were scored
 
     @property
     def perplexity(self) -> float:
         """Over every token and the end of every sentence."""
         if not self.sentences:
             raise FstlangError("there are no sentences to measure", hint="give some text")
-        exponent = -self.log_probability / (self.tokens + self.sentences)
+        exponent = -self.log_probability / (self.tokens + self.sentences * self.has_ends)
         return 10**exponent if exponent < 300 else inf
 
 
@@ -121,9 +122,22 @@ class NgramModel(Model):
         spaces = "".join(self.scorer.spaces_in_words)
         return re.findall(rf"(?:\S|[{spaces}])+", line) if spaces else line.split()
 
+    @property
+    def _has_ends(self) -> bool:
+        return self.count_values is None or self.counts.has_ends or self.log_probabilities[1 + END] > -inf
+
+    @cached_property
+    def _scores(self) -> NDArray[np.float32]:
+        """Where </s> is no word, a text may stop anywhere, at no cost."""
+        if self._has_ends:
+            return self.log_probabilities
+        scores = self.log_probabilities.copy()
+        scores[1 + END] = 0
+        return scores
+
     @cached_property
     def _sentence_scorer(self) -> BackoffScorer:
-        scores = self.log_probabilities
+        scores = self._scores
         if scores[1 + END] == -inf and not np.isfinite(scores[self.trie.words == END]).any():
             hint = "add </s> to its n-grams; `predict` and `probability` work without it"
             raise FstlangError(f"{self.name} has no </s>, so every sentence would have probability 0", hint=hint)
@@ -142,7 +156,7 @@ class NgramModel(Model):
         # A hash table is faster than the trie, but pays for its building only after about a character for each n-gram.
         size = self.trie.bounds[-1]
         hash_after = size if size <= limits.MAX_HASHED_NGRAMS else 0
-        return BackoffScorer(self.trie, self.log_probabilities, self.backoffs, hash_after)
+        return BackoffScorer(self.trie, self._scores, self.backoffs, hash_after)
 
     def number(self, word: str) -> int:
         """The word's place in `vocabulary`; that of <unk> if it has none."""
@@ -170,6 +184,8 @@ class NgramModel(Model):
         """The count that would give the smoothed probability without smoothing."""
         *context, word = self.numbers(ngram)
         if (node := self.trie.node_of(context)) is None or node >= len(self.backoffs):
+            return 0
+        if word == END and not self._has_ends:
             return 0
         return float(self.context_totals[node]) * 10 ** self.scorer.step(node, word)[0]
 
@@ -229,7 +245,7 @@ class NgramModel(Model):
             rows = self.score_lines("".join(batch))
             rows = rows[rows[:, 1] > 0]
             totals += [len(rows), *rows.sum(axis=0)]
-        return NgramEvaluation(int(totals[0]), int(totals[2]), int(totals[3]), float(totals[1]))
+        return NgramEvaluation(int(totals[0]), int(totals[2]), int(totals[3]), float(totals[1]), bool(self._has_ends))
 
     def perplexity(self, texts: Iterable[Text], *, tokenized: bool = False) -> float:
         """Over every token of the texts and the end of every sentence."""
@@ -283,6 +299,8 @@ class NgramModel(Model):
                 if (word := int(np.searchsorted(steps, rng.random() * steps[-1], "right"))) == END:
                     break
                 words.append(self.vocabulary[word])
+                if not self._has_ends:
+                    break
                 state = self.scorer.step(state, word)[1]
             else:
                 warnings.warn(f"a sentence had not ended after {len(words):,} words", MoreResults, stacklevel=2)
@@ -295,7 +313,7 @@ class NgramModel(Model):
     def as_table(self) -> ArcTable:
         from fstlang.models.ngram.machine import as_acceptor
 
-        return as_acceptor(self.trie, self.log_probabilities, self.backoffs)
+        return as_acceptor(self.trie, self._scores, self.backoffs)
 
     def machine(self) -> Machine:
         """A weighted acceptor of sentences. Its weights are negative natural logarithms."""

@@ -17,7 +17,7 @@ from fstlang.models.ngram import discounts
 from fstlang.models.ngram.counts import Counts
 from fstlang.models.ngram.discounts import Floats
 from fstlang.models.ngram.model import NgramModel
-from fstlang.models.ngram.trie import START, UNKNOWN
+from fstlang.models.ngram.trie import END, START, UNKNOWN
 from fstlang.text.tokenizer import Tokenizer
 
 Estimate = tuple[Floats, Floats]  # a probability for each n-gram, and a back-off factor for each context
@@ -30,6 +30,13 @@ class Smoothing:
     k: float = 1
     discount: float | None = None
     weights: tuple[float, ...] = ()  # of the highest order first, and last of the uniform distribution
+    size: int | None = (
+        None  # of the vocabulary, if it is stated; <unk> is then any one of the words that are not listed
+    )
+    fitted: tuple[tuple[float, ...], ...] = ()  # Kneser-Ney's discounts, for each length and each count from 1
+
+    def size_for(self, counts: Counts) -> int:
+        return self.size or len(counts.trie.vocabulary) - 3 + self.is_open + counts.has_ends
 
 
 class _Order:
@@ -44,7 +51,8 @@ class _Order:
         words = trie.words[self.nodes]
         self.is_initial = words == START if length == 1 else initial[self.contexts]
         self.is_word = (words != START) & ((words != UNKNOWN) | smoothing.is_open)  # can be predicted
-        self.size = len(trie.vocabulary) - 2 + smoothing.is_open
+        self.is_word &= (words != END) | counts.has_ends
+        self.size = smoothing.size_for(counts)
         self.counts: Floats = counts.values[self.nodes].astype(np.float64) * self.is_word
         self.lower: Floats = shorter[trie.suffixes[self.nodes] - trie.bounds[length - 1]] * self.is_word
         # An n-gram is as long as it can be if it has the model's order, or reaches back to the sentence's start.
@@ -83,7 +91,8 @@ class _Order:
         """In an excerpt of a table, the denominator is the context's own count, not the sum of the rows shown."""
         if self.unlisted is None:
             return probabilities, factors
-        listed = np.where(self.totals > 0, _ratio(totals, totals + self.unlisted), 1)
+        is_counted = (totals if self.length == self.trie.order else self.totals) > 0
+        listed = np.where(is_counted, _ratio(totals, totals + self.unlisted), 1)
         return probabilities * listed[self.contexts], factors * listed
 
 
@@ -135,9 +144,13 @@ def _kneser_ney(level: _Order) -> Estimate:
         counts = np.where(before > 0, before * (counts > 0), counts)
         if level.unlisted is not None:
             level.unlisted = level.unlisted * (level.by_context(level.is_longest) > 0)
-    fixed = level.smoothing.discount
-    table = np.array([0, *(discounts.kneser_ney_discounts(counts) if fixed is None else [fixed] * 3)])
-    return level.interpolated(counts - table[np.minimum(counts, 3).astype(np.intp)], level.by_context(counts))
+    if fitted := level.smoothing.fitted:
+        table = np.array([0, *fitted[level.length - 1]])
+    else:
+        fixed = level.smoothing.discount
+        table = np.array([0, *(discounts.kneser_ney_discounts(counts) if fixed is None else [fixed] * 3)])
+    taken = table[np.minimum(counts, len(table) - 1).astype(np.intp)]
+    return level.interpolated(counts - taken, level.by_context(counts))
 
 
 METHODS: dict[str, Callable[[_Order], Estimate]] = {
@@ -158,7 +171,7 @@ def _estimate(counts: Counts, smoothing: Smoothing) -> tuple[NDArray[np.float32]
     """The log10 of each node's probability, and of each context's back-off factor."""
     trie = counts.trie
     log_probabilities, backoffs = np.zeros(trie.bounds[-1], np.float32), np.zeros(trie.bounds[-2], np.float32)
-    probabilities, initial = np.array([1 / (len(trie.vocabulary) - 2 + smoothing.is_open)]), np.zeros(1, np.bool_)
+    probabilities, initial = np.array([1 / smoothing.size_for(counts)]), np.zeros(1, np.bool_)
     for length in range(1, trie.order + 1):
         level = _Order(counts, length, smoothing, probabilities, initial)
         if smoothing.method in _WITHOUT_BACKOFF:
@@ -176,6 +189,11 @@ def trained(name: str, counts: Counts, smoothing: Smoothing, *, tokenizer: Token
     if not counts.tokens:
         raise FstlangError("the corpus is empty", hint="give a file with at least one sentence")
     notes = {"smoothing": smoothing.method, "vocabulary": "open" if smoothing.is_open else "closed"}
+    if smoothing.size:
+        if smoothing.size < (listed := len(counts.trie.vocabulary) - 3 + (counts.sentences > 0)):
+            message = f"the vocabulary is said to have {smoothing.size:,} words, and {listed:,} are counted"
+            raise FstlangError(message, hint="raise the number; </s> is one of the words, and <s> is not")
+        notes["vocabulary"] = str(smoothing.size)
     if smoothing.weights:
         notes["weights"] = ", ".join(f"{weight:.4g}" for weight in smoothing.weights)
     values = counts.values.astype(np.min_scalar_type(int(counts.values.max())))

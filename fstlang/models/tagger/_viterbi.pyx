@@ -48,6 +48,7 @@ cdef cppclass Sweep:
     vector[Choice] choices
     vector[double] sums
     vector[double] exps
+    vector[double] step_exps
     size_t work
 
 cdef enum:
@@ -142,7 +143,7 @@ cdef class Decoder:
         cdef int* end = listed + self.followers.offsets[context + 1]
         cdef int* found = lower_bound(listed + self.followers.offsets[context], end, tag)
         if found != end and found[0] == tag:
-            return self.followers.weights[found - listed]
+            return self.followers.weights[found - listed] - cell.norm
         return score + self.backoffs[context]
 
     cdef int score_word(self, Sweep* sweep, const int* row, const int* end) except -1 nogil:
@@ -196,6 +197,20 @@ cdef class Decoder:
         sweep.choices.resize(kept)
         return 0
 
+    cdef const double* exps_in_context(self, Sweep* sweep, int source, const double* exps) except NULL nogil:
+        """The factors of the steps out of a cell that stands for two tags, from those for its last tag alone."""
+        cdef const TrellisCell* cell = &sweep.cells[source]
+        cdef int context = self.context_of[sweep.cells[cell.back].tag * (self.tags + 1) + cell.tag], index
+        if context < 0:
+            return exps
+        cdef double backoff = exp(self.backoffs[context])
+        sweep.step_exps.resize(self.tags + 1)
+        for index in range(self.tags + 1):
+            sweep.step_exps[index] = exps[index] * backoff
+        for index in range(self.followers.offsets[context], self.followers.offsets[context + 1]):
+            sweep.step_exps[self.followers.tags[index]] = exp(self.followers.weights[index])
+        return sweep.step_exps.data()
+
     cdef int normalize(self, Sweep* sweep, int start, int end) except -1 nogil:
         cdef double top = -INFINITY, total
         cdef size_t index
@@ -208,6 +223,8 @@ cdef class Decoder:
             sweep.exps[index] = exp(sweep.choices[index].score - top)
         for source in range(start, end):
             exps, total = &self.transition_exps[sweep.cells[source].tag * (self.tags + 1)], 1e-300
+            if self.has_contexts:
+                exps = self.exps_in_context(sweep, source, exps)
             for index in range(sweep.choices.size()):
                 total += sweep.exps[index] * exps[sweep.choices[index].tag]
             sweep.cells[source].norm = top + log(total)

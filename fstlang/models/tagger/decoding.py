@@ -100,7 +100,7 @@ class DecodingTagger(Tagger):
 
     @cached_property
     def _decoder(self) -> Decoder:
-        normalizes = self.method in ("memm", "maxent", "naive_bayes")
+        normalizes = self.method in ("memm", "maxent", "svm", "naive_bayes")
         return Decoder(self.scores, self.is_closed, normalizes, limits.MAX_TRELLIS_CELLS, _trellis_too_large)
 
     def _label(self, sentences: Sequence[Words]) -> list[list[str]]:

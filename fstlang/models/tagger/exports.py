@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from fstlang.base.diagnostics import FstlangError
-from fstlang.models.tagger.hmm.model import HiddenMarkovModel
+from fstlang.models.tagger.hmm.model import TOLERANCE, HiddenMarkovModel
 from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, OF_MORPHOLOGY, Template
 from fstlang.models.tagger.linear.model import LinearTagger
 from fstlang.models.tagger.rules.model import RuleTagger
@@ -20,15 +20,18 @@ RULE_WIDTH = 60
 
 
 def write(tagger: Tagger) -> bytes:
+    header = tagger.name
     if isinstance(tagger, RuleTagger):
         lines = _rules(tagger)
     elif isinstance(tagger, HiddenMarkovModel):
         lines = _tables(tagger)
+        rows = (*tagger.transitions.values(), *tagger.emissions.values())
+        header += " unnormalized" * any(abs(math.fsum(row.values()) - 1) > TOLERANCE for row in rows)
     elif isinstance(tagger, LinearTagger):
         lines = _weights(tagger)
     else:
         raise _not_writable(tagger, "it is a table of contexts")
-    return "".join([f"tagger {tagger.name} {{\n", *(f"    {line}\n" for line in lines), "}\n"]).encode()
+    return "".join([f"tagger {header} {{\n", *(f"    {line}\n" for line in lines), "}\n"]).encode()
 
 
 def _not_writable(tagger: Tagger, why: str) -> FstlangError:
@@ -94,6 +97,8 @@ def feature_text(template: Template, values: Iterable[str]) -> str:
 
 def _weights(tagger: LinearTagger) -> list[str]:
     features, scores, tags = tagger.features, tagger.scores, tagger.states
+    if scores.contexts:
+        raise _not_writable(tagger, "`transitions` holds one previous tag, and it has two")
     for name in features.attributes:
         if name in (*OF_MORPHOLOGY, "tag", "usual_case", *features.sources.gazetteers):
             raise _not_writable(tagger, f"its attribute {name} needs more than the word; `tag --explain` shows weights")

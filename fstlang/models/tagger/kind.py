@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class TaggerKind(Kind["Tagger"]):
     name = keyword = "tagger"
     words = ("remove", "select")
+    header_words = ("unnormalized",)
     command = "tag"
     views = ("sentence",)
     exports = (FileFormat("fstl", (".fstl", ".txt")),)

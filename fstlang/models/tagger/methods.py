@@ -10,5 +10,5 @@ METHODS: dict[str, type[Tagger]] = {
     **dict.fromkeys(("rules", "default", "patterns", "brill"), RuleTagger),
     **dict.fromkeys(("unigram", "bigram", "trigram"), NgramTagger),
     **dict.fromkeys(("hmm", "markov"), HiddenMarkovModel),
-    **dict.fromkeys(("naive_bayes", "maxent", "memm", "crf"), LinearTagger),
+    **dict.fromkeys(("naive_bayes", "maxent", "svm", "memm", "crf"), LinearTagger),
 }

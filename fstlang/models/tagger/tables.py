@@ -85,18 +85,22 @@ def _weight_tables(tagger: LinearTagger, words: Words) -> list[Rows]:
     names = [feature_text(features.templates[template], values) for template, values in features.described(found)]
     if trellis.stuck is not None:
         return [[[why_stuck(trellis)]]]
-    posteriors = trellis.cell_posteriors[1:-1].reshape(len(words), len(states))
-    tables, before = [], -1
+    contexts = tagger.scores.contexts
+    posteriors = trellis.posteriors if contexts else trellis.cell_posteriors[1:-1].reshape(len(words), len(states))
+    tables, earlier, before, named = [], -1, -1, (*states, "#")
     for at, chosen in enumerate(tagger.best_states([words]).tolist()):
         rivals = list(dict.fromkeys([chosen, *np.argsort(-posteriors[at], kind="stable").tolist()]))[:RIVALS]
         weights = {names[place]: dict(tagger.scores.rows.row(found[place])) for place in range(*offsets[at : at + 2])}
-        weights[f"after {(*states, '#')[before]}"] = dict(enumerate(tagger.scores.transitions[before].tolist()))
+        steps = weights[f"after {named[before]}"] = dict(enumerate(tagger.scores.transitions[before].tolist()))
+        if contexts and (context := contexts.numbers[earlier, before]) >= 0:
+            listed = ((tag, score) for tag, score in contexts.followers.row(context) if score > -math.inf)
+            weights[f"after {named[earlier]} {named[before]}"] = {tag: score - steps[tag] for tag, score in listed}
         rows = [[words[at], *(states[state] for state in rivals)]]
         for name, row in weights.items():
             if any(cells := [f"{row[state]:+.3g}" if row.get(state) else "" for state in rivals]):
                 rows.append([name, *cells])
         tables.append([*rows, ["probability", *(f"{posteriors[at, state]:.3f}" for state in rivals)]])
-        before = chosen
+        earlier, before = before, chosen
     return tables
 
 

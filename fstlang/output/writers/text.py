@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import printable
 from fstlang.output.table import PAGE, Formatter, html_table, json_line, tsv_line, writes
+from fstlang.text.units import Token, TokenMatch
 
 if TYPE_CHECKING:
     from fstlang.models.ngram.answering import LineScores, NgramList
@@ -49,17 +50,31 @@ def matches_in_context(found: Matches, _out: Formatter) -> Iterator[str]:
         start, end = match.start - offset, match.end - offset
         before = text[max(start - CONTEXT, 0) : start].rpartition("\n")[2]
         after = text[end : end + CONTEXT].partition("\n")[0]
-        yield printable(f"{before:>{CONTEXT}}[{text[start:end]}]{after}".replace("\n", " ")) + "\n"
+        groups = "".join(f"  ({group.text if group else ''})" for group in _groups(match))
+        yield printable(f"{before:>{CONTEXT}}[{text[start:end]}]{after}{groups}".replace("\n", " ")) + "\n"
 
 
 @writes("tsv")
 def matches_tsv(found: Matches, _out: Formatter) -> str:
-    return "".join([tsv_line(str(match.start), str(match.end), match.text) for match, _, _ in found.matches])
+    return "".join(
+        [
+            tsv_line(str(m.start), str(m.end), m.text, *[g.text if g else "" for g in _groups(m)])
+            for m, _, _ in found.matches
+        ]
+    )
 
 
 @writes("json")
 def matches_json(found: Matches, _out: Formatter) -> str:
-    return "".join([json_line(match._asdict()) for match, _, _ in found.matches])
+    def fields(match: Token | TokenMatch) -> dict[str, object]:
+        groups = [group and group._asdict() for group in _groups(match)]
+        return match._asdict() | ({"groups": groups} if isinstance(match, TokenMatch) else {})
+
+    return "".join([json_line(fields(match)) for match, _, _ in found.matches])
+
+
+def _groups(match: Token | TokenMatch) -> tuple[Token | None, ...]:
+    return match.groups if isinstance(match, TokenMatch) else ()
 
 
 @writes("text")

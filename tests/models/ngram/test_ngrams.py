@@ -134,7 +134,7 @@ def test_henry():
 def test_good_turing():
     fish = fstlang.load(EXAMPLES / "fish.fstl")
     assert fish.probability("trout") == pytest.approx(1 / 27)
-    assert fish.probability("<unk>") + fish.probability("</s>") == pytest.approx(3 / 18)
+    assert fish.probability("<unk>") == pytest.approx(3 / 18)
 
 
 def test_witten_bell(here):
@@ -154,7 +154,7 @@ def test_katz_discounts_small_counts_and_trusts_large_ones(here):
     spared = 6 * 11 / 400
     assert model.adjusted_count("w2x0") == pytest.approx(2 * (3 * 45 / 100 / 2 - spared) / (1 - spared))
     assert model.adjusted_count("w9x0") == pytest.approx(9)
-    assert model.adjusted_count("<unk>") + model.adjusted_count("</s>") == pytest.approx(400)
+    assert model.adjusted_count("<unk>") == pytest.approx(400)
 
 
 @pytest.mark.parametrize(("size", "score"), [(10, -4), (20, 4 * log10(1 / 20))])

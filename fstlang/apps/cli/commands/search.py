@@ -1,5 +1,7 @@
 """`fstlang search`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from fstlang.apps.cli import options
@@ -14,11 +16,14 @@ from fstlang.output.table import Formatter
 from fstlang.text.search import TextSearch
 from fstlang.text.units import Token
 
+if TYPE_CHECKING:
+    from fstlang.workbench.token_search import TokenSearch
+
 
 @click.command()
 @options.model
 @options.inputs
-@click.option("-e", "--expression", is_flag=True, help="MODEL is an expression of the language, not a file.")
+@click.option("-e", "--expression", is_flag=True, help="MODEL is an expression or a token pattern, not a file.")
 @click.option("--tokens", is_flag=True, help="Match whole tokens of a sentence, with one space between each two.")
 @options.text
 @click.option("--count", is_flag=True, help="Print only the number of matches.")
@@ -35,10 +40,16 @@ def search(
       fstlang search -e 're"colou?r"' < essay.txt
       fstlang search tokens --use Url < mail.txt
       fstlang search --tokens -e '"the " [a-z]+ " of"' < essay.txt
+      fstlang search -e '<a> (<.*>) <man>' < essay.txt
     """
     machine = None if expression else model.open(Transducer)
     pattern = TextSearch(machine.table) if machine else _compiled(model.name)
-    if tokens or text.are_given:
+    if not isinstance(pattern, TextSearch):
+        batches = (
+            Matches([(m, batch[at][0], batch[at][1][0].start) for at, m in pattern.matches([w for _, w in batch])])
+            for batch in sentence_batches(source, text.open_tokenizer(), wrapped=text.wrapped)
+        )
+    elif tokens or text.are_given:
         batches = (
             Matches([(match, line, words[0].start) for line, words in batch for match in pattern.in_tokens(words)])
             for batch in sentence_batches(source, text.open_tokenizer(machine), wrapped=text.wrapped)
@@ -53,10 +64,13 @@ def search(
             out.print(batch)
 
 
-def _compiled(expression: str) -> TextSearch:
+def _compiled(expression: str) -> "TextSearch | TokenSearch":
     from fstlang.workbench.searching import pattern_for
+    from fstlang.workbench.token_search import TokenSearch, is_token_pattern
 
-    pattern, warnings = pattern_for(checked_arguments([expression])[0])
+    if is_token_pattern(checked_arguments([expression])[0]):
+        return TokenSearch(expression)
+    pattern, warnings = pattern_for(expression)
     show_warnings(render(warnings))
     return pattern
 

@@ -29,6 +29,7 @@ from fstlang.text.units import Words
 
 Table = Mapping[str, Mapping[str, float]]
 
+TOLERANCE = 1.01e-4  # of the sum of a row; 0.3333 three times will do
 LONGEST_SUFFIX = 5
 ANY_WORD = ""
 _SUFFIX_STARTS = tuple(range(-1, -LONGEST_SUFFIX - 1, -1))

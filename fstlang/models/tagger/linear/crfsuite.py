@@ -4,10 +4,10 @@ A round of a CRF takes time in proportion to the words times the square of the t
 """
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.progress import announce
@@ -17,6 +17,7 @@ from fstlang.base.workers import Worker, WorkerDied, WorkerFailed
 AFTER, LAST = "after ", "last"
 ROUND = "***** Iteration #"
 
+Learned = TypeVar("Learned")
 Weights = dict[tuple[str, str], float]
 
 
@@ -35,16 +36,23 @@ class Training(NamedTuple):
     iterations: int
     recall: float  # a bonus for each span
     greedy: bool
+    order: int = 2  # a MEMM's: one more than the tags that it looks back on
+    min_count: int = 1  # rarer features are left out
+    c: float = 0.1  # an SVM's cost of a margin error
 
 
 def train(method: str, data: TrainingSet, edge: int, training: Training) -> tuple[Weights, Weights]:
     """The weights by tag and next tag, and by feature and tag. `edge` is the tag before a sentence."""
     with tempfile.TemporaryDirectory(prefix="fstlang-") as folder:
-        try:
-            with Worker(quiet=True, one_call=True) as worker:
-                return worker.call(_train, method, data, edge, training, folder)
-        except WorkerFailed as failure:
-            cause = f"its process {failure}" if isinstance(failure, WorkerDied) else failure
+        return in_worker(_train, method, data, edge, training, folder)
+
+
+def in_worker(trainer: Callable[..., Learned], *arguments: object) -> Learned:
+    try:
+        with Worker(quiet=True, one_call=True) as worker:
+            return worker.call(trainer, *arguments)
+    except WorkerFailed as failure:
+        cause = f"its process {failure}" if isinstance(failure, WorkerDied) else failure
     raise FstlangError(f"training failed: {cause}", hint="is there enough memory, and room in the temporary folder?")
 
 

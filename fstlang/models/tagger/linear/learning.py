@@ -1,4 +1,4 @@
-"""Learning the weights of features: by counting for naive Bayes, and otherwise with CRFsuite.
+"""Learning the weights of features: by counting for naive Bayes, with LIBLINEAR for an SVM, or else with CRFsuite.
 
 Naive Bayes, with a Dirichlet prior (Zhai and Lafferty 2001), sorts the O(words x templates) occurrences of features.
 """
@@ -17,6 +17,7 @@ from fstlang.models.tagger.decoding import sentence_ends
 from fstlang.models.tagger.linear.crfsuite import AFTER, LAST, Training, TrainingSet, train
 from fstlang.models.tagger.linear.features import AttributeSources, Features, Template, TemplatePart, attributes_of
 from fstlang.models.tagger.linear.model import LinearTagger
+from fstlang.models.tagger.linear.svm import train_svm
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import Floats, Integers, Sparse
 from fstlang.text.spans import as_bioes, marks_spans, opens
@@ -24,7 +25,7 @@ from fstlang.text.spans import as_bioes, marks_spans, opens
 BIAS: Template = (TemplatePart("bias"),)
 BAYES_SMOOTHING = 0.1
 
-WeightCells = tuple[ArrayLike, ArrayLike, ArrayLike]  # features, tags and weights
+WeightCells = tuple[ArrayLike, ...]  # features, tags and weights
 
 
 def default_templates(method: str, sources: AttributeSources, *, finds_spans: bool) -> list[Template]:
@@ -84,17 +85,41 @@ def learn_linear(
     number_of = {tag: number for number, tag in enumerate(profile.tags)}
     gold = np.array([number_of[tag] for tag in labels], np.int32)
     transitions = np.zeros((len(number_of) + 1, len(number_of) + 1))
+    ends, first_pair, after_pairs = sentence_ends(sentences), len(seen.listed), None
+    if training.order == 3:  # the two tags before a word are one more feature of it
+        found = np.insert(found, offsets[1:], first_pair + _pairs_before(gold, ends, len(number_of)))
+        offsets = offsets + np.arange(len(offsets), dtype=np.int32)
+    if training.min_count > 1:
+        is_kept = (np.bincount(found)[found] >= training.min_count) | (found == 0)  # the bias always stays
+        found, offsets = found[is_kept], np.append(0, np.cumsum(is_kept))[offsets].astype(np.int32)
     if profile.method == "naive_bayes":
         weights = _naive_bayes(seen.listed[:, 0], found, np.repeat(gold, np.diff(offsets)), len(number_of))
     else:
-        data = TrainingSet(*(array("i", part.tobytes()) for part in (offsets, found, gold, sentence_ends(sentences))))
-        weights = _by_crfsuite(profile.method, data, training, transitions)
+        data = TrainingSet(*(array("i", part.tobytes()) for part in (offsets, found, gold, ends)))
+        if profile.method == "svm":
+            cells = train_svm(data, len(number_of), training)
+        else:
+            cells = _by_crfsuite(profile.method, data, training, transitions)
+        weights = tuple(cells[cells[:, 0] < first_pair].T)
+        if training.order == 3:
+            pairs, tags, values = cells[cells[:, 0] >= first_pair].T
+            after_pairs = Sparse.of(transitions.size, pairs - first_pair, tags, values)
     if finds_spans:
         transitions[:, [number for tag, number in number_of.items() if opens(tag)]] += training.recall
     used, rows = np.unique(weights[0], return_inverse=True)
     features = Features.of(templates, sources, seen.described(used.astype(np.int64)))
     table = Sparse.of(len(used), rows, weights[1], weights[2])
-    return LinearTagger.of(profile, features, table, transitions, greedy=training.greedy)
+    return LinearTagger.of(profile, features, table, transitions, greedy=training.greedy, after_pairs=after_pairs)
+
+
+def _pairs_before(gold: Integers, ends: Integers, edge: int) -> Integers:
+    """For each word, the number of the two tags before it."""
+    starts = np.append(0, ends[:-1])
+    before = np.roll(gold, 1)
+    before[starts] = edge
+    earlier = np.roll(before, 1)
+    earlier[starts] = edge
+    return earlier * np.int32(edge + 1) + before
 
 
 def _naive_bayes(template_of: Integers, found: Integers, labels: Integers, tags: int) -> WeightCells:
@@ -111,8 +136,8 @@ def _naive_bayes(template_of: Integers, found: Integers, labels: Integers, tags:
     return feature, tag, np.where(template_of[feature] == 0, np.log(sizes[tag] / sizes.sum()), weights)
 
 
-def _by_crfsuite(method: str, data: TrainingSet, training: Training, transitions: Floats) -> WeightCells:
-    """`transitions` is filled in."""
+def _by_crfsuite(method: str, data: TrainingSet, training: Training, transitions: Floats) -> Floats:
+    """Rows of a feature, a tag and a weight. `transitions` is filled in."""
     edge = len(transitions) - 1
     steps, learned = train(method, data, edge, training)
     for (before, tag), weight in steps.items():
@@ -125,5 +150,4 @@ def _by_crfsuite(method: str, data: TrainingSet, training: Training, transitions
             transitions[int(name.removeprefix(AFTER)), int(tag)] = weight
         elif weight:
             cells.append((int(name), int(tag), weight))
-    features, tags, weights = np.array(cells).reshape(-1, 3).T
-    return features, tags, weights
+    return np.array(cells, np.float64).reshape(-1, 3)

@@ -1,5 +1,5 @@
-"""Taggers that add up the weights of features: naive Bayes, maximum entropy, the MEMM (McCallum, Freitag and
-Pereira 2000) and the linear-chain CRF (Lafferty, McCallum and Pereira 2001).
+"""Taggers that add up the weights of features: naive Bayes, maximum entropy, the linear SVM, the MEMM (McCallum,
+Freitag and Pereira 2000) and the linear-chain CRF (Lafferty, McCallum and Pereira 2001).
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fstlang.base.model import Facts, Record
-from fstlang.models.tagger.decoding import NO_BEAM, DecodingTagger, Potentials
+from fstlang.models.tagger.decoding import NO_BEAM, DecodingTagger, Potentials, Trigrams
 from fstlang.models.tagger.linear.features import Features
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sparse import Floats, Integers, Sparse
@@ -18,6 +18,8 @@ from fstlang.text.units import Words
 
 # The score for ending a sentence inside a span. It is finite, since greedy decoding cannot look ahead.
 UNFINISHED_SPAN = -50
+# With two previous tags an exact search is cubic in the tags, so paths about 20,000 times less likely are dropped.
+PAIR_BEAM = 10.0
 
 
 class LinearTagger(DecodingTagger):
@@ -29,8 +31,16 @@ class LinearTagger(DecodingTagger):
 
     @classmethod
     def of(
-        cls, profile: Profile, features: Features, weights: Sparse, transitions: Floats, *, greedy: bool
+        cls,
+        profile: Profile,
+        features: Features,
+        weights: Sparse,
+        transitions: Floats,
+        *,
+        greedy: bool,
+        after_pairs: Sparse | None = None,
     ) -> LinearTagger:
+        """`after_pairs` has a row for each two tags, in the order of the cells of `transitions`."""
         if marks_spans(profile.tags):
             forbidden = np.full(transitions.shape, -np.inf)
             forbidden[:, -1] = UNFINISHED_SPAN
@@ -38,7 +48,14 @@ class LinearTagger(DecodingTagger):
         else:
             # No path can gain more than this on another in one step, so dropping those further behind is exact.
             beam = float(np.ptp(transitions)) * (2 if profile.method == "memm" else 1) + 1e-9
-        return cls(profile, Potentials(weights, transitions, None, beam, greedy), features)
+        if after_pairs is None:
+            return cls(profile, Potentials(weights, transitions, None, beam, greedy), features)
+        pairs, rows = np.unique(after_pairs.rows, return_inverse=True)
+        numbers = np.full(transitions.shape, -1, np.int32)
+        numbers.flat[pairs] = np.arange(len(pairs))
+        steps = after_pairs.weights + transitions[after_pairs.rows % len(transitions), after_pairs.tags]
+        contexts = Trigrams(numbers, np.zeros(len(pairs)), Sparse.of(len(pairs), rows, after_pairs.tags, steps))
+        return cls(profile, Potentials(weights, transitions, contexts, PAIR_BEAM, greedy), features)
 
     def tag_of(self, state: str) -> str:
         return in_bio(state) if self.marks_spans else state
@@ -50,6 +67,7 @@ class LinearTagger(DecodingTagger):
         return {
             **super().facts(),
             "templates": [" & ".join(map(str, template)) for template in self.features.templates],
+            **({"order": 3} if self.scores.contexts else {}),
             "features": self.scores.rows.size,
             "weights": len(self.scores.rows.weights),
             "decoding": "greedy" if self.scores.greedy else "viterbi",

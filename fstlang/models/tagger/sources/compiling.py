@@ -46,6 +46,7 @@ class TaggerBuilder:
     models: dict[str, Name]  # by the setting that names them
     compiler: Compiler
     name: str
+    unnormalized: bool = False
 
     def tagger(self) -> Tagger:
         if self.method in TAGS_BACK:
@@ -93,7 +94,7 @@ class TaggerBuilder:
                 raise FstlangError(f"the corpus has no spans of the type {value.text}", value.span, hint)
         if ignored:
             corpus = Corpus.of(corpus.sentences, corpus.columns, [value.text for value in ignored])
-        most = limits.MAX_CRF_TAGS if self.method in ("crf", "memm", "maxent") else limits.MAX_TAGS
+        most = limits.MAX_CRF_TAGS if self.method in ("crf", "memm", "maxent", "svm") else limits.MAX_TAGS
         check_tag_count(corpus.tags, settings.place("corpus"), most)
         return corpus
 
@@ -165,7 +166,7 @@ class TaggerBuilder:
             states = tuple(f"S{number + 1}" for number in range(settings.integer("states", 2, 1, limits.MAX_CRF_TAGS)))
             model = random_hmm(replace(self.profile, tags=states), untagged, settings.integer("seed", 0, 0, 2**32))
         else:
-            model = written_hmm(self.profile, self.lines, settings.owner, symbols)
+            model = written_hmm(self.profile, self.lines, settings.owner, symbols, unnormalized=self.unnormalized)
         if not untagged:
             return model
         with placed(settings.place("untagged")):
@@ -213,5 +214,9 @@ class TaggerBuilder:
             iterations=settings.integer("iterations", 100, 1, limits.MAX_ITERATIONS),
             recall=settings.number("recall", recall, -limits.MAX_FEATURE_WEIGHT, limits.MAX_FEATURE_WEIGHT),
             greedy=greedy,
+            order=settings.integer("order", 2, 2, 3),
+            min_count=settings.integer("min_count", 1, 1, 10**9),
+            c=settings.number("c", 0.1, 1e-6, 1e6),
         )
-        return learn_linear(self.profile, self.corpus, templates, sources, training)
+        with placed(settings.place("method")):
+            return learn_linear(self.profile, self.corpus, templates, sources, training)

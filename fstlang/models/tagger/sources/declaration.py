@@ -1,7 +1,7 @@
 """The `tagger` declaration, as far as it can be checked without its data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from fstlang.base.diagnostics import FstlangError, Report
@@ -30,8 +30,9 @@ _SECTIONS = {
 _OF_A_CORPUS = ("corpus", "input_format", "encoding", "column", "word_column", "ignore")
 _UNTAGGED = ("untagged", "iterations", "encoding")
 _FEATURES = ("tagger", "gazetteers")
-_TRAINED = (*_FEATURES, "features", "l1", "l2", "iterations", "recall")
+_TRAINED = (*_FEATURES, "features", "l1", "l2", "iterations", "min_count", "recall")
 _RULES = ("lexicon", "patterns", "rules", "default", "backoff", "tags", "repeat", "sets")
+_WRITTEN_CHAIN = (*_FEATURES, "weights", "transitions", "tags", "decoding")
 
 # What each method takes when it learns from a corpus, and when it is written out; None where it cannot be.
 _TAKES: dict[str, tuple[tuple[str, ...] | None, tuple[str, ...] | None]] = {
@@ -42,11 +43,11 @@ _TAKES: dict[str, tuple[tuple[str, ...] | None, tuple[str, ...] | None]] = {
     **dict.fromkeys(("unigram", "bigram", "trigram"), (("default", "backoff"), None)),
     "hmm": (("order", "smoothing", *_UNTAGGED), ("start", "transitions", "emissions", "states", "seed", *_UNTAGGED)),
     "markov": (("order", "smoothing"), ("start", "transitions")),
-    "naive_bayes": ((*_FEATURES, "features", "recall"), None),
+    "naive_bayes": ((*_FEATURES, "features", "min_count", "recall"), None),
+    "svm": ((*_FEATURES, "features", "c", "iterations", "min_count", "recall"), None),
     "maxent": (_TRAINED, (*_FEATURES, "weights", "tags")),
-    **dict.fromkeys(
-        ("memm", "crf"), ((*_TRAINED, "decoding"), (*_FEATURES, "weights", "transitions", "tags", "decoding"))
-    ),
+    "memm": ((*_TRAINED, "decoding", "order"), _WRITTEN_CHAIN),
+    "crf": ((*_TRAINED, "decoding"), _WRITTEN_CHAIN),
 }
 _ALWAYS = ("method", "morphology", "guesser")
 _ALL = dict.fromkeys(
@@ -64,10 +65,16 @@ class TaggerNode(ModelNode):
 
 
 def read_tagger(block: Block) -> TaggerNode:
+    header = block.header
+    if unnormalized := header.text.strip() == "unnormalized":
+        block = replace(block, header=header.source.span(header.end, header.end))
     body = body_of(block, 'corpus = "train.conllu"')
     settings = Settings(body, [name for name in _ALL if name not in _SECTIONS], block.span, _SECTIONS)
     method = settings.choice("method", METHODS, _implied_method(settings))
     _check_fit(settings, method)
+    if unnormalized and not (method in ("hmm", "markov") and "transitions" in settings.sections):
+        message = "only the written tables of an HMM or a Markov chain can be unnormalized"
+        raise FstlangError(message, header.narrowed_to("unnormalized"), "remove the word")
     uses, report = Uses(), Report()
     sections = sorted(settings.sections.items(), key=lambda section: section[0] != "sets")
     lines = {name: list(read_lines(span, _SECTIONS[name], uses, report)) for name, span in sections}
@@ -76,7 +83,7 @@ def read_tagger(block: Block) -> TaggerNode:
     models = {
         setting: name for setting in ("morphology", "guesser", "backoff", "tagger") if (name := settings.name(setting))
     }
-    builder = partial(TaggerBuilder, method, settings, lines, uses, models)
+    builder = partial(TaggerBuilder, method, settings, lines, uses, models, unnormalized=unnormalized)
     return TaggerNode(block.span, (*models.values(), *uses.names.values()), builder)
 
 

@@ -6,14 +6,12 @@ from dataclasses import replace
 
 from fstlang.base.diagnostics import FstlangError, Report, Span, did_you_mean
 from fstlang.models.tagger import limits
-from fstlang.models.tagger.hmm.model import ANY_WORD, HiddenMarkovModel
+from fstlang.models.tagger.hmm.model import ANY_WORD, TOLERANCE, HiddenMarkovModel
 from fstlang.models.tagger.linear.features import BEYOND_THE_EDGE, AttributeSources, Features, Template
 from fstlang.models.tagger.linear.model import LinearTagger
 from fstlang.models.tagger.profile import Profile
 from fstlang.models.tagger.sources.lines import LineCell, LineItem, Lines
 from fstlang.models.tagger.sparse import EDGE, Sparse, transition_matrix
-
-TOLERANCE = 1.01e-4  # 0.3333 three times will do
 
 Rows = dict[str, tuple[Span, dict[str, LineCell]]]
 
@@ -44,18 +42,19 @@ def _rows(lines: Lines, section: str, key: Callable[[LineItem], str], report: Re
     return rows
 
 
-def _probabilities(rows: Rows, section: str, report: Report) -> dict[str, dict[str, float]]:
+def _probabilities(rows: Rows, section: str, report: Report, unnormalized: bool) -> dict[str, dict[str, float]]:
     for name, (span, cells) in rows.items():
         for cell in cells.values():
             if not 0 <= cell.number <= 1:
                 report.error(f"{cell.span.text} is no probability", cell.span, "give a number from 0 to 1")
                 break
         else:
-            if abs((total := math.fsum(cell.number for cell in cells.values())) - 1) > TOLERANCE:
+            if abs((total := math.fsum(cell.number for cell in cells.values())) - 1) > TOLERANCE and not unnormalized:
                 what = f"the row {name} of the {section}" if name else "the row start"
                 hint = "the probabilities of a row sum to 1; a third can be written 1/3"
                 if section == "emissions" and total < 1:
                     hint = f"give the rest to all other words, with: * {1 - total:.6g}"
+                hint += "; to take the rows as they are, write unnormalized after the tagger's name"
                 report.error(f"{what} sums to {total:.6g}, not 1", span, hint)
     return {name: {key: cell.number for key, cell in cells.items()} for name, (_, cells) in rows.items()}
 
@@ -69,7 +68,9 @@ def _check_known(rows: Rows, states: Collection[str], report: Report, *, cells_t
             report.error(f"there is no state {name or '#'}", span, hint)
 
 
-def written_hmm(profile: Profile, lines: Lines, owner: Span, symbols: tuple[str, ...]) -> HiddenMarkovModel:
+def written_hmm(
+    profile: Profile, lines: Lines, owner: Span, symbols: tuple[str, ...], *, unnormalized: bool
+) -> HiddenMarkovModel:
     report = Report()
     transitions, emissions = _rows(lines, "transitions", _state, report), _rows(lines, "emissions", _word, report)
     if not (states := tuple(name for name in transitions if name != EDGE)):
@@ -79,7 +80,8 @@ def written_hmm(profile: Profile, lines: Lines, owner: Span, symbols: tuple[str,
     report.raise_errors()
     _check_known(transitions, states, report, cells_too=True)
     _check_known(emissions, states, report, cells_too=False)
-    steps, emitted = _probabilities(transitions, "transitions", report), _probabilities(emissions, "emissions", report)
+    steps = _probabilities(transitions, "transitions", report, unnormalized)
+    emitted = _probabilities(emissions, "emissions", report, unnormalized)
     if profile.method == "markov":
         emitted = {state: {state: 1} for state in states}
         steps.setdefault(EDGE, dict.fromkeys(states, 1 / len(states)))
