@@ -88,7 +88,7 @@ def learn_linear(
     ends, first_pair, after_pairs = sentence_ends(sentences), len(seen.listed), None
     if training.order == 3:  # the two tags before a word are one more feature of it
         found = np.insert(found, offsets[1:], first_pair + _pairs_before(gold, ends, len(number_of)))
-        offsets = offsets + np.arange(len(offsets), dtype=np.int32)
+        offsets = np.add(offsets, np.arange(len(offsets)), dtype=np.int32)
     if training.min_count > 1:
         is_kept = (np.bincount(found)[found] >= training.min_count) | (found == 0)  # the bias always stays
         found, offsets = found[is_kept], np.append(0, np.cumsum(is_kept))[offsets].astype(np.int32)
@@ -102,8 +102,8 @@ def learn_linear(
             cells = _by_crfsuite(profile.method, data, training, transitions)
         weights = tuple(cells[cells[:, 0] < first_pair].T)
         if training.order == 3:
-            pairs, tags, values = cells[cells[:, 0] >= first_pair].T
-            after_pairs = Sparse.of(transitions.size, pairs - first_pair, tags, values)
+            pairs, followers, values = cells[cells[:, 0] >= first_pair].T
+            after_pairs = Sparse.of(transitions.size, pairs - first_pair, followers, values)
     if finds_spans:
         transitions[:, [number for tag, number in number_of.items() if opens(tag)]] += training.recall
     used, rows = np.unique(weights[0], return_inverse=True)
