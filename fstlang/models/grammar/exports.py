@@ -10,13 +10,13 @@ from fstlang.base.diagnostics import FstlangError, FstlangWarning, Report
 from fstlang.models.grammar.cnf import NormalForm
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
+from fstlang.models.grammar.rules.conjunctions import JOINT
 from fstlang.models.grammar.rules.features import GAP, NAME, paths_in
 from fstlang.models.grammar.rules.numbering import Numbering
 from fstlang.models.grammar.rules.printing import quoted, rule_text
-from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal
+from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleSet, Terminal
 
 LIST_NAME = re.compile(r"(^|[\s|])(?!not\b)[^\W\d]")
-MOST_LEMMAS_IN_PLACE = 50
 NLTK_NAME = re.compile(r"(?!.*->)[\w/][\w/^<>-]*")
 
 
@@ -32,23 +32,29 @@ def _source(
             lines.append(f"import {quoted(grammar.supplement_file)} as supplement")
             over += f", supplement.{supplement.name}"
         lists = _LemmaLists()
-        ordered = [rule.with_terminals(lists.spelt_out) for rule in ordered]
+        ordered = [rule.with_terminals(lists.spelt_out) for rule in _with_words(ordered, grammar)]
         lines += ["", *lists.lexicons()]
         marks = f" over {over}{marks}"
     lines.append(f"grammar {grammar.name or 'Main'}{marks}{'' if adds_up else ' unnormalized'} {{")
     return "\n".join([*lines, *(f"    {line}" for line in (*declarations, *map(rule_text, ordered))), "}\n"]).encode()
 
 
+def _with_words(rules: list[GrammarRule], grammar: Grammar) -> list[GrammarRule]:
+    """Some of the classes that & makes hold no word, which in a source is an error."""
+    vocabulary = grammar.parser.vocabulary
+    assert vocabulary.words
+    empty = {found for found in vocabulary.classes if JOINT in found.text and not vocabulary.words.has_words(found)}
+    return [rule for rule in rules if empty.isdisjoint(item.symbol for item in rule.items)]
+
+
 class _LemmaLists:
-    """The exported file does not hold the lists that `word(...)` names. A long or weighted one is written once."""
+    """The exported file does not hold the lists that `word(...)` names. Each is written once."""
 
     def __init__(self) -> None:
         self._number: Numbering[tuple[frozenset[str], frozenset[tuple[str, float]]]] = Numbering()
 
     def _text(self, lemmas: frozenset[str], costs: frozenset[tuple[str, float]] = frozenset()) -> str:
-        if costs or len(lemmas) > MOST_LEMMAS_IN_PLACE:
-            return f"Lemmas_{self._number((lemmas, costs)) + 1}"
-        return " | ".join(map(quoted, sorted(lemmas)))
+        return f"Lemmas_{self._number((lemmas, costs)) + 1}" if lemmas else ""
 
     def spelt_out(self, symbol: Terminal) -> Terminal:
         if symbol.kind != "word" or not LIST_NAME.search(symbol.text):

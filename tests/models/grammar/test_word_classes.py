@@ -11,12 +11,13 @@ import fstlang
 WORDS = """tags +V +N +S +CAP +GUESS
 define Words = capitals(("see" | "run" | "eat") "+V":"" ("+S":"s")? | ("cat" | "run") "+N":"")
 define Shapes = [a-z]+ "+N+GUESS":"" | [A-Z] [a-z]+ "+CAP":""
-define Transitive = "see" <1> | "eat" <3>
+define Transitive = "see" <1> | "eat" <3> | "unlisted"
 """
 JOINED = """S -> N V[num=sg] N [0.5] | N N V[num=pl] [0.25] | word(+CAP) [0.25]
 N -> word(+N)
 V[num=?n] -> word(Transitive) & Form[num=?n] [0.8] | word(+V not Transitive) & Form[num=?n] [0.2]
 Form[num=sg] -> word(+V +S) [1]
+Form[num=du] -> word(+CAP) [1]
 Form[num=pl] -> word(+V not +S) [1]"""
 
 

@@ -13,6 +13,7 @@ from fstlang.models.grammar.rules.printing import bare_rule_text
 from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleGroup, RuleItem, RuleSet, Terminal
 
 Choice = tuple[FeatureStructure, Terminal, float]
+JOINT = ") & word("  # between the texts of joined classes, which are printed inside word(...)
 ANY_WORD = Terminal("word", "")
 
 
@@ -34,7 +35,7 @@ def _both(first: Terminal, second: Terminal) -> Terminal | None:
     costs = first.costs or second.costs
     if first.costs and second.costs:
         costs = frozenset((lemma, first.cost_of(lemma) + second.cost_of(lemma)) for lemma in lemmas)
-    text = f"{first.text}) & word({second.text}"
+    text = first.text + JOINT + second.text
     joint = Terminal("word", text, tuple(sorted(tags)), lemmas, tuple(sorted(barred_tags)), barred, costs)
     return joint if tags.isdisjoint(barred_tags) else None
 
