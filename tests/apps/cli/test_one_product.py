@@ -41,7 +41,11 @@ def mixed(here):
             "`correct` needs a speller, and Counted is an n-gram model",
             "the command for an n-gram model is `fstlang score`",
         ),
-        ("tokenize --tokenizer MODEL cat", "--tokenizer needs a tokenizer, and Pos is a tagger", ""),
+        (
+            "tokenize --tokenizer MODEL cat",
+            "--tokenizer needs a tokenizer or a machine, and Pos is a tagger",
+            "a file stands for its last definition; end it with one of: Words",
+        ),
     ],
 )
 def test_the_wrong_kind_of_model_gets_advice(mixed, line, message, hint):
