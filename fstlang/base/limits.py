@@ -67,6 +67,11 @@ MAX_DRAWN_PATHS = 200
 MAX_DRAWN_STATES = 150
 MAX_DRAWN_ARCS = 400
 MAX_PRINTED_SIZE = 20_000
+MAX_STEP_STATES = 64  # in any machine of a construction that is shown step by step
+MAX_STEP_ARCS = 5_000
+MAX_STEP_EXPRESSION = 4_000  # characters
+MAX_UNGROUPED_COLUMNS = 6  # with more symbols, those that act alike share a column
+MAX_DRAWN_STEP_PARTS = 2_000  # arrows and rows, in all the steps of one picture
 
 
 @public

@@ -6,7 +6,10 @@ A pattern matches a whole string. Anchors hold at the ends of that string.
 import re
 import sys
 import warnings
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from itertools import groupby
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError
@@ -14,6 +17,7 @@ from fstlang.base.symbols import MARKED_LETTER, RESERVED, Inventory, is_mark, nf
 from fstlang.fst.algebra.aligned import aligned_difference
 from fstlang.fst.algebra.boolean import difference
 from fstlang.fst.algebra.cascade import Cascade
+from fstlang.fst.algebra.equivalence import equivalent
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.algebra.rational import concat, concat_unoptimized, ignoring, repeat, star, union
 from fstlang.fst.algebra.relations import cross, project
@@ -22,6 +26,8 @@ from fstlang.fst.atoms import ANY_SYMBOL, ANYTHING, EMPTY_STRING, none_of, one_o
 from fstlang.fst.rules.replace.rule import Replacement, replace_rule
 from fstlang.fst.table import ArcTable
 from fstlang.language.literals import letters_between, repeat_bounds
+from fstlang.language.operators import CONCAT, UNION
+from fstlang.language.syntax import Node, Operator, Pattern, Repeat, Text
 
 _START, _END, _BOUNDARY, _INSIDE = (RESERVED + name for name in ("start", "end", "boundary", "inside"))
 _ANCHORS = {"^": _START, r"\A": _START, "$": _END, r"\Z": _END, r"\z": _END, r"\b": _BOUNDARY, r"\B": _INSIDE}
@@ -83,6 +89,45 @@ def compile_pattern(pattern: str, inventory: Inventory) -> ArcTable:
     except RecursionError:
         raise limits.too_large("levels of nesting", limits.MAX_NESTING) from None
     return _anchored(table, flags, inventory) if set(table.alphabet) & set(_ANCHORS.values()) else table
+
+
+def pattern_tree(node: Pattern, table_of: Callable[[Node], ArcTable]) -> Node | None:
+    """The pattern as a syntax tree, for tools that show its parts. None where flags or anchors change what they mean."""
+    span, tokens = node.span, _TOKEN.finditer(node.pattern)
+
+    def joined(operator: Operator, parts: list[Node]) -> Node:
+        return parts[0] if len(parts) == 1 else operator(span, *parts)
+
+    def sequence(parts: list[Node | str]) -> Node:
+        nodes: list[Node] = []
+        for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
+            nodes += [Text(span, nfc("".join(map(str, run))))] if is_text else (p for p in run if isinstance(p, Node))
+        return joined(CONCAT, nodes or [Text(span, "")])
+
+    def group() -> Node:
+        choices: list[list[Node | str]] = [[]]
+        while (token := next(tokens, None)) and (text := token[0]) != ")":
+            if text == "|":
+                choices.append([])
+            elif token["repeat"]:
+                choices[-1][-1:] = [Repeat(span, sequence(choices[-1][-1:]), *_bounds(text))]
+            elif token["group"]:
+                choices[-1].append(group())
+            elif token["set"] or text == "." or text.lower() in _CATEGORIES:
+                choices[-1].append(Pattern(span, text))
+            elif not (token["remark"] or text in _ANCHORS):
+                choices[-1].append(_character(text))
+        return joined(UNION, list(map(sequence, choices)))
+
+    with suppress(FstlangError):
+        if equivalent(table_of(tree := group()), table_of(node)):
+            return tree
+    return None
+
+
+def _bounds(sign: str) -> tuple[int, int | None]:
+    """A lazy repeat matches the same strings."""
+    return repeat_bounds(sign[0] if sign[0] != "{" else sign.rstrip("?"))
 
 
 def _anchored(table: ArcTable, flags: int, inventory: Inventory) -> ArcTable:
@@ -164,7 +209,7 @@ class _PatternReader:
     def _repeated(self, body: list[Element], sign: str, flags: int) -> ArcTable:
         if body and isinstance(body[0], str) and self.inventory.is_stray_mark(body[0]):
             raise FstlangError("this repeats a combining mark without its letter", hint="put the letter in brackets")
-        return repeat(self.table_of(body, flags), *repeat_bounds(sign[0] if sign[0] != "{" else sign.rstrip("?")))
+        return repeat(self.table_of(body, flags), *_bounds(sign))
 
     def _atom(self, token: re.Match[str], flags: int) -> Element:
         text = token[0]

@@ -1,13 +1,18 @@
 """Compiling sources for the tools that need their syntax tree, without training a model a second time."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
+from fstlang.base.diagnostics import FstlangError
 from fstlang.base.files import Files
+from fstlang.base.settings import CompileSettings
 from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle
 from fstlang.language.build import Build, read_and_build
 from fstlang.language.memory import Memory, Trained
 from fstlang.language.syntax import Definition
 from fstlang.loading.cache import CacheEntry
-from fstlang.loading.models import Sources, cached_bundle
+from fstlang.loading.models import Sources, cached_bundle, sources_of
 from fstlang.loading.registry import EXTENSIONS
 
 
@@ -36,3 +41,11 @@ def rebuild(sources: Sources) -> Build:
     if not cached and not isinstance(build.compiler.model(build.chosen), Transducer):
         cached_bundle(entry, build)
     return build
+
+
+def rebuild_if_known(paths: Sequence[Path], use: str | None, settings: CompileSettings) -> Build | None:
+    """For a model that has been opened already. None if its sources are unknown, gone or broken since."""
+    try:
+        return rebuild(sources_of(paths, use, settings))
+    except FstlangError:
+        return None

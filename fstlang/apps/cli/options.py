@@ -157,6 +157,15 @@ def output_file(purpose: str, *, required: bool = True) -> Callable[[Command], C
     return click.option("-o", "--output", required=required, type=path, help=purpose)
 
 
+def require_picture(output: Path) -> None:
+    from fstlang.workbench.drawing.pictures import format_for
+
+    try:
+        format_for(output)
+    except FstlangError as error:
+        raise click.BadParameter(error.diagnostics[0].hint, param_hint="-o") from None
+
+
 def format_of(*result_types: type | str) -> Callable[[Command], Command]:
     """--format, with all that the table of writers has for those results. A report has no rows, so no tsv."""
     choices = formats_of(*result_types)

@@ -19,6 +19,7 @@ MAX_COMPILED_FEATURE_DEPTH = 12
 MAX_UNIFICATIONS = 500_000
 MAX_FEATURE_DEPTH = 150
 MAX_CNF_RULES = 2_000_000
+MAX_STEP_RULES = 300  # at any stage of a normal form that is shown step by step
 
 MAX_COUNT_DIGITS = 4_000  # Python prints no more than 4,300
 MAX_TREE_NODES = 1_000_000

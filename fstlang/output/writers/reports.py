@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fstlang.models.testing import ReportedTest, Tally
     from fstlang.workbench.diff import Diff, PairChange
     from fstlang.workbench.explain.explanation import Explanation
+    from fstlang.workbench.steps.construction import Construction
 
 
 @writes("text", "tsv")
@@ -66,17 +67,17 @@ def tally_text(found: Tally, _out: Formatter) -> str:
 
 
 @writes("text")
-def explanation_text(found: Explanation, _out: Formatter) -> str:
+def explanation_text(found: Explanation | Construction, _out: Formatter) -> str:
     return f"{found}\n"
 
 
 @writes("json")
-def explanation_json(found: Explanation, _out: Formatter) -> str:
+def explanation_json(found: Explanation | Construction, _out: Formatter) -> str:
     return json_line(found.as_json())
 
 
 @writes("html", PAGE)
-def explanation_html(found: Explanation, _out: Formatter) -> str:
+def explanation_html(found: Explanation | Construction, _out: Formatter) -> str:
     return found.html() + "\n"
 
 

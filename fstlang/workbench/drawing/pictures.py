@@ -30,11 +30,12 @@ def label(*lines: str) -> str:
 
 def partly_lit_label(lit: Sequence[str], others: Sequence[str]) -> str:
     """As `label`, with the first lines in the accent colour."""
+    return f"<<font color={ACCENT}>{markup(*lit)}</font><br/>{markup(*others)}>"
 
-    def markup(lines: Sequence[str]) -> str:
-        return "<br/>".join(escape(re.sub("[\ufffe\uffff]", "\ufffd", text)) or " " for text in map(_literal, lines))
 
-    return f"<<font color={ACCENT}>{markup(lit)}</font><br/>{markup(others)}>"
+def markup(*lines: str) -> str:
+    """The lines as they are, for one of Graphviz's HTML-like labels."""
+    return "<br/>".join(escape(re.sub("[\ufffe\uffff]", "\ufffd", text)) or " " for text in map(_literal, lines))
 
 
 def _literal(text: str) -> str:

@@ -7,7 +7,6 @@ import click
 
 from fstlang.apps.cli import options
 from fstlang.apps.cli.opening import ModelOptions, checked_arguments, model_in
-from fstlang.base.diagnostics import FstlangError
 from fstlang.base.progress import announce
 from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle
@@ -44,12 +43,9 @@ def draw(
     """
     from fstlang.models.pictures import picture_of
     from fstlang.workbench.drawing.machines import TooLargeToDraw
-    from fstlang.workbench.drawing.pictures import format_for, write_picture
+    from fstlang.workbench.drawing.pictures import write_picture
 
-    try:
-        format_for(output)
-    except FstlangError as error:
-        raise click.BadParameter(error.diagnostics[0].hint, param_hint="-o") from None
+    options.require_picture(output)
     checked_arguments([word or "", sentence or ""])
     if (view := options.one_of(chart=chart, forest=forest, dependencies=dependencies)) and sentence is None:
         raise click.UsageError(f"--{view} needs --sentence")
