@@ -7,6 +7,7 @@ from .api import export as export
 from .api import from_bytes as from_bytes
 from .api import load as load
 from .api import save as save
+from .api import steps as steps
 from .api import to_bytes as to_bytes
 from .base.diagnostics import Diagnostic as Diagnostic
 from .base.diagnostics import FstlangError as FstlangError
@@ -80,6 +81,8 @@ from .text.units import Unit as Unit
 from .workbench.explain.explanation import Derivation as Derivation
 from .workbench.explain.explanation import DerivationStep as DerivationStep
 from .workbench.explain.explanation import Explanation as Explanation
+from .workbench.steps.construction import Construction as Construction
+from .workbench.steps.construction import Step as Step
 from .workbench.token_search import search as search
 
 __version__: str

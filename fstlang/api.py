@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from fstlang.models.grammar.trees import Tree
     from fstlang.models.tagger.trellis import Trellis
     from fstlang.workbench.explain.explanation import Explanation
+    from fstlang.workbench.steps.construction import Construction
 
 
 class _Origin(NamedTuple):
@@ -50,6 +51,8 @@ class _Origin(NamedTuple):
 
 
 _origins: WeakKeyDictionary[Model, _Origin] = WeakKeyDictionary()
+# For a notebook's variables, which have no files. No value may refer to its key, or that would never be freed.
+cell_builds: WeakKeyDictionary[Model, Callable[[], Build | None]] = WeakKeyDictionary()
 
 
 def _warn(text: str) -> None:
@@ -249,7 +252,7 @@ def export(model: Machine | Model, path: StrPath, *, format: str | None = None, 
 
 
 def draw(
-    model: Machine | Model | Tree | Dependencies | Chart | Trellis,
+    model: Machine | Model | Tree | Dependencies | Chart | Trellis | Construction,
     path: StrPath,
     *,
     word: str | None = None,
@@ -259,7 +262,7 @@ def draw(
     forest: bool = False,
     dependencies: bool = False,
 ) -> None:
-    """Write a picture of a model, a tree, a chart or a trellis: SVG, PNG, PDF or DOT, by the ending.
+    """Write a picture of a model, a tree, a chart, a trellis or a construction: SVG, PNG, PDF or DOT, by the ending.
 
     The options are those of `fstlang draw`. A chart takes `forest`, and a chart or a parse `dependencies`.
     """
@@ -272,6 +275,25 @@ def draw(
         raise ValueError(f"{asked[0]} and {asked[1]} are two pictures; ask for one")
     picture = picture_of(_model_of(model), view) if isinstance(model, Loadable) else result_picture(model, view)
     write_picture(picture, Path(path))
+
+
+def steps(model: Machine | Model | StrPath, to: str, *, eliminate: Sequence[str] = ()) -> Construction:
+    """A textbook's construction, step by step: `to` is nfa, dfa, minimal, regex, product or cnf.
+
+    It starts from the machine as it was written, if that came from `load` or `compile`. Print it, or display it.
+    For regex, the states in `eliminate` go first.
+    """
+    from fstlang.loading.rebuilding import rebuild_if_known
+    from fstlang.models.steps import construction_of
+
+    check_text("to", to)
+    check_type("eliminate", eliminate, list | tuple, "a list of the names of states")
+    chosen = _model_of(load(model) if isinstance(model, str | os.PathLike) else model)
+    sources, build = _origins[chosen].sources if chosen in _origins else cell_builds.get(chosen), None
+    if sources and isinstance(chosen, Transducer):
+        build = rebuild_if_known(*sources) if isinstance(sources, Sources) else sources()
+    construction = construction_of(chosen, build, to, list(map(str, eliminate)))
+    return replace(construction, result=public_face(construction.result))
 
 
 def _sources(model: object, name: str | None, settings: CompileSettings) -> Sources | Callable[[], Build]:

@@ -1,4 +1,4 @@
-"""What `%load_ext fstlang` adds to IPython: the magics %%fstlang and %explain, and pictures for every model."""
+"""What `%load_ext fstlang` adds to IPython: the magics %%fstlang, %explain and %steps, and pictures for every model."""
 
 # IPython leaves these helpers untyped.
 # mypy: allow-untyped-calls, allow-untyped-decorators
@@ -13,13 +13,15 @@ from typing import Any
 from IPython.core import magic_arguments
 from IPython.display import display
 
-from fstlang.api import public_face
-from fstlang.base.diagnostics import FstlangError, render
+from fstlang.api import cell_builds, public_face, steps
+from fstlang.base.diagnostics import FstlangError, did_you_mean, render
 from fstlang.base.model import Model
 from fstlang.editing.scratchpad import Scratchpad
 from fstlang.models.display import mime_bundle
 from fstlang.models.grammar.chart import Parses
+from fstlang.models.steps import GOALS
 from fstlang.workbench.explain.explanation import Explanation
+from fstlang.workbench.steps.construction import Construction
 
 SOURCE_NAME = "<cell>"
 MOST_TREES = 6
@@ -68,6 +70,18 @@ class Magics:
                 self.pad.reload()
             return self.pad.explain(line)
 
+    @magic_arguments.magic_arguments("steps")
+    @magic_arguments.argument("name", nargs="?", help="a definition, if not the one that was declared last")
+    @magic_arguments.argument("--to", required=True, choices=GOALS, help="what to construct")
+    def steps(self, line: str) -> Construction:
+        """A textbook's construction, step by step."""
+        options = magic_arguments.parse_argstring(self.steps, line)
+        with _without_traceback():
+            name = options.name or self.pad.model.name
+            if name not in self.bound:
+                raise FstlangError(f"no cell has declared {name}", hint=did_you_mean(name, self.bound, ""))
+            return steps(self.bound[name], options.to)
+
     def _bind(self) -> None:
         """All of them anew, since an earlier definition may be built on one that has changed."""
         build, namespace = self.pad.last_build, self.shell.user_ns
@@ -78,7 +92,8 @@ class Magics:
         if build and self.pad.has_model:
             for name, make in build.bundle.makers.items():
                 try:
-                    self.bound[name] = public_face(make())
+                    self.bound[name] = public_face(model := make())
+                    cell_builds[model] = lambda: self.pad.last_build
                 except FstlangError as error:
                     print(f"{name} gets no variable: {error.diagnostics[0].message}", file=sys.stderr)
         namespace.update(self.bound)
@@ -106,5 +121,6 @@ def register(shell: Any) -> None:
     shell.events.register("pre_run_cell", magics.note_cell)
     shell.register_magic_function(magics.fstlang, "cell", "fstlang")
     shell.register_magic_function(magics.explain, "line", "explain")
+    shell.register_magic_function(magics.steps, "line", "steps")
     shell.display_formatter.mimebundle_formatter.for_type(Model, mime_bundle)
     shell.display_formatter.mimebundle_formatter.for_type(Parses, _trees)

@@ -92,7 +92,7 @@ def compile_pattern(pattern: str, inventory: Inventory) -> ArcTable:
 
 
 def pattern_tree(node: Pattern, table_of: Callable[[Node], ArcTable]) -> Node | None:
-    """The pattern as a syntax tree, for tools that show its parts. None where flags or anchors change what they mean."""
+    """The pattern as a syntax tree, to show its parts. None where flags or anchors change what they mean."""
     span, tokens = node.span, _TOKEN.finditer(node.pattern)
 
     def joined(operator: Operator, parts: list[Node]) -> Node:
@@ -101,7 +101,8 @@ def pattern_tree(node: Pattern, table_of: Callable[[Node], ArcTable]) -> Node | 
     def sequence(parts: list[Node | str]) -> Node:
         nodes: list[Node] = []
         for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
-            nodes += [Text(span, nfc("".join(map(str, run))))] if is_text else (p for p in run if isinstance(p, Node))
+            row = list(run)
+            nodes += [Text(span, nfc("".join(map(str, row))))] if is_text else (p for p in row if isinstance(p, Node))
         return joined(CONCAT, nodes or [Text(span, "")])
 
     def group() -> Node:

@@ -29,7 +29,12 @@ def result_picture(result: object, view: View) -> pydot.Dot:
     from fstlang.models.grammar.trees import Tree
     from fstlang.models.tagger.drawing import trellis_picture
     from fstlang.models.tagger.trellis import Trellis
+    from fstlang.workbench.steps.construction import Construction
+    from fstlang.workbench.steps.slides import construction_picture
 
+    if isinstance(result, Construction):
+        _refuse_others(view, (), "a construction")
+        return construction_picture(result)
     if not isinstance(result, Tree | Dependencies | Chart | Trellis):
         raise TypeError(f"a model, a tree, a chart or a trellis can be drawn, not {type(result).__name__}")
     heeded: tuple[str, ...] = ("dependencies",) if isinstance(result, Parse | Dependencies | Chart) else ()

@@ -19,7 +19,8 @@ def _written(model: Transducer, build: Build | None) -> Written | None:
     """None if the sources are unknown, or no longer give this machine."""
     if build is None:
         return None
-    definition = build.module.scope.get(model.name, build.chosen) if model.name != build.chosen.name else build.chosen
+    own = (known for known in build.module.definitions if known.name == model.name and known.is_model)
+    definition = build.chosen if model.name == build.chosen.name else next(own, build.chosen)
     again, evaluator = build.compiler.model(definition), build.compiler.evaluator
     if again is not model and not (isinstance(again, Transducer) and _arrays(again) == _arrays(model)):
         return None

@@ -1,14 +1,20 @@
 """A construction as one picture: its steps from top to bottom, each with its table and its machine."""
 
+import json
+import re
 from textwrap import wrap
 
 import pydot
 
 from fstlang.base import limits
 from fstlang.workbench.drawing import pictures
-from fstlang.workbench.steps.construction import Construction, Step
+from fstlang.workbench.steps.automaton import Rows
+from fstlang.workbench.steps.construction import Construction
 
 LINE_LENGTH = 90
+GAP = 8  # points
+KEYS = "pos", "lp"  # of a node or an arrow, and of an arrow's label
+POINT = re.compile(r"(-?\d[\d.e+-]*),(-?\d[\d.e+-]*)")
 
 
 def construction_picture(construction: Construction) -> pydot.Dot:
@@ -17,41 +23,62 @@ def construction_picture(construction: Construction) -> pydot.Dot:
     if size > limits.MAX_DRAWN_STEP_PARTS:
         hint = "draw one step, with --step N" if len(steps) > 1 else "print it as a table"
         raise limits.too_large("arrows and rows in one picture", limits.MAX_DRAWN_STEP_PARTS, hint)
-    # Each cluster is laid out by itself, and they are then packed in one column.
-    picture = pictures.new_picture(rankdir="LR", nodesep="0.3", ranksep="0.35", pack="14", packmode="array_il1")
+    column = _Column()
     for number, step in steps.items():
-        cluster = pydot.Cluster(f"step{number}", labeljust="l", labelloc="t", pencolor="transparent", fontsize="13")
-        cluster.set("label", _caption(number, step))
+        column.add(_label(f'<font point-size="16"><b>{_lines(f"{number}. {step.title}")}</b></font>'))
+        if step.text:
+            column.add(_label(_lines(step.text)))
+        if step.rows:
+            column.add(_label(_table(step.rows)))
         if step.drawing:
-            _copy(step.drawing.picture(), cluster, f"n{number}")
-        else:
-            cluster.add_node(pydot.Node(f"n{number}", shape="point", style="invis"))
-        picture.add_subgraph(cluster)
+            column.add(step.drawing.picture())
+        column.bottom -= 3 * GAP
+    return column.picture
+
+
+class _Column:
+    """Each part is laid out by itself and then moved, since Graphviz loses labels when it packs graphs."""
+
+    def __init__(self) -> None:
+        self.picture = pictures.new_picture(layout="nop2")
+        self.bottom = 0.0
+        self.parts = 0
+
+    def add(self, part: pydot.Dot) -> None:
+        layout = json.loads(pictures.render(part, "json0"))
+        self.bottom -= float(layout["bb"].split(",")[3]) + GAP
+        self.parts += 1
+
+        def places(thing: dict[str, str]) -> dict[str, str]:
+            moved = (
+                POINT.sub(lambda at: f"{at[1]},{float(at[2]) + self.bottom:.2f}", thing.get(key, "")) for key in KEYS
+            )
+            return {key: f'"{place}"' for key, place in zip(KEYS, moved, strict=True) if place}
+
+        names = [node["name"] for node in layout["objects"]]
+        for name, node in zip(names, layout["objects"], strict=True):
+            look = part.get_node(name)[0].get_attributes() | places(node)
+            self.picture.add_node(pydot.Node(f"p{self.parts}{name}", None, **look))
+        for edge in layout.get("edges", ()):
+            ends = names[edge["tail"]], names[edge["head"]]
+            look = part.get_edge(*ends)[0].get_attributes() | places(edge)
+            self.picture.add_edge(pydot.Edge(f"p{self.parts}{ends[0]}", f"p{self.parts}{ends[1]}", None, **look))
+
+
+def _label(markup: str) -> pydot.Dot:
+    picture = pictures.new_picture()
+    picture.add_node(pydot.Node("text", shape="plain", fontsize="13", label=f"<{markup}>"))
     return picture
 
 
-def _copy(machine: pydot.Dot, cluster: pydot.Cluster, prefix: str) -> None:
-    for node in machine.get_nodes():
-        if node.get_name() not in ("node", "edge"):
-            cluster.add_node(pydot.Node(prefix + node.get_name(), None, **node.get_attributes()))
-    for edge in machine.get_edges():
-        ends = f"{prefix}{edge.get_source()}", f"{prefix}{edge.get_destination()}"
-        cluster.add_edge(pydot.Edge(*ends, None, **edge.get_attributes()))
+def _lines(text: str) -> str:
+    pieces = [piece for line in text.splitlines() for piece in wrap(line, LINE_LENGTH, break_on_hyphens=False)]
+    return "".join(f'{pictures.markup(piece)}<br align="left"/>' for piece in pieces) or " "
 
 
-def _caption(number: int, step: Step) -> str:
-    def lines(text: str) -> str:
-        pieces = [piece for line in text.splitlines() for piece in wrap(line, LINE_LENGTH, break_on_hyphens=False)]
-        return "".join(f'{pictures.markup(piece)}<br align="left"/>' for piece in pieces) or " "
-
+def _table(rows: Rows) -> str:
     def row(cells: list[str], look: str = "") -> str:
-        return "<tr>" + "".join(f'<td align="left"{look}>{lines(cell)}</td>' for cell in cells) + "</tr>"
+        return "<tr>" + "".join(f'<td align="left"{look}>{_lines(cell)}</td>' for cell in cells) + "</tr>"
 
-    parts = [f'<font point-size="16"><b>{lines(f"{number}. {step.title}")}</b></font>']
-    parts += [lines(step.text)] if step.text else []
-    cells = [f'<tr><td align="left">{part}</td></tr>' for part in parts]
-    if step.rows:
-        rows = row(step.rows[0], f" bgcolor={pictures.PAPER}") + "".join(map(row, step.rows[1:]))
-        look = f'border="0" cellborder="1" cellspacing="0" cellpadding="4" color={pictures.FAINT}'
-        cells.append(f"<tr><td><table {look}>{rows}</table></td></tr>")
-    return f'<<table border="0">{"".join(cells)}</table>>'
+    look = f'border="0" cellborder="1" cellspacing="0" cellpadding="4" color={pictures.FAINT}'
+    return f"<table {look}>{row(rows[0], f' bgcolor={pictures.PAPER}')}{''.join(map(row, rows[1:]))}</table>"

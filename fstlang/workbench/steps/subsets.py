@@ -1,4 +1,4 @@
-"""The subset construction (Rabin and Scott 1959), with ε-closures. n states can give 2ⁿ sets; only those reached are built."""
+"""The subset construction (Rabin and Scott 1959), with ε-closures. Of the 2ⁿ sets it builds those reached."""
 
 from collections.abc import Iterable
 from string import ascii_uppercase

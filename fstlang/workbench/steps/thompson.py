@@ -193,10 +193,8 @@ class _Thompson(_Assembly):
         return self._leaf(given, written, start)
 
     def _leaf(self, given: Written, written: Written, start: int) -> _Fragment:
-        is_network = isinstance(written.node, syntax.Network)
-        table = (
-            network_machine(written, written.node).table if isinstance(written.node, syntax.Network) else given.table
-        )
+        network = written.node if isinstance(written.node, syntax.Network) else None
+        table = network_machine(written, network).table if network else given.table
         end = self.insert(table, start, None, self.state)
         if written.evaluator.spelling(written.node):
             label = table.leaving(0)[0][:2] if len(table.arcs) else EMPTY
@@ -205,7 +203,7 @@ class _Thompson(_Assembly):
         name = shortened(given.node.pattern if isinstance(given.node, syntax.Pattern) else label_text(given.node))
         if _is_plain_leaf(written):
             return self.done(Expression(name if name[0] in "[." else f" {name} ", name), "A class", start, end)
-        rule = "A whole machine, as it was " + ("written" if is_network else "compiled")
+        rule = "A whole machine, as it was " + ("written" if network else "compiled")
         is_name = isinstance(given.node, syntax.Name | syntax.Call)
         return self.done(Expression(f" {name} " if is_name else f"({name})", name), rule, start, end)
 

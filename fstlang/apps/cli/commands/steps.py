@@ -19,9 +19,7 @@ GOALS = ("nfa", "dfa", "minimal", "regex", "product", "cnf")
 @options.model
 @click.option("--to", required=True, type=click.Choice(GOALS), help="What to construct.")
 @click.option("--step", type=click.IntRange(1), metavar="N", help="Show this step alone, as for one slide.")
-@click.option(
-    "--eliminate", multiple=True, metavar="STATE", help="With --to regex: a state to go first; may be repeated."
-)
+@click.option("--eliminate", multiple=True, metavar="STATE", help="With --to regex: these states go first.")
 @options.output_file("Draw the steps in a .svg, .png, .pdf or .dot file.", required=False)
 @options.format_of("Construction")
 def steps(
