@@ -261,16 +261,21 @@ def draw(
     chart: bool = False,
     forest: bool = False,
     dependencies: bool = False,
+    tree: int | None = None,
+    splits: bool = False,
+    pointers: bool = False,
+    probabilities: bool = False,
 ) -> None:
     """Write a picture of a model, a tree, a chart, a trellis or a construction: SVG, PNG, PDF or DOT, by the ending.
 
-    The options are those of `fstlang draw`. A chart takes `forest`, and a chart or a parse `dependencies`.
+    The options are those of `fstlang draw`. A chart takes those for a sentence, and a parse `dependencies`.
     """
     from fstlang.models.pictures import picture_of, result_picture
     from fstlang.workbench.drawing.pictures import write_picture
 
     check_type("word", word, str | None, "a string")
-    view = View(word, bool(expand), sentence, bool(chart), bool(forest), bool(dependencies))
+    details = bool(splits), bool(pointers), bool(probabilities)
+    view = View(word, bool(expand), sentence, bool(chart), bool(forest), bool(dependencies), tree, *details)
     if len(asked := [name for name in view.given if name in ("chart", "forest", "dependencies")]) > 1:
         raise ValueError(f"{asked[0]} and {asked[1]} are two pictures; ask for one")
     picture = picture_of(_model_of(model), view) if isinstance(model, Loadable) else result_picture(model, view)

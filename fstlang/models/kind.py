@@ -34,6 +34,10 @@ class View(NamedTuple):
     chart: bool = False
     forest: bool = False
     dependencies: bool = False
+    tree: int | None = None
+    splits: bool = False
+    pointers: bool = False
+    probabilities: bool = False
 
     @property
     def given(self) -> list[str]:

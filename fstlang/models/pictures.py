@@ -38,12 +38,12 @@ def result_picture(result: object, view: View) -> pydot.Dot:
     if not isinstance(result, Tree | Dependencies | Chart | Trellis):
         raise TypeError(f"a model, a tree, a chart or a trellis can be drawn, not {type(result).__name__}")
     heeded: tuple[str, ...] = ("dependencies",) if isinstance(result, Parse | Dependencies | Chart) else ()
-    heeded += ("chart", "forest") if isinstance(result, Chart) else ()
+    heeded += ("chart", "forest", "tree", "splits", "pointers", "probabilities") if isinstance(result, Chart) else ()
     _refuse_others(view, heeded, f"a {type(result).__name__}")
     if isinstance(result, Dependencies):
         return dependencies_picture(result)
-    if view.dependencies and isinstance(result, Parse | Chart):
+    if view.dependencies and isinstance(result, Parse):
         return dependencies_picture(result.dependencies())
     if isinstance(result, Chart):
-        return sentence_picture(result, "forest" if view.forest else "chart")
+        return sentence_picture(result, view._replace(chart=not (view.forest or view.dependencies)))
     return tree_picture(result) if isinstance(result, Tree) else trellis_picture(result)

@@ -39,9 +39,9 @@ class Findings(NamedTuple):
     lists_all: bool = False  # however many are alike
 
 
-def probability_text(log_probability: float) -> str:
-    """Six digits, even of a number too small or too large for a float."""
+def probability_text(log_probability: float, digits: int = 6) -> str:
+    """Even of a number too small or too large for a float."""
     if abs(log_probability) < 300 or log_probability == -inf:
-        return f"{10**log_probability:.6g}"
+        return f"{10**log_probability:.{digits}g}"
     exponent = floor(round(log_probability, 6))  # or 9.999999 would be written as 10
-    return f"{10 ** (log_probability - exponent):.6g}e{exponent}"
+    return f"{10 ** (log_probability - exponent):.{digits}g}e{exponent}"

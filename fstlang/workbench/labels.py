@@ -1,6 +1,7 @@
 """How arcs are written for people, in pictures and in tables."""
 
 from collections.abc import Iterable
+from math import exp
 
 from fstlang.base.symbols import EDGE, EPSILON, FIRST_SYMBOL, RESERVED, UNKNOWN, is_mark
 from fstlang.fst.table import ArcTable, format_weight
@@ -26,6 +27,11 @@ def arc_text(table: ArcTable, upper: int, lower: int, weight: float = 0) -> str:
 
 def with_weight(text: str, weight: float) -> str:
     return f"{text}/{format_weight(weight)}" if weight else text
+
+
+def with_probability(text: str, cost: float, *, even_one: bool = False) -> str:
+    """A cost is a negative natural logarithm."""
+    return f"{text} {exp(min(-cost, 700)):.3g}" if even_one or abs(cost) > 1e-6 else text
 
 
 def with_ranges(texts: Iterable[str]) -> list[str]:

@@ -36,7 +36,10 @@ INTERNAL = {
     "TaggerEvaluation": "mistagged",
     "DerivationStep": "shown",
     "Tree": "shows_features",
-    "Trellis": "cells cell_tags column_ends cell_forward cell_backward cell_words cell_posteriors path_cells",
+    "Trellis": "cells cell_tags column_ends cell_forward cell_backward cell_words cell_posteriors path_cells"
+    " cell_steps has_emissions",
+    "Chart": "figure",
+    "Step": "drawing",
 }
 OPTION = r"(?<![\w-])--[a-z][a-z-]*"
 

@@ -47,7 +47,7 @@ PAIRS = [*LETTERS[:7], '"a":"b"', '"a":""', '"":"b"', '"ab":"c"', '(.:"a")', '("
 
 @st.composite
 def networks(draw, labels, name="M"):
-    states = st.sampled_from(["s", "t", "u", "in"])
+    states = st.sampled_from(["s", "t", "u", "F"])
     arcs = draw(st.lists(st.tuples(states, states, st.sampled_from(labels)), min_size=1, max_size=7))
     arcs.append(("s", arcs[0][0], labels[0]))
     finals = draw(st.sets(st.sampled_from([state for arc in arcs for state in arc[:2]]), min_size=1))

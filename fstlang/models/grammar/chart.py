@@ -10,12 +10,14 @@ from math import ceil, inf, log, log10
 from typing import TYPE_CHECKING, NamedTuple
 
 from fstlang.base import interrupts
+from fstlang.base.arguments import check_type
 from fstlang.base.diagnostics import FstlangError, MoreResults, shortened
 from fstlang.base.host import public
 from fstlang.base.limits import MAX_RESULTS, RESULTS_OF_INFINITELY_MANY, too_large
 from fstlang.models.grammar import limits
+from fstlang.models.grammar.chart_entries import Details, detailed_chart
 from fstlang.models.grammar.dependencies import Dependencies, dependencies_of, meanings_of, require_heads
-from fstlang.models.grammar.figures import chart_art, chart_figure
+from fstlang.models.grammar.figures import Figure, chart_art
 from fstlang.models.grammar.lazy_lists import LazyList
 from fstlang.models.grammar.parsing.parser import Parser, Tags
 from fstlang.models.grammar.parsing.tables import NONE
@@ -142,9 +144,24 @@ class Chart:
 
         return forest_graph(self.forest)
 
-    def svg(self) -> str:
-        """The triangle as a picture."""
-        return chart_figure(self.words, self.cells()).svg()
+    def tree(self, number: int) -> Parse:
+        """Counted from 1, in the order of `trees`."""
+        check_type("tree", number, int, "a whole number")
+        if not 1 <= number <= MAX_RESULTS:
+            raise ValueError(f"tree must be a number from 1 to {MAX_RESULTS:,}")
+        if found := next(islice(self.trees(), number - 1, None), None):
+            return found
+        raise FstlangError(f"there is no tree {number}", hint=f"the sentence has {count_text(self.count())}")
+
+    def figure(self, tree: int | None, details: Details) -> Figure:
+        lit = next(self.trees(), None) if tree is None else self.tree(tree)
+        return detailed_chart(self.forest, self.words, lit, details)
+
+    def svg(
+        self, tree: int | None = None, *, splits: bool = False, pointers: bool = False, probabilities: bool = False
+    ) -> str:
+        """The triangle as a picture, with the best tree lit up, or the one of that number."""
+        return self.figure(tree, Details(splits, pointers, probabilities)).svg()
 
     def _repr_svg_(self) -> str | None:
         return self.svg() if len(self.words) <= limits.MAX_DRAWN_WORDS else None

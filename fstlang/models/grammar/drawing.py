@@ -13,6 +13,7 @@ from fstlang.fst.atoms import numbered
 from fstlang.fst.table import NOT_FINAL, Arc, ArcTable
 from fstlang.models.grammar import figures
 from fstlang.models.grammar.chart import Chart
+from fstlang.models.grammar.chart_entries import Details
 from fstlang.models.grammar.dependencies import Dependencies, figure_of
 from fstlang.models.grammar.failure import failure_of
 from fstlang.models.grammar.grammar import Grammar
@@ -30,24 +31,27 @@ POINTS_AN_INCH = 72
 
 def grammar_picture(grammar: Grammar, view: View) -> pydot.Dot:
     """The rules as a recursive transition network; or of a sentence the best tree, or another view."""
-    shown = "chart" if view.chart else "forest" if view.forest else "dependencies" if view.dependencies else "tree"
-    if view.sentence is None and shown != "tree":
-        raise ValueError(f"{shown} needs a sentence")
-    return _network_picture(grammar) if view.sentence is None else sentence_picture(grammar.chart(view.sentence), shown)
+    if view.sentence is None and view.given:
+        raise ValueError(f"{view.given[0]} needs a sentence")
+    return _network_picture(grammar) if view.sentence is None else sentence_picture(grammar.chart(view.sentence), view)
 
 
-def sentence_picture(chart: Chart, view: str) -> pydot.Dot:
-    """`view` is tree, chart, forest or dependencies."""
-    if view == "dependencies":
-        return dependencies_picture(chart.dependencies())
-    if view == "chart":
+def sentence_picture(chart: Chart, view: View) -> pydot.Dot:
+    details = Details(view.splits, view.pointers, view.probabilities)
+    if not view.chart and (asked := [name for name in view.given if name in Details._fields]):
+        raise ValueError(f"{asked[0]} is only for a chart")
+    if view.forest and view.tree is not None:
+        raise ValueError("a forest holds every tree")
+    if view.dependencies:
+        return dependencies_picture((chart if view.tree is None else chart.tree(view.tree)).dependencies())
+    if view.chart:
         if len(chart.words) > MAX_DRAWN_WORDS:
             raise limits.too_large("words in the picture of a chart", MAX_DRAWN_WORDS, "try a shorter sentence")
-        return figure_picture(figures.chart_figure(chart.words, chart.cells()))
+        return figure_picture(chart.figure(view.tree, details))
     if failure := failure_of(chart):
         cause = str(failure).replace("\n", "; ")
         raise FstlangError(f"the sentence has no parse: {cause}", hint="--chart draws what was found")
-    return tree_picture(next(chart.trees())) if view == "tree" else _forest_picture(chart)
+    return _forest_picture(chart) if view.forest else tree_picture(chart.tree(1 if view.tree is None else view.tree))
 
 
 def tree_picture(tree: Tree) -> pydot.Dot:
@@ -73,9 +77,9 @@ def figure_picture(figure: figures.Figure) -> pydot.Dot:
         size = {"width": f"{width / POINTS_AN_INCH:f}", "height": f"{height / POINTS_AN_INCH:f}"}
         colours = {"color": pictures.FAINT, "fillcolor": f'"{figures.COLOURS[fill]}"'}
         add(x + width / 2, y + height / 2, label='""', shape="box", style="filled", **size, **colours)
-    for x, y, u, v in figure.lines:
+    for x, y, u, v, colour in figure.strokes():
         first, last = (add(*end, shape="point", width="0", style="invis") for end in ((x, y), (u, v)))
-        picture.add_edge(pydot.Edge(first, last, dir="none", color=pictures.FAINT))
+        picture.add_edge(pydot.Edge(first, last, dir="none", color=f'"{figures.COLOURS[colour]}"'))
     for x, y, text, colour in figure.texts:
         add(x, y, label=pictures.label(text), fontcolor=f'"{figures.COLOURS[colour]}"')
     return picture

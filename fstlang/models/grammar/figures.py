@@ -5,20 +5,35 @@ Subtrees stand side by side, with their parent centred above them. That takes on
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import accumulate, pairwise
+from math import atan2, cos, sin
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import display_width, printable
 
 LETTER, LINE, LEVEL, MARGIN, FONT_SIZE = 9.5, 18, 46, 14, 14
-ARC_LEVEL, ARROW = 30, 4
-COLOURS = {"label": "#1f2933", "word": "#d9480f", "faint": "#9aa5b1", "filled": "#eef4fb", "blank": "#ffffff"}
+ARC_LEVEL, ARROW, INSET = 30, 4, 5
+COLOURS = {
+    "label": "#1f2933",
+    "word": "#d9480f",
+    "faint": "#9aa5b1",
+    "filled": "#eef4fb",
+    "blank": "#ffffff",
+    "lit": "#fff1e6",
+}
 MOST_IN_A_CELL = 8
 
-Cells = Mapping[tuple[int, int], Sequence[str]]
+Extent = tuple[int, int]  # the words from one up to another, counted from 0
+Cells = Mapping[Extent, Sequence[str]]
+
+
+class ChartEntry(NamedTuple):
+    text: str
+    is_lit: bool = False
+    goals: tuple[Extent, ...] = ()  # the cells that its arrows lead to
 
 
 @dataclass
@@ -30,6 +45,15 @@ class Figure:
     boxes: list[tuple[float, float, float, float, str]] = field(default_factory=list)
     lines: list[tuple[float, float, float, float]] = field(default_factory=list)
     texts: list[tuple[float, float, str, str]] = field(default_factory=list)
+    arrows: list[tuple[float, float, float, float]] = field(default_factory=list)  # in the colour of words
+
+    def strokes(self) -> Iterator[tuple[float, float, float, float, str]]:
+        """The lines, and each arrow as three more."""
+        yield from ((*line, "faint") for line in self.lines)
+        for x, y, u, v in self.arrows:
+            back = atan2(y - v, x - u)
+            barbs = [(u + 2 * ARROW * cos(back + turn), v + 2 * ARROW * sin(back + turn)) for turn in (-0.4, 0.4)]
+            yield from ((*start, u, v, "word") for start in [(x, y), *barbs])
 
     def svg(self) -> str:
         width, height = self.width + 2 * MARGIN, self.height + 2 * MARGIN
@@ -43,7 +67,8 @@ class Figure:
         for x, y, wide, high, fill in self.boxes:
             size = f'width="{wide:g}" height="{high:g}"'
             parts.append(f'<rect x="{x:g}" y="{y:g}" {size} fill="{COLOURS[fill]}" {stroke}/>')
-        parts += [f'<line x1="{x:g}" y1="{y:g}" x2="{u:g}" y2="{v:g}" {stroke}/>' for x, y, u, v in self.lines]
+        for x, y, u, v, colour in self.strokes():
+            parts.append(f'<line x1="{x:g}" y1="{y:g}" x2="{u:g}" y2="{v:g}" stroke="{COLOURS[colour]}"/>')
         for x, y, text, colour in self.texts:
             parts.append(f'<text x="{x:g}" y="{y + 5:g}" fill="{COLOURS[colour]}">{escape(printable(text))}</text>')
         return "\n".join([*parts, "</svg>\n"])
@@ -168,10 +193,7 @@ def _triangle(words: Sequence[str], cells: Cells) -> tuple[dict[tuple[int, int],
     texts = {}
     for row in range(len(words)):
         for column in range(row, len(words)):
-            labels = list(cells.get((row, column + 1), ()))
-            if len(labels) > MOST_IN_A_CELL:
-                labels[MOST_IN_A_CELL - 1 :] = [f"+{len(labels) - MOST_IN_A_CELL + 1} more"]
-            texts[row, column] = [*map(printable, labels)]
+            texts[row, column] = [*map(printable, cells.get((row, column + 1), ()))]
     columns = ([_heading(words, c), *(t for row in range(c + 1) for t in texts[row, c])] for c in range(len(words)))
     widths = [max(map(display_width, lines)) for lines in columns]
     return texts, widths, [max(1, *(len(texts[row, c]) for c in range(row, len(words)))) for row in range(len(words))]
@@ -181,11 +203,17 @@ def _heading(words: Sequence[str], column: int) -> str:
     return f"{column + 1} {printable(words[column])}"
 
 
+def _fewer(labels: Sequence[str]) -> Sequence[str]:
+    if len(labels) <= MOST_IN_A_CELL:
+        return labels
+    return [*labels[: MOST_IN_A_CELL - 1], f"+{len(labels) - MOST_IN_A_CELL + 1} more"]
+
+
 def chart_art(words: Sequence[str], cells: Cells) -> str:
     """The cell in row i and column j holds what spans the words i to j."""
     if not words:
         return " ".join(cells.get((0, 0), ()))
-    texts, widths, heights = _triangle(words, cells)
+    texts, widths, heights = _triangle(words, {span: _fewer(labels) for span, labels in cells.items()})
     edges = list(accumulate((width + 3 for width in widths), initial=len(str(len(words))) + 1))
 
     def rule(row: int, signs: str) -> str:
@@ -202,16 +230,27 @@ def chart_art(words: Sequence[str], cells: Cells) -> str:
     return "\n".join(rows)
 
 
-def chart_figure(words: Sequence[str], cells: Cells) -> Figure:
-    texts, widths, heights = _triangle(words, cells)
-    xs = list(accumulate(((width + 2) * LETTER for width in widths), initial=3 * LETTER))
+def chart_figure(words: Sequence[str], cells: Mapping[Extent, Sequence[ChartEntry]]) -> Figure:
+    texts, widths, heights = _triangle(words, {span: [entry.text for entry in cell] for span, cell in cells.items()})
+    # Long lines are mostly narrow signs and spaces.
+    xs = list(accumulate(((width + 2 - max(width - 8, 0) / 7) * LETTER for width in widths), initial=3 * LETTER))
     ys = list(accumulate(((height + 1) * LINE for height in heights), initial=1.5 * LINE))
     figure = Figure(xs[-1], ys[-1])
     for at in range(len(words)):
         figure.texts.append(((xs[at] + xs[at + 1]) / 2, LINE / 2, _heading(words, at), "word"))
         figure.texts.append((xs[at] - 1.5 * LETTER, ys[at] + LINE, str(at + 1), "faint"))
     for (row, column), lines in texts.items():
-        x, y, right = xs[column], ys[row], xs[column + 1]
-        figure.boxes.append((x, y, right - x, ys[row + 1] - y, "filled" if lines else "blank"))
-        figure.texts += [((x + right) / 2, y + LINE * at, text, "label") for at, text in enumerate(lines, 1)]
+        x, y, right, entries = xs[column], ys[row], xs[column + 1], cells.get((row, column + 1), ())
+        fill = "lit" if any(entry.is_lit for entry in entries) else "filled" if lines else "blank"
+        figure.boxes.append((x, y, right - x, ys[row + 1] - y, fill))
+        for at, (text, entry) in enumerate(zip(lines, entries, strict=True), 1):
+            figure.texts.append(((x + right) / 2, y + LINE * at, text, "word" if entry.is_lit else "label"))
+        # A pointer runs along the edges of cells, where it crosses no text.
+        for start, end in (goal for entry in entries for goal in entry.goals if goal != (row, column + 1)):
+            if start == row < end:
+                figure.arrows.append((x + INSET, y + INSET, xs[end] - 3 * INSET, y + INSET))
+            elif start < end == column + 1:
+                figure.arrows.append((right - INSET, ys[row + 1] - 2 * INSET, right - INSET, ys[start] + 3 * INSET))
+            elif start < end:
+                figure.arrows.append((x + INSET, ys[row + 1] - INSET, xs[end] - INSET, ys[start] + INSET))
     return figure

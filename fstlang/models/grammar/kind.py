@@ -31,7 +31,7 @@ class GrammarKind(Kind["Grammar"]):
     words = ("feature", "word", "unknown", "over", "not")
     header_words = ("over", "treebank", "in", "cnf", "unnormalized")
     command = "parse"
-    views = ("sentence", "chart", "forest", "dependencies")
+    views = ("sentence", "chart", "forest", "dependencies", "tree", "splits", "pointers", "probabilities")
     exports = (
         FileFormat("cnf", (".fstl", ".cnf", ".txt")),
         FileFormat("rules", (".fstl", ".rules", ".txt")),

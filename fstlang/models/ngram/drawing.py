@@ -1,5 +1,7 @@
 """An n-gram model as a Markov chain: a state for each context, and an arrow for each n-gram."""
 
+from functools import partial
+
 import pydot
 
 from fstlang.base import limits
@@ -11,6 +13,9 @@ from fstlang.models.ngram.model import NgramModel
 from fstlang.models.ngram.trie import END, START, UNKNOWN, without_edges
 from fstlang.workbench.drawing.machines import trace_picture, transducer_picture
 from fstlang.workbench.drawing.trace import WordTrace, trace
+from fstlang.workbench.labels import with_probability
+
+ENDED = -1  # in place of a context, after the end of the sentence
 
 
 def ngram_picture(model: NgramModel, *, word: str | None = None, expand: bool = False) -> pydot.Dot:
@@ -18,7 +23,7 @@ def ngram_picture(model: NgramModel, *, word: str | None = None, expand: bool = 
     if word is not None:
         return _text_picture(model, word)
     if expand:
-        return transducer_picture(Transducer(model.as_table(), model.name))
+        return transducer_picture(Transducer(model.as_table(), model.name), weigh=with_probability)
     trie = model.trie
     if len(trie.words) > 10 * limits.MAX_DRAWN_ARCS:
         raise limits.too_large("arrows in a picture", limits.MAX_DRAWN_ARCS, "`fstlang ngrams` shows a part as a table")
@@ -26,20 +31,23 @@ def ngram_picture(model: NgramModel, *, word: str | None = None, expand: bool = 
     names = ["ε", *(text for texts in trie.texts() for text in texts)]
     contexts = [model.scorer.start]
     rows: list[list[Arc]] = []
-    finals = {}
-    for state, context in enumerate(contexts):
+    for context in contexts:
+        if context == ENDED:
+            rows.append([])
+            continue
         moves = [(0, int(trie.suffixes[context]), float(model.backoffs[context]))] if context else []
         for number in trie.words[trie.children[context] : trie.children[context + 1]].tolist():
             score, target, _ = model.scorer.step(context, number)
-            if number == END:
-                finals[state] = round(score * TO_COST, 2)
-            elif number != START:
-                moves.append((label_of[trie.vocabulary[number]], target, score))
+            if number != START:
+                moves.append((label_of[trie.vocabulary[number]], ENDED if number == END else target, score))
         moves = [move for move in moves if move[2] > -float("inf")]
         contexts += dict.fromkeys(target for _, target, _ in moves if target not in contexts)
-        rows.append([(label, label, contexts.index(to), round(score * TO_COST, 2)) for label, to, score in moves])
-    table = ArcTable.from_rows(alphabet, rows, finals)
-    return transducer_picture(Transducer(table, model.name, diagram=Diagram(table, tuple(names[c] for c in contexts))))
+        rows.append([(label, label, contexts.index(to), score * TO_COST) for label, to, score in moves])
+    table = ArcTable.from_rows(alphabet, rows, {state: 0 for state, c in enumerate(contexts) if c == ENDED})
+    titles = tuple(trie.vocabulary[END] if context == ENDED else names[context] for context in contexts)
+    return transducer_picture(
+        Transducer(table, model.name, diagram=Diagram(table, titles)), weigh=partial(with_probability, even_one=True)
+    )
 
 
 def _text_picture(model: NgramModel, text: str) -> pydot.Dot:
@@ -51,4 +59,4 @@ def _text_picture(model: NgramModel, text: str) -> pydot.Dot:
     # One impossible sentence makes the whole text so.
     shown = [traced for traced in traces if not traced.succeeded] or traces
     tried, succeeded = (set().union(*arcs) for arcs in zip(*shown, strict=True))
-    return trace_picture(machine.table, text, WordTrace(tried, succeeded))
+    return trace_picture(machine.table, text, WordTrace(tried, succeeded), weigh=with_probability)

@@ -319,6 +319,16 @@ cdef class Decoder:
                 start = ends[sentence]
         return as_bytes(best.data(), 4 * best.size())
 
+    def steps(self, const unsigned char[::1] listed):
+        """The score of every step between the cells that `trellis` has given, by their target and then their source."""
+        cdef const TrellisCell* cells = <const TrellisCell*>&listed[0]
+        cdef vector[double] scores
+        cdef int at, source
+        for at in range(1, listed.shape[0] // sizeof(TrellisCell)):
+            for source in range(cells[at].first, cells[at].last):
+                scores.push_back(self.step(cells, source, cells[at].tag))
+        return as_bytes(scores.data(), 8 * scores.size())
+
     def trellis(self, word_offsets, word_rows, step_counts):
         """Of one sentence: where it is stuck; the cells; the ends of the columns; the forward and backward scores.
 

@@ -131,7 +131,10 @@ class DecodingTagger(Tagger):
         stuck, cells, ends, forward, backward = self._decoder.trellis(*self.rows_of([words]), step_counts)
         listed = np.frombuffer(cells, CELL)
         tags, sums = self._tag_numbers[listed["tag"]], (np.frombuffer(forward), np.frombuffer(backward))
-        return Trellis(words, self.tags, None if stuck < 0 else stuck, listed, tags, np.frombuffer(ends, "i4"), *sums)
+        is_small = step_counts is None and (listed["last"] - listed["first"]).sum() <= limits.MAX_KEPT_STEPS
+        arcs = np.frombuffer(self._decoder.steps(cells) if is_small else b""), self.method == "hmm"
+        columns = np.frombuffer(ends, "i4")
+        return Trellis(words, self.tags, None if stuck < 0 else stuck, listed, tags, columns, *sums, *arcs)
 
     def posteriors(self, sentence: str | Words) -> list[dict[str, float]]:
         """For each word, the probability of each possible tag, the likeliest first."""

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from html import escape
+from itertools import chain
 
 import numpy as np
 import pydot
 
-from fstlang.base.diagnostics import FstlangError, printable, shortened
+from fstlang.base.diagnostics import FstlangError, display_width, printable, shortened
 from fstlang.base.limits import MAX_DRAWN_ARCS, too_large
+from fstlang.models.results import probability_text
 from fstlang.models.tagger import limits
 from fstlang.models.tagger.decoding import DecodingTagger
 from fstlang.models.tagger.hmm.model import HiddenMarkovModel
@@ -19,6 +21,10 @@ from fstlang.models.tagger.trellis import Trellis
 from fstlang.workbench.drawing import pictures
 
 MOST_EMISSIONS = 6
+MOST_FULLY_NUMBERED = 3  # cells in a column
+LETTER, GAP, ROW = 7.5, 170, 84  # in points: a letter's width, the gap between columns, and a row's height
+_GREY = '"#66727f"'
+_NUMBER = {"shape": "plain", "style": "filled", "fillcolor": "white", "fontsize": "11"}
 MOST_CONFUSED_TAGS = 50
 _LIT = {"color": pictures.ACCENT, "fontcolor": pictures.ACCENT, "penwidth": "2"}
 _DOTTED = {"color": pictures.FAINT, "style": "dotted"}
@@ -64,35 +70,56 @@ def _states_picture(model: HiddenMarkovModel) -> pydot.Dot:
     return picture
 
 
+def _arc_text(trellis: Trellis, source: int, cell: int) -> str:
+    """What the path is multiplied by: for an HMM, the transition and the emission."""
+    cells = trellis.cells
+    emission = cells["emission"][cell]
+    if len(trellis.cell_steps):
+        step = trellis.cell_steps[(cells["last"] - cells["first"])[:cell].sum() + source - cells["first"][cell]]
+    elif source == cells["back"][cell]:
+        step = cells["score"][cell] - emission - cells["score"][source]
+    else:
+        return ""
+    factors = (step, emission) if trellis.has_emissions else (step + emission,)
+    return " × ".join(probability_text(factor / math.log(10), digits=3) for factor in factors)
+
+
 def trellis_picture(trellis: Trellis) -> pydot.Dot:
     """Each cell with its Viterbi score and the arrow that it came by. Of many tags, a word shows its best."""
     if not 0 < len(trellis.words) <= (most := limits.MAX_DRAWN_CELLS // 2):
         raise FstlangError(f"a trellis is drawn for 1 to {most} words", hint="print it with `tag --trellis`")
     cells, path = trellis.cells, set(trellis.path_cells)
     room = min(6, limits.MAX_DRAWN_CELLS // len(trellis.words))
-    picture = pictures.new_picture(rankdir="LR", nodesep="0.2", ranksep="0.7", splines="line")
-    picture.add_node(pydot.Node("c0", label="start", shape="plaintext"))
-    picture.add_node(pydot.Node("w0", label='""', shape="plaintext"))
-    shown, hidden = [0], 0
+    picture = pictures.new_picture(layout="nop", splines="line", outputorder="edgesfirst")
+    shown, hidden, x = {0: -ROW / 2}, 0, 0.0  # the cells of the last column with their heights, and its right edge
+    picture.add_node(pydot.Node("c0", label="start", shape="plain", pos=f'"-14,{shown[0]}"'))
     for at, word in enumerate(trellis.words):
         column = np.flatnonzero((trellis.cell_words == at) & (cells["score"] > -np.inf)).tolist()
-        best = sorted(column, key=lambda cell: (cell not in path, -cells["score"][cell]))[:room]
+        best = sorted(sorted(column, key=lambda cell: (cell not in path, -cells["score"][cell]))[:room])
         hidden += len(column) - len(best)
-        rank, above = pydot.Subgraph(rank="same"), f"w{at + 1}"
-        rank.add_node(pydot.Node(above, label=pictures.label(shortened(word)), shape="plaintext", fontsize="14"))
-        picture.add_edge(pydot.Edge(f"w{at}", above, style="invis", weight="100"))
-        for cell in sorted(best):
+        lines = {cell: [trellis.tags[trellis.cell_tags[cell]], score_text(cells["score"][cell])] for cell in best}
+        if len(column) > len(set(trellis.cell_tags[column])) and at:
+            for cell in best:
+                lines[cell][0] = f"{trellis.tags[trellis.cell_tags[cells['back'][cell]]]} → {lines[cell][0]}"
+        width = LETTER * max(display_width(text) + 2 for text in [shortened(word), *chain(*lines.values())])
+        middle, heights = x + GAP + width / 2, {cell: -ROW * row for row, cell in enumerate(best)}
+        heading = pictures.label(shortened(word))
+        picture.add_node(pydot.Node(f"w{at + 1}", label=heading, shape="plain", fontsize="14", pos=f'"{middle},40"'))
+        # Where all arrows have numbers, those stand near the source; else only one into each cell has any.
+        is_sparse = max(len(shown), len(best)) <= MOST_FULLY_NUMBERED
+        along = 0.5 if len(shown) == 1 else 0.27 if is_sparse else 0.76
+        for cell, y in heights.items():
             look = {**_LIT, "fillcolor": pictures.HIGHLIGHT, "fontcolor": pictures.INK} if cell in path else {}
-            lines = trellis.tags[trellis.cell_tags[cell]], score_text(cells["score"][cell])
-            if len(column) > len(set(trellis.cell_tags[column])) and at:
-                lines = f"{trellis.tags[trellis.cell_tags[cells['back'][cell]]]} → {lines[0]}", lines[1]
-            rank.add_node(box(f"c{cell}", *lines, **look))
-            rank.add_edge(pydot.Edge(above, above := f"c{cell}", style="invis"))
-            for source in set(shown) & set(range(cells["first"][cell], cells["last"][cell])):
-                look = _DOTTED if source != cells["back"][cell] else _LIT if cell in path else {}
+            picture.add_node(box(f"c{cell}", *lines[cell], pos=f'"{middle},{y}"', width=f"{width / 72:f}", **look))
+            for source in (source for source in shown if cells["first"][cell] <= source < cells["last"][cell]):
+                is_back = source == cells["back"][cell]
+                look = _DOTTED if not is_back else _LIT if cell in path else {}
                 picture.add_edge(pydot.Edge(f"c{source}:e", f"c{cell}:w", **look))  # type: ignore[arg-type]
-        picture.add_subgraph(rank)
-        shown = best
+                if (is_back or is_sparse) and (text := _arc_text(trellis, source, cell)):
+                    place = f'"{x + along * GAP:g},{shown[source] + along * (y - shown[source]):g}"'
+                    colour = look.get("fontcolor", pictures.INK if is_back else _GREY)
+                    picture.add_node(box(f"a{source}_{cell}", text, pos=place, fontcolor=colour, **_NUMBER))
+        shown, x = heights, x + GAP + width
     summary = f"best path {score_text(trellis.log_best)}; all paths {score_text(trellis.log_total)}"
     left_out = f"; {hidden:,} weaker cells are not shown" if hidden else ""
     picture.set("label", pictures.label((summary if trellis.stuck is None else why_stuck(trellis)) + left_out))

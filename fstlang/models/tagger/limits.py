@@ -11,3 +11,4 @@ MAX_FEATURE_WEIGHT = 100
 MAX_ITERATIONS = 100_000
 MAX_RULES = 100_000
 MAX_TRANSDUCER_ENTRIES = 1_000_000
+MAX_KEPT_STEPS = 5_000  # between the cells of a trellis; with more, a picture has numbers only on the back-pointers

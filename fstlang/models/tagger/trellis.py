@@ -10,7 +10,12 @@ from fstlang.base.host import public
 from fstlang.models.tagger.sparse import Floats, Integers
 from fstlang.text.units import Words
 
-CELL = np.dtype([*((name, "i4") for name in ("tag", "first", "last", "back")), ("score", "f8"), ("", "f8", 2)])
+CELL = np.dtype(
+    [
+        *((name, "i4") for name in ("tag", "first", "last", "back")),
+        *((name, "f8") for name in ("score", "emission", "norm")),
+    ]
+)
 
 
 @public
@@ -29,6 +34,8 @@ class Trellis:
     column_ends: Integers
     cell_forward: Floats
     cell_backward: Floats
+    cell_steps: Floats  # into each cell in turn, from each of its sources; empty if they are too many to draw
+    has_emissions: bool  # whether a step and an emission are each a probability, as in an HMM
 
     @property
     def log_total(self) -> float:

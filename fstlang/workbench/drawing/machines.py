@@ -1,6 +1,6 @@
 """Pictures of machines."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ LONGEST_IN_A_CIRCLE = 4
 STATE_NAME_WIDTH = 12
 LEGIBLE_STATES = limits.MAX_DRAWN_STATES // 3  # a word's path gets lost among more
 
+Weigh = Callable[[str, float], str]  # writes a weight after a label
+
 
 class Labels(NamedTuple):
     bright: list[str]
@@ -30,7 +32,9 @@ class TooLargeToDraw(limits.LimitError):
     pass
 
 
-def transducer_picture(model: Transducer, *, word: str | None = None, expand: bool = False) -> pydot.Dot:
+def transducer_picture(
+    model: Transducer, *, word: str | None = None, expand: bool = False, weigh: Weigh = with_weight
+) -> pydot.Dot:
     if word is not None:
         return word_picture(model, word)
     if model.diagram and not expand:
@@ -43,7 +47,9 @@ def transducer_picture(model: Transducer, *, word: str | None = None, expand: bo
             f"limited to {limits.MAX_DRAWN_STATES} states and {limits.MAX_DRAWN_ARCS} arrows",
             hint="draw the part that one word touches, with --word WORD",
         )
-    return machine_picture(table, all_arcs(table), names=names, stacked=table is not model.table, caption=caption)
+    return machine_picture(
+        table, all_arcs(table), names=names, stacked=table is not model.table, caption=caption, weigh=weigh
+    )
 
 
 def is_drawable(table: ArcTable) -> bool:
@@ -70,10 +76,12 @@ def word_picture(model: Transducer, word: str, *, alone: bool = False) -> pydot.
     return trace_picture(model.table, word, traced, alone=alone)
 
 
-def trace_picture(table: ArcTable, word: str, traced: WordTrace, *, alone: bool = False) -> pydot.Dot:
+def trace_picture(
+    table: ArcTable, word: str, traced: WordTrace, *, alone: bool = False, weigh: Weigh = with_weight
+) -> pydot.Dot:
     """The word's paths lit up, within as much of the machine as can be shown; with `alone`, nothing but them."""
     if not alone and table.states <= LEGIBLE_STATES and is_drawable(table):
-        return machine_picture(table, sorted({*all_arcs(table), *traced.succeeded}), traced.succeeded)
+        return machine_picture(table, sorted({*all_arcs(table), *traced.succeeded}), traced.succeeded, weigh=weigh)
     arcs = traced.succeeded or traced.tried
     if len({(state, arc[2]) for state, arc in arcs}) > limits.MAX_DRAWN_ARCS:
         raise TooLargeToDraw(
@@ -82,7 +90,7 @@ def trace_picture(table: ArcTable, word: str, traced: WordTrace, *, alone: bool 
         )
     # The numbers of a large machine's states say nothing, and take more room than the letters.
     names = [""] * table.states if table.states > limits.MAX_DRAWN_STATES else ()
-    picture = machine_picture(table, sorted(arcs), traced.succeeded, names=names)
+    picture = machine_picture(table, sorted(arcs), traced.succeeded, names=names, weigh=weigh)
     verdict = "the paths of" if traced.succeeded else "the dead ends of"
     picture.set("label", pictures.label(f"{verdict} {word}, in a machine of {table.states:,} states"))
     return picture
@@ -97,6 +105,7 @@ def machine_picture(
     stacked: bool = False,
     labels: Mapping[StateArc, Labels] | None = None,
     caption: str = "",
+    weigh: Weigh = with_weight,
 ) -> pydot.Dot:
     """Parallel arcs share one arrow, so that lighting some of them up leaves the layout much as it was.
 
@@ -111,7 +120,7 @@ def machine_picture(
     for state in sorted({0, *(end for source, arc in arcs for end in (source, arc[2]))}):
         weight = float(table.finals[state])
         name = names[state] if names else f"q{state}"
-        text = name if weight == NOT_FINAL else with_weight(name, weight)
+        text = name if weight in (0, NOT_FINAL) else weigh(name, weight)
         picture.add_node(
             pydot.Node(
                 f"s{state}",
@@ -133,7 +142,7 @@ def machine_picture(
             bright += labels[state, arc].bright
             plain += labels[state, arc].plain
         else:
-            (bright if (state, arc) in lit else plain).append(arc_text(table, arc[0], arc[1], arc[3]))
+            (bright if (state, arc) in lit else plain).append(weigh(arc_text(table, arc[0], arc[1]), arc[3]))
     for (source, target), both in arrows.items():
         bright, plain = (_lines(texts, stacked=stacked) for texts in both)
         label = pictures.partly_lit_label(bright, plain) if bright and plain else pictures.label(*bright, *plain)

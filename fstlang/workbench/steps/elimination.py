@@ -76,7 +76,7 @@ def elimination(machine: Automaton, first: Sequence[str] = ()) -> tuple[list[Ste
         if name not in machine.names:
             hint = did_you_mean(name, machine.names, f"there are {shortened(', '.join(machine.names), 100)}")
             raise FstlangError(f"there is no state {name}", hint=hint)
-    names = [unused_name("in", machine.names), *machine.names, unused_name("out", machine.names)]
+    names = [unused_name("S", machine.names), *machine.names, unused_name("F", machine.names)]
     arrows, end = _generalised(machine), len(names) - 1
     added = [arrow for arrow in arrows if arrow[0] == 0 or arrow[1] == end]
     text = f"ε leads from {names[0]} to the old start, and from each old final state to {names[-1]}."

@@ -13,6 +13,7 @@ from support import FSTLANG, ROOT, run
 import fstlang
 from fstlang.loading.building import build_files
 from fstlang.models.grammar.drawing import sentence_picture
+from fstlang.models.kind import View
 from fstlang.models.testing import run_tests
 
 EXAMPLES = [ROOT / "examples" / f"{name}.fstl" for name in ("cky", "ambiguity", "normal-form", "network")]
@@ -109,7 +110,7 @@ def test_ctrl_c_stops_the_kernel(here):
 
 def test_a_forest_is_drawn_in_the_rules_as_written(here):
     source = here("g.fstl", 'grammar G {\nS -> A A A A\nA -> "a"\n}')
-    picture = sentence_picture(fstlang.load(source).chart("a a a a"), "forest").to_string()
+    picture = sentence_picture(fstlang.load(source).chart("a a a a"), View(forest=True)).to_string()
     assert "…" not in picture and picture.count("->") == 8
 
 

@@ -7,6 +7,7 @@ import click
 
 from fstlang.apps.cli import options
 from fstlang.apps.cli.opening import ModelOptions, checked_arguments, model_in
+from fstlang.base.limits import MAX_RESULTS
 from fstlang.base.progress import announce
 from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle
@@ -24,6 +25,12 @@ from fstlang.output.messages import showing_progress
 @click.option("--chart", is_flag=True, help="With --sentence: draw its CKY chart.")
 @click.option("--forest", is_flag=True, help="With --sentence: draw all its trees, packed.")
 @click.option("--dependencies", is_flag=True, help="With --sentence: draw labelled arcs over its words.")
+@click.option(
+    "--tree", type=click.IntRange(1, MAX_RESULTS), metavar="N", help="Draw or light up this tree, not the best."
+)
+@click.option("--splits", is_flag=True, help="With --chart: show where each constituent splits.")
+@click.option("--pointers", is_flag=True, help="With --chart: show the back-pointers.")
+@click.option("--probabilities", is_flag=True, help="With --chart: show the probability of each constituent.")
 def draw(
     model: ModelOptions,
     output: Path,
@@ -33,6 +40,10 @@ def draw(
     chart: bool,
     forest: bool,
     dependencies: bool,
+    tree: int | None,
+    splits: bool,
+    pointers: bool,
+    probabilities: bool,
 ) -> None:
     """Draw a model, or what it makes of a word or a sentence.
 
@@ -49,9 +60,12 @@ def draw(
     checked_arguments([word or "", sentence or ""])
     if (view := options.one_of(chart=chart, forest=forest, dependencies=dependencies)) and sentence is None:
         raise click.UsageError(f"--{view} needs --sentence")
+    options.refuse_without("sentence", sentence is not None, tree=tree)
+    options.refuse_without("chart", chart, splits=splits, pointers=pointers, probabilities=probabilities)
+    options.one_of(forest=forest, tree=tree)
     bundle = model.bundle()
     chosen = model_in(bundle, [name for name, kind in sorted(KINDS.items()) if kind.offers(Kind.picture)])
-    wanted = View(word, expand, sentence, chart, forest, dependencies)
+    wanted = View(word, expand, sentence, chart, forest, dependencies, tree, splits, pointers, probabilities)
     options.refuse(chosen, **{name: name not in kind_of(chosen).views for name in wanted.given})
     try:
         with showing_progress():
