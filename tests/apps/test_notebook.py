@@ -94,3 +94,10 @@ def test_markup_in_words_stays_text():
     small, large = (fstlang.compile(f'define A = "<i>&" "a"{{{count}}}')._repr_mimebundle_() for count in (1, 200))
     assert "&" in ElementTree.fromstring(small["image/svg+xml"]).itertext()
     assert "<i>&" + "a" * 200 in ElementTree.fromstring(large["text/html"]).itertext()
+
+
+def test_steps_start_from_what_a_cell_wrote(shell):
+    run(shell, 'define First = "a"*\ndefine Second = "b"')
+    assert [step.title for step in fstlang.steps(shell.user_ns["First"], "nfa").steps] == ["a", "a*", "The NFA"]
+    assert shell.run_line_magic("steps", "First --to dfa")._repr_html_().count("<svg") == 4
+    assert shell.run_line_magic("steps", "--to regex").result == '"b"'

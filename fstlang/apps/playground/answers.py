@@ -135,7 +135,11 @@ class InputAnswerer:
                 return {"svg": trees[chosen].svg(features=trees[chosen].shows_features)}
             if view == "Chart" and len(chart.words) <= MAX_DRAWN_WORDS:
                 return {"svg": chart.svg(chosen + 1 if trees else None)}
-            return _drawn(picture_of(grammar) if view == "Rules" else sentence_picture(chart, View(chart=view == "Chart", forest=view == "Forest")))
+            return _drawn(
+                picture_of(grammar)
+                if view == "Rules"
+                else sentence_picture(chart, View(chart=view == "Chart", forest=view == "Forest"))
+            )
 
         def answer() -> Reply:
             if parsed.failure:

@@ -22,7 +22,7 @@ from fstlang.workbench.drawing import pictures
 
 MOST_EMISSIONS = 6
 MOST_FULLY_NUMBERED = 3  # cells in a column
-LETTER, GAP, ROW = 7.5, 170, 84  # in points: a letter's width, the gap between columns, and a row's height
+LETTER, GAP, ROW = 7.5, 170, 84.0  # in points: a letter's width, the gap between columns, and a row's height
 _GREY = '"#66727f"'
 _NUMBER = {"shape": "plain", "style": "filled", "fillcolor": "white", "fontsize": "11"}
 MOST_CONFUSED_TAGS = 50
