@@ -71,6 +71,7 @@ def right_value(method, name, text):
     values |= dict.fromkeys(["model", "other", "pattern"], subjects()["Machine"][0])
     values |= {"count": 1, "order": 2, "least": 1, "path": "a.dot", "side": "upper", "nonterminal": "S", "graph": graph}
     values |= {"combine": lambda *_: 0, "leaf": lambda *_: 0, "grammar": subjects()["Grammar"][0]}
+    values |= {"to": "dfa", "number": 1}
     values |= {"parts": [subjects()["Counts"][0]], "chunk": subjects()["Chunked"][0].chunks[0]}
     return special.get((name, method), values.get(name, inspect.Parameter.empty))
 
