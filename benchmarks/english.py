@@ -1,12 +1,15 @@
 """How well `english` analyses ud-ewt and generates unimorph-eng: `python -m benchmarks.english [--misses PART]`."""
 
 import gzip
+import json
 import re
+import subprocess
 import sys
 import tempfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,6 +90,34 @@ def scores(english: Machine, corpora: Path) -> Iterator[tuple[str, str, Score]]:
             yield part, f"unimorph-eng, {measure}", score
 
 
+def running_text(corpora: Path) -> Iterator[tuple[str, str, str]]:
+    """The tagger, the names and the speller. Speed is through the command, on one core, start-up included."""
+    tagger = fstlang.Tagger.load("english")
+    for part in ("test", "dev"):
+        for column in ("xpos", "feats", "upos"):
+            found = tagger.in_columns([column]).evaluate(corpora / "ud-ewt" / f"{part}.conllu.gz")
+            yield part, f"ud-ewt, tagger, {column}", f"{100 * found.accuracy:.2f}%"
+        yield part, "ud-ewt, tagger, lemmas", f"{100 * found.lemmas.value:.2f}%"
+    names = report("english/names", corpora / "uner-ewt" / "test.iob2")["labels"]
+    yield "test", "uner-ewt, F1", ", ".join(f"{label} {names[label]['F1']}" for label in ("PER", "LOC", "ORG"))
+    yield "test", "misspellings", str(report("english/speller", corpora / "misspellings" / "test.tsv"))
+    with tempfile.TemporaryDirectory() as folder:
+        text = Path(folder, "speeches.txt")
+        text.write_bytes(gzip.decompress((corpora / "us-speeches" / "state_union.txt.gz").read_bytes()))
+        words = len(fstlang.tokenize(text.read_text(encoding="utf-8")))
+        for layout in ("tsv", "conllu"):
+            cost = best_of(2, [*FSTLANG, "tag", "english", "--format", layout], stdin=text)
+            yield (
+                f"{words:,} words",
+                f"`tag english --format {layout}`",
+                f"{words / cost.seconds:,.0f} words/s, {cost.megabytes:.0f} MB",
+            )
+
+
+def report(model: str, path: Path) -> dict:
+    return json.loads(subprocess.check_output([*FSTLANG, "evaluate", model, path, "--format", "json"]))
+
+
 def main(arguments: list[str]) -> None:
     results = scores(fstlang.load("english"), data_folder() / "corpora")
     if arguments[:1] == ["--misses"]:
@@ -96,7 +127,7 @@ def main(arguments: list[str]) -> None:
                 print(*(f"{count}\t{miss}" for miss, count in Counter(score.misses).most_common()), sep="\n")
         return
     print("| measure | part | result |\n|---|---|---|")
-    for part, measure, score in results:
+    for part, measure, score in chain(results, running_text(data_folder() / "corpora")):
         print(f"| {measure} | {part} | {score} |")
     with tempfile.TemporaryDirectory() as folder:
         cost = best_of(3, [*FSTLANG, "compile", "english", "-o", Path(folder, "english.fstc")])

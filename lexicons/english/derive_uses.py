@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from math import log
 from pathlib import Path
 
-from lexicons.english.derive import WORDNET, is_word
+from lexicons.english.derive import WORDNET, is_word, sense_counts
 
-PARTS = {"1": "noun", "2": "verb", "3": "adjective", "4": "adverb", "5": "adjective"}
+PARTS = {"+N": "noun", "+V": "verb", "+ADJ": "adjective", "+ADV": "adverb"}
 # What a verb takes, with the numbers of WordNet's frames that show it.
 FRAMES = {
     "none": {1, 2, 3, 4, 12, 13, 22, 23, 27},
@@ -26,14 +26,6 @@ UNSEEN = 0.3  # added to the count of each word, and shared among the senses of 
 LEAK = 0.04  # of a verb's count goes to `none` and to `object`, whatever its frames are
 
 Counts = dict[str, dict[str, float]]  # by use, then by lemma
-
-
-def sense_counts(folder: Path) -> Iterator[tuple[str, str, int, int]]:
-    """Each lemma and part of speech, with the number of a sense and how often that was tagged."""
-    for line in (folder / "cntlist.rev").read_text(encoding="utf-8").splitlines():
-        key, sense, count = line.split()
-        lemma, _, rest = key.partition("%")
-        yield lemma, PARTS[rest[0]], int(sense), int(count)
 
 
 def verb_senses(folder: Path) -> Iterator[tuple[str, list[set[int]]]]:
@@ -57,9 +49,9 @@ def counts_by_use(folder: Path) -> tuple[Counts, Counts]:
     """By part of speech, and for verbs by what they take. A sense's count is shared evenly among its uses."""
     parts: Counts = defaultdict(lambda: defaultdict(float))
     of_sense = {}
-    for lemma, part, sense, count in sense_counts(folder):
-        parts[part][lemma] += count
-        of_sense[lemma, part, sense] = count
+    for lemma, tag, sense, count in sense_counts(folder):
+        parts[PARTS[tag]][lemma] += count
+        of_sense[lemma, PARTS[tag], sense] = count
     takes: Counts = defaultdict(lambda: defaultdict(float))
     for verb, senses in verb_senses(folder):
         for sense, frames in enumerate(senses, 1):

@@ -26,7 +26,7 @@ INTERNAL = {
     " context_totals score_lines",
     "Counts": "unlisted trie values",
     "Speller": "priors backwards words errors most_edits own_tokenizer is_lone_word",
-    "Tagger": "works_in_python columns label_batch",
+    "Tagger": "works_in_python columns label_batch mapped_columns tags_in readings_in",
     "DecodingTagger": "is_closed tag_of rows_of best_states",
     "HiddenMarkovModel": "from_tables",
     "Chunker": "rules relations gazetteers tagger entities machines",

@@ -10,6 +10,7 @@ from fstlang.base.diagnostics import printable
 from fstlang.output.table import PAGE, Formatter, html_table, json_line, tsv_line, writes
 
 if TYPE_CHECKING:
+    from fstlang.io.conllu import ConlluSentence
     from fstlang.models.tagger.answering import SentenceTrellis, Tagging
     from fstlang.text.spans import Chunk
 
@@ -37,6 +38,11 @@ def tags_text(found: Tagging, out: Formatter) -> str:
 
 @writes("json", shows=_EVERYTHING)
 def tags_json(found: Tagging, _out: Formatter) -> str:
+    return json_line(tagged_object(found)[0])
+
+
+def tagged_object(found: Tagging) -> tuple[dict[str, object], list[dict[str, object]]]:
+    """For JSON; and the tokens in it."""
     tokens = found.given.tokens
     listed: list[dict[str, object]] = [
         {**token._asdict(), "tag": tag} for token, tag in zip(tokens, found.tags, strict=True)
@@ -59,18 +65,24 @@ def tags_json(found: Tagging, _out: Formatter) -> str:
     if found.chunks is not None:
         result["chunks"] = [span(chunk, "chunks") for chunk in found.chunks]
         result["relations"] = [span(relation, "roles") for relation in found.relations]
-    return json_line(result)
+    return result, listed
 
 
 @writes("conllu", shows=_EVERYTHING, is_numbered=True)
 def tags_conllu(found: Tagging, _out: Formatter) -> str:
+    from fstlang.io import conllu
+
+    return "".join(conllu.write([tagged_sentence(found)]))
+
+
+def tagged_sentence(found: Tagging) -> ConlluSentence:
     """What the input had and the model does not give is kept. Labels of spans, and analyses, go into MISC."""
     from fstlang.io import conllu
 
     if found.annotations and not found.given.treebank and found.chunks is None:
         *columns, _ = zip(*found.annotations, strict=True)
         filled = ([cell or conllu.EMPTY for cell in column] for column in columns)
-        return "".join(conllu.write([conllu.sentence_of(found.given.text, found.words, *filled)]))
+        return conllu.sentence_of(found.given.text, found.words, *filled)
     sentence = found.given.treebank or conllu.sentence_of(found.given.text, found.words)
     words = (at for at, row in enumerate(sentence.rows) if row.is_word)
     lemma_at, misc_at, *places = map(conllu.ConlluRow._fields.index, ("lemma", "misc", *found.columns))
@@ -92,7 +104,7 @@ def tags_conllu(found: Tagging, _out: Formatter) -> str:
         if notes or misc_at in places:
             cells[misc_at] = conllu.misc_with(cells[misc_at], notes, space_after=sentence.rows[at].space_after)
         sentence.rows[at] = conllu.ConlluRow._make(cells)
-    return "".join(conllu.write([sentence]))
+    return sentence
 
 
 @writes("slashes")
