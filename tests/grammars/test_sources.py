@@ -10,9 +10,10 @@ from fstlang.models.testing import run_tests
 
 EXAMPLES = ["sheep", "laughing", "three-levels", "four-uses", "two-level", "derivation"]
 SHIPPED = ["english", "nouns", "verbs", "adjectives", "turkish", "arabic", "tagalog"]
+IMPORTED_BY_NAMES = ("frequency", "guesses", "tagger")  # tested with it, since each takes seconds to compile
 SOURCES = [
     *(ROOT / "grammars" / f"{name}.fstl" for name in SHIPPED),
-    *(path for path in sorted(ROOT.glob("grammars/english/*.fstl")) if path.stem != "tags"),
+    *(path for path in sorted(ROOT.glob("grammars/english/*.fstl")) if path.stem not in ("tags", *IMPORTED_BY_NAMES)),
     *(ROOT / "examples" / f"{name}.fstl" for name in EXAMPLES),
 ]
 
@@ -20,7 +21,7 @@ SOURCES = [
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_blocks_pass(source):
     build = build_files([source])
-    outcomes = list(run_tests(build))
+    outcomes = list(run_tests(build, imported_too=source.stem == "names"))
     assert outcomes
     assert [str(outcome.failure) for outcome in outcomes if outcome.failure] == []
     assert build.warnings == []
