@@ -100,13 +100,14 @@ def running_text(corpora: Path) -> Iterator[tuple[str, str, str]]:
         yield part, "ud-ewt, tagger, lemmas", f"{100 * found.lemmas.value:.2f}%"
     names = report("english/names", corpora / "uner-ewt" / "test.iob2")["labels"]
     yield "test", "uner-ewt, F1", ", ".join(f"{label} {names[label]['F1']}" for label in ("PER", "LOC", "ORG"))
-    yield "test", "misspellings", str(report("english/speller", corpora / "misspellings" / "test.tsv"))
+    spelling = report("english/speller", corpora / "misspellings" / "test.tsv")
+    yield "test", "misspellings", "{% first}% first, {% in the first 5}% in five".format(**spelling)
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder, "speeches.txt")
         text.write_bytes(gzip.decompress((corpora / "us-speeches" / "state_union.txt.gz").read_bytes()))
         words = len(fstlang.tokenize(text.read_text(encoding="utf-8")))
         for layout in ("tsv", "conllu"):
-            cost = best_of(2, [*FSTLANG, "tag", "english", "--format", layout], stdin=text)
+            cost = best_of(3, ["env", "FSTLANG_CORES=1", *FSTLANG, "tag", "english", "--format", layout], stdin=text)
             yield (
                 f"{words:,} words",
                 f"`tag english --format {layout}`",

@@ -15,7 +15,8 @@ from fstlang.base.symbols import nfc
 EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
 _MAY_HOLD_SPACES = ("form", "lemma", "misc")
-_EMPTY_ID = re.compile(r"^# sent_id =$", re.MULTILINE)
+_EMPTY_ID = re.compile(r"# sent_id =(?<=^# sent_id =)$", re.MULTILINE)  # text is sought faster than a line's start
+_VISIBLE = bytes(range(ord("!"), ord("~") + 1))
 _RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 
 
@@ -202,11 +203,19 @@ class SentenceNumbering:
 
 
 def _lines_of(rows: list[ConlluRow]) -> Iterable[str]:
-    cells = "".join(map("".join, rows))
-    return map("\t".join if cells.isprintable() and " " not in cells and all(map(all, rows)) else _line_of, rows)
+    """Where the only characters that are not visible ASCII are those between the cells, no cell needs mending."""
+    lines = "\n".join(map("\t".join, rows))
+    is_plain = (
+        len(lines.encode(errors="surrogatepass").translate(None, _VISIBLE)) == len(ConlluRow._fields) * len(rows) - 1
+    )
+    has_gap = "\t\t" in lines or "\t\n" in lines + "\n" or "\n\t" in "\n" + lines
+    return [lines] if is_plain and not has_gap else map(_line_of, rows)
 
 
 def _line_of(row: ConlluRow) -> str:
+    cells = "".join(row)
+    if cells.isprintable() and " " not in cells and all(row):
+        return "\t".join(row)
     spaces = (" " if column in _MAY_HOLD_SPACES else "_" for column in ConlluRow._fields)
     return "\t".join(space.join(cell.split()) or EMPTY for cell, space in zip(row, spaces, strict=True))
 
