@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import fstlang
 from benchmarks.measure import FSTLANG, best_of, data_folder
@@ -97,6 +97,7 @@ def running_text(corpora: Path) -> Iterator[tuple[str, str, str]]:
         for column in ("xpos", "feats", "upos"):
             found = tagger.in_columns([column]).evaluate(corpora / "ud-ewt" / f"{part}.conllu.gz")
             yield part, f"ud-ewt, tagger, {column}", f"{100 * found.accuracy:.2f}%"
+        assert found.lemmas
         yield part, "ud-ewt, tagger, lemmas", f"{100 * found.lemmas.value:.2f}%"
     names = report("english/names", corpora / "uner-ewt" / "test.iob2")["labels"]
     yield "test", "uner-ewt, F1", ", ".join(f"{label} {names[label]['F1']}" for label in ("PER", "LOC", "ORG"))
@@ -115,7 +116,7 @@ def running_text(corpora: Path) -> Iterator[tuple[str, str, str]]:
             )
 
 
-def report(model: str, path: Path) -> dict:
+def report(model: str, path: Path) -> Any:
     return json.loads(subprocess.check_output([*FSTLANG, "evaluate", model, path, "--format", "json"]))
 
 
@@ -128,8 +129,8 @@ def main(arguments: list[str]) -> None:
                 print(*(f"{count}\t{miss}" for miss, count in Counter(score.misses).most_common()), sep="\n")
         return
     print("| measure | part | result |\n|---|---|---|")
-    for part, measure, score in chain(results, running_text(data_folder() / "corpora")):
-        print(f"| {measure} | {part} | {score} |")
+    for part, measure, result in chain(results, running_text(data_folder() / "corpora")):
+        print(f"| {measure} | {part} | {result} |")
     with tempfile.TemporaryDirectory() as folder:
         cost = best_of(3, [*FSTLANG, "compile", "english", "-o", Path(folder, "english.fstc")])
     print(f"| compiling, CPU and peak memory | | {cost.seconds:.1f} s, {cost.megabytes:.0f} MB |")
