@@ -51,8 +51,6 @@ class _Origin(NamedTuple):
 
 
 _origins: WeakKeyDictionary[Model, _Origin] = WeakKeyDictionary()
-# For a notebook's variables, which have no files. No value may refer to its key, or that would never be freed.
-cell_builds: WeakKeyDictionary[Model, Callable[[], Build | None]] = WeakKeyDictionary()
 
 
 def _warn(text: str) -> None:
@@ -288,13 +286,13 @@ def steps(model: Machine | Model | StrPath, to: str, *, eliminate: Sequence[str]
     It starts from the machine as it was written, if that came from `load` or `compile`. Print it, or display it.
     For regex, the states in `eliminate` go first.
     """
-    from fstlang.loading.rebuilding import rebuild_if_known
+    from fstlang.loading.rebuilding import rebuild_if_known, typed_builds
     from fstlang.models.steps import construction_of
 
     check_text("to", to)
     check_type("eliminate", eliminate, list | tuple, "a list of the names of states")
     chosen = _model_of(load(model) if isinstance(model, str | os.PathLike) else model)
-    sources, build = _origins[chosen].sources if chosen in _origins else cell_builds.get(chosen), None
+    sources, build = _origins[chosen].sources if chosen in _origins else typed_builds.get(chosen), None
     if sources and isinstance(chosen, Transducer):
         build = rebuild_if_known(*sources) if isinstance(sources, Sources) else sources()
     construction = construction_of(chosen, build, to, list(map(str, eliminate)))

@@ -13,7 +13,7 @@ from typing import Any
 from IPython.core import magic_arguments
 from IPython.display import display
 
-from fstlang.api import cell_builds, public_face, steps
+from fstlang.api import public_face, steps
 from fstlang.base.diagnostics import FstlangError, did_you_mean, render
 from fstlang.base.model import Model
 from fstlang.editing.scratchpad import Scratchpad
@@ -92,8 +92,7 @@ class Magics:
         if build and self.pad.has_model:
             for name, make in build.bundle.makers.items():
                 try:
-                    self.bound[name] = public_face(model := make())
-                    cell_builds[model] = lambda: self.pad.last_build
+                    self.bound[name] = public_face(self.pad.noted(make()))
                 except FstlangError as error:
                     print(f"{name} gets no variable: {error.diagnostics[0].message}", file=sys.stderr)
         namespace.update(self.bound)

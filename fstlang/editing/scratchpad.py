@@ -18,6 +18,7 @@ from fstlang.base.symbols import nfc
 from fstlang.editing.outline import Outline
 from fstlang.language.build import Build
 from fstlang.language.loader import require_default
+from fstlang.loading.rebuilding import typed_builds
 from fstlang.loading.registry import FSTL
 from fstlang.loading.session import Session
 from fstlang.models.explaining import explain
@@ -62,7 +63,12 @@ class Scratchpad:
 
     @property
     def model(self) -> Model:
-        return self.build.compiler.model(self.build.chosen)
+        return self.noted(self.build.compiler.model(self.build.chosen))
+
+    def noted(self, model: Model) -> Model:
+        """One of its models, from which `steps` can now find how it was written."""
+        typed_builds[model] = lambda: self.last_build
+        return model
 
     def explain(self, question: str) -> Explanation:
         """Of a word, an analysis or a sentence; or of a pair, written as in a test block."""

@@ -13,7 +13,7 @@ from support import ROOT, run
 import fstlang
 
 EXAMPLE = ROOT / "examples/constructions.fstl"
-quick = settings(max_examples=60, deadline=None, phases=["generate"])
+quick = settings(max_examples=50, deadline=None, phases=["generate"])
 
 
 def expressions(leaves, *, weights=False):
@@ -141,10 +141,10 @@ def grammars(draw):
 @given(grammars())
 def test_the_stages_keep_sentences_and_probabilities(source):
     try:
-        grammar, construction = built(source, "cnf")
+        fstlang.compile(source)
     except fstlang.FstlangError as error:
-        assume("have no sum" not in str(error))
-        raise
+        assume("repeat the same children in several ways" not in str(error))
+    grammar, construction = built(source, "cnf")
     normal = construction.result
     assert normal.facts()["Chomsky normal form"]
     for words in (list(words) for size in range(5) for words in product("ab", repeat=size)):

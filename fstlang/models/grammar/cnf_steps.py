@@ -180,8 +180,13 @@ class _Stages:
         ]
 
     def rows(self, rules: Iterable[GrammarRule]) -> list[list[str]]:
-        rows = [["rule", "probability"], *([bare_rule_text(rule), f"{rule.weight:.6g}"] for rule in rules)]
-        return rows if self.is_weighted else [row[:1] for row in rows]
+        if self.is_weighted:
+            return [["rule", "probability"], *([bare_rule_text(rule), f"{rule.weight:.6g}"] for rule in rules)]
+        lines: dict[Category, str] = {}
+        for rule in rules:
+            text, left = bare_rule_text(rule), f"{name_text(rule.left.name)} ->"
+            lines[rule.left] = f"{lines[rule.left]} |{text.removeprefix(left)}" if rule.left in lines else text
+        return [["rules"], *([line] for line in lines.values())]
 
     def step(self, title: str, stage: Callable[[], str]) -> Step:
         """With the rules that went and those that came. One with a new probability is in both."""

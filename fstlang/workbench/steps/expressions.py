@@ -36,9 +36,10 @@ def _side_source(table: ArcTable, label: int) -> str:
     if label == EPSILON or label >= FIRST_SYMBOL:
         return quote(table.symbol(label) if label else "")
     known = [symbol for symbol in table.alphabet if not is_reserved(symbol)]
-    if all(len(symbol) == 1 and symbol.isalnum() for symbol in known):
-        return f"[^{''.join(known)}]" if known else "."
-    return f"(. - ({' | '.join(map(quote, known))}))"
+    letters = [symbol for symbol in known if len(symbol) == 1 and symbol.isalnum()]
+    others = " | ".join(map(quote, sorted(set(known).difference(letters))))
+    source = f"[^{''.join(with_ranges(letters)).replace('–', '-')}]" if letters else "."
+    return f"({source} - ({others}))" if others else source
 
 
 def symbol(table: ArcTable, label: Label) -> Expression:

@@ -37,7 +37,7 @@ def machine_steps(model: Transducer, written: Written | None, to: str, eliminate
         return Construction(title, *elimination(machine, eliminate))
     if to in ("dfa", "minimal"):
         steps, machine = (subsets if to == "dfa" else partitions)(machine)
-    steps = steps or [whole("The NFA", machine, "It is no regular expression, so there is nothing to construct.")]
+    steps = steps or [whole("The NFA", machine, "There is no regular expression to construct it from.")]
     return Construction(title, steps, Transducer(machine.table, model.name, model.declared))
 
 

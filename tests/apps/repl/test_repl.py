@@ -186,3 +186,7 @@ def test_in_a_terminal(grammars, here, tmp_path):
     terminal = start()
     enter("\x1b[A", "Pets")
     terminal.close(force=True)
+
+
+def test_steps_start_from_what_was_typed():
+    assert "2. a*\n" in typed('define A = "a"*\n:steps --to nfa\n')

@@ -39,7 +39,7 @@ def steps(
       fstlang steps sheep.fstl --use Pattern --to nfa
       fstlang steps sheep.fstl --to regex -o sheep.svg
     """
-    from fstlang.loading.rebuilding import rebuild_if_known
+    from fstlang.loading.rebuilding import rebuild_if_known, typed_builds
     from fstlang.models.steps import construction_of
     from fstlang.workbench.drawing.pictures import write_picture
     from fstlang.workbench.steps.slides import construction_picture
@@ -51,8 +51,9 @@ def steps(
             raise click.UsageError("-o writes a picture, so it takes no --format")
     chosen = model_in(model.bundle(), ["transducer", "grammar"])
     with showing_progress():
-        has_source = isinstance(chosen, Transducer) and model.name not in held_models()
-        build = rebuild_if_known(locate_all(model.name), model.use, model.settings) if has_source else None
+        build = typed_builds[chosen]() if chosen in typed_builds else None
+        if isinstance(chosen, Transducer) and model.name not in held_models():
+            build = rebuild_if_known(locate_all(model.name), model.use, model.settings)
         construction = construction_of(chosen, build, to, eliminate)
         construction = construction.only(step) if step else construction
         if output:
