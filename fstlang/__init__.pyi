@@ -24,6 +24,8 @@ from .base.interlinear import Morph as Morph
 from .base.limits import LimitError as LimitError
 from .base.measures import Overlap as Overlap
 from .base.measures import Share as Share
+from .base.rewritten import Replacement as Replacement
+from .base.rewritten import Rewritten as Rewritten
 from .fst.algebra.paths import Pair as Pair
 from .fst.machine import Machine as Machine
 from .models.chunker.chunker import Chunked as Chunked

@@ -17,6 +17,7 @@ from fstlang.base.grids import Paradigm
 from fstlang.base.host import host
 from fstlang.base.interlinear import Gloss, Glossing, Interlinear
 from fstlang.base.model import Facts, Loadable
+from fstlang.base.rewritten import Rewritten
 from fstlang.base.symbols import RESERVED, Inventory, is_tag
 from fstlang.fst import atoms
 from fstlang.fst.algebra import directions, flags, optimization, paths, rational, relations, substrings
@@ -160,6 +161,14 @@ class Machine(Loadable, MultiDiGraph):
     def generate_weighted(self, analysis: str, best: int | None = None) -> list[tuple[str, float]]:
         """As `generate`, with the weight of each word."""
         return self.transducer.generator.weighted(analysis, _best(best))
+
+    def rewrite(self, text: str, *, inverse: bool = False, words: bool = False) -> Rewritten:
+        """The text with each leftmost longest match of the upper side replaced by its best result.
+
+        `inverse` matches the lower side. With `words`, no match begins or ends inside a word.
+        """
+        check_text("text", text)
+        return self.transducer.rewriting("lower" if inverse else "upper", bool(words))(text)
 
     @cached_property
     def _glosser(self) -> Glossing:

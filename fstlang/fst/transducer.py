@@ -1,11 +1,12 @@
 """A compiled definition, ready for lookup. This is all that the commands need, and it imports no networkx."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 from fstlang.base.model import Facts, Model, Record, require, stored_texts
+from fstlang.base.rewritten import Rewritten
 from fstlang.base.symbols import MARKED_LETTER, Inventory, is_mark, is_reserved, nfc
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.capitals import capitals, reads_capitals
@@ -76,6 +77,17 @@ class Transducer(Model):
 
             return WordByWord(self.relation, reads, self.declared)
         return Lookup(self.table, reads, unpads=True)
+
+    @cached_property
+    def _rewritings(self) -> dict[tuple[Side, bool], Callable[[str], Rewritten]]:
+        return {}
+
+    def rewriting(self, reads: Side, words: bool) -> Callable[[str], Rewritten]:
+        if (reads, words) not in self._rewritings:
+            from fstlang.fst.lookup.rewriting import Rewriting
+
+            self._rewritings[reads, words] = Rewriting(self.generator if reads == "upper" else self.parser, words)
+        return self._rewritings[reads, words]
 
     def generates(self, upper: str, lower: str) -> bool:
         """Whether the one is among the other's words, however many those are."""

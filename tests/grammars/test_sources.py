@@ -9,7 +9,7 @@ from fstlang.loading.building import build_files
 from fstlang.models.testing import run_tests
 
 EXAMPLES = ["sheep", "laughing", "three-levels", "four-uses", "two-level", "derivation"]
-SHIPPED = ["english", "nouns", "verbs", "adjectives", "turkish", "arabic", "tagalog"]
+SHIPPED = ["english", "nouns", "verbs", "adjectives", "turkish", "arabic", "tagalog", "numbers"]
 IMPORTED_BY_NAMES = ("frequency", "guesses", "tagger")  # tested with it, since each takes seconds to compile
 SOURCES = [
     *(ROOT / "grammars" / f"{name}.fstl" for name in SHIPPED),

@@ -17,6 +17,7 @@ from fstlang.base._buffers cimport as_bytes
 from fstlang.base._guards cimport heed_interrupts
 from fstlang.base._interning cimport Keys, find_key, intern_key
 from fstlang.base._output cimport Output, put, room_for
+from fstlang.fst.lookup._best_path cimport BestPath, Suffix, find_best_path, text_of_piece
 from fstlang.fst.lookup._paths cimport Result, Results, add_path, rank, text_of_path
 from fstlang.fst.lookup._segmenter cimport Segmenter
 from fstlang.fst.lookup._transitions cimport ACCEPTED, NEEDS_LATTICE, Transitions, Word
@@ -46,6 +47,8 @@ cdef class Searcher:
     cdef vector[Word] words
     cdef vector[int] letters
     cdef Results paths
+    cdef BestPath best_path
+    cdef Output best_text
     cdef Output out
     cdef Keys weights_seen
     cdef vector[string] weight_texts
@@ -83,9 +86,29 @@ cdef class Searcher:
     cdef inline int list_paths(self, const Word* word, Utf8 text, size_t best) except -1 nogil:
         self.paths.found.clear()
         self.paths.used = 0
+        if best == 1 and word.subset == ACCEPTED and self.add_best_path(word):
+            return 0
         if word.subset == NEEDS_LATTICE or word.subset == ACCEPTED and not self.transitions.add_paths(word, &self.paths):
             self.search_lattice(text, best)
         return 0
+
+    cdef bint add_best_path(self, const Word* word) except -1 nogil:
+        """Or return False, and leave it to the ways that list all paths."""
+        cdef size_t length
+        if not find_best_path(self.transitions, word.first, word.at, &self.best_path) or self.best_path.has_open_tie:
+            return False
+        cdef const Suffix* suffix = &self.best_path.suffixes[self.best_path.suffixes.size() - 1]
+        cdef int64_t weight = suffix.weight
+        if <size_t>suffix.length > self.transitions.most.path_bytes:
+            return False
+        self.best_text.used = 0
+        cdef char* at = room_for(&self.best_text, suffix.length)
+        while suffix.length:
+            length = self.transitions.pieces[suffix.piece].length
+            at = put(at, text_of_piece(self.transitions, suffix.piece), length)
+            suffix = &self.best_path.suffixes[suffix.next]
+        add_path(&self.paths, self.best_text.bytes.data(), self.best_text.used, weight)
+        return True
 
     cdef int search_lattice(self, Utf8 word, size_t best) except -1 with gil:
         cdef bytes text
@@ -126,7 +149,7 @@ cdef class Searcher:
         return 0
 
     cdef inline str decoded(self, Result path):
-        return PyUnicode_DecodeUTF8(text_of_path(&self.paths, path), path.length, NULL)
+        return PyUnicode_DecodeUTF8(text_of_path(&self.paths, path), path.length, "replace")  # a machine of bytes
 
     def lookup(self, str word not None, size_t best, bint with_weights):
         cdef Utf8 text = text_of(word)
@@ -229,7 +252,7 @@ cdef list as_lists(const char* text, const vector[size_t]& sizes):
         while at < sizes.size():
             results = [None] * sizes[at]
             for index in range(sizes[at]):
-                results[index] = PyUnicode_DecodeUTF8(text, sizes[at + 1 + index], NULL)
+                results[index] = PyUnicode_DecodeUTF8(text, sizes[at + 1 + index], "replace")
                 text += sizes[at + 1 + index]
             at += 1 + sizes[at]
             answers.append(results)

@@ -105,10 +105,13 @@ class Lookup:
         read = set(self.table.label_of.values() if is_open else self.table.labels_on(self.reads))
         return {s: label for s, label in self.table.label_of.items() if label in read and not is_reserved(s)}
 
+    def fresh_caches(self) -> tuple[Transitions, Segments]:
+        segments = Segments(self._spellings)
+        return Transitions(self._index, self._written, segments.steps.__getitem__, BUDGETS), segments
+
     def _fresh_parts(self) -> tuple[Transitions, Segmenter, ByLattice]:
         """A searcher's caches, empty."""
-        segments = Segments(self._spellings)
-        transitions = Transitions(self._index, self._written, segments.steps.__getitem__, BUDGETS)
+        transitions, segments = self.fresh_caches()
         return transitions, segments.segmenter, partial(self._by_lattice, segments)
 
     def _new_searcher(self) -> Searcher:

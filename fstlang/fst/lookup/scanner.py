@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from unicodedata import category
 
 from fstlang.base import limits
@@ -12,6 +12,7 @@ from fstlang.fst.lookup._scanner import Scanner
 from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.lookup._transitions import Transitions
 from fstlang.fst.lookup.lookup import BUDGETS, CACHE_CHARACTERS, Lookup
+from fstlang.fst.lookup.lookup import CACHE_BYTES as LOOKUP_CACHE_BYTES
 from fstlang.fst.lookup.spellings import CaselessSpellings, Segments, Spellings
 from fstlang.fst.sections import Section, section_flag
 from fstlang.fst.table import ArcTable, Side
@@ -35,6 +36,32 @@ _MODIFIERS = re.compile("[\u02c2-\u02ff\ua789\ua78a]")  # symbols to Unicode, bu
 _JOINERS = "\u200c\u200d"
 
 
+def _kind_of(character: str, word_letters: str | None, lenient: bool) -> int:
+    if character.isspace() or character in UNSEEN_SPACES:
+        return _LINE_END if character in LINE_ENDS else _SPACE
+    is_letter = character.isalpha() or character.isdecimal() or character in (word_letters or "")
+    if word_letters is not None and not lenient:
+        return _LETTER if is_letter else _SIGN
+    if character.isalpha() and any(first <= character <= last for first, last in _UNSPACED_SCRIPTS):
+        return _UNSPACED
+    is_letter |= category(character) in ("Mn", "Mc", "Nl") or bool(_MODIFIERS.match(character))
+    return _LETTER if is_letter or (lenient and character in _JOINERS) else _SIGN
+
+
+def exact_scanner(lookup: Lookup, *, words: bool) -> Scanner:
+    """A kernel for one caller, which reads text as that lookup does. Without `words`, a match may end anywhere."""
+
+    def fresh_parts() -> tuple[Transitions, Segmenter, Callable[[int], int]]:
+        transitions, segments = lookup.fresh_caches()
+
+        def kind_of(letter: int) -> int:
+            return _LETTER if words and _kind_of(nfc(segments.texts[letter])[0], None, True) == _LETTER else _SIGN
+
+        return transitions, segments.segmenter, kind_of
+
+    return Scanner(fresh_parts, LOOKUP_CACHE_BYTES, CACHE_CHARACTERS, limits.MAX_MATCH_BYTES, False, 0, b"")
+
+
 class CaselessLookup(Lookup):
     """With `word_letters` a match ends as in lt-proc, and else as in hfst-proc. `CaselessSpellings` has `lenient`."""
 
@@ -47,17 +74,6 @@ class CaselessLookup(Lookup):
         is_open = self.table.is_open_on(self.reads)
         return CaselessSpellings(self.symbols_read(), is_open=is_open, lenient=self._lenient)
 
-    def _kind_of(self, character: str) -> int:
-        if character.isspace() or character in UNSEEN_SPACES:
-            return _LINE_END if character in LINE_ENDS else _SPACE
-        is_letter = character.isalpha() or character.isdecimal() or character in (self._word_letters or "")
-        if self._word_letters is not None and not self._lenient:
-            return _LETTER if is_letter else _SIGN
-        if character.isalpha() and any(first <= character <= last for first, last in _UNSPACED_SCRIPTS):
-            return _UNSPACED
-        is_letter |= category(character) in ("Mn", "Mc", "Nl") or bool(_MODIFIERS.match(character))
-        return _LETTER if is_letter or (self._lenient and character in _JOINERS) else _SIGN
-
     def scanner(self, spelling: Callable[[str], str] = str, folding_mark: bytes = b"") -> Scanner:
         """A kernel for one caller. It writes each symbol of a result by its `spelling`.
 
@@ -68,7 +84,8 @@ class CaselessLookup(Lookup):
         def fresh_parts() -> tuple[Transitions, Segmenter, Callable[[int], int]]:
             segments = Segments(self._spellings)
             transitions = Transitions(self._index, written, segments.steps.__getitem__, BUDGETS, folding_mark)
-            return transitions, segments.segmenter, lambda letter: self._kind_of(nfc(segments.texts[letter])[0])
+            kind_of = partial(_kind_of, word_letters=self._word_letters, lenient=self._lenient)
+            return transitions, segments.segmenter, lambda letter: kind_of(nfc(segments.texts[letter])[0])
 
         is_lttoolbox = self._word_letters is not None
         return Scanner(

@@ -11,6 +11,7 @@ from fstlang.output.table import PAGE, Formatter, html_table, json_line, tsv_lin
 from fstlang.text.units import Token, TokenMatch
 
 if TYPE_CHECKING:
+    from fstlang.base.rewritten import Rewritten
     from fstlang.models.ngram.answering import LineScores, NgramList
     from fstlang.models.results import Matches, SampleSentence
     from fstlang.models.tokenizer.answering import TokenizedText, TokenLines
@@ -75,6 +76,17 @@ def matches_json(found: Matches, _out: Formatter) -> str:
 
 def _groups(match: Token | TokenMatch) -> tuple[Token | None, ...]:
     return match.groups if isinstance(match, TokenMatch) else ()
+
+
+@writes("text", "tsv")
+def rewritten_line(found: Rewritten, _out: Formatter) -> str:
+    return found.text + "\n"
+
+
+@writes("json")
+def rewritten_json(found: Rewritten, _out: Formatter) -> str:
+    spans = [span._asdict() for span in found.spans]
+    return json_line({"input": found.input, "text": found.text, "weight": round(found.weight, 6), "spans": spans})
 
 
 @writes("text")
