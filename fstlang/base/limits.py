@@ -50,6 +50,7 @@ MAX_WORD_BYTES = 1_000_000
 MAX_MATCH_BYTES = 100_000  # how far ahead an entry is sought in running text
 MAX_SEARCHED_ARCS = 20_000_000  # for one word in a back-off model
 MAX_REWRITTEN_CHARACTERS = 20_000_000
+MAX_WEIGHED_ANALYSES = 1000  # of one word of a corpus, the lightest first
 MAX_RESULTS = 100_000
 RESULTS_OF_INFINITELY_MANY = 100
 MAX_RESULT_BYTES = 10_000_000

@@ -22,8 +22,10 @@ from fstlang.base.symbols import (
     is_flag,
     is_reserved,
     is_tag,
+    nfd,
 )
 from fstlang.fst.algebra import boolean, equivalence
+from fstlang.fst.algebra._backoff_chains import backoff_chains
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.aligned import aligned_difference, paths_where, paths_whose_last
 from fstlang.fst.algebra.cascade import Stage
@@ -268,9 +270,9 @@ class Digraphs:
 
     def stages(self, stages: Sequence[AnyStage]) -> list[AnyStage | ArcTable]:
         """Of a composition. A finite stage that gives the words keeps its splits, for the rules below it to see."""
-        result: list[AnyStage | ArcTable] = list(stages)
+        result: list[AnyStage | ArcTable] = [*_spelt_as_neighbours(stages)]
         follows_words = follows_rule = False
-        for at, stage in enumerate(stages) if self.letters else ():
+        for at, stage in enumerate(list(result)) if self.letters else ():
             above, below = stages[at - 1] if at else None, stages[at + 1] if stages[at + 1 :] else None
             if isinstance(stage, ArcTable) and _is_finite(stage):
                 split: ArcTable = stage
@@ -295,6 +297,38 @@ class Digraphs:
             return is_same
         letters = [s for s in {*first.alphabet, *second.alphabet} if len(s) > 1 and not is_tag(s)]
         return equivalence.equivalent(spelt_out(first, letters), spelt_out(second, letters))
+
+
+def _spelt_as_neighbours(stages: Sequence[AnyStage]) -> Iterator[AnyStage | ArcTable]:
+    """A machine learned from pairs has no long symbols, not even a letter with its marks. So have its neighbours."""
+    for at, stage in enumerate(stages):
+        spelt: AnyStage | ArcTable = stage
+        for side, others in zip(SIDES, (stages[:at][-1:], stages[at + 1 : at + 2]), strict=True):
+            for other in others:
+                if isinstance(spelt, ArcTable) and isinstance(other, ArcTable) and _is_learned(other):
+                    spelt = _spelt_like(spelt, side, other)
+        yield spelt
+
+
+def _is_learned(table: ArcTable) -> bool:
+    """No optimized machine has two weighted epsilon arcs in a row."""
+    return table.is_weighted and table.has_epsilons and backoff_chains(table) > 0
+
+
+def _spelt_like(table: ArcTable, side: Side, other: ArcTable) -> ArcTable:
+    known = set(used_symbols(other, [opposite(side)]))
+    spellings = {
+        symbol: form
+        for symbol in used_symbols(table, [side])
+        if symbol not in known and not is_reserved(symbol)
+        for form in (nfd(symbol), symbol)
+        if known.issuperset(form)
+    }
+    if not spellings:
+        return table
+    letters = [*(string([s], list(form)) for s, form in spellings.items()), none_of(spellings)]
+    spelling = star(union(*letters))
+    return compose(table, spelling) if side == "lower" else compose(invert(spelling), table)
 
 
 def _with(table: ArcTable, more: ArcTable) -> ArcTable:

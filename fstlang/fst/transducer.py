@@ -13,6 +13,7 @@ from fstlang.fst.algebra.capitals import capitals, reads_capitals
 from fstlang.fst.algebra.cascade import Cascade, LazyStage, Relation, table_of
 from fstlang.fst.algebra.directions import ONE_WAY, as_read_from
 from fstlang.fst.algebra.flags import eliminate_flags, flags_of
+from fstlang.fst.algebra.optimization import backs_off
 from fstlang.fst.algebra.paths import SOME_SYMBOL
 from fstlang.fst.algebra.relations import compose, invert, project
 from fstlang.fst.alphabet import extend_alphabet, used_symbols
@@ -76,6 +77,10 @@ class Transducer(Model):
             from fstlang.fst.lookup.word_by_word import WordByWord
 
             return WordByWord(self.relation, reads, self.declared)
+        if backs_off(self.table) and not (self.table.is_open or self.table.has_flags):
+            from fstlang.fst.lookup.best_first import BestFirst
+
+            return BestFirst(self.table, reads)
         return Lookup(self.table, reads, unpads=True)
 
     @cached_property

@@ -15,7 +15,7 @@ from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.rules import nonconcatenative
 from fstlang.fst.splits import Digraphs
 from fstlang.fst.table import ArcTable
-from fstlang.language.syntax import Arguments, Operator, Signature, Text
+from fstlang.language.syntax import Arguments, Call, Operator, Signature, Text
 
 
 def on_tables(function: Callable[..., ArcTable]) -> Callable[[Arguments], ArcTable]:
@@ -48,6 +48,14 @@ def _tag_family(given: Arguments) -> ArcTable:
             raise FstlangError(f"no declared tag matches {pattern.text}", pattern.span, hint)
         family += found
     return atoms.one_of(family)
+
+
+def _weigh(given: Arguments) -> ArcTable:
+    from fstlang.language.weighing import weigh
+
+    call = given.operation
+    assert isinstance(call, Call)
+    return weigh(given.table(call.operands[0]), call.files[0], given.inventory)
 
 
 def _unresolved(_given: Arguments) -> NoReturn:
@@ -102,6 +110,7 @@ FUNCTIONS = {
             Signature(2, 100, "fallback(first, others)"),
             side="lower",
         ),
+        Operator("weigh", _weigh, "wrapper", Signature(2, 2, 'weigh(a, "train.conllu")', (1,), (1,)), changes="all"),
         Operator(
             "infix",
             on_tables(nonconcatenative.infix),

@@ -19,13 +19,13 @@ def explainable(paths: Sequence[Path], use: str | None, settings: CompileSetting
     """What `explain_with` needs, through the cache. Only a transducer needs its sources, to be taken apart."""
     if len(paths) == 1 and is_compiled(paths[0]):
         model = open_bundle(paths, use).model()
-        if not isinstance(model, Transducer):
+        if model.kind != Transducer.kind:
             return model
     sources = sources_of(paths, use, settings)
     entry = CacheEntry(*sources, purpose="explain")
     if cached := entry.read():
         return cached.model()
-    if (plain := CacheEntry(*sources).read()) and not isinstance(plain.model(), Transducer):
+    if (plain := CacheEntry(*sources).read()) and plain.model().kind != Transducer.kind:
         return plain.model()
     from fstlang.loading.rebuilding import rebuild
 

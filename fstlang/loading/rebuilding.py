@@ -38,12 +38,12 @@ class _CachedModels(Memory):
 def rebuild(sources: Sources) -> Build:
     entry, files, memory = CacheEntry(*sources), Files(sources.settings.encoding), None
     # The cache keeps warnings only as text, so a source that has some is compiled afresh.
-    if (cached := entry.read()) and not cached.notes["warnings"] and not isinstance(cached.model(), Transducer):
+    if (cached := entry.read()) and not cached.notes["warnings"] and cached.model().kind != Transducer.kind:
         memory = _CachedModels(cached, str(sources.paths[0]))
     build = read_and_build(
         lambda loader: loader.load_all(sources.paths), EXTENSIONS, sources.use, sources.settings, files, memory
     )
-    if not cached and not isinstance(build.compiler.model(build.chosen), Transducer):
+    if not cached and build.compiler.model(build.chosen).kind != Transducer.kind:
         cached_bundle(entry, build)
     return build
 

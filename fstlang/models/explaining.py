@@ -27,7 +27,7 @@ def dissected(build: Build, definition: Definition) -> Model:
 
     if definition not in _DISSECTED:
         model = build.compiler.model(definition)
-        _DISSECTED[definition] = structure_of(build, definition) if isinstance(model, Transducer) else model
+        _DISSECTED[definition] = structure_of(build, definition) if model.kind == Transducer.kind else model
     return _DISSECTED[definition]
 
 

@@ -12,10 +12,20 @@ from fstlang.models.ngram.kind import NgramKind
 from fstlang.models.speller.kind import SpellerKind
 from fstlang.models.tagger.kind import TaggerKind
 from fstlang.models.tokenizer.kind import TokenizerKind
+from fstlang.models.transliterator.kind import TransliteratorKind
 
 M = TypeVar("M", bound=Model)
 
-_KINDS = (MachineKind(), GrammarKind(), TokenizerKind(), NgramKind(), SpellerKind(), TaggerKind(), ChunkerKind())
+_KINDS = (
+    MachineKind(),
+    GrammarKind(),
+    TokenizerKind(),
+    NgramKind(),
+    SpellerKind(),
+    TaggerKind(),
+    ChunkerKind(),
+    TransliteratorKind(),
+)
 KINDS: dict[str, Kind[Any]] = {kind.name: kind for kind in _KINDS}
 
 

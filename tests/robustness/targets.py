@@ -56,6 +56,7 @@ QUESTIONS = {
         "evaluate slashes.txt",
     ],
     "chunker": [f"tag {_TAGGED}", "tag 'Ada lives in Paris' --format json", "info", "draw -o out.dot"],
+    "transliterator": ["generate cat --best 2", "parse 'K AE T'", "explain tax", "info", "evaluate spellings.tsv"],
     "twolevel": _MACHINE,
     "structure": ["info", "parse a"],
 }
@@ -73,6 +74,8 @@ SOURCES = {
     **dict.fromkeys(["nouns.dix", "nouns.acx"]),
     "nouns.tsv": "words.fstl",
     "sounds.fstl": None,
+    "learned.fstl": None,
+    **dict.fromkeys(["analyses.tsv", "grid.tsv", "spellings.tsv"], "learned.fstl"),
     **dict.fromkeys(["segments.tsv", "stems.xlsx"], "sounds.fstl"),
     **dict.fromkeys(["corpus.txt", "counts.tsv", "frequencies.tsv", "edits.tsv", "mistakes.tsv"], "text.fstl"),
     **dict.fromkeys(["tagged.conllu", "columns.txt", "slashes.txt"], "taggers.fstl"),
@@ -103,6 +106,7 @@ INPUTS = [
     ("sam.txt", "parse sentences.fstl"),
     *(("corpus.txt", line) for line in ("score text.fstl --use Model", "coverage words.fstl", "search words.fstl")),
     ("tags.tsv", "distance"),
+    ("trees.ptb", "split trees.ptb --train a.out --test b.out"),
 ]
 
 

@@ -73,7 +73,7 @@ class ModelOptions:
 
 def model_in(bundle: Bundle, kinds: Collection[str], option: str = "") -> Model:
     """The chosen model, if it is of one of the kinds. `option` is the one that named the file, if any."""
-    if (model := bundle.model()).kind in kinds:
+    if (model := bundle.model()).kind in kinds or (isinstance(model, Transducer) and Transducer.kind in kinds):
         return model
     *others, last = (KINDS[name].model_class().noun for name in kinds)
     needed = f"{', '.join(others)} or {last}" if others else last

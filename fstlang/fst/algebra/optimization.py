@@ -11,6 +11,7 @@ from fstlang.base import limits
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import FstlangError
 from fstlang.fst.algebra import _connect, _determinize, _minimize, _remove_epsilons, _shortest_distance
+from fstlang.fst.algebra._backoff_chains import backoff_chains
 from fstlang.fst.table import ArcTable
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 MILLIONTHS = 1_000_000
 # Minimization first splits blocks by a hash of what lies so many arcs ahead, if so many states reach a cycle.
 HASH_DEPTH, HASH_FROM_STATES = 40, 2000
+LARGE_MODEL_STATES, STATES_PER_BACKOFF = 1000, 16
 
 
 def negative_cycle() -> FstlangError:
@@ -49,6 +51,12 @@ def remove_epsilons(table: ArcTable) -> ArcTable:
     return ArcTable(table.alphabet, raw)
 
 
+def backs_off(table: ArcTable) -> bool:
+    """Whether it is like a large n-gram model. Without epsilons, each state would have nearly every arc."""
+    is_candidate = table.states >= LARGE_MODEL_STATES and table.is_weighted and table.has_epsilons
+    return is_candidate and backoff_chains(table) * STATES_PER_BACKOFF >= table.states
+
+
 def _merge_equivalent_states(table: ArcTable) -> ArcTable:
     return ArcTable(table.alphabet, _minimize.minimize(table, HASH_FROM_STATES, HASH_DEPTH))
 
@@ -64,6 +72,8 @@ def optimize_trimmed(table: ArcTable, spare_subsets: int = limits.MAX_OPTIMIZING
     Weights stay on their arcs, and a machine whose deterministic form would explode stays as it is,
     so that this always ends soon.
     """
+    if backs_off(table):
+        return table
     may_weigh_epsilons = table.is_weighted and table.has_epsilons
     if may_weigh_epsilons and table.weights[(table.side("upper") | table.side("lower")) == 0].any():
         table = remove_epsilons(table)

@@ -1,0 +1,3 @@
+from fstlang.fst.table import ArcTable
+
+def backoff_chains(table: ArcTable) -> int: ...

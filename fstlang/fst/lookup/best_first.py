@@ -1,0 +1,71 @@
+"""Lookup in a back-off model, where every word has far too many paths to list."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+
+from fstlang.base import limits
+from fstlang.base.arguments import check_text, several
+from fstlang.base.diagnostics import MoreResults, shortened
+from fstlang.base.symbols import nfc
+from fstlang.fst.algebra.optimization import MILLIONTHS
+from fstlang.fst.lookup._best_first import Ranker
+from fstlang.fst.lookup.lookup import Layout, Lookup, word_too_long
+from fstlang.fst.lookup.spellings import Segments, unpadded
+from fstlang.fst.table import ArcTable, Side
+
+
+class BestFirst(Lookup):
+    """For a closed table with no flags and no negative weights."""
+
+    def __init__(self, table: ArcTable, reads: Side) -> None:
+        super().__init__(table, reads, unpads=True)
+        self._ranker = Ranker(self._index, self._written)
+        self._idle_segments: list[Segments] = []  # each thread at work takes its own
+
+    def _ranked(self, word: str, most: int) -> list[tuple[str, float]]:
+        try:
+            segments = self._idle_segments.pop()
+        except IndexError:
+            segments = Segments(self._spellings)
+        steps = segments.steps_of(word)
+        self._idle_segments.append(segments)
+        if (found := self._ranker.best(steps, most, limits.MAX_SEARCHED_ARCS)) is None:
+            raise limits.too_large(
+                f"arcs to search for {shortened(word)}", limits.MAX_SEARCHED_ARCS, "give one word a line"
+            )
+        results: dict[str, float] = {}
+        for text, weight in sorted(found, key=lambda result: (result[1], len(result[0]), result[0])):
+            results.setdefault(nfc(text.decode()), weight / MILLIONTHS)
+        return list(results.items())[:most]
+
+    def weighted(self, word: str, best: int | None = None) -> list[tuple[str, float]]:
+        check_text("an input", word)
+        if len(word.encode()) > limits.MAX_WORD_BYTES:
+            raise word_too_long()
+        shown = min(best or limits.RESULTS_OF_INFINITELY_MANY, limits.MAX_RESULTS)
+        most = shown + (shown != best)
+        results = self._ranked(word, most)
+        for form in () if results else unpadded(word):
+            results = results or self._ranked(form, most)
+        if len(results) > shown:
+            notice = f"{shortened(word)} has more results; these are the best {shown:,}"
+            warnings.warn(MoreResults(notice, False), stacklevel=3)
+        return results[:shown]
+
+    def texts(self, word: str, best: int | None = None) -> list[str]:
+        return [text for text, _ in self.weighted(word, best)]
+
+    def texts_of_many(self, words: Iterable[str], best: int | None = None) -> list[list[str]]:
+        return [self.texts(word, best) for word in several(words)]
+
+    def form_found(self, word: str) -> str:
+        forms = [word, *unpadded(word)]
+        return next((form for form in forms if len(forms) > 1 and self._ranked(form, 1)), word)
+
+    def answer_lines(self, lines: bytes, layout: Layout, best: int | None = None) -> Iterator[bytes]:
+        weight_text = layout.write_weight or (lambda _: "")
+        for word in lines.decode().split("\n")[:-1]:
+            word = word.removesuffix("\r")
+            rows = [text + weight_text(weight) + layout.line_end for text, weight in self.weighted(word, best)]
+            rows = rows or [word * layout.repeats_unknown_input + layout.no_result]
+            yield ("".join([word + layout.separator + row for row in rows]) + layout.after_input).encode()

@@ -1,0 +1,1 @@
+"""Transducers learned from pairs of words: joint n-gram models."""

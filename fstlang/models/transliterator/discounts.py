@@ -1,0 +1,46 @@
+"""Kneser-Ney's discounts, fitted to held-out words by expectation maximisation.
+
+The usual estimate leaves out one token at a time. In a dictionary its twin in a variant of the same word then stays in,
+so long n-grams look far more reliable than they are for a new word (compare Bisani and Ney 2008).
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fstlang.models.ngram.trie import START, Integers, Nodes, Trie
+
+CLASSES = 8  # the counts from 1 that have a discount of their own; larger ones share the last
+ROUNDS = 15
+USUAL_SHARES = 0.7 / np.arange(1, CLASSES + 1) ** 0.5  # of a count; these stand where there is little evidence
+PRIOR_TOKENS = 5
+
+
+def fitted_discounts(trie: Trie, counts: Integers, held_out: Nodes) -> tuple[tuple[float, ...], ...]:
+    """`counts` are those of the other words. `held_out` has a row for each length: the n-gram at each token, or 0."""
+    seen = counts * (trie.words != START)
+    before = np.bincount(trie.suffixes[seen > 0], minlength=len(seen))
+    seen = np.where(before > 0, before, seen)
+    seen[0] = 0
+    classes, contexts, sizes = np.minimum(seen, CLASSES), trie.bounds[-2], np.arange(1, CLASSES + 1)
+    totals = np.bincount(trie.parents, seen, contexts)
+    having = np.bincount(trie.parents * np.int64(CLASSES + 1) + classes, minlength=contexts * (CLASSES + 1))
+    levels = []
+    for nodes in held_out:
+        tokens = np.flatnonzero((nodes > 0) & (totals[trie.parents[nodes]] > 0))
+        own, context = nodes[tokens], trie.parents[nodes[tokens]]
+        followers = having.reshape(contexts, -1)[context, 1:] / totals[context, None]
+        levels.append((tokens, seen[own] / totals[context], classes[own], 1 / totals[context], followers))
+    table = np.tile(USUAL_SHARES * sizes, (trie.order, 1))
+    for _ in range(ROUNDS):
+        probabilities = np.full(held_out.shape[1], 1 / len(trie.vocabulary))
+        shorter: list[NDArray[np.float64]] = []
+        for row, (tokens, share, own, unit, followers) in zip(table, levels, strict=True):
+            shorter.append(probabilities[tokens])
+            probabilities[tokens] = share - np.append(0, row)[own] * unit + followers @ row * shorter[-1]
+        reaching = 1 / probabilities
+        for row, (tokens, _, own, unit, followers) in zip(table[::-1], levels[::-1], strict=True):
+            passed_on = row * ((reaching[tokens] * shorter.pop()) @ followers)
+            kept = (sizes - row) * np.bincount(own, reaching[tokens] * unit, CLASSES + 1)[1:]
+            reaching[tokens] *= followers @ row
+            row[:] = sizes * (passed_on + PRIOR_TOKENS * USUAL_SHARES) / (passed_on + kept + PRIOR_TOKENS)
+    return tuple(map(tuple, table.tolist()))

@@ -1,0 +1,145 @@
+"""The aligner and the search against brute force, and transliterators as users meet them."""
+
+import random
+from collections import Counter
+from math import log, prod
+from unicodedata import normalize
+
+import numpy as np
+import pytest
+from support import ROOT, data, errors_of, run
+
+import fstlang
+from fstlang.base.diagnostics import noting_more_results
+from fstlang.fst.atoms import symbol_strings
+from fstlang.fst.lookup.best_first import BestFirst
+from fstlang.fst.lookup.lookup import Lookup
+from fstlang.fst.table import ArcTable
+from fstlang.models.distance._many_to_many import Lattices
+
+RUSSIAN = ROOT / "examples" / "learning" / "russian.fstl"
+SOURCE = 'transliterator T { pairs = "pairs.tsv" }'
+STEPS = [(1, 1), (1, 2), (2, 1), (1, 0), (0, 1)]
+
+
+def alignments(upper, lower):
+    if not (upper or lower):
+        yield ()
+    for m, n in STEPS:
+        if m <= len(upper) and n <= len(lower):
+            yield from (((upper[:m], lower[:n]), *rest) for rest in alignments(upper[m:], lower[n:]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_expected_counts_and_cheapest_alignments_are_those_of_all_alignments(seed):
+    rng = random.Random(seed)
+    texts = ["".join(rng.choices("ab", k=rng.randint(1, 4))) for _ in range(6)]
+    split, whole = symbol_strings(texts), "".join(texts)
+    lattices = Lattices(split.labels, split.offsets, STEPS, False)
+    units = [
+        (whole[a : a + m], whole[b : b + n]) for a, m, b, n in np.frombuffer(lattices.units(), "i4").reshape(-1, 4)
+    ]
+    factors, wanted, cheapest, likelihood = {unit: rng.choice([0.5, 0.25]) for unit in units}, Counter(), set(), 0
+    for weight, pair in enumerate(zip(texts[:3], texts[3:], strict=True), 1):
+        paths = {path: prod(map(factors.get, path)) for path in alignments(*pair)}
+        total, top = sum(paths.values()), max(paths.values())
+        likelihood += weight * log(total)
+        cheapest |= {(weight - 1, path) for path, p in paths.items() if p == top}
+        for path, p in paths.items():
+            for unit in path:
+                wanted[unit] += weight * p / total
+    listed = np.array(list(factors.values()))
+    counts, found = lattices.expected_counts(listed, np.array([1.0, 2, 3]))
+    assert [*np.frombuffer(counts), found] == pytest.approx([*(wanted[unit] for unit in units), likelihood])
+    numbers, lengths, owners = (np.frombuffer(part, "i4") for part in lattices.cheapest(-np.log(listed), 1000))
+    paths = (tuple(units[n] for n in path) for path in np.split(numbers, np.cumsum(lengths)[:-1]))
+    assert set(zip(owners, paths, strict=True)) == cheapest
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_best_first_search_agrees_with_plain_lookup(seed):
+    rng, labels = random.Random(seed), [0, 3, 4]
+    rows = [
+        [(rng.choice(labels), rng.choice(labels), rng.randrange(4), rng.randint(1, 4096) / 64) for _ in range(5)]
+        for _ in range(4)
+    ]
+    table = ArcTable.from_rows(("a", "b"), rows, {0: 0.5, 2: 0})
+    for side in ("upper", "lower"):
+        for word, best in [("", 2), ("a", 1), ("ab", 4), ("bba", 1), ("bba", 7), (" ab", 2), ("c", 1)]:
+            with noting_more_results():
+                assert BestFirst(table, side).weighted(word, best) == Lookup(table, side, unpads=True).weighted(
+                    word, best
+                )
+
+
+def test_both_directions_and_the_other_commands(here):
+    run("test", RUSSIAN), run("check", RUSSIAN), run("compile", RUSSIAN, "-o", "roman.fstc")
+    assert run("parse", "roman.fstc", "--best", 1, stdin="shchuka\r\nq\n").stdout.split("\t")[1::2] == ["щука", "+?\n"]
+    assert "the best 100" in run("generate", "roman.fstc", "жук").stderr
+    steps = fstlang.explain("roman.fstc", "жук").derivations[0].steps
+    assert [(*step.before, *step.after) for step in steps] == [("ж", "zh"), ("у", "u"), ("к", "k"), ("#", "#")]
+    [(_, weight)] = fstlang.load("roman.fstc").generate_weighted("жук", 1)
+    assert sum(float(step.name) for step in steps) == pytest.approx(weight, abs=0.03)
+    assert "`q`" in fstlang.explain(RUSSIAN, "жуq").cause
+    here("gold.tsv", "жук\tzhuk\nжук\tjuk\nдом\tdam\n")
+    assert "words wrong\t50.0\ngenerate: % letters wrong\t14.29" in run("evaluate", "roman.fstc", "gold.tsv").stdout
+
+
+def test_a_pronouncing_dictionary(here):
+    sounds = {"a": "AE1", "b": "B", "x": "K S", "t": "T", "sh": "SH", "i": "IH0"}
+    rng = random.Random(0)
+    words = [rng.choices(list(sounds), k=4) for _ in range(150)]
+    here("pairs.tsv", "".join(f"{''.join(w)}(2)  {' '.join(map(sounds.get, w))}\n" for w in words))
+    model = fstlang.compile(SOURCE.replace("}", "spaced = true }"))
+    assert model.generate("shixbat", 1) == ["SH IH0 K S B AE1 T"]
+    assert model.parse("SH IH0 K S B AE1 T", 1) == ["shixbat"]
+
+
+def test_counts_rank_variants_and_files_may_be_saved_in_any_way(here):
+    for first, second in ((9, 1), (1, 2)):
+        here("pairs.tsv", normalize("NFD", f"\ufeffupper,lower,count\r\néa,xa,{first}\r\néa,ya,{second}\r\nb,b,1\r\n"))
+        assert fstlang.compile(SOURCE).generate("éa", 1) == ["xa" if first > second else "ya"]
+
+
+@pytest.mark.parametrize(
+    ("table", "word", "latin"),
+    [
+        ("कि\tki\nमा\tma\nकमा\tkma\nमिक\tmik\nक\tk\n", "कामि", "kami"),
+        ("가\tga\n노\tno\n간\tgan\n오\to\n", "고나", "gona"),
+    ],
+)
+def test_a_word_list_composes_whatever_its_letters_are_made_of(here, table, word, latin):
+    here("pairs.tsv", table)
+    assert fstlang.compile(f'{SOURCE}\ndefine D = "{word}" @ T').parse(latin, 1) == [word]
+    assert (fstlang.compile(SOURCE).invert() @ fstlang.compile(f'define W = "{word}"')).generate(latin, 1) == [word]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("", "empty"),
+        ("a\nb\n", "only one side"),
+        ("a\t1\nb\t2\n", "only one side"),
+        ("a\tb\nc\t\n", "lacks one side"),
+        ("a\tb\n" + "c" * 101 + "\td\n", "too long to align"),
+        ("a\tb\t1\nc\td\tmany\n", "many"),
+        ("a\tb\t0\n", "every count"),
+    ],
+)
+def test_bad_tables(here, table, message):
+    here("pairs.tsv", table)
+    [error] = errors_of(SOURCE)
+    assert message in error.message and "pairs.tsv" in str(error)
+
+
+def test_hindi_is_learned_well_and_stays_small_in_expressions(here):
+    folder = data("corpora", "dakshina-hindi")
+    model = fstlang.compile('transliterator T { pairs = "train.tsv.gz" }', folder=folder)
+    rows = [
+        normalize("NFC", line).split("\t") for line in (folder / "dev.tsv").read_text(encoding="utf-8").splitlines()
+    ]
+    gold, words = {(upper, lower) for upper, lower, _ in rows}, sorted({row[0] for row in rows})
+    right = sum((word, *found) in gold for word, found in zip(words, model.generate_many(words, 1), strict=True))
+    assert right / len(words) > 0.78
+    longer = model + fstlang.compile('define E = "!"')
+    assert longer.number_of_edges() < 2 * model.number_of_edges() and longer.generate("भारत!", 1) == ["bharat!"]
