@@ -5,6 +5,7 @@ Each rule of the node's label is run over its children as a nondeterministic aut
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -29,6 +30,10 @@ class RuleMatch(NamedTuple):
 class RuleMatcher:
     def __init__(self, rules: RuleSet, vocabulary: Vocabulary) -> None:
         self.rules = rules.with_gaps_closed()
+        if vocabulary.classes:  # a compiled file holds them twice, and copies are compared lemma by lemma
+            own = {found: found for found in vocabulary.classes}
+            shared = (rule.with_terminals(lambda found: own.get(found, found)) for rule in self.rules.rules)
+            self.rules = replace(self.rules, rules=tuple(shared))
         self.vocabulary = vocabulary
         self._network = cache(TransitionNetwork)
         self._building = lru_cache(1 << 14)(self._new_building)
