@@ -14,6 +14,7 @@ _DENIALS = frozenset(["", "no", "false", "0", "-"])
 
 def attribute_name(heading: str) -> str:
     """`part_of_speech` for `Part of speech`. A heading made of tags stays as it is."""
+    heading = heading[1:] if heading.startswith("'+") else heading  # as typed to keep a spreadsheet from a formula
     is_word = heading[:1].isalnum() and "+" not in heading
     return re.sub(r"[\s\-.,:;/()?]+", "_", heading.casefold()).strip("_") if is_word else heading
 

@@ -52,11 +52,13 @@ def read_lexicon_table(source: Source, report: Report, declared: TableFile | Non
         table = with_columns(source, LEXICON, declared.columns) if named else read_table(source, schema_of(declared))
         entries = _entries(table, named, of_rows)
         entries.domains = declared.domains
-        if table.headings:
+        if table.header:
             sources = {name: attribute_name(column.heading) for column in declared.columns for name in column.names}
             headings = list(map(attribute_name, table.headings))
             forms = [sources.get(headings[at], headings[at]) for at in _form_columns(table, named).values()]
-            entries.layout = TableLayout(table.body.separator, headings[len(named) :], forms, sources)
+            entries.layout = TableLayout(
+                table.header.line_index, table.body.separator, headings[len(named) :], forms, sources
+            )
         for domain in (domain for domain in declared.domains if domain.attribute not in entries.attributes):
             hint = did_you_mean(domain.attribute, entries.attributes, "name it by its heading")
             of_rows.error(f"the table has no column {domain.attribute}", domain.span, hint)

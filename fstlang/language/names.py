@@ -185,6 +185,7 @@ class _Resolver:
         otherwise = f'a bare word is a name; for text, write "{node.name}"'
         if BASE_STEM in parameters:
             otherwise = f"the stems are {', '.join(parameters)}; {otherwise}"
+            known = [name for name in known if name[0].isupper() == node.name[0].isupper()]
         return hint_for_name(node.span) or did_you_mean(node.name, known, otherwise)
 
     def _resolve_call(self, call: syntax.Call) -> bool:

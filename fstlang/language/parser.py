@@ -147,6 +147,8 @@ def _report(parser: Lark, place: Span, expected: set[str], position: Position, r
             hint = RULE_HINT
         elif keyword == "define" and "EQUAL" in expected and _FOMA_DEFINITION.match(text, line_start):
             hint = FOMA_HINT
+        elif place.text.startswith(",") and "OR" in expected:
+            hint = "join values with |, as in class = 1 | 9, and conditions with `and` or `or`"
         hint = hint or position.kind.form
         report.error(f"expected {in_words(parser, expected, descriptions)}, but found {found_at(place)}", place, hint)
     # Without one of its lines, an `fst` block would seem to have states that are on no path.

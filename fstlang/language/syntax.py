@@ -208,6 +208,7 @@ class FlagUse(Node):
 class TableLayout(NamedTuple):
     """What it takes to write another row."""
 
+    line: int  # of the header, counted from 0
     separator: str
     headings: list[str]  # as attributes' names; empty for a column with none
     forms: list[str]  # those of the lexical form, and of the surface form if it has a column

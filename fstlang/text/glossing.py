@@ -60,9 +60,9 @@ def sense_key(tag_set: TagSet, upper: str) -> str:
 
 
 def _label(text: str) -> str:
-    """By rule 4, several words for one morph have periods between them."""
+    """By rule 4, several words for one morph have periods between them. Senses have slashes."""
     if any(map(str.isalnum, text)):
-        return _SEPARATORS.sub(".", text).strip(".")
+        return _SEPARATORS.sub(".", re.sub(r"\s*[,;/]\s*", "/", text)).strip(".")
     return " ".join(text.split()).replace("-", "\u2010")
 
 

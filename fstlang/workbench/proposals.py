@@ -28,6 +28,7 @@ from fstlang.workbench.paths import Form, SymbolPath, between, passing_paths, te
 
 Guesses = Mapping[str, Sequence[tuple[str, float]]]
 WEIGHT_OF_SUPPORT = 4.0  # taken from a guess's weight each time that the words with its lemma grow by a factor of e
+TRIED_GUESSES, MARGIN = 5, 6.0  # of each word, and by how much they may be heavier than its best
 MOST_PATHS = 200
 
 
@@ -41,19 +42,43 @@ class Proposal(NamedTuple):
 def proposals(build: Build, words: Sequence[str], guesses: Guesses) -> list[Proposal]:
     model = build.compiler.model(build.chosen)
     assert isinstance(model, Transducer)
+    guesses = _in_small_letters(guesses, model, build.guessers)
     analysis_of = TagSet(model.long_symbols).analysis
     lemmas = {word: [analysis_of(text).lemma for text, _ in results] for word, results in guesses.items()}
     support = Counter(
         lemma for own in {word.lower(): own for word, own in lemmas.items()}.values() for lemma in set(own)
     )
     marked = [(guesser, table) for guesser in build.guessers if (table := _marked(guesser, build))]
-    found: dict[tuple[str, str], Proposal] = {}
+    scores: dict[tuple[str, str], dict[str, float]] = {}  # for each row, the words that it would give
+    models: dict[tuple[str, str], str] = {}
     for word in words:
-        ranked = zip(guesses[word], lemmas[word], strict=True)
-        (analysis, _), _ = min(ranked, key=lambda one: one[0][1] - WEIGHT_OF_SUPPORT * log(support[one[1]] or 1))
-        for proposal in islice(_proposed(word, model.generator.acceptor(analysis), marked), 1):
-            found.setdefault((proposal.file, proposal.row), proposal).words.append(word)
-    return list(found.values())
+        ranked = sorted(
+            (weight - WEIGHT_OF_SUPPORT * log(support[lemma] or 1), analysis)
+            for (analysis, weight), lemma in zip(guesses[word], lemmas[word], strict=True)
+        )
+        for score, analysis in (one for one in ranked[:TRIED_GUESSES] if one[0] < ranked[0][0] + MARGIN):
+            for _, file, row, like in islice(_proposed(word, model.generator.acceptor(analysis), marked), 1):
+                scores.setdefault((file, row), {}).setdefault(word, score)
+                models[file, row] = like
+    # Greedy set cover: first the row that gives the most words which no row has given yet.
+    found, left = [], set(words)
+    while rows := {key: own for key, given in scores.items() if (own := [word for word in given if word in left])}:
+        best = min(rows, key=lambda key: (-len({w.lower() for w in rows[key]}), min(scores[key][w] for w in rows[key])))
+        found.append(Proposal(rows[best], *best, models[best]))
+        left.difference_update(rows[best])
+    return sorted(found, key=lambda proposal: words.index(proposal.words[0]))
+
+
+def _in_small_letters(guesses: Guesses, model: Transducer, guessers: Sequence[Guesser]) -> Guesses:
+    """A capital is that of a sentence's first word, unless the lexicon has names and the text never has it small."""
+    stems = (one for guesser in guessers for own in guesser.analogies.values() for one in own.values())
+    has_names = any(stem.letters[0].isupper() for stem in stems)
+    small = {
+        word: word.lower() for word in guesses if word != word.lower() and (word.lower() in guesses or not has_names)
+    }
+    return {
+        word: (word in small and model.parser.weighted(small[word], len(own))) or own for word, own in guesses.items()
+    }
 
 
 def _marked(guesser: Guesser, build: Build) -> ArcTable | None:

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from fstlang.base.diagnostics import Span
+from fstlang.fst.explore import reachable
 from fstlang.language import syntax
 from fstlang.language.build import Build
 from fstlang.language.conditions import AttributeTest, attribute_text, tests_in
@@ -38,6 +39,7 @@ class Provenance:
         expanded = (node for definition in self.definitions for node in definition.nodes)
         self._limited = {node.span: node.rules for node in expanded if isinstance(node, syntax.Limited)}
         self.table_of = cache(self._table_of)
+        self.subject = build.chosen  # a paradigm that it does not use takes no entry
 
     def lexicon_of(self, entries: Entries) -> Definition | None:
         return self.lexicons.get(entries.span)
@@ -63,7 +65,8 @@ class Provenance:
         whole = lexicon.body
         assert isinstance(whole, Entries)
         paradigms, replacing = [], list[str]()
-        for paradigm, inflects in self.paradigms.items():
+        used = set(reachable([self.subject], lambda d: [*d.needs, *(() if d.inflects else d.mentions)]))
+        for paradigm, inflects in (item for item in self.paradigms.items() if item[0] in used):
             if own := [rows_of(part) for part in inflects.entries if (part.origin or part) is whole]:
                 rows = np.concatenate([np.array(taken, np.int32) for taken in own])
                 gaps = [self._place(inflects.gaps[cell]) if cell in inflects.gaps else "" for cell in inflects.cells]

@@ -73,6 +73,7 @@ class StructureBuilder:
         whole = self.build.compiler.model(definition)
         assert isinstance(whole, Transducer)
         self.named.add(definition.body)
+        self.provenance.subject = definition
         root = self._part(definition.body, _Site(self.evaluator.top, definition.name))
         return GrammarStructure(definition.name, replace(whole, relation=whole.table, diagram=None), root)
 

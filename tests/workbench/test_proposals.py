@@ -62,3 +62,12 @@ def test_without_its_sources_a_guesser_is_still_counted(here):
     fstlang.save(fstlang.compile("lexicon Noun {\ntalo [class = 1]\nsana [class = 9]\n}\n" + PARADIGMS), "a.fstc")
     done = run("coverage", "a.fstc", "--format", "json", stdin="taloja paloja")
     assert json.loads(done.stdout)["guessed types %"] == 50 and "new rows need the grammar's sources" in done.stderr
+
+
+def test_one_row_serves_all_the_forms_of_a_word_whatever_their_case(here):
+    cells = 'paradigm N for W where class = n {\n+SG : stem\n+PL : "ma" stem\n}\n'
+    cells += "paradigm V for W where class = v { +IMP : stem }"
+    lexicon = "lexicon W {\ntunda [class = n]\nsafiri [class = v]\nhubiri [class = v]\n}"
+    here("a.fstl", f"tags +SG +PL +IMP\n{lexicon}\n{cells}\ndefine A = fallback(N | V, guess(N | V, W))")
+    [proposal] = coverage("Gari gari magari. Magari")["proposed"]
+    assert proposal["row"] == "gari [class = n]" and len(proposal["words"]) == 4

@@ -13,6 +13,7 @@ from fstlang.language.syntax import Entries
 
 Key = TypeVar("Key", bound=Hashable)
 OWN_FORMS = ("lemma", "form")  # the attributes that every entry has: its lexical and its surface form
+_NO_LEXICON = "`where` follows a lexicon; to keep a rule to some entries, end it in `if`"
 DIRECTIONS = ("parse", "generate")
 
 
@@ -75,7 +76,7 @@ class Selector:
         self.tested.add(name := test.attribute)
         if not (having := [entries for entries in lexicons if name in entries.attributes]):
             known = sorted({attribute for entries in lexicons for attribute in entries.attributes})
-            hint = did_you_mean(name, known, f"the attributes are {listed(known)}" if known else "")
+            hint = did_you_mean(name, known, f"the attributes are {listed(known)}" if known else _NO_LEXICON)
             raise FstlangError(f"no entry {where} has the attribute {name}", test.span.narrowed_to(name), hint)
         domains = [domain for entries in having for domain in entries.domains if domain.attribute == name]
         # A pattern for the form describes a shape, as a rule's context does, and no entry need have it yet.

@@ -47,7 +47,7 @@ def expand(module: Module, inventory: Inventory, report: Report) -> list[Guesser
             definition.expand_to(body)
             is_sound[definition] = definition.is_whole
     if all(is_sound.values()):
-        expander.inflector.check_columns()
+        expander.inflector.check_columns(expander.selector.tested)
     return expander.guessers
 
 
@@ -57,14 +57,16 @@ class _Expander:
     ) -> None:
         self._inventory, self._report = inventory, report
         self._lexicons = [definition.body for definition in definitions if isinstance(definition.body, Entries)]
+        # A file of rules alone is for others to import, which have the entries.
+        self._knows_attributes = bool(self._lexicons) and all(d.is_whole for d in definitions if d.kind == "lexicon")
         for entries in self._lexicons:
             entries.attributes = {
                 "lemma": entries.uppers,
                 "form": entries.lowers or entries.uppers,
             } | entries.attributes
-        self._selector = Selector(report)
+        self.selector = Selector(report)
         self._binder = Binder({part.source for part in modules if not part.is_native})
-        self._inheritance = Inheritance([s for part in modules[::-1] for s in (*part.tags, *part.symbols)])
+        self._inheritance = Inheritance([s for part in modules[::-1] for s in (*part.tags, *part.symbols)], report)
         self.inflector = Inflector(self._inheritance, self.expanded, report)
         self._inflections: dict[Node | None, Inflection] = {}
         self._done: dict[Node, Node] = {}
@@ -119,9 +121,8 @@ class _Expander:
                 return self._selected(node)
             case syntax.Replace() | syntax.TwoLevel():
                 lines = node.rewrites if isinstance(node, syntax.Replace) else node.rules
-                # A file of rules alone is for others to import, which have the entries.
-                for condition in (line.condition for line in lines if line.condition and self._lexicons):
-                    self._selector.check(condition, self._lexicons, "of this grammar")
+                for condition in (line.condition for line in lines if line.condition and self._knows_attributes):
+                    self.selector.check(condition, self._lexicons, "of this grammar")
                 return limited(node)
             case syntax.Call() if function := called_function(node):
                 key = (function, *(o.target if isinstance(o, Name) else o for o in node.operands))
@@ -136,11 +137,11 @@ class _Expander:
 
     def _selected(self, where: Where) -> Node:
         operand, condition = where.operand, where.condition
-        self._selector.check(condition, lexicons_in(operand), "here")
+        self.selector.check(condition, lexicons_in(operand), "here")
 
         def chosen(node: Node) -> Node:
             if isinstance(node, Entries):
-                return self._selector.selected(node, condition)
+                return self.selector.selected(node, condition)
             if isinstance(node, Name) and (inner := carriers(node)):
                 return with_body(node, chosen(inner[0]))
             if isinstance(node, syntax.Operation) and node.operator.role == "choice":
@@ -155,5 +156,5 @@ class _Expander:
         for paradigm in dict.fromkeys(paradigm for paradigm in self.inflector.by_entry if paradigm in used):
             message = f"the cells of {paradigm.name} that use a stem twice are not guessed"
             self._report.warn(message, call.span, "no machine can copy a stem of any length", "not guessed")
-        self.guessers.append(Guesser(call, self._inventory, self._selector.tested, self._report))
+        self.guessers.append(Guesser(call, self._inventory, self.selector.tested, self._report))
         return self.guessers[-1].words()

@@ -67,6 +67,9 @@ def _in_sequence(node: Node) -> Iterator[Node]:
 
 def listed_forms(entries: Entries, cells: list[str]) -> Entries:
     """Each entry with the forms that a column gives it. They are nobody's model, so they have no origin."""
+    for row in (row for row, cell in enumerate(cells) if not cell.strip("? ")):
+        hint = "leave the cell empty for the regular form, or write - for a gap"
+        raise FstlangError(f"{cells[row]} is no form", entries.place_of(row).narrowed_to(cells[row]), hint)
     pairs = [(row, form) for row, cell in enumerate(cells) if cell not in GAPS for form in alternatives(cell)]
     return replace(entries.taking([row for row, _ in pairs]), lowers=[form for _, form in pairs], origin=None, rows=())
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, Source, Span, did_you_mean
@@ -14,6 +15,7 @@ from fstlang.language.syntax import Name, Node, Parameter, Text
 
 GAPS = ("-", "–", "—")
 EMPTY = "∅"
+_EMPTIES = (EMPTY, "Ø")
 _NOTES = re.compile(r"(?i)(?:note|remark|comment|example)s?")
 _HINT = "the first row and the first column hold tags, and the other cells endings"
 
@@ -22,7 +24,7 @@ TagsOf = Callable[[str, Span], tuple[str, ...]]
 
 def alternatives(cell: str) -> list[str]:
     """The forms that a cell lists."""
-    return ["" if (form := part.strip()) == EMPTY else form for part in cell.split(",") if part.strip()]
+    return ["" if form in _EMPTIES else form for form in filter(None, map(str.strip, re.split("[,;/]", cell)))]
 
 
 def read_grid(
@@ -70,12 +72,23 @@ def read_grid(
 
 
 def _forms(cell: str, stems: Collection[str], place: Span) -> Iterator[Node]:
+    """`weak t`, `-t`, `ni-` or `ge- weak -t`. A hyphen only shows on which side of the stem an affix stands."""
     for form in alternatives(cell):
-        stem, space, ending = form.partition(" ")
-        if not space and stem not in stems:
-            stem, ending = BASE_STEM, form
-        if stem not in stems:
-            hint = did_you_mean(stem, stems, f"declare it after the grid's name: {{ stem {stem} = stem }}")
-            raise FstlangError(f"there is no stem {stem}", place.narrowed_to(stem), hint)
-        ending = "" if ending.strip() == EMPTY else ending.strip()
-        yield in_a_row(place, [Name(place, stem, Parameter(place, stem)), Text(place, ending)])
+        words = form.split()
+        named = next((at for at, word in enumerate(words) if word in stems), None)
+        at = len(list(takewhile(lambda word: word.endswith("-"), words))) if named is None else named
+        before, after = words[:at], words[at + (named is not None) :]
+        if named is None and len(after) > 1:
+            otherwise = (
+                f"declare it after the grid's name: {{ stem {after[0]} = stem }}; a prefix is written {after[0]}-"
+            )
+            raise FstlangError(
+                f"there is no stem {after[0]}", place.narrowed_to(after[0]), did_you_mean(after[0], stems, otherwise)
+            )
+        prefix, ending = " ".join(before).removesuffix("-"), " ".join(after).removeprefix("-")
+        if "0" in (prefix, ending):
+            raise FstlangError("cannot tell whether this 0 is an empty affix", place, f"write {EMPTY} for that")
+        stem = BASE_STEM if named is None else words[named]
+        prefixes = [Text(place, prefix)] if prefix not in ("", *_EMPTIES) else []
+        ending = "" if ending in _EMPTIES else ending
+        yield in_a_row(place, [*prefixes, Name(place, stem, Parameter(place, stem)), Text(place, ending)])

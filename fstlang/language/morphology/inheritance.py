@@ -43,7 +43,8 @@ class Inflection:
 
 
 class Inheritance:
-    def __init__(self, symbols: Sequence[str]) -> None:
+    def __init__(self, symbols: Sequence[str], warnings: Report) -> None:
+        self._warnings = warnings
         self._symbols = symbols  # in the order of their declarations
         self._tag_set = TagSet(symbols)
 
@@ -68,6 +69,11 @@ class Inheritance:
                 if key in cells:
                     message, hint = f"the cell {cell.tags.text} is given twice", f"the first is at {cells[key].span}"
                     raise FstlangError(message, cell.tags.span, f"{hint}; join two forms with |")
+                if inherited and key not in inherited:
+                    shared = frozenset.intersection(*inherited)
+                    if meant := inherited.get(key | shared):
+                        message = f"{cell.tags.text} is a new cell, and does not replace {meant.tags.text}"
+                        self._warnings.warn(message, cell.tags.span, "to replace that one, give all its tags")
                 # The parent's order of the tags holds, so that all the words of a family are analysed alike.
                 cells[key] = replace(cell, tags=inherited[key].tags) if key in inherited else cell
         report.raise_errors()

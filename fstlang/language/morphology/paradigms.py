@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -16,6 +16,7 @@ from fstlang.language.morphology.partition import lexicons_in
 from fstlang.language.operators import UNION
 from fstlang.language.rewriting import either, in_a_row, named
 from fstlang.language.syntax import Definition, Entries, Name, Node, ParadigmPart, Text, applies
+from fstlang.text.analysis import tag_name
 
 Tags = frozenset[str]
 _Ending = tuple[Cell, list[Node], str]  # with the names of the stems that it follows
@@ -46,11 +47,13 @@ class Inflector:
         self._heading_tags = cache(self._tags_of_heading)
         self._taken: dict[Entries, dict[str, bool]] = {}  # whether each column of a lexicon has replaced anything
         self._stem_names: set[str] = set()
+        self._cell_tags: set[str] = set()
         self.by_entry: list[Definition] = []  # the paradigms with a form that is worked out entry by entry
 
     def words(self, paradigm: Definition, subject: Node, inflection: Inflection) -> Node:
         if not inflection.cells:
             raise FstlangError(f"{paradigm.name} has no cells", paradigm.span, 'add a line such as: +PL : stem "s"')
+        self._cell_tags.update(*inflection.cells)
         self._stem_names.update(map(attribute_name, inflection.stems))
         listings = list(listings_of(subject))
         if any(entries is None for _, entries in listings):
@@ -94,9 +97,8 @@ class Inflector:
             return frozenset(self._inheritance.tags_of(heading, lexicon.span))
         except FstlangError as error:
             [found] = error.diagnostics
-            raise FstlangError(
-                f"in the heading {heading}, {found.message}", lexicon.place_of(row), found.hint
-            ) from None
+            place = _heading_place(lexicon, heading, row)
+            raise FstlangError(f"in the heading {heading}, {found.message}", place, found.hint) from None
 
     def columns(self, entries: Entries, inflection: Inflection) -> list[str]:
         """Those that replace one of the stems or cells."""
@@ -106,7 +108,8 @@ class Inflector:
         for heading in entries.attributes:
             tags = self._heading_tags(lexicon, heading)
             is_taken = heading in stems or bool(tags and any(tags <= cell for cell in inflection.cells))
-            taken[heading] = taken.get(heading, False) or is_taken
+            if is_taken or any(entries.attributes[heading]):  # a row that no paradigm takes yet has lost nothing
+                taken[heading] = taken.get(heading, False) or is_taken
             columns += [heading] if is_taken else []
         return columns
 
@@ -116,17 +119,27 @@ class Inflector:
                 hint = "after `for`, name lexicons, or choose among their entries with `where`"
                 raise FstlangError(f"the column {heading} cannot replace a form of this", subject.span, hint)
 
-    def check_columns(self) -> None:
+    def check_columns(self, tested: Container[str]) -> None:
         """An irregular form must not be lost under a heading that no paradigm knows."""
         for lexicon, taken in self._taken.items():
             for heading in (heading for heading, is_taken in taken.items() if not is_taken):
                 if (row := next((row for row, cell in enumerate(lexicon.attributes[heading]) if cell), None)) is None:
                     continue
-                place = lexicon.place_of(row).narrowed_to(lexicon.attributes[heading][row])
+                place = _heading_place(lexicon, heading, row)
                 if self._heading_tags(lexicon, heading):
                     self._report.error(f"no paradigm has a cell with {heading}", place, "mend the column's heading")
+                elif heading in tested:
+                    continue
+                elif meant := self._tags_called(heading.replace("+", "_").split("_")):
+                    self._report.warn(f"the column {heading} replaces no cell", place, f"did you mean {meant}?")
                 elif hint := did_you_mean(heading, self._stem_names - {BASE_STEM}, cutoff=0.8):
                     self._report.warn(f"the column {heading} replaces no stem", place, hint, "column like a stem")
+
+    def _tags_called(self, names: list[str]) -> str:
+        """`+SG+PAR` for sg and par. Empty unless each is the name of a tag of some cell."""
+        by_name = {tag_name(tag).casefold(): tag for tag in sorted(self._cell_tags)}
+        tags = [by_name.get(name.casefold(), "") for name in names]
+        return "".join(tags) if all(tags) else ""
 
     def _inflected(
         self,
@@ -172,6 +185,12 @@ class Inflector:
             hint = "give the form under a heading with the tags of both"
             raise FstlangError(f"the columns {fitting[0]} and {rival} both give one cell", entries.place_of(0), hint)
         return fitting[0] if fitting else None
+
+
+def _heading_place(lexicon: Entries, heading: str, row: int) -> Span:
+    """In a block, that of a row which has the attribute."""
+    line = lexicon.span.source.line_span(lexicon.layout.line) if lexicon.layout else lexicon.place_of(row)
+    return line.narrowed_to(heading)
 
 
 def _endings(paradigm: Definition, endings: list[_Ending]) -> Node:

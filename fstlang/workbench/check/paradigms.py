@@ -102,7 +102,7 @@ def _lacking_cells(cells: Sequence[Tags], categories: Sequence[Tags]) -> Iterato
 
 def _without_words(paradigm: Definition, inflects: Inflected, build: Build) -> Iterator[Diagnostic]:
     """As where no stem's expression fits the entry. Those whose lemmas the subject alters cannot be judged."""
-    if not inflects.takes_entries_as_listed:
+    if not (inflects.takes_entries_as_listed and build.compiler.build(paradigm)):
         return
     evaluator = build.compiler.evaluator
     tags = atoms.split_word_list(atoms.symbol_strings([*inflects.cells, *inflects.cells]), len(inflects.cells))

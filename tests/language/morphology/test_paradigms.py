@@ -190,8 +190,8 @@ def test_a_slip_is_an_error_with_its_place(text, message, place):
 @pytest.mark.parametrize(("heading", "message"), [("+SG+PRT", "+PRT is not a tag"), ("+PL+GEN", "no paradigm has")])
 def test_an_irregular_form_is_never_lost(here, heading, message):
     here("nouns.tsv", NOUNS.replace("+SG+PAR", heading))
-    [error] = errors_of(START + TALO)
-    assert message in error.message and error.place.line == 5
+    [error, *_] = errors_of(START + TALO + KALA)
+    assert message in error.message and (error.place.line, error.place.text) == (1, heading)
 
 
 def test_likely_slips_get_a_warning(here):
@@ -199,7 +199,7 @@ def test_likely_slips_get_a_warning(here):
         fstlang.compile(START + TALO + 'paradigm P like Talo for Noun { +N+PL+NOM : "t" }')
     here("nouns.tsv", NOUNS.replace("weak", "waek"))
     with pytest.warns(fstlang.FstlangWarning, match="the column waek replaces no stem"):
-        fstlang.compile(START + TALO)
+        fstlang.compile(START + TALO + KALA)
 
 
 def test_a_parent_may_be_imported(here):
@@ -208,3 +208,40 @@ def test_a_parent_may_be_imported(here):
     )
     source = 'import "base.fstl" as b\nlexicon L { x [other = y] }\nparadigm P like b.Base for L'
     assert pairs(source) == [("x+PL", "ys"), ("x+SG", "x")]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [("ni-", "nitalo"), ("-ni / -si", "taloni talosi"), ("ge- -t", "getalot"), ("ni stem a", "nitaloa"), ("Ø", "talo")],
+)
+def test_a_grid_has_affixes_as_grammars_print_them(here, cell, expected):
+    here("grid.tsv", f"+N\t+SG\n+NOM\t{cell}\n")
+    assert " ".join(lower for _, lower in pairs(START + FROM_GRID)) == expected
+
+
+def test_habits_of_spreadsheets_are_read_or_named(here):
+    here("nouns.tsv", "form\tclass\t'+PL+NOM\ntalo\t1\ttalox/taloy\n")
+    assert [lower for upper, lower in pairs(START + TALO) if upper.endswith("PL+NOM")] == ["talox", "taloy"]
+    here("nouns.tsv", "form\tclass\t+PL\ntalo\t1\t?\n")
+    assert errors_of(START + TALO)[0].message == "? is no form"
+    here("nouns.tsv", "form\tclass\tPl. nom\ntalo\t1\ttalox\n")
+    with pytest.warns(fstlang.FstlangWarning, match=r"did you mean \+PL\+NOM"):
+        fstlang.compile(START + TALO)
+
+
+def test_a_childs_cell_that_lacks_a_shared_tag_gets_a_warning():
+    with pytest.warns(fstlang.FstlangWarning, match=r"does not replace \+N\+PL\+NOM"):
+        fstlang.compile(START + TALO + 'paradigm P like Talo for Noun { +PL+NOM : stem "i" }')
+
+
+def test_a_table_that_fails_causes_no_other_error(here):
+    source = 'lexicon A from "none.tsv"\nlexicon B { b }\nrules R { r: "a" -> "b" if loan }'
+    assert ["cannot read" in error.message for error in errors_of(source)] == [True]
+
+
+def test_the_tools_know_which_paradigms_a_grammar_uses(here):
+    rules = 'rules R { r: "t" -> "d" / # _ if class = 1 }\n'
+    here("a.fstl", START + TALO + KALA + rules + "define A = Talo @ R")
+    assert "no paradigm takes kala" in fstlang.explain("a.fstl", "kala+N+SG+GEN", "kalan").cause
+    here("b.fstl", 'import "a.fstl"\ndefine B = (Talo | Kala) @ R')
+    assert [found.kind for found in fstlang.check("b.fstl")] == ["lacking cell"]
