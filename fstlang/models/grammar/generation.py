@@ -24,7 +24,7 @@ from fstlang.models.grammar.parsing.grounding import ByLength
 from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 from fstlang.models.grammar.parsing.word_classes import WordClasses
-from fstlang.models.grammar.rules.ruleset import Terminal
+from fstlang.models.grammar.rules.ruleset import NO_COSTS, Terminal
 from fstlang.models.grammar.yields import Yields
 
 BREVITY = 0.7  # without probabilities, each further word makes a sentence this much less likely
@@ -193,7 +193,7 @@ def at_random(parser: Parser, seed: int | None) -> Iterator[str]:
         sums = [*accumulate(np.exp(min(costs, default=0) - np.array(costs)).tolist())]
         while lemmas:
             only = frozenset(rng.choices(lemmas, cum_weights=sums))
-            yield next(draws(terminal._replace(lemmas=only, barred_lemmas=frozenset(), costs=frozenset())), "")
+            yield next(draws(terminal._replace(lemmas=only, barred_lemmas=frozenset(), costs=NO_COSTS)), "")
 
     misses = 0
     while misses < limits.MAX_FAILED_SAMPLES:

@@ -25,7 +25,16 @@ from fstlang.base.limits import MAX_SOURCE_BYTES
 from fstlang.base.model import Record, require, stored_array, stored_texts
 from fstlang.models.grammar.parsing.tables import NONE, ROOT, ParseTables
 from fstlang.models.grammar.rules.features import FeatureStructure, FeatureVariable, Value
-from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleGroup, RuleItem, RulePart, RuleSet, Terminal
+from fstlang.models.grammar.rules.ruleset import (
+    Category,
+    GrammarRule,
+    LemmaCosts,
+    RuleGroup,
+    RuleItem,
+    RulePart,
+    RuleSet,
+    Terminal,
+)
 from fstlang.models.grammar.rules.terms import BINDERS, Term
 
 Stored: TypeAlias = Any  # JSON from a file; a wrong shape raises one of the errors that callers catch
@@ -102,7 +111,7 @@ def _terminals_record(terminals: Iterable[Terminal]) -> list[object]:
 
 def _terminals(listed: Stored) -> list[Terminal]:
     lemma_lists: dict[int, frozenset[str]] = {}
-    cost_lists: dict[int, frozenset[tuple[str, float]]] = {}
+    cost_lists: dict[int, LemmaCosts] = {}
 
     def lemmas(stored: Stored) -> frozenset[str]:
         if isinstance(stored, int):
@@ -111,12 +120,12 @@ def _terminals(listed: Stored) -> list[Terminal]:
             lemma_lists[len(lemma_lists) + len(cost_lists)] = found
         return found
 
-    def costs(stored: Stored) -> frozenset[tuple[str, float]]:
+    def costs(stored: Stored) -> LemmaCosts:
         if isinstance(stored, int):
             return cost_lists[stored]
         numbers = np.array(stored[1], np.float64)
         require(numbers.ndim == 1 and np.isfinite(numbers).all(), "a weight is out of range")
-        found = frozenset(zip(stored_texts(stored[0]), numbers.tolist(), strict=True))
+        found = LemmaCosts(zip(stored_texts(stored[0]), numbers.tolist(), strict=True))
         if len(found) > SHORT_LIST:
             cost_lists[len(lemma_lists) + len(cost_lists)] = found
         return found

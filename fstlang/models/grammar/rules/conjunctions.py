@@ -10,7 +10,15 @@ from fstlang.models.grammar import limits
 from fstlang.models.grammar.rules.checks import reachable_names
 from fstlang.models.grammar.rules.features import NO_FEATURES, Clash, FeatureStructure, instantiate, unify, variables_in
 from fstlang.models.grammar.rules.printing import bare_rule_text
-from fstlang.models.grammar.rules.ruleset import Category, GrammarRule, RuleGroup, RuleItem, RuleSet, Terminal
+from fstlang.models.grammar.rules.ruleset import (
+    Category,
+    GrammarRule,
+    LemmaCosts,
+    RuleGroup,
+    RuleItem,
+    RuleSet,
+    Terminal,
+)
 
 Choice = tuple[FeatureStructure, Terminal, float]
 JOINT = ") & word("  # between the texts of joined classes, which are printed inside word(...)
@@ -34,7 +42,7 @@ def _both(first: Terminal, second: Terminal) -> Terminal | None:
             return None
     costs = first.costs or second.costs
     if first.costs and second.costs:
-        costs = frozenset((lemma, first.cost_of(lemma) + second.cost_of(lemma)) for lemma in lemmas)
+        costs = LemmaCosts((lemma, first.cost_of(lemma) + second.cost_of(lemma)) for lemma in lemmas)
     text = first.text + JOINT + second.text
     joint = Terminal("word", text, tuple(sorted(tags)), lemmas, tuple(sorted(barred_tags)), barred, costs)
     return joint if tags.isdisjoint(barred_tags) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from fstlang.base.diagnostics import Span
@@ -20,9 +20,15 @@ class Category(NamedTuple):
     features: FeatureStructure = NO_FEATURES
 
 
-@lru_cache(256)
-def _by_lemma(costs: frozenset[tuple[str, float]]) -> dict[str, float]:
-    return dict(costs)
+class LemmaCosts(frozenset[tuple[str, float]]):
+    """A set, so that a terminal can be a key. It keeps its own index: a shared cache would compare whole sets."""
+
+    @cached_property
+    def by_lemma(self) -> dict[str, float]:
+        return dict(self)
+
+
+NO_COSTS = LemmaCosts()
 
 
 class Terminal(NamedTuple):
@@ -34,10 +40,10 @@ class Terminal(NamedTuple):
     lemmas: frozenset[str] = frozenset()  # empty for any
     barred_tags: tuple[str, ...] = ()
     barred_lemmas: frozenset[str] = frozenset()
-    costs: frozenset[tuple[str, float]] = frozenset()  # of the lemmas that a weighted list gives one
+    costs: LemmaCosts = NO_COSTS  # of the lemmas that a weighted list gives one
 
     def cost_of(self, lemma: str) -> float:
-        return _by_lemma(self.costs).get(lemma, 0.0)
+        return self.costs.by_lemma.get(lemma, 0.0)
 
     @property
     def features(self) -> FeatureStructure:

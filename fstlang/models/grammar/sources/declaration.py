@@ -24,7 +24,7 @@ from fstlang.models.grammar.parsing.parser import Parser
 from fstlang.models.grammar.parsing.word_classes import WordClasses
 from fstlang.models.grammar.rules.checks import TOLERANCE, RuleCheck
 from fstlang.models.grammar.rules.conjunctions import without_conjunctions
-from fstlang.models.grammar.rules.ruleset import Category, RuleSet, Terminal
+from fstlang.models.grammar.rules.ruleset import Category, LemmaCosts, RuleSet, Terminal
 from fstlang.models.grammar.sources.reader import ClassUse, GrammarHeader, read_body, read_header
 from fstlang.models.grammar.trees import Tree
 
@@ -84,7 +84,7 @@ class _ClassResolver:
             lemmas=frozenset(lemmas),
             barred_tags=self._tags(use.tags[1]),
             barred_lemmas=frozenset(self._lemmas(use.lemmas[1], use.barred_lists)),
-            costs=frozenset((lemma, cost) for lemma, cost in lemmas.items() if cost),
+            costs=LemmaCosts((lemma, cost) for lemma, cost in lemmas.items() if cost),
         )
         if len(self.report.diagnostics) == before:
             for lemma, span in use.lemmas[0]:
