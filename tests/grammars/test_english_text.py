@@ -11,6 +11,7 @@ import fstlang
 TEXT = """Dr. Lee's well-known firm didn't pay $1,200.50 (or 5%) on 3/4/2021, did it? :) See www.example.org!
 "I cannot believe it," she said... Zoë’s naïve café 東京 😀 #tag a|b
 THE END is near; whose are these, and which ones did you give to them yourselves?
+Thes thed whens whened whiches whosed nevers nothings nots evers anothers ours Thes Never Ever Another The Which Not.
 """
 
 
