@@ -99,6 +99,10 @@ class ServedFiles:
             raise FstlangError(f"{name} {cause}", hint="save under another name")
         if old is not None and not os.access(path, os.W_OK):
             raise FstlangError(f"{name} is read-only", hint="save under another name")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FstlangError(f"cannot make the folder {Path(name).parent}: {error.strerror}") from None
         write_atomically(path, [data])
         return digest(data)
 

@@ -21,10 +21,11 @@ from starlette.staticfiles import StaticFiles
 
 from fstlang.apps.playground import limits
 from fstlang.apps.playground.drafts import Drafts
-from fstlang.apps.playground.files import NEW, SHIPPED, STATIC, ServedFiles
+from fstlang.apps.playground.files import EDITABLE, NEW, SHIPPED, STATIC, ServedFiles
 from fstlang.apps.playground.guard import OriginGuard
 from fstlang.apps.playground.messages import BadRequest, PageQuery, Reply, refusal, text_in
 from fstlang.apps.playground.supervisor import Supervisor
+from fstlang.base import bidi
 from fstlang.base.diagnostics import FstlangError
 from fstlang.editing.modes import STARTERS, playground_modes
 from fstlang.loading.models import shipped_names
@@ -97,7 +98,12 @@ class Playground:
 
 
 def _notations(_request: Request) -> Response:
-    tables = {"MODES": playground_modes(), "STARTERS": {NEW + name: found.title for name, found in STARTERS.items()}}
+    tables = {
+        "MODES": playground_modes(),
+        "STARTERS": {NEW + name: found.title for name, found in STARTERS.items()},
+        "ENDINGS": EDITABLE,
+        "BIDI": {"letters": bidi.LETTERS, "phrase": bidi.PHRASE, "tag": bidi.TAG, "firstWord": bidi.FIRST_WORD},
+    }
     script = "".join(f"export const {name} = {json.dumps(table)};\n" for name, table in tables.items())
     return Response(script, media_type="text/javascript")
 

@@ -12,6 +12,7 @@ from fstlang.base.settings import CompileSettings
 from fstlang.base.workers import ONE_BLAS_THREAD, Interrupted, Worker, WorkerDied, WorkerFailed
 
 GRACE_SECONDS = 2  # for an interrupted worker to stop by itself, and so keep what it has compiled
+STOPPED: Reply = {"unreachable": True}  # the page has the words for it
 SIMPLIFY = "simplify what you last changed, or start `fstlang serve` with more "
 
 
@@ -46,11 +47,13 @@ class Supervisor:
         try:
             async with self._turn:
                 if self._is_closed:
-                    raise FstlangError("the server is stopping")
+                    return STOPPED
                 return {} if gone.done() else await self._exchange(job, served, query, gone)
         except Interrupted:
             return {}
         except WorkerDied as death:
+            if self._is_closed:
+                return STOPPED
             raise FstlangError(f"the compiler {death}", hint="it starts again at the next edit") from None
         except WorkerFailed as failure:
             raise FstlangError(f"a fault in fstlang itself: {failure}", hint="the terminal has the details") from None

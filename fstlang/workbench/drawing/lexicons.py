@@ -56,7 +56,7 @@ class LexiconDiagram:
         if len({(state, arc[2]) for state, arc in arcs}) > limits.MAX_DRAWN_ARCS or not (is_cut or is_drawable(table)):
             return None
         labels = {arc: self._labels(arc, taken.get(arc, []), is_cut) for arc in arcs}
-        return machine_picture(table, arcs, taken, names=names, labels=labels, stacked=True, caption=caption)
+        return machine_picture(table, arcs, taken, names=names, labels=labels, stacked=True, caption=caption, word=word)
 
     def _labels(self, arc: StateArc, read: list[str], is_cut: bool) -> Labels:
         lines = self.diagram.table.symbol(arc[1][0]).split("\n")

@@ -8,6 +8,7 @@ import numpy as np
 import pydot
 
 from fstlang.base import limits
+from fstlang.base.bidi import runs_leftwards
 from fstlang.base.diagnostics import shortened
 from fstlang.base.symbols import FIRST_SYMBOL, IDENTITY
 from fstlang.fst.table import NOT_FINAL, ArcTable
@@ -19,6 +20,7 @@ from fstlang.workbench.labels import arc_text, with_ranges, with_weight
 LONGEST_IN_A_CIRCLE = 4
 STATE_NAME_WIDTH = 12
 LEGIBLE_STATES = limits.MAX_DRAWN_STATES // 3  # a word's path gets lost among more
+LEGIBLE_DEAD_ENDS = 20  # states; they branch far more than a word's paths do
 
 Weigh = Callable[[str, float], str]  # writes a weight after a label
 
@@ -80,9 +82,13 @@ def trace_picture(
     table: ArcTable, word: str, traced: WordTrace, *, alone: bool = False, weigh: Weigh = with_weight
 ) -> pydot.Dot:
     """The word's paths lit up, within as much of the machine as can be shown; with `alone`, nothing but them."""
+    ends = {path[-1] for path in traced.furthest}
     if not alone and table.states <= LEGIBLE_STATES and is_drawable(table):
-        return machine_picture(table, sorted({*all_arcs(table), *traced.succeeded}), traced.succeeded, weigh=weigh)
-    arcs = traced.succeeded or traced.tried
+        whole = sorted({*all_arcs(table), *traced.succeeded})
+        return machine_picture(table, whole, traced.succeeded, weigh=weigh, word=word, ends=ends)
+    arcs, verdict = (traced.succeeded, "the paths of") if traced.succeeded else (traced.tried, "the dead ends of")
+    if not traced.succeeded and len({arc[2] for _, arc in arcs}) > LEGIBLE_DEAD_ENDS:
+        arcs, verdict = {arc for path in traced.furthest for arc in path}, "the furthest dead ends of"
     if len({(state, arc[2]) for state, arc in arcs}) > limits.MAX_DRAWN_ARCS:
         raise TooLargeToDraw(
             f"{shortened(word)} touches more than the limit of {limits.MAX_DRAWN_ARCS} arrows",
@@ -90,8 +96,7 @@ def trace_picture(
         )
     # The numbers of a large machine's states say nothing, and take more room than the letters.
     names = [""] * table.states if table.states > limits.MAX_DRAWN_STATES else ()
-    picture = machine_picture(table, sorted(arcs), traced.succeeded, names=names, weigh=weigh)
-    verdict = "the paths of" if traced.succeeded else "the dead ends of"
+    picture = machine_picture(table, sorted(arcs), traced.succeeded, names=names, weigh=weigh, word=word, ends=ends)
     picture.set("label", pictures.label(f"{verdict} {word}, in a machine of {table.states:,} states"))
     return picture
 
@@ -106,12 +111,16 @@ def machine_picture(
     labels: Mapping[StateArc, Labels] | None = None,
     caption: str = "",
     weigh: Weigh = with_weight,
+    word: str = "",
+    ends: Collection[StateArc] = (),
 ) -> pydot.Dot:
     """Parallel arcs share one arrow, so that lighting some of them up leaves the layout much as it was.
 
     With `stacked`, each of their labels has a line of its own. `labels` replaces those that the table gives.
+    The arrows run the way that `word` is written. `ends` are the last arcs that it takes before it fails.
+    The classes `start`, `lit` and `end` tell a page which part of a large picture to show.
     """
-    picture = pictures.new_picture(rankdir="LR", nodesep="0.45", ranksep="0.35")
+    picture = pictures.new_picture(rankdir="RL" if runs_leftwards(word) else "LR", nodesep="0.45", ranksep="0.35")
     if caption:
         picture.set("label", pictures.label("", caption))
     picture.add_node(pydot.Node("start", shape="none", label='""', width="0", height="0"))
@@ -134,7 +143,9 @@ def machine_picture(
                 height="0.42" if name else "0.2",
             )
         )
-    picture.add_edge(pydot.Edge("start", "s0"))
+    picture.add_edge(entrance := pydot.Edge("start", "s0"))
+    entrance.set("class", "start")
+    last_arrows = {(state, arc[2]) for state, arc in ends}
     arrows: dict[tuple[int, int], Labels] = {}
     for state, arc in arcs:
         bright, plain = arrows.setdefault((state, arc[2]), Labels([], []))
@@ -144,19 +155,22 @@ def machine_picture(
         else:
             (bright if (state, arc) in lit else plain).append(weigh(arc_text(table, arc[0], arc[1]), arc[3]))
     for (source, target), both in arrows.items():
-        bright, plain = (_lines(texts, stacked=stacked) for texts in both)
+        bright = _lines(both.bright, len(both.bright), stacked=stacked)
+        plain = _lines(both.plain, limits.MAX_DRAWN_LABELS, stacked=stacked)
         label = pictures.partly_lit_label(bright, plain) if bright and plain else pictures.label(*bright, *plain)
         edge = pydot.Edge(f"s{source}", f"s{target}", label=label)
         if bright:
             colour = pictures.INK if plain else pictures.ACCENT
             edge.get_attributes().update({"class": "lit"}, color=pictures.ACCENT, fontcolor=colour, penwidth="2")
+        elif (source, target) in last_arrows:
+            edge.get_attributes().update({"class": "end"}, penwidth="2")
         picture.add_edge(edge)
     return picture
 
 
-def _lines(texts: list[str], *, stacked: bool) -> list[str]:
+def _lines(texts: list[str], most: int, *, stacked: bool) -> list[str]:
     texts = texts if stacked else with_ranges(texts)
-    if len(texts) > limits.MAX_DRAWN_LABELS:
-        texts = [*texts[: limits.MAX_DRAWN_LABELS], f"(and {len(texts) - limits.MAX_DRAWN_LABELS:,} more)"]
+    if len(texts) > most:
+        texts = [*texts[:most], f"(and {len(texts) - most:,} more)"]
     texts = [shortened(text, 60) for text in texts]
     return texts if stacked else wrap(", ".join(texts), 28, break_long_words=False, break_on_hyphens=False)

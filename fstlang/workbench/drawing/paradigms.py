@@ -11,7 +11,7 @@ from fstlang.workbench.drawing.trace import StateArc
 from fstlang.workbench.explain.explanation import DerivationStep
 
 
-def paradigm_picture(diagram: Diagram, steps: Iterable[DerivationStep]) -> pydot.Dot:
+def paradigm_picture(diagram: Diagram, steps: Iterable[DerivationStep], word: str = "") -> pydot.Dot:
     """A cell's step is named after its paradigm and its stem, and so are the diagram's states."""
     table, names, caption = diagram
     arcs, lit = all_arcs(table), list[StateArc]()
@@ -22,4 +22,4 @@ def paradigm_picture(diagram: Diagram, steps: Iterable[DerivationStep]) -> pydot
         lit += [found for found in last if (text := table.symbol(found[1][0])).startswith(cell) or ":" not in text]
     for source, _ in lit:
         lit += [(state, arc) for state, arc in arcs if arc[2] == source and (state, arc) not in lit]
-    return machine_picture(table, arcs, lit, names=names, stacked=True, caption=caption)
+    return machine_picture(table, arcs, lit, names=names, stacked=True, caption=caption, word=word)

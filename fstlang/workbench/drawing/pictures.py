@@ -1,13 +1,13 @@
 """pydot graphs: their common look, safe labels, and the files made of them."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
 import pydot
 
+from fstlang.base.bidi import with_directions
 from fstlang.base.diagnostics import FstlangError, printable
 from fstlang.io.outputs import FileFormat, write_output
 from fstlang.workbench.drawing import graphviz
@@ -40,12 +40,7 @@ def markup(*lines: str) -> str:
 
 def _literal(text: str) -> str:
     """With backslashes escaped, and the upper side kept to the left of its colon in a right-to-left script."""
-    text = printable(text).replace("\\", "\\\\")
-    if not any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
-        return text
-    # A boundary or a slot at either end of a word belongs to the word.
-    text = re.sub(r"[_^]+(?=[\u0590-\u08ff])|(?<=[\u0590-\u08ff])[_^]+", "\u200f\\g<0>\u200f", text)
-    return "\u200e" + re.sub(r"[:,/+]", "\u200e\\g<0>\u200e", text)
+    return with_directions(printable(text)).replace("\\", "\\\\")
 
 
 def new_picture(**attributes: str) -> pydot.Dot:

@@ -4,7 +4,7 @@ It is the product of the machine with the word and the flag settings, built brea
 Ullman 1979). The time is the arcs times the length of the word times the settings reached.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL
@@ -22,6 +22,7 @@ Place = tuple[int, int, frozenset[tuple[str, Setting]]]  # a state, how much of 
 class WordTrace(NamedTuple):
     tried: set[StateArc]
     succeeded: set[StateArc]  # those on a path that accepts the word
+    furthest: Sequence[Sequence[StateArc]] = ()  # if none does, the shortest paths that read the most of it
 
 
 def likeliest_first(model: Transducer) -> tuple[Lookup, Lookup]:
@@ -55,4 +56,23 @@ def trace(lookup: Lookup, word: str) -> WordTrace:
     places, rows = explore(start, moves, "steps to trace", hint="try a shorter word")
     finals = {at: table.finals[state] + text.finals[position] for at, (state, position, _) in enumerate(places)}
     accepting = trim(ArcTable.from_rows((), rows, finals))
-    return WordTrace(set(tried), {tried[number - 1] for number in accepting.side("upper").tolist()})
+    succeeded = {tried[number - 1] for number in accepting.side("upper").tolist()}
+    furthest = [] if succeeded else _furthest([position for _, position, _ in places], rows)
+    return WordTrace(set(tried), succeeded, [[tried[number - 1] for number in path] for path in furthest])
+
+
+def _furthest(positions: list[int], rows: Sequence[Sequence[Arc]]) -> list[list[int]]:
+    """The labels of a shortest path to each place at which the last readable symbol has just been read."""
+    reached_by: dict[int, tuple[int, int]] = {}
+    for source, row in enumerate(rows):  # which are in breadth-first order
+        for label, _, target, _ in row:
+            reached_by.setdefault(target, (source, label))
+    paths, most = [], max(positions)
+    for end, (source, _) in reached_by.items():
+        if positions[source] < positions[end] == most:
+            path, place = [], end
+            while place:
+                place, label = reached_by[place]
+                path.append(label)
+            paths.append(path[::-1])
+    return paths

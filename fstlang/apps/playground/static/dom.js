@@ -9,23 +9,27 @@ export function element(tag, properties = {}, ...children) {
 
 export const hintOf = ({ hint }) => hint && element("span", { className: "hint" }, hint);
 
-// A run of right-to-left letters, with the marks, slots and boundaries that a grammar writes inside a word.
-const LETTER = "\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}";
-export const RIGHT_TO_LEFT = `[_^]*[${LETTER}][${LETTER}\\p{M}\\u200c\\u200d_^]*`;
+// Runs `change`, which replaces the buttons in `parent`. If one of them had the keyboard's focus, its successor gets it.
+export function keepingFocus(parent, change) {
+  const buttons = () => [...parent.querySelectorAll("button")];
+  const old = document.activeElement;
+  const at = buttons().indexOf(old);
+  change();
+  if (at < 0) return;
+  const now = buttons();
+  (now.find(({ value }) => value && value === old.value) ?? now[Math.min(at, now.length - 1)] ?? $("word")).focus({ preventScroll: true });
+}
 
-// Keeps `upper : lower` and `a -> b` in that order when both sides are written from right to left.
-export function isolateWords(root) {
-  const phrase = new RegExp(`(${RIGHT_TO_LEFT}(?: ${RIGHT_TO_LEFT})*)`, "u");
-  // An analysis runs from left to right, as in the editor, even if its stem does not.
-  for (const form of root.querySelectorAll("bdi")) if (/[A-Za-z]/.test(form.textContent)) form.dir = "ltr";
+export const refill = (parent, ...children) => keepingFocus(parent, () => parent.replaceChildren(...children));
+
+export function textsIn(root) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const texts = [];
   while (walker.nextNode()) texts.push(walker.currentNode);
-  for (const text of texts.filter((text) => phrase.test(text.data) && !text.parentElement.closest("bdi"))) {
-    text.replaceWith(...text.data.split(phrase).map((part, at) => (at % 2 ? element("bdi", {}, part) : part)));
-  }
-  return root;
+  return texts;
 }
+
+export const textSize = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 export function download(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));

@@ -1,7 +1,8 @@
 // The editor, and the open files. Each keeps its own undo history.
 
 import { ask } from "./api.js";
-import { $, RIGHT_TO_LEFT } from "./dom.js";
+import { RIGHT_TO_LEFT } from "./bidi.js";
+import { $ } from "./dom.js";
 import { languageFor } from "./languages.js";
 import { isTable, TableView } from "./table.js";
 import * as cm from "./vendor/libraries.js";
@@ -242,6 +243,11 @@ export class Editor {
     this.table.mark(own);
     const marks = own.map((found) => ({ ...this.#range(found), severity: found.severity, message: `${found.message}\n${found.hint}`.trim() }));
     this.view.dispatch(cm.setDiagnostics(this.view.state, marks));
+  }
+
+  focus() {
+    if ($("table").hidden) this.view.focus();
+    else this.table.focus(this.table.at?.line ?? 1, this.table.at?.column);
   }
 
   reveal(place) {

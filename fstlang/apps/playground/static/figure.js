@@ -1,41 +1,80 @@
-// The picture, with pan and zoom. It fits itself to the window until the user moves it.
+// The picture, with pan and zoom. Until the user moves it, it fits the window, or if its text would then be too small
+// to read, shows the part that matters.
 
-import { $, download, element, hintOf, isolateWords } from "./dom.js";
+import { isolateWords } from "./bidi.js";
+import { $, download, element, hintOf, textSize } from "./dom.js";
 import { select, zoom, zoomIdentity } from "./vendor/libraries.js";
 
-const LARGEST_FIT = 2; // at the usual size of text
-const SMALLEST_STRIP = 0.8; // a long path stays legible, and is read by dragging
+const [SMALLEST_TEXT, LARGEST_TEXT] = [0.875, 1.6]; // rem
+const MARGIN = 8;
+const CONTEXT = 40; // px that stay in sight around the part that matters most
 const STEP = 60;
 const KEYS = { ArrowLeft: [STEP, 0], ArrowRight: [-STEP, 0], ArrowUp: [0, STEP], ArrowDown: [0, -STEP] };
 
 const viewport = select($("viewport"));
 let source = null;
+let scaleNow = 1;
 let isMoved = false;
 let showsAll = false;
+let leastScale = 0; // what A+ has asked for; it leaves the picture less room, so fitting would shrink it
+let fileName = "";
 
 const zooming = zoom()
   .scaleExtent([0.01, 12])
   .on("zoom", ({ transform: { x, y, k }, sourceEvent }) => {
     $("picture").style.transform = `translate(${x}px, ${y}px) scale(${k})`;
+    scaleNow = k;
     isMoved ||= Boolean(sourceEvent);
     if (isMoved) $("viewport").classList.remove("cropped");
   });
 viewport.call(zooming);
 
+// The picture's own coordinates of what these parts cover, as [from, to] across and down.
+function extentOf(parts, svg) {
+  const whole = svg.getBoundingClientRect();
+  const scale = whole.width / svg.viewBox.baseVal.width;
+  const boxes = parts.map((part) => part.getBoundingClientRect());
+  const along = (from, to) => [Math.min(...boxes.map((box) => box[from])), Math.max(...boxes.map((box) => box[to]))].map((at) => (at - whole[from]) / scale);
+  return [along("left", "right"), along("top", "bottom")];
+}
+
+// What should be in sight, and the spot that must be: where a word fails, or else where reading begins.
+function partsThatMatter(svg) {
+  const all = (selector) => [...svg.querySelectorAll(selector)];
+  const highest = (parts) => parts.map((part) => [part.getBoundingClientRect().top, part]).sort(([a], [b]) => a - b)[0]?.[1];
+  const spot = all(".end")[0] ?? all(".start")[0] ?? highest(all(".lit")) ?? highest(all("text")) ?? svg;
+  return [extentOf([spot, ...all(".lit, .end")], svg), extentOf([spot], svg)];
+}
+
+// Along one axis, in pixels: where the picture begins.
+function offsetOf(room, size, wanted, spot) {
+  if (size <= room) return (room - size) / 2;
+  const centred = (room - wanted[0] - wanted[1]) / 2;
+  const withSpot = Math.max(Math.min(centred, room - CONTEXT - spot[1]), CONTEXT - spot[0]);
+  return Math.min(Math.max(withSpot, room - size), 0);
+}
+
 function fit() {
   isMoved = false;
   const svg = $("picture").firstElementChild;
-  if (!svg) return;
-  const { width, height } = svg.viewBox.baseVal;
-  const { clientWidth, clientHeight } = $("viewport");
-  const textSize = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-  const [across, down] = [(clientWidth - 16) / width, (clientHeight - 16) / height];
-  const isStrip = !showsAll && down >= SMALLEST_STRIP;
-  const scale = Math.max(isStrip ? SMALLEST_STRIP : 0.01, Math.min(across, down, LARGEST_FIT * textSize));
-  $("viewport").classList.toggle("cropped", scale > across);
-  const left = Math.max(8, (clientWidth - scale * width) / 2);
-  const centred = zoomIdentity.translate(left, (clientHeight - scale * height) / 2);
-  viewport.call(zooming.transform, centred.scale(scale));
+  const rooms = [$("viewport").clientWidth, $("viewport").clientHeight];
+  if (!svg || rooms.some((room) => room <= MARGIN)) return;
+  const sizes = [svg.viewBox.baseVal.width, svg.viewBox.baseVal.height];
+  const fonts = [...svg.querySelectorAll("text")].map((text) => Number(text.closest("[font-size]")?.getAttribute("font-size")));
+  const perRem = textSize() / Math.min(...new Set(fonts.filter(Boolean)), 14);
+  const whole = Math.min(...rooms.map((room, axis) => (room - MARGIN) / sizes[axis]), LARGEST_TEXT * perRem);
+  const scale = showsAll ? whole : Math.max(whole, SMALLEST_TEXT * perRem, leastScale);
+  $("viewport").classList.toggle("cropped", sizes.some((size, axis) => size * scale > rooms[axis] + 2 * MARGIN));
+  const parts = partsThatMatter(svg);
+  const offsets = rooms.map((room, axis) => offsetOf(room, sizes[axis] * scale, ...parts.map((part) => part[axis].map((at) => at * scale))));
+  viewport.call(zooming.transform, zoomIdentity.translate(...offsets).scale(scale));
+}
+
+export function enlargePicture(factor) {
+  if (isMoved) return move(zooming.scaleBy, factor);
+  leastScale = factor > 1 || leastScale ? factor * scaleNow : 0;
+  showsAll = false;
+  fit();
 }
 
 function move(how, ...amounts) {
@@ -44,11 +83,13 @@ function move(how, ...amounts) {
 }
 
 // `isNew` says that it shows something else than before, so that the old pan and zoom mean nothing.
-export function showPicture(picture, isNew) {
+export function showPicture(picture, isNew, name) {
+  fileName = name;
   $("no-picture").hidden = !picture.error;
   $("no-picture").replaceChildren(isolateWords(element("div", {}, picture.error, hintOf(picture))));
   $("forms").hidden = !picture.html;
   $("forms").innerHTML = picture.html ?? ""; // escaped by the server
+  isolateWords($("forms"));
   for (const id of ["download", "fit", "zoom-in", "zoom-out"]) $(id).disabled = !picture.svg;
   if (picture.svg !== source) {
     source = picture.svg;
@@ -60,7 +101,7 @@ export function showPicture(picture, isNew) {
     }
     $("picture").replaceChildren(...(svg ? [svg] : []));
   }
-  showsAll &&= !isNew;
+  if (isNew) [showsAll, leastScale] = [false, 0];
   if (isNew || !isMoved) fit();
 }
 
@@ -71,7 +112,7 @@ $("fit").onclick = () => {
 };
 $("zoom-in").onclick = () => move(zooming.scaleBy, 1.4);
 $("zoom-out").onclick = () => move(zooming.scaleBy, 1 / 1.4);
-$("download").onclick = () => download(`${$("use").selectedOptions[0]?.text ?? "picture"}.svg`, source, "image/svg+xml");
+$("download").onclick = () => download(`${fileName}.svg`, source, "image/svg+xml");
 $("viewport").onkeydown = (event) => {
   if (event.key in KEYS) move(zooming.translateBy, ...KEYS[event.key]);
 };

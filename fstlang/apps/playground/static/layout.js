@@ -1,15 +1,18 @@
 // The size of the text and of the panes.
 
 import { $, recall, remember } from "./dom.js";
+import { enlargePicture } from "./figure.js";
 
 const root = document.documentElement;
 const within = (value, least, most) => Math.min(Math.max(value, least), most);
 let size = recall("text size") ?? 16;
 
 function resize(change) {
+  const before = size;
   size = within(size + change, 12, 32);
   root.style.fontSize = `${size}px`;
   remember("text size", size);
+  if (size !== before) enlargePicture(size / before);
 }
 
 function draggable(id, shareAt) {

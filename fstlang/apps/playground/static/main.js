@@ -1,19 +1,22 @@
 // The state of the page, and what each control does to it.
 
 import { ask, key } from "./api.js";
-import { $, download, recall, remember } from "./dom.js";
+import { directionOf } from "./bidi.js";
+import { $, download, keepingFocus, recall, remember } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { Editor, isOwn } from "./editor.js";
 import { showPicture } from "./figure.js";
 import { Jobs } from "./jobs.js";
 import { present } from "./layout.js";
-import { lastPartOf, pathOf, showAnswer, showChoices, showDrafts, showMenus, showProblems } from "./panels.js";
+import { ENDINGS } from "./notations.js";
+import { showAnswer, showChoices, showDrafts, showMenus, showProblems } from "./panels.js";
+import { lastPartOf, pathOf } from "./places.js";
 
 const TYPING_PAUSE = 120;
 const PROMPTS = { transducer: "a word, an analysis, or  analysis -> word", speller: "a word or a sentence" };
 
 let menu = await ask("menu");
-const state = { stages: [], use: "", view: "", tree: 0, files: [], messages: [], summary: null, drawn: "", listed: "", wantsExample: false };
+const state = { stages: [], use: "", view: "", tree: 0, files: [], messages: [], summary: null, drawn: "", listed: "", wantsExample: false, isExample: false, isStopped: false };
 const jobs = new Jobs(question, onReply, onBusy);
 const drafts = new Drafts(menu.folder, ({ error, hint }) => notify({ error: `Only this browser has your unsaved text: ${error}`, hint }));
 const editor = new Editor($("editor"), drafts, onEdit, showTabs);
@@ -21,6 +24,15 @@ const editor = new Editor($("editor"), drafts, onEdit, showTabs);
 function onEdit() {
   showTabs();
   jobs.grammarChanged(TYPING_PAUSE);
+}
+
+const filesRead = () => [...new Set([...state.stages, ...state.files])];
+
+// `isExample` says that the page chose the word, and so may replace it.
+function setWord(text, isExample = false) {
+  if ($("word").value !== text) $("word").value = text;
+  $("word").dir = directionOf(text);
+  state.isExample = isExample;
 }
 
 function rememberPlace() {
@@ -49,11 +61,22 @@ function onBusy(isBusy) {
   } else {
     clearTimeout(slowTimer);
     slowTimer = null;
-    Object.assign($("status"), { textContent: state.summary?.size ?? "does not compile", className: state.summary ? "" : "failed" });
+    const failure = state.isStopped ? "the server has stopped" : !state.summary && "does not compile";
+    Object.assign($("status"), { textContent: failure || state.summary.size, className: failure ? "failed" : "" });
   }
 }
 
 function onReply(job, reply) {
+  const wasStopped = state.isStopped;
+  state.isStopped = Boolean(reply.unreachable);
+  if (state.isStopped) {
+    $("result").classList.add("stale");
+    return notify(reply);
+  }
+  if (wasStopped) {
+    notify({});
+    if (job !== "compile") jobs.grammarChanged(); // an edit may have gone unanswered
+  }
   if (reply.built === false || (reply.error && job === "compile")) return onFailure(reply);
   if (job === "compile") {
     onCompiled(reply);
@@ -94,7 +117,7 @@ function onCompiled(summary) {
   $("result").dataset.kind = summary.kind;
   $("word").placeholder = `Type ${PROMPTS[summary.kind] ?? "a sentence"}`;
   showChoices($("suggestions"), summary.suggestions, null, tryInput);
-  if (state.wantsExample) $("word").value = summary.suggestions[0] ?? "";
+  if (state.wantsExample) setWord(summary.suggestions[0] ?? "", true);
   state.wantsExample = false;
   showTabs();
   report(summary);
@@ -112,20 +135,29 @@ function onAnswer({ views, view, answer }) {
   $("result").classList.remove("stale");
   $("result").classList.add("drawing");
   showChoices($("views"), views, view, (view) => change({ view }));
-  showAnswer(answer, [...state.stages, ...state.files], goTo, (tree) => change({ tree, view: "Tree" }));
+  showAnswer(answer, filesRead(), goTo, (tree) => change({ tree, view: "Tree" }));
 }
 
 function onPicture({ view, picture }) {
   $("result").classList.remove("drawing");
-  const subject = JSON.stringify([state.stages, state.use, view, state.tree, view === "Diagram" || $("word").value]);
+  const subject = JSON.stringify([state.stages, state.use, view, state.tree, $("word").value]);
   $("figure").hidden = !picture;
-  showPicture(picture ?? {}, subject !== state.drawn);
+  showPicture(picture ?? {}, subject !== state.drawn, pictureName(view));
   state.drawn = subject;
+}
+
+// Such as nouns-Spelling-path-foxes, or syntax-English-tree-2-she_saw_it.
+function pictureName(view) {
+  const files = state.stages.map((name) => lastPartOf(name).replace(/\.[^.]*$/, ""));
+  const isOfTree = $("answer").querySelectorAll(".tree").length > 1 && view !== "Forest";
+  const parts = [...new Set(files), state.summary?.chosen, view?.toLowerCase(), isOfTree && state.tree + 1, $("word").value];
+  const plain = (part) => [...String(part).trim().replace(/[^\p{L}\p{M}\p{N}+-]+/gu, "_")].slice(0, 60).join("");
+  return parts.filter(Boolean).map(plain).join("-");
 }
 
 function report(reply) {
   state.messages = reply.messages;
-  showProblems(reply, goTo);
+  showProblems(reply, filesRead(), goTo);
   editor.mark(reply.messages);
 }
 
@@ -135,7 +167,7 @@ function change(choices, delay = 0) {
 }
 
 function tryInput(text) {
-  $("word").value = text;
+  setWord(text);
   change({ tree: 0 });
 }
 
@@ -147,7 +179,10 @@ function updateMenus() {
 }
 
 function showTabs() {
-  if (!editor.current) return;
+  if (editor.current) keepingFocus($("tabs"), fillTabs);
+}
+
+function fillTabs() {
   updateMenus();
   showDrafts(drafts.others(editor.current), restore, discard);
   const names = [...new Set([...state.stages, ...state.files, editor.current])];
@@ -159,6 +194,7 @@ function showTabs() {
     const onclick = () => open(state.stages.filter((name) => name !== tab.value), "", $("word").value);
     tab.after(Object.assign(document.createElement("button"), { className: "remove", textContent: "×", ariaLabel: `Leave out ${pathOf(tab.value)}`, onclick }));
   }
+  if (document.activeElement === $("revert") && !editor.isEdited(editor.current)) editor.focus();
   $("revert").disabled = !editor.isEdited(editor.current);
   $("save").textContent = !menu.folder ? "Download" : isOwn(editor.current) ? "Save" : "Save as…";
 }
@@ -197,7 +233,7 @@ async function open(stages, use = "", text = null, shown = stages[0]) {
   const failure = (await Promise.all(stages.map((name) => editor.load(name)))).find(({ error }) => error);
   if (!failure) {
     Object.assign(state, { stages, use, view: "", tree: 0, files: [], messages: [], wantsExample: text === null });
-    $("word").value = text ?? "";
+    setWord(text ?? "");
     $("result").classList.add("stale");
     for (const id of ["suggestions", "messages", "tally", "use"]) $(id).replaceChildren();
     if (!(await showFile(shown))) await showFile(stages[0]);
@@ -224,9 +260,18 @@ $("save-as").onsubmit = async (event) => {
   event.preventDefault();
   if ($("save-confirm").disabled) return;
   $("save-confirm").disabled = true;
-  await saveAs(editor.current, $("save-name").value.trim());
+  await saveAs(editor.current, completed($("save-name").value, editor.current));
   $("save-confirm").disabled = false;
+  if ($("save-as").open) $("save-name").focus();
 };
+
+// A folder alone gets the file's name, and a name without a known ending gets the file's ending.
+function completed(typed, name) {
+  const parts = typed.trim().split(/[/\\]/);
+  const last = parts.pop() || lastPartOf(name);
+  const ending = ENDINGS.some((ending) => last.toLowerCase().endsWith(ending)) ? "" : name.slice(name.lastIndexOf("."));
+  return [...parts.filter((part, at) => part !== "." && (part || !at)), last + ending].join("/");
+}
 
 async function saveAs(name, target) {
   const reply = await editor.save(name, target);
@@ -241,13 +286,16 @@ $("save-cancel").onclick = () => $("save-as").close();
 $("save").onclick = (event) => event.detail < 2 && save();
 $("revert").onclick = async () => notify(await editor.revert(editor.current));
 $("menu").onchange = () => open([$("menu").value]);
-$("then").onchange = () => open([...state.stages, $("then").value], "", null, $("then").value);
+$("then").onchange = () => open([...state.stages, $("then").value], "", (!state.isExample && $("word").value) || null, $("then").value);
 $("use").onchange = () => {
   const isExample = state.summary?.suggestions.includes($("word").value);
   Object.assign(state, { use: $("use").value, wantsExample: isExample });
   jobs.grammarChanged();
 };
-$("word").oninput = () => change({ tree: 0, wantsExample: false }, TYPING_PAUSE / 2);
+$("word").oninput = () => {
+  setWord($("word").value);
+  change({ tree: 0, wantsExample: false }, TYPING_PAUSE / 2);
+};
 addEventListener("keydown", (event) => {
   // On a layout without Latin letters, the key's place counts. AltGr reports itself as Ctrl and Alt.
   const isS = /^[\x20-\x7e]$/.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
@@ -262,7 +310,7 @@ addEventListener("focus", async () => {
   await followRenamings();
   showTabs();
   await editor.refresh([...new Set([...state.stages, ...state.files, editor.current])]);
-  if (state.files.some(isOwn) || !state.summary) jobs.grammarChanged();
+  if (state.files.some(isOwn) || !state.summary || state.isStopped) jobs.grammarChanged();
 });
 addEventListener("beforeunload", (event) => {
   editor.flush();

@@ -1,10 +1,10 @@
 // The menus, the list of problems, and the answer under the picture.
 
-import { $, element, hintOf, isolateWords } from "./dom.js";
+import { directionOf, isolateWords } from "./bidi.js";
+import { $, element, hintOf, keepingFocus, refill } from "./dom.js";
 import { STARTERS } from "./notations.js";
+import { linkPlaces, linkTo, pathOf } from "./places.js";
 
-export const pathOf = (name) => name.replace(/^(shipped|new):/, "");
-export const lastPartOf = (name) => pathOf(name).split("/").pop();
 const counted = (count, noun) => (count ? [`${count} ${noun}${count === 1 ? "" : "s"}`] : []);
 
 // `drafted` are the files with unsaved text. Some are no grammars, or gone.
@@ -37,18 +37,19 @@ export function showDrafts(drafts, onRestore, onDiscard) {
       !draft.isOpen && element("button", { onclick: () => confirm("Discard that draft for good?") && onDiscard(draft) }, "Discard"),
     );
   };
-  $("drafts").replaceChildren(...drafts.map(row));
+  refill($("drafts"), ...drafts.map(row));
 }
 
 export function showChoices(parent, choices, current, onPick, textOf = String) {
-  parent.replaceChildren(
+  refill(
+    parent,
     ...choices.map((choice) =>
-      element("button", { value: choice, dir: "auto", ariaCurrent: choice === current, onclick: () => onPick(choice) }, textOf(choice)),
+      element("button", { value: choice, dir: directionOf(textOf(choice)), ariaCurrent: choice === current, onclick: () => onPick(choice) }, textOf(choice)),
     ),
   );
 }
 
-export function showProblems({ messages, unlisted = {}, passed = 0, failed = 0 }, onPick) {
+export function showProblems({ messages, unlisted = {}, passed = 0, failed = 0 }, files, onPick) {
   const countOf = (kind) => messages.filter(({ severity }) => severity === kind).length + (unlisted[kind] ?? 0);
   const errors = countOf("error");
   const tests = passed + failed;
@@ -59,37 +60,29 @@ export function showProblems({ messages, unlisted = {}, passed = 0, failed = 0 }
   ];
   $("tally").className = errors ? "error" : messages.length ? "warning" : "";
   $("tally").textContent = [...(parts.length ? parts : ["✓ No problems"]), ...(tests && !failed ? [`${counted(tests, "test")} passed`] : [])].join(" · ");
-  $("messages").replaceChildren(
+  refill(
+    $("messages"),
     ...messages.map((found) => {
-      const place = found.line && element("span", { className: "place" }, `${found.shown}:${found.line}`);
-      const button = element("button", { onclick: () => onPick(found) }, place, found.message, hintOf(found));
-      return isolateWords(element("li", { className: found.severity }, button));
+      const cited = found.line ? `${found.shown}:${found.line}` : found.file && pathOf(found.file);
+      const place = cited && element("span", { className: "place" }, found.file ? linkTo(found, cited, onPick) : cited);
+      const onclick = () => getSelection().isCollapsed && onPick(found);
+      const row = element("li", { className: found.severity, onclick }, place, found.message, hintOf(found));
+      return isolateWords(linkPlaces(row, files, onPick));
     }),
   );
   const more = errors + countOf("warning") - messages.length;
   if (more) $("messages").append(element("li", { className: "hint" }, `and ${more} more, which \`fstlang check\` lists`));
 }
 
-// Turns each `file:line` of an explanation into a way there.
-function linkPlaces(root, files, onPick) {
-  for (const cell of root.querySelectorAll("td:last-child")) {
-    const [, path, line] = cell.textContent.match(/^(.+):(\d+)$/) ?? [];
-    const file = line && (files.find((name) => pathOf(name) === path) ?? files.find((name) => `/${path}`.endsWith(`/${pathOf(name)}`) || pathOf(name).endsWith(`/${path}`)));
-    if (!line) continue;
-    const shown = `${lastPartOf(path)}:${line}`;
-    const onclick = () => onPick({ file, line: Number(line), length: Infinity });
-    cell.replaceChildren(file ? element("button", { className: "link", title: path, onclick }, shown) : element("span", { className: "hint", title: path }, shown));
-  }
-}
+export const showAnswer = (...parts) => keepingFocus($("answer"), () => fillAnswer(...parts));
 
-export function showAnswer(answer, files, onPlace, onTree) {
+function fillAnswer(answer, files, onPlace, onTree) {
   const box = $("answer");
   box.dataset.accepted = answer?.accepted ?? "";
   if (!answer) {
     box.replaceChildren(element("p", { className: "hint" }, "Type in the box above, and the reasons appear here."));
   } else if (answer.html) {
     box.innerHTML = answer.html; // escaped by the server; the page's policy would let no script in it run
-    linkPlaces(box, files, onPlace);
   } else {
     const trees = (answer.trees ?? []).map(({ text, notes }, at) =>
       element("button", { className: "tree", ariaPressed: at === answer.tree, onclick: () => onTree(at) }, text, hintOf({ hint: notes.join("\n") })),
@@ -99,5 +92,5 @@ export function showAnswer(answer, files, onPlace, onTree) {
       ...[hintOf(answer) || "", ...(answer.reasons ?? []).map((reason) => element("div", {}, reason)), ...trees],
     );
   }
-  isolateWords(box);
+  isolateWords(linkPlaces(box, files, onPlace));
 }

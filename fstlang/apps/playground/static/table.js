@@ -1,9 +1,10 @@
 // A table as a grid of cells. It is only a view: each change is an edit of the file's text, which has the undo history.
 // A row is a line, and only the rows in sight exist on the page.
 
-import { element } from "./dom.js";
+import { directionOf } from "./bidi.js";
+import { element, textSize } from "./dom.js";
 
-const ROW_HEIGHT = 28;
+const ROW_HEIGHT = 1.75; // rem, as style.css has it
 const SPARE_ROWS = 10;
 const SAMPLED_LINES = 200; // for the separator and the columns' widths
 const NOTE = /^(\/\/|# |sep=)/;
@@ -69,7 +70,6 @@ export class TableView {
       this.shape = `${this.separator}${count}`;
     }
     this.count = doc.lines + Boolean(doc.line(doc.lines).length);
-    this.body.style.height = `${this.count * ROW_HEIGHT}px`;
     this.body.ariaRowCount = this.count;
     this.#draw();
   }
@@ -78,9 +78,11 @@ export class TableView {
 
   #draw() {
     if (!this.#doc || this.parent.hidden) return;
+    this.rowHeight = ROW_HEIGHT * textSize();
+    this.body.style.height = `${this.count * this.rowHeight}px`;
     const { scrollTop, clientHeight } = this.parent;
-    const first = Math.max(1, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
-    const last = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS;
+    const first = Math.max(1, Math.floor(scrollTop / this.rowHeight) - SPARE_ROWS);
+    const last = Math.ceil((scrollTop + clientHeight) / this.rowHeight) + SPARE_ROWS;
     const inSight = Array.from({ length: last - first + 1 }, (_, at) => first + at);
     const wanted = new Set([this.heading, this.at?.line, ...inSight].filter((line) => line && line <= this.count));
     for (const [line, row] of this.#rows) if (!wanted.has(line)) row.remove(), this.#rows.delete(line);
@@ -98,14 +100,15 @@ export class TableView {
     const values = cells ? Array.from({ length: Math.max(this.widths.length, cells.length) }, (_, at) => cells[at]?.value ?? "") : [text];
     while (row.children.length > values.length + 1) row.lastChild.remove();
     values.forEach((value, column) => {
-      const made = () => element("input", { role: "gridcell", dir: "auto", spellcheck: false, ariaLabel: `Row ${line}, column ${column + 1}`, line, column });
+      const made = () => element("input", { role: "gridcell", spellcheck: false, ariaLabel: `Row ${line}, column ${column + 1}`, line, column });
       const input = row.children[column + 1] ?? row.appendChild(made());
       if (input.value !== value) input.value = value;
+      input.dir = directionOf(value);
       input.style.width = `${cells ? (this.widths[column] ?? 9) : this.widths.reduce((a, b) => a + b)}ch`;
     });
     row.className = [line === this.heading && "heading", !cells && "note", mark?.severity].filter(Boolean).join(" ");
     row.title = mark ? `${mark.message}\n${mark.hint ?? ""}`.trim() : "";
-    row.style.top = `${Math.max((line - 1) * ROW_HEIGHT, line === this.heading ? scrollTop : 0)}px`;
+    row.style.top = `${Math.max((line - 1) * this.rowHeight, line === this.heading ? scrollTop : 0)}px`;
   }
 
   // Puts a block of values at a cell. The other cells keep their text as it is, quotes and all.
@@ -136,7 +139,7 @@ export class TableView {
 
   #onKey(event) {
     const { line, column, selectionStart, selectionEnd, value } = event.target;
-    const page = Math.floor(this.parent.clientHeight / ROW_HEIGHT) - 2;
+    const page = Math.floor(this.parent.clientHeight / this.rowHeight) - 2;
     const down = { ArrowDown: 1, Enter: 1, ArrowUp: -1, PageDown: page, PageUp: -page }[event.key];
     const across = { ArrowLeft: selectionEnd === 0 && -1, ArrowRight: selectionStart === value.length && 1 }[event.key];
     if (event.isComposing) return;
@@ -148,8 +151,8 @@ export class TableView {
 
   focus(line, column = 0, isCentred = false) {
     line = Math.max(1, Math.min(line, this.count));
-    const [top, { scrollTop, clientHeight }] = [(line - 1) * ROW_HEIGHT, this.parent];
-    const inSight = Math.min(top - ROW_HEIGHT, Math.max(scrollTop, top + ROW_HEIGHT - clientHeight));
+    const [top, { scrollTop, clientHeight }] = [(line - 1) * this.rowHeight, this.parent];
+    const inSight = Math.min(top - this.rowHeight, Math.max(scrollTop, top + this.rowHeight - clientHeight));
     this.parent.scrollTop = isCentred ? top - clientHeight / 2 : inSight;
     this.at = { line, column };
     this.#draw();
