@@ -1,6 +1,6 @@
 """The order in which a form with right-to-left letters is shown.
 
-Unicode's algorithm alone would cut a word at each Latin marker inside it, and order the pieces by what stands around it.
+Unicode's algorithm alone would cut a word at each Latin marker inside it, and order the pieces by their surroundings.
 Here a word runs from right to left as a whole. An analysis runs from left to right, even if its stem does not.
 The playground's page uses these patterns too, so they keep to what JavaScript and Python share.
 """

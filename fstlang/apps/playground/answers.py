@@ -18,8 +18,9 @@ from fstlang.language.build import Build
 from fstlang.language.diagrams import paradigm_diagram
 from fstlang.models.explaining import explain
 from fstlang.models.grammar.answering import ParsedSentence, ParseOptions
-from fstlang.models.grammar.chart import Parse, list_trees
-from fstlang.models.grammar.drawing import sentence_picture
+from fstlang.models.grammar.chart import Chart, Parse, list_trees
+from fstlang.models.grammar.chart_entries import BRIEF_LINES, brief_chart, whole_chart
+from fstlang.models.grammar.drawing import rules_picture, sentence_picture
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
 from fstlang.models.kind import View
@@ -35,6 +36,7 @@ from fstlang.workbench.drawing.paradigms import paradigm_picture
 from fstlang.workbench.paradigms import paradigm_of
 
 PAIR = re.compile(r"(.+?)\s+(<?->|<-)\s+(.+)")  # as in a test block
+CHART_LINES = 15  # that can be read at once, in a window 720 pixels high
 
 
 class InputAnswerer:
@@ -121,25 +123,29 @@ class InputAnswerer:
 
     def _sentence(self, grammar: Grammar, query: PageQuery) -> Reply:
         if not query.text:
-            return _reply(query, ["Rules"], lambda: _drawn(picture_of(grammar)), dict, "try a sentence")
+            return _reply(query, ["Rules"], lambda: _drawn(rules_picture(grammar, None)), dict, "try a sentence")
         if not (self._parsed and self._parsed.text == query.text):
             self._parsed = ParsedSentence(ParseOptions(grammar), query.text)
         parsed, chart = self._parsed, self._parsed.chart
         trees = list(islice(list_trees(chart, None), limits.SHOWN_RESULTS))
-        views = ["Tree", "Chart", "Forest", "Rules"] if trees else ["Chart", "Rules"]
-        view = _view_among(views, query)
         chosen = query.tree if query.tree < len(trees) else 0
+        tree = trees[chosen] if trees else None
+        is_drawn = len(chart.words) <= MAX_DRAWN_WORDS
+        is_crowded = is_drawn and _is_crowded(chart)
+        there = {"Tree": trees, "Chart": True, "Full chart": is_crowded, "Forest": trees, "Rules": True}
+        views = [name for name, is_there in there.items() if is_there]
+        view = _view_among(views, query)
 
         def picture() -> Reply:
             if view == "Tree":
                 return {"svg": trees[chosen].svg(features=trees[chosen].shows_features)}
-            if view == "Chart" and len(chart.words) <= MAX_DRAWN_WORDS:
-                return {"svg": chart.svg(chosen + 1 if trees else None)}
-            return _drawn(
-                picture_of(grammar)
-                if view == "Rules"
-                else sentence_picture(chart, View(chart=view == "Chart", forest=view == "Forest"))
-            )
+            if view == "Chart" and is_crowded:
+                return {"svg": brief_chart(chart.forest, chart.words, tree, trees).svg()}
+            if view in ("Chart", "Full chart") and is_drawn:
+                return {"svg": whole_chart(chart.forest, chart.words, tree).svg()}
+            if view == "Rules":
+                return _drawn(rules_picture(grammar, tree))
+            return _drawn(sentence_picture(chart, View(chart=view == "Chart", forest=view == "Forest")))
 
         def answer() -> Reply:
             if parsed.failure:
@@ -152,6 +158,14 @@ class InputAnswerer:
             return [*(f"probability {text}" for text in parsed.probability_of(tree)), *meanings]
 
         return _reply(query, views, picture, answer, "try a shorter sentence")
+
+
+def _is_crowded(chart: Chart) -> bool:
+    """Whether it is too high for the page, and would be lower in brief."""
+    heights = [0] * len(chart.words)
+    for (row, _), labels in chart.cells().items():
+        heights[row] = max(heights[row], len(labels))
+    return sum(heights) > CHART_LINES and max(heights) > BRIEF_LINES
 
 
 def _lemma_of(model: Transducer, analysis: str) -> str:

@@ -3,7 +3,7 @@
 The parser's rules are binary. Back-pointers pass through its intermediate symbols, and so are in the author's rules.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from math import log
 from sys import maxsize
@@ -18,6 +18,8 @@ from fstlang.models.results import probability_text
 
 MOST_WAYS = 3  # to build one label, besides the lit tree's
 WAYS_SEARCHED = 30
+BRIEF_LINES = 2
+BRIEF_PADDING = 0.4
 
 
 class Details(NamedTuple):
@@ -112,17 +114,35 @@ class _Entries:
         ]
         return entries + [ChartEntry(f"(more ways to {part.label})")] * (len(costs.keys() - ways) > 0)
 
-    def cell(self, start: int, end: int) -> list[ChartEntry]:
-        """Of many labels it keeps those of the lit tree, and the best of the others."""
+    def _items(self, start: int, end: int) -> dict[str, list[int]]:
         kernel, items = self.forest.kernel, dict[str, list[int]]()
         for symbol in kernel.cell(start, end):
             if label := self.forest.tables.labels[symbol]:
                 items.setdefault(label, []).append(kernel.find(symbol, start, end))
+        return items
+
+    def brief_cell(self, start: int, end: int, used: Collection[_Part]) -> list[ChartEntry]:
+        """Two lines: the labels of the lit tree; then those that other trees use, and the number of the rest."""
+        items = self._items(start, end)
+        if len(items) <= BRIEF_LINES:
+            return self.cell(start, end)
+        lit = [part.label for part in reversed(self.lit) if part[1:] == (start, end)]
+        others = [label for label in sorted(items) if label not in lit and _Part(label, start, end) in used]
+        if not used:
+            others = [min(items, key=lambda label: min(map(self.forest.kernel.cost, items[label])))]
+        rest = [label for label in items if label not in lit + others]
+        rest = [f"+{len(rest)}" if lit and others else f"+{len(rest)} more"] if len(rest) > 1 else rest
+        lines = [lit, others + rest] if lit else [others, rest]
+        return [ChartEntry(" ".join(line), line is lit) for line in lines if line]
+
+    def cell(self, start: int, end: int, most: int = MOST_IN_A_CELL) -> list[ChartEntry]:
+        """Of many labels it keeps those of the lit tree, and the best of the others."""
+        kernel, items = self.forest.kernel, self._items(start, end)
         parts = [_Part(label, start, end) for label in sorted(items)]
-        if len(parts) > MOST_IN_A_CELL:
+        if len(parts) > most:
             ranked = sorted(parts, key=lambda part: min(map(kernel.cost, items[part.label])))
             lit, others = ([part for part in ranked if (part in self.lit) == is_lit] for is_lit in (True, False))
-            parts = sorted(lit + others[: max(MOST_IN_A_CELL - 1 - len(lit), 0)])
+            parts = sorted(lit + others[: max(most - 1 - len(lit), 0)])
         entries = [entry for part in parts for entry in self._of_label(part, items[part.label])]
         return entries + [ChartEntry(f"+{len(items) - len(parts)} more")] * (len(items) > len(parts))
 
@@ -132,5 +152,21 @@ def detailed_chart(forest: PackedForest, words: list[str], tree: Tree | None, de
     if details.probabilities and not forest.tables.is_weighted:
         raise FstlangError("this grammar has no probabilities", hint='give each rule one, as in S -> "a" [0.6]')
     entries = _Entries(forest, words, _ways_in(tree, forest) if tree else {}, details)
-    spans: list[Extent] = [(start, end) for start in range(len(words)) for end in range(start + 1, len(words) + 1)]
-    return chart_figure(words, {span: entries.cell(*span) for span in spans})
+    return chart_figure(words, {span: entries.cell(*span) for span in _spans(words)})
+
+
+def whole_chart(forest: PackedForest, words: list[str], tree: Tree | None) -> Figure:
+    """With every label of every cell."""
+    entries = _Entries(forest, words, _ways_in(tree, forest) if tree else {}, Details())
+    return chart_figure(words, {span: entries.cell(*span, maxsize) for span in _spans(words)}, BRIEF_PADDING)
+
+
+def brief_chart(forest: PackedForest, words: list[str], tree: Tree | None, trees: Iterable[Tree]) -> Figure:
+    """Low enough for a screen. It leaves out only labels that none of `trees` uses."""
+    entries = _Entries(forest, words, _ways_in(tree, forest) if tree else {}, Details())
+    used = {part for other in trees for part in _ways_in(other, forest)}
+    return chart_figure(words, {span: entries.brief_cell(*span, used) for span in _spans(words)}, BRIEF_PADDING)
+
+
+def _spans(words: list[str]) -> list[Extent]:
+    return [(start, end) for start in range(len(words)) for end in range(start + 1, len(words) + 1)]

@@ -1,7 +1,8 @@
 """Pictures of grammars, trees, charts and forests."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from textwrap import wrap
 
 import pydot
 
@@ -19,21 +20,27 @@ from fstlang.models.grammar.failure import failure_of
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.graphs import forest_graph
 from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
+from fstlang.models.grammar.parsing.matching import RuleMatch
 from fstlang.models.grammar.rules.networks import TransitionNetwork
 from fstlang.models.grammar.rules.printing import part_text, symbol_text
 from fstlang.models.grammar.rules.ruleset import GrammarRule, Terminal
 from fstlang.models.grammar.trees import Tree, layout_of
 from fstlang.models.kind import View
 from fstlang.workbench.drawing import pictures
+from fstlang.workbench.drawing.machines import Labels, labelled_edge
 
 POINTS_AN_INCH = 72
+LABEL_WIDTH = 22
+LEGIBLE_RULES = 25  # those of a tree get lost among more
 
 
 def grammar_picture(grammar: Grammar, view: View) -> pydot.Dot:
     """The rules as a recursive transition network; or of a sentence the best tree, or another view."""
     if view.sentence is None and view.given:
         raise ValueError(f"{view.given[0]} needs a sentence")
-    return _network_picture(grammar) if view.sentence is None else sentence_picture(grammar.chart(view.sentence), view)
+    if view.sentence is None:
+        return _network_picture(grammar.rules.rules)
+    return sentence_picture(grammar.chart(view.sentence), view)
 
 
 def sentence_picture(chart: Chart, view: View) -> pydot.Dot:
@@ -118,6 +125,10 @@ def _forest_picture(chart: Chart) -> pydot.Dot:
     return picture
 
 
+def _probability_item(rule: GrammarRule) -> str:
+    return "" if rule.probability is None else f"[{rule.probability:.3g}]"
+
+
 def _network(rules: list[GrammarRule]) -> ArcTable:
     """The smallest automaton over the rules' items as they are written. A probability is one more item."""
     rows: list[list[tuple[str, int]]] = [[], []]
@@ -127,39 +138,82 @@ def _network(rules: list[GrammarRule]) -> ArcTable:
         for state in range(len(network.arcs)):
             rows.append([(part_text(item), first + target) for target, item in network.leaving(state)])
             if state in network.finals:
-                rows[-1].append(("" if rule.probability is None else f"[{rule.probability:.3g}]", 1))
+                rows[-1].append((_probability_item(rule), 1))
     alphabet, label_of = numbered(text for row in rows for text, _ in row)
     arcs: list[list[Arc]] = [[(label_of[text], label_of[text], target, 0) for text, target in row] for row in rows]
     return optimize(ArcTable.from_rows(alphabet, arcs, {1: 0}))
 
 
-def _network_picture(grammar: Grammar) -> pydot.Dot:
+def rules_picture(grammar: Grammar, tree: Tree | None) -> pydot.Dot:
+    """With the rules of the tree lit up. Of a large grammar only those, or without a tree, its first rules."""
+    rules = grammar.rules.rules
+    if tree is None:
+        try:
+            return _network_picture(rules)
+        except limits.LimitError:
+            return _network_picture(rules[:LEGIBLE_RULES], caption=f"the first {LEGIBLE_RULES} of {len(rules):,} rules")
+    matcher = grammar.parser.matcher
+    used = [match for node in tree.walk() if isinstance(node, Tree) for match in matcher.matches_of(node)[:1]]
+    if len(rules) <= LEGIBLE_RULES or not used:
+        return _network_picture(matcher.rules.rules, used)
+    own = list(dict.fromkeys(match.rule for match in used))
+    return _network_picture(own, used, f"the {len(own):,} of {len(rules):,} rules that the tree uses")
+
+
+def _arcs_taken(table: ArcTable, matches: Collection[RuleMatch]) -> set[tuple[int, str]]:
+    """Each by its source and its label, as the table is deterministic."""
+    taken = set()
+    for match in matches:
+        state = 0
+        for text in filter(None, [*map(part_text, match.items), _probability_item(match.rule)]):
+            taken.add((state, text))
+            state = next(target for label, _, target, _ in table.leaving(state) if table.symbol(label) == text)
+    return taken
+
+
+def _wrapped(text: str) -> list[str]:
+    """The networks share their columns, so one long label would stretch them all."""
+    return wrap(text, LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _network_picture(rules: Sequence[GrammarRule], used: Collection[RuleMatch] = (), caption: str = "") -> pydot.Dot:
     groups: dict[str, list[GrammarRule]] = defaultdict(list)
-    for rule in grammar.rules.rules:
+    for rule in rules:
         groups[symbol_text(rule.left)].append(rule)
-    terminals = {part_text(i) for rule in grammar.rules.rules for i in rule.items if isinstance(i.symbol, Terminal)}
+    terminals = {part_text(item) for rule in rules for item in rule.items if isinstance(item.symbol, Terminal)}
     picture = pictures.new_picture(rankdir="LR", nodesep="0.2", ranksep="0.3")
+    if caption:
+        picture.get_attributes().update(label=pictures.label(caption), labelloc="t", labeljust="l")
     drawn = 0
     # Graphviz stacks them from the bottom up.
-    for number, (name, rules) in enumerate(reversed(groups.items())):
-        table = _network(rules)
-        arrows: dict[tuple[int, int, bool], list[str]] = defaultdict(list)
+    for number, (name, own) in enumerate(reversed(groups.items())):
+        table = _network(own)
+        taken = _arcs_taken(table, [match for match in used if symbol_text(match.rule.left) == name])
+        arrows: dict[tuple[int, int, bool], Labels] = defaultdict(lambda: Labels([], []))
         for state in range(table.states):
             for label, _, target, _ in table.leaving(state):
-                arrows[state, target, table.symbol(label) in terminals].append(shortened(table.symbol(label), 60))
+                bright, plain = arrows[state, target, (text := table.symbol(label)) in terminals]
+                if (state, text) in taken:
+                    bright += _wrapped(text)
+                else:
+                    plain.append(shortened(text, 60))
         if (drawn := drawn + len(arrows)) > limits.MAX_DRAWN_ARCS:
             raise limits.too_large("arrows in a picture", limits.MAX_DRAWN_ARCS, "draw one tree, with --sentence")
-        picture.add_node(pydot.Node(f"g{number}", shape="plain", label=pictures.label(name), fontsize="14"))
+        title = pictures.label(*(_wrapped(name) if used else [name]))
+        picture.add_node(heading := pydot.Node(f"g{number}", shape="plain", label=title, fontsize="14"))
+        if number == len(groups) - 1:
+            heading.set("class", "start")
         picture.add_edge(pydot.Edge(f"g{number}", f"g{number}s0", weight="10"))
         for state, final in enumerate(table.finals.tolist()):
             shape = "circle" if final == NOT_FINAL else "doublecircle"
             node = pydot.Node(f"g{number}s{state}", label='""', shape=shape, width="0.2", style="filled")
             node.set("fillcolor", pictures.PAPER)
             picture.add_node(node)
-        for (source, target, is_word), texts in arrows.items():
-            if len(texts) > MAX_DRAWN_LABELS:
-                texts[MAX_DRAWN_LABELS:] = [f"(and {len(texts) - MAX_DRAWN_LABELS:,} more)"]
-            edge = pydot.Edge(f"g{number}s{source}", f"g{number}s{target}", label=pictures.label(*texts))
-            edge.set("fontcolor", pictures.ACCENT if is_word else pictures.INK)
+        for (source, target, is_word), (bright, plain) in arrows.items():
+            if len(plain) > MAX_DRAWN_LABELS:
+                plain[MAX_DRAWN_LABELS:] = [f"(and {len(plain) - MAX_DRAWN_LABELS:,} more)"]
+            edge = labelled_edge(f"g{number}s{source}", f"g{number}s{target}", Labels(bright, plain))
+            if is_word and not used:
+                edge.set("fontcolor", pictures.ACCENT)
             picture.add_edge(edge)
     return picture

@@ -12,9 +12,10 @@ from itertools import accumulate, pairwise
 from math import atan2, cos, sin
 from typing import NamedTuple
 
+from fstlang.base.bidi import with_directions
 from fstlang.base.diagnostics import display_width, printable
 
-LETTER, LINE, LEVEL, MARGIN, FONT_SIZE = 9.5, 18, 46, 14, 14
+LETTER, LINE, LEVEL, MARGIN, FONT_SIZE = 9.5, 18, 40, 14, 14
 ARC_LEVEL, ARROW, INSET = 30, 4, 5
 COLOURS = {
     "label": "#1f2933",
@@ -70,7 +71,8 @@ class Figure:
         for x, y, u, v, colour in self.strokes():
             parts.append(f'<line x1="{x:g}" y1="{y:g}" x2="{u:g}" y2="{v:g}" stroke="{COLOURS[colour]}"/>')
         for x, y, text, colour in self.texts:
-            parts.append(f'<text x="{x:g}" y="{y + 5:g}" fill="{COLOURS[colour]}">{escape(printable(text))}</text>')
+            shown = escape(with_directions(printable(text)))
+            parts.append(f'<text x="{x:g}" y="{y + 5:g}" fill="{COLOURS[colour]}">{shown}</text>')
         return "\n".join([*parts, "</svg>\n"])
 
 
@@ -230,21 +232,23 @@ def chart_art(words: Sequence[str], cells: Cells) -> str:
     return "\n".join(rows)
 
 
-def chart_figure(words: Sequence[str], cells: Mapping[Extent, Sequence[ChartEntry]]) -> Figure:
+def chart_figure(words: Sequence[str], cells: Mapping[Extent, Sequence[ChartEntry]], padding: float = 1) -> Figure:
+    """`padding` is the room above and below a cell's text together, in lines."""
     texts, widths, heights = _triangle(words, {span: [entry.text for entry in cell] for span, cell in cells.items()})
     # Long lines are mostly narrow signs and spaces.
     xs = list(accumulate(((width + 2 - max(width - 8, 0) / 7) * LETTER for width in widths), initial=3 * LETTER))
-    ys = list(accumulate(((height + 1) * LINE for height in heights), initial=1.5 * LINE))
+    ys = list(accumulate(((height + padding) * LINE for height in heights), initial=1.5 * LINE))
     figure = Figure(xs[-1], ys[-1])
     for at in range(len(words)):
         figure.texts.append(((xs[at] + xs[at + 1]) / 2, LINE / 2, _heading(words, at), "word"))
-        figure.texts.append((xs[at] - 1.5 * LETTER, ys[at] + LINE, str(at + 1), "faint"))
+        figure.texts.append((xs[at] - 1.5 * LETTER, ys[at] + LINE * (1 + padding) / 2, str(at + 1), "faint"))
     for (row, column), lines in texts.items():
         x, y, right, entries = xs[column], ys[row], xs[column + 1], cells.get((row, column + 1), ())
         fill = "lit" if any(entry.is_lit for entry in entries) else "filled" if lines else "blank"
         figure.boxes.append((x, y, right - x, ys[row + 1] - y, fill))
         for at, (text, entry) in enumerate(zip(lines, entries, strict=True), 1):
-            figure.texts.append(((x + right) / 2, y + LINE * at, text, "word" if entry.is_lit else "label"))
+            middle = y + LINE * (at + (padding - 1) / 2)
+            figure.texts.append(((x + right) / 2, middle, text, "word" if entry.is_lit else "label"))
         # A pointer runs along the edges of cells, where it crosses no text.
         for start, end in (goal for entry in entries for goal in entry.goals if goal != (row, column + 1)):
             if start == row < end:

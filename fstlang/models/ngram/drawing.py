@@ -58,5 +58,7 @@ def _text_picture(model: NgramModel, text: str) -> pydot.Dot:
         traces.append(trace(machine.parser, " ".join(model.vocabulary[number] for number in numbers)))
     # One impossible sentence makes the whole text so.
     shown = [traced for traced in traces if not traced.succeeded] or traces
-    tried, succeeded = (set().union(*arcs) for arcs in zip(*shown, strict=True))
-    return trace_picture(machine.table, text, WordTrace(tried, succeeded), weigh=with_probability)
+    tried = {arc for traced in shown for arc in traced.tried}
+    succeeded = {arc for traced in shown for arc in traced.succeeded}
+    furthest = [path for traced in shown for path in traced.furthest]
+    return trace_picture(machine.table, text, WordTrace(tried, succeeded, furthest), weigh=with_probability)

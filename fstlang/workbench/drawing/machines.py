@@ -121,6 +121,8 @@ def machine_picture(
     The classes `start`, `lit` and `end` tell a page which part of a large picture to show.
     """
     picture = pictures.new_picture(rankdir="RL" if runs_leftwards(word) else "LR", nodesep="0.45", ranksep="0.35")
+    if word:  # the caption of a long path stands where the path begins
+        picture.set("labeljust", "r" if runs_leftwards(word) else "l")
     if caption:
         picture.set("label", pictures.label("", caption))
     picture.add_node(pydot.Node("start", shape="none", label='""', width="0", height="0"))
@@ -157,15 +159,22 @@ def machine_picture(
     for (source, target), both in arrows.items():
         bright = _lines(both.bright, len(both.bright), stacked=stacked)
         plain = _lines(both.plain, limits.MAX_DRAWN_LABELS, stacked=stacked)
-        label = pictures.partly_lit_label(bright, plain) if bright and plain else pictures.label(*bright, *plain)
-        edge = pydot.Edge(f"s{source}", f"s{target}", label=label)
-        if bright:
-            colour = pictures.INK if plain else pictures.ACCENT
-            edge.get_attributes().update({"class": "lit"}, color=pictures.ACCENT, fontcolor=colour, penwidth="2")
-        elif (source, target) in last_arrows:
+        edge = labelled_edge(f"s{source}", f"s{target}", Labels(bright, plain))
+        if (source, target) in last_arrows:
             edge.get_attributes().update({"class": "end"}, penwidth="2")
         picture.add_edge(edge)
     return picture
+
+
+def labelled_edge(source: str, target: str, labels: Labels) -> pydot.Edge:
+    """It is lit if any of its labels is."""
+    bright, plain = labels
+    label = pictures.partly_lit_label(bright, plain) if bright and plain else pictures.label(*bright, *plain)
+    edge = pydot.Edge(source, target, label=label)
+    if bright:
+        colour = pictures.INK if plain else pictures.ACCENT
+        edge.get_attributes().update({"class": "lit"}, color=pictures.ACCENT, fontcolor=colour, penwidth="2")
+    return edge
 
 
 def _lines(texts: list[str], most: int, *, stacked: bool) -> list[str]:

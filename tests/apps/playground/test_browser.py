@@ -119,8 +119,9 @@ def test_other_formats_are_highlighted_and_can_be_chained(page):
     ]:
         page.choose("#menu", f"new:untitled.{ending}")
         assert keyword in page.texts(".cm-line span")
-    page.choose("#then", "new:untitled.twolc")
     page.try_input("foxes")
+    page.choose("#then", "new:untitled.twolc")
+    assert page.input_value("#word") == "foxes"
     assert "e after a hissing sound" in page.inner_text("#answer")
     assert page.texts("#picture .lit text[fill='#d9480f']") == ["ε", "fox", "+N+PL:s"]
     page.write('Alphabet a b ;\nRules\n"r"\na:b <=> ;')
@@ -139,6 +140,92 @@ def test_right_to_left_words_keep_their_sides(page):
     for words in ("#answer p:has-text('<->') bdi", "#answer tr >> nth=0 >> bdi"):
         upper, lower = page.left_of(words)
         assert upper < lower
+
+
+def test_a_word_with_markers_has_one_order(page):
+    word = "{x}אב{y}ג>ד"
+    page.write(f'define A = "{word}"')
+    page.try_input(word)
+    assert page.get_attribute("#word", "dir") == "rtl"
+    order = """(node, letters) => {
+      const text = document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode();
+      const leftOf = (letter) => {
+        const range = new Range();
+        range.setStart(text, text.data.indexOf(letter));
+        range.setEnd(text, range.startOffset + 1);
+        return range.getBoundingClientRect().left;
+      };
+      return [...letters].sort((a, b) => leftOf(b) - leftOf(a)).join("");
+    }"""
+    page.press_button("#views >> text=Path")
+    for place in "#answer p bdi", "#suggestions button", "#picture text:has-text('paths of')":
+        assert page.locator(place).first.evaluate(order, "אבגדxy") == "xאבyגד", place
+    lefts = [page.left_of(f"#picture .lit:has-text('{letter}')") for letter in "xאבyגד"]
+    assert lefts == sorted(lefts, reverse=True)
+    page.try_input("אב+N")
+    assert page.get_attribute("#word", "dir") == "ltr"
+
+
+def size_in_sight(page, selector):
+    """Of a text in the picture, in pixels, which must lie within the window."""
+    found = page.locator(f"#picture {selector}").first
+    box, window = found.bounding_box(), page.locator("#viewport").bounding_box()
+    for start, size in ("x", "width"), ("y", "height"):
+        assert window[start] <= box[start] <= window[start] + window[size] - box[size], selector
+    return found.evaluate("(text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a")
+
+
+def test_large_pictures_open_readable_on_what_matters(page):
+    stem = "abcdefghijklmnopqrstuvwxy"
+    page.write(f'define A = "{stem}" ("z" | "{stem}")')
+    page.try_input(stem + "!")
+    assert size_in_sight(page, ".end text:text-is('y')") >= 13
+    page.try_input(stem + "z")
+    assert size_in_sight(page, ".lit text:text-is('a')") >= 13
+    unused = "".join(f'A{n} -> "I" | "saw" | "it"\n' for n in range(10))
+    page.write(f'grammar G {{\nS -> NP V NP\nNP -> "I" | "it"\nV -> "saw"\n{unused}}}')
+    page.try_input("I saw it")
+    for view, text in ("Chart", "V"), ("Full chart", "A0"), ("Rules", "V"):
+        page.press_button(f"#views >> text='{view}'")
+        before = size_in_sight(page, f"text:text-is('{text}')")
+        page.click("#larger")
+        assert size_in_sight(page, f"text:text-is('{text}')") > 1.1 * before > 1.1 * 13
+        page.click("#smaller")
+    assert {'"saw"', "the 4 of 34 rules that the tree uses"} <= set(page.texts("#picture text"))
+
+
+def test_the_keyboard_keeps_its_focus_and_each_download_its_name(page):
+    page.choose("#menu", "new:syntax.fstl")
+    names = set()
+    for button in "#suggestions button >> nth=0", "#answer .tree >> nth=1", "#views >> text=Chart", "#tabs button":
+        page.press(button, "Enter")
+        page.settle()
+        assert page.locator(button).evaluate("(button) => button === document.activeElement"), button
+        with page.expect_download() as download:
+            page.press("#download", "Enter")
+        names.add(download.value.suggested_filename.partition("-she_")[0].split("-", 2)[2])
+    assert names == {"tree-1", "tree-2", "chart-2"}
+    page.write("define")
+    page.press("#revert", "Enter")
+    page.wait_for_selector(".cm-content:focus")
+
+
+def test_every_cited_line_is_a_link_and_a_stopped_server_is_called_that(page, tab):
+    page.try_input("foxs")
+    page.click("#answer p:has-text('because') .link")
+    assert "e_insertion" in page.inner_text(".cm-activeLine")
+    page.write('define A = "a"\nrules R {\n r: "a" -> "b"\n}\ndefine B = A @ R\ntest B {\n a -> a\n}')
+    assert page.texts("#messages .link") == ["nouns.fstl:7", "nouns.fstl:3"]
+    page.click("#messages .hint .link")
+    assert "r:" in page.inner_text(".cm-activeLine")
+    page.route("**/api/*", lambda route: route.abort())
+    page.try_input("b")
+    page.unroute("**/api/*")
+    assert page.inner_text("#status") == "the server has stopped"
+    assert "fstlang serve" in page.inner_text("#notice")
+    page.try_input("a")
+    assert page.is_hidden("#notice")
+    tab[1][:] = [fault for fault in tab[1] if "ERR_FAILED" not in fault]
 
 
 def test_markup_stays_text(page):
@@ -161,16 +248,16 @@ def test_drafts_outlive_a_reload_and_can_be_saved(page, server):
     page.settle()
     assert page.inner_text(".cm-content") == 'define Draft = "kept"'
     page.keyboard.press("Control+s")
-    page.fill("#save-name", "draft.fstl")
+    page.fill("#save-name", "./week 1/notes/draft")
     page.click("#save-confirm")
     page.wait_for_selector("#save-as", state="hidden")
-    assert (server.folder / "draft.fstl").read_text() == 'define Draft = "kept"'
-    assert page.input_value("#menu") == "draft.fstl"
+    assert (server.folder / "week 1/notes/draft.fstl").read_text() == 'define Draft = "kept"'
+    assert page.input_value("#menu") == "week 1/notes/draft.fstl"
     page.write('define Draft = "changed"')
     page.keyboard.press("Control+s")
     page.wait_for_selector("#tabs .edited", state="detached")
-    assert (server.folder / "draft.fstl").read_text() == 'define Draft = "changed"'
-    (server.folder / "draft.fstl").write_text('define Draft = "elsewhere"')
+    assert (server.folder / "week 1/notes/draft.fstl").read_text() == 'define Draft = "changed"'
+    (server.folder / "week 1/notes/draft.fstl").write_text('define Draft = "elsewhere"')
     page.evaluate("dispatchEvent(new Event('focus'))")
     page.wait_for_selector("#suggestions >> text=elsewhere")
 
@@ -219,6 +306,7 @@ def test_a_word_has_its_gloss_and_its_paradigm(page):
     page.try_input("kaloja")
     assert page.texts("#answer .results td") == ["kala+N+PL+PAR", "kalo-ja", "fish-PL.PAR"]
     assert page.texts("#forms td") == ["kala", "kalat", "kalan", "kalojen", "kalaa", "kaloja"]
+    assert page.texts("#forms .lit") == ["kaloja"]
     page.press_button("#views >> text=Diagram")
     lit = page.texts("#picture .lit text[fill='#d9480f']")
     assert sorted(lit) == ["+N+PL+PAR:^ja (plural)", "Noun where class = 9"]

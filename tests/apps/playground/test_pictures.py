@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,10 +16,13 @@ from support import ROOT, run
 import fstlang
 from fstlang.base.diagnostics import Source
 from fstlang.loading.building import build_files, build_text
+from fstlang.models.grammar.chart_entries import brief_chart, whole_chart
+from fstlang.models.grammar.drawing import rules_picture
 from fstlang.models.kind import View
 from fstlang.models.pictures import picture_of
 from fstlang.workbench.drawing import graphviz, pictures
 from fstlang.workbench.drawing.lexicons import lexicon_diagram_of
+from fstlang.workbench.drawing.machines import word_picture
 
 
 def steps(build, word):
@@ -93,6 +97,35 @@ def test_a_partly_lit_label_shows_its_text_as_it_is(text):
     picture = pictures.new_picture()
     picture.set("label", pictures.partly_lit_label([text], [text]))
     assert [line for line, _ in lines_of(picture)] == [text, text]
+
+
+def test_of_many_dead_ends_the_furthest_are_drawn():
+    source = "define A = " + " | ".join(f'("{tag}":"") "ab{tag}"' for tag in "cdefghijklmnopqrstuvwxyz")
+    picture = word_picture(build_text(Source("a.fstl", source)).bundle.model(), "abkk")
+    assert [line for line, _ in lines_of(picture) if not line.startswith("q")] == [
+        "the furthest dead ends of abkk, in a machine of 74 states",
+        *("k:ε", "a", "b", "k"),
+    ]
+    assert [edge.get("label") for edge in picture.get_edges() if edge.get("class") == "end"] == ['"k"']
+
+
+def test_a_brief_chart_hides_no_label_of_any_parse():
+    unused = "".join(f'A{n} -> "a" | S S\n' for n in range(10))
+    chart = fstlang.compile(f'grammar G {{\nS -> S S | Y | Z\nY -> "a"\nZ -> "a"\n{unused}}}').chart("a a")
+    trees = list(chart.trees())
+    for tree in trees:
+        texts = brief_chart(chart.forest, chart.words, tree, trees).texts
+        shown = Counter(label for *_, text, _ in texts for label in text.split())
+        assert [shown[label] for label in ("S", "Y", "Z", "+10", "A0")] == [3, 2, 2, 3, 0]
+    assert sum(text == "A9" for *_, text, _ in whole_chart(chart.forest, chart.words, None).texts) == 3
+
+
+def test_the_rules_of_a_tree_are_lit_however_many_others_share_their_arrow():
+    words = " | ".join(f'"w{n:02}"' for n in range(60))
+    for nouns in '"w00" | "w59"', words:
+        grammar = fstlang.compile(f'grammar G {{\nS -> N "x"? V+ | V\nN -> {nouns}\nV -> "v"\n}}')
+        lines = lines_of(rules_picture(grammar, grammar.parse("w59 v v")[0]))
+        assert sorted(text for text, fill in lines if fill == pictures.ACCENT.strip('"')) == ['"v"', '"w59"', *"NVV"]
 
 
 def test_drawing_prints_nothing(here):

@@ -135,7 +135,7 @@ function onAnswer({ views, view, answer }) {
   $("result").classList.remove("stale");
   $("result").classList.add("drawing");
   showChoices($("views"), views, view, (view) => change({ view }));
-  showAnswer(answer, filesRead(), goTo, (tree) => change({ tree, view: "Tree" }));
+  showAnswer(answer, filesRead(), goTo, (tree) => change({ tree, view: view === "Forest" ? "Tree" : view }));
 }
 
 function onPicture({ view, picture }) {
