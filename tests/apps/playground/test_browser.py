@@ -22,6 +22,7 @@ def page(tab, server):
     page.goto(server.address)
     page.settle()
     yield page
+    page.settle()  # or a job still to come would store the page's place again
     page.evaluate("localStorage.clear(), sessionStorage.clear()")
     page.goto("about:blank")
     for draft in server.ask("drafts")["drafts"]:

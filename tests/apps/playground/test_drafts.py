@@ -7,7 +7,9 @@ OLD = 'define A = "old"'
 
 @pytest.fixture(scope="module")
 def served(serving, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("drafts")) as server:
+    folder = tmp_path_factory.mktemp("drafts")
+    (folder / "a.fstl").write_text(OLD)
+    with serving(folder, "a.fstl") as server:  # or each test would begin by compiling and drawing an example
         yield server
 
 
@@ -37,7 +39,7 @@ def visit(browser, watched, served, folder, faults):
         page = watched(context.new_page(), faults)
         page.goto(server.address)
         page.settle()
-        if name:
+        if name and name != page.input_value("#menu"):
             page.choose("#menu", name)
         return page
 
@@ -162,6 +164,8 @@ def test_drafts_of_imported_files_count_even_if_nothing_compiles_without_them(vi
     for name, text in ("words.tsv", "z"), ("a.fstl", 'define B = "x"'):
         page.click(f"#tabs >> text={name}")
         page.wait_for_selector(f"#tabs [aria-current=true] >> text={name}")
+        if name.endswith(".tsv"):
+            page.click("#as-text")
         page.write(text)
     assert reloaded(page) == 'define B = "x"'
     assert page.texts("#suggestions button") == ["xz"]

@@ -109,6 +109,7 @@ def test_of_many_dead_ends_the_furthest_are_drawn():
     assert [edge.get("label") for edge in picture.get_edges() if edge.get("class") == "end"] == ['"k"']
 
 
+@pytest.mark.filterwarnings("ignore::fstlang.FstlangWarning")
 def test_a_brief_chart_hides_no_label_of_any_parse():
     unused = "".join(f'A{n} -> "a" | S S\n' for n in range(10))
     chart = fstlang.compile(f'grammar G {{\nS -> S S | Y | Z\nY -> "a"\nZ -> "a"\n{unused}}}').chart("a a")
