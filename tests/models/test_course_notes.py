@@ -65,6 +65,12 @@ def test_a_stated_vocabulary_is_nltks_bins(here, grid, smoothing, peer):
     assert model.probability("a", "b") == pytest.approx(1 / 57 if smoothing == "add_one" else 1 / 50)
 
 
+def test_a_grids_title_and_margins_are_no_words(here):
+    here("grid.tsv", "Bigram counts\n\n\ta\tb\tTotal\na\t1\t3\t10\nb\t2\t0\t5\nTotal\t3\t3\t15\n")
+    counts = fstlang.compile('ngram N { counts = "grid.tsv" }').counts
+    assert dict(counts.items()) == {"a": 10, "b": 5, "a a": 1, "a b": 3, "b a": 2}
+
+
 def test_faults_of_a_grid(here):
     here("grid.tsv", "\ta\tb\na\t1\t3\nb\t-2\t0\n")
     assert errors_of('ngram N { counts = "grid.tsv" }')[0].place.line == 3

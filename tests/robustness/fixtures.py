@@ -28,6 +28,7 @@ FIXTURES = {
     "brill": (EXAMPLES / "tagging/brill.fstl", "Brill", "tag 'expected to race'", "race\tVB\n"),
     "backoff": (EXAMPLES / "tagging/baselines.fstl", "Bigrams", "tag 'ending slowly'", "ending\tVBG\nslowly\tRB\n"),
     "rules": (EXAMPLES / "tagging/rules.fstl", "Rules", "tag 'I can book'", "book\tVB\n"),
+    "transliterator": (HERE / "seeds/learned.fstl", "Sounds", "generate cat --best 1", "cat\tK AE T\t"),
     "chunker": (EXAMPLES / "tagging/chunks.fstl", "Phrases", "tag 'the/DT cat/NN' --format brackets", "[NP the"),
 }
 

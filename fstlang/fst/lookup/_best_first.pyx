@@ -4,7 +4,7 @@ Dijkstra's search goes forwards over pairs of a state and a place in the word. T
 met, with those distances as its exact estimate (Soong and Huang 1991). Weights are whole millionths.
 """
 
-from libc.math cimport INFINITY, llround
+from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
 from libcpp.algorithm cimport pop_heap, push_heap
 from libcpp.string cimport string
@@ -12,6 +12,7 @@ from libcpp.vector cimport vector
 
 from fstlang.base._guards cimport spend
 from fstlang.base._interning cimport Keys, intern_key, pair_key
+from fstlang.base._memory cimport prefetch
 from fstlang.fst._table cimport EPSILON, Arc
 from fstlang.fst.lookup._index cimport END, Index, find_arcs, label_read, label_written
 
@@ -45,6 +46,7 @@ cdef struct Step:
 cdef enum:
     GOAL = 0
     START = 1
+    USUAL_SLOTS = 4096
     MOST_TIES = 20  # followed beyond the last result, so that the caller can order equals
 
 cdef cppclass Search:
@@ -55,6 +57,7 @@ cdef cppclass Search:
     vector[Waiting] queue
     Keys texts  # each is a byte and the number of the text after it, plus one; 0 is the empty text
     int64_t bound  # no heavier path is wanted
+    int64_t slack  # nor one that is heavier than the best by more than this
     size_t spent
 
 
@@ -80,10 +83,12 @@ cdef inline int node_of(Search* search, int state, int place) except -1 nogil:
 
 
 cdef inline int reach(Search* search, int source, int state, int place, int label, float weight) except -1 nogil:
-    cdef int64_t step = llround(weight * 1e6), distance = search.distances[source] + step
+    cdef int64_t step = <int64_t>(min(<double>weight, 1e9) * 1e6 + 0.5), distance = search.distances[source] + step
     if distance > search.bound:
         return 0
     cdef int node = node_of(search, state, place)
+    if distance - search.slack > search.distances[node]:
+        return 0
     search.links.push_back(Link(step, source, label, search.last_link[node]))
     search.last_link[node] = search.links.size() - 1
     if distance < search.distances[node]:
@@ -92,9 +97,7 @@ cdef inline int reach(Search* search, int source, int state, int place, int labe
     return 0
 
 
-cdef int go_forwards(
-    Search* search, Index index, const Step* steps, int end, bint wants_one, size_t most_links
-) except -1 nogil:
+cdef int go_forwards(Search* search, Index index, const Step* steps, int end, size_t most_links) except -1 nogil:
     """Returns 0 if there are too many links."""
     cdef vector[const Arc*] arcs
     cdef const Arc* arc
@@ -110,15 +113,17 @@ cdef int go_forwards(
         if entry.node == GOAL or entry.weight > search.distances[entry.node]:
             continue
         state, place = search.nodes.keys[entry.node] >> 32, <int>search.nodes.keys[entry.node]
+        if search.queue.size() and search.queue.front().node != GOAL:
+            prefetch(index.view.arcs + index.view.offsets[search.nodes.keys[search.queue.front().node] >> 32])
         if place == end and index.view.finals[state] != INFINITY:
             reach(search, entry.node, -1, -1, EPSILON, index.view.finals[state])
-            if wants_one:
-                search.bound = search.distances[GOAL]
+            search.bound = search.distances[GOAL] + search.slack
         at = place
         while at <= end and steps[at].source == place:
             find_arcs(index, state, steps[at].label, &arcs)
             for arc in arcs:
                 target = place if label_read(index, arc) == EPSILON else steps[at].target
+                prefetch(index.view.offsets + arc.target)
                 reach(search, entry.node, arc.target, target, label_written(index, arc), arc.weight)
             spend(&search.spent, 1 + arcs.size())
             at += 1
@@ -166,8 +171,8 @@ cdef class Ranker:
     def __init__(self, Index index, list written):
         self.index, self.written = index, written
 
-    def best(self, list word, size_t best, size_t most_links):
-        """The word is its steps, in order of source. Gives texts with their weights, or None past the limit."""
+    def best(self, list word, size_t best, int64_t slack, size_t most_links):
+        """Texts within `slack` of the best, with their weights; None past the limit. The word is its steps, in order."""
         cdef vector[Step] steps
         cdef vector[Waiting] found
         cdef Search search
@@ -177,9 +182,10 @@ cdef class Ranker:
         for step in word:
             steps.push_back(Step(step[0], step[1], step[2]))
         steps.push_back(Step(end, end, END))
-        search.bound, search.spent = INT64_MAX, 0
+        search.bound, search.slack, search.spent = INT64_MAX, slack, 0
+        search.nodes.slots.resize(USUAL_SLOTS)
         with nogil:
-            fits = go_forwards(&search, self.index, steps.data(), end, best == 1, most_links)
+            fits = go_forwards(&search, self.index, steps.data(), end, most_links)
             if fits:
                 go_back(&search, &self.written, best, &found)
         results = []

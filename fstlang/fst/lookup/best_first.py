@@ -13,6 +13,9 @@ from fstlang.fst.lookup.lookup import Layout, Lookup, word_too_long
 from fstlang.fst.lookup.spellings import Segments, unpadded
 from fstlang.fst.table import ArcTable, Side
 
+# Most words have enough results near their best one, and then most arcs need not be kept.
+SLACKS = (9 * MILLIONTHS, 1 << 61)
+
 
 class BestFirst(Lookup):
     """For a closed table with no flags and no negative weights."""
@@ -29,10 +32,13 @@ class BestFirst(Lookup):
             segments = Segments(self._spellings)
         steps = segments.steps_of(word)
         self._idle_segments.append(segments)
-        if (found := self._ranker.best(steps, most, limits.MAX_SEARCHED_ARCS)) is None:
-            raise limits.too_large(
-                f"arcs to search for {shortened(word)}", limits.MAX_SEARCHED_ARCS, "give one word a line"
-            )
+        for slack in (0,) if most == 1 else SLACKS:
+            if (found := self._ranker.best(steps, most, slack, limits.MAX_SEARCHED_ARCS)) is None:
+                what = f"arcs to search for {shortened(word)}"
+                raise limits.too_large(what, limits.MAX_SEARCHED_ARCS, "give one word a line")
+            if not 0 < len(found) < most:
+                break
+        assert found is not None
         results: dict[str, float] = {}
         for text, weight in sorted(found, key=lambda result: (result[1], len(result[0]), result[0])):
             results.setdefault(nfc(text.decode()), weight / MILLIONTHS)

@@ -1,9 +1,11 @@
 """Tables of words or n-grams, each with a count."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from fstlang.base.diagnostics import FstlangError, Report, Source
+from fstlang.base.limits import MAX_TITLE_ROWS
 from fstlang.io.sheets import SPACE, SheetDialect, read_sheet
 from fstlang.io.table_numbers import is_number, read_numbers
 from fstlang.io.tables import Schema, Table, read_table
@@ -18,6 +20,7 @@ COUNTS = Schema(
     has_numbers=True,
 )
 GRID_HINT = "a grid has words across the top, contexts down the side, and counts in its cells"
+_MARGINS = ("Total", "TOTAL", "Sum", "Grand Total", "Σ")  # a last column so headed counts each context
 SAMPLED_ROWS = 200
 
 
@@ -57,6 +60,8 @@ def read_grid(source: Source) -> CountTable | None:
     if not any(len(re.findall(r"(?<![^\s;,\"])\d", line)) > 1 for line in top):  # so a long list is read only once
         return None
     sheet, report = read_sheet(source, COUNTS.dialect, COUNTS.role_of), Report()
+    titles = takewhile(lambda row: sum(map(bool, sheet.cells(row))) < 2, range(min(len(sheet), MAX_TITLE_ROWS)))
+    sheet = sheet[len(list(titles)) :]
     if len(sheet) < 2 or len(sheet.columns) < 3:
         return None
     words, contexts, columns = sheet.cells(0), sheet.columns[0][1:], [column[1:] for column in sheet.columns]
@@ -72,13 +77,15 @@ def read_grid(source: Source) -> CountTable | None:
             return None
         if not all(contexts):
             report.error("this row lacks its context", sheet.place(1 + contexts.index("")), GRID_HINT)
-    grid, body = CountTable([], [], []), sheet[1:]
+    rows = len(contexts) - (contexts[-1] in _MARGINS and contexts[-1] not in words[:-1])
+    grid, body = CountTable([], [], []), sheet[1 : 1 + rows]
     for at, (word, column) in enumerate(zip(words, columns, strict=True)):
         if word in words[:at] if word else any(column):
             report.error(f"{word} heads two columns" if word else "a column lacks its word", sheet.place(0), GRID_HINT)
         elif word:
-            grid.texts.extend(f"{context} {word}".lstrip() for context in contexts)
-            numbers = [cell or "0" for cell in column]
+            is_margin = at == len(words) - 1 and word in _MARGINS and word not in contexts[:rows] and contexts[0]
+            grid.texts.extend(context if is_margin else f"{context} {word}".lstrip() for context in contexts[:rows])
+            numbers = [cell or "0" for cell in column[:rows]]
             grid.counts.extend(
                 read_numbers(body, numbers, report, shown="`{}`", least=0, most=MAX_COUNT, hint=GRID_HINT)
             )

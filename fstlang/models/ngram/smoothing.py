@@ -167,7 +167,7 @@ METHODS: dict[str, Callable[[_Order], Estimate]] = {
 _WITHOUT_BACKOFF = {"add_k", "good_turing", "witten_bell"}
 
 
-def _estimate(counts: Counts, smoothing: Smoothing) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def estimate(counts: Counts, smoothing: Smoothing) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """The log10 of each node's probability, and of each context's back-off factor."""
     trie = counts.trie
     log_probabilities, backoffs = np.zeros(trie.bounds[-1], np.float32), np.zeros(trie.bounds[-2], np.float32)
@@ -197,5 +197,5 @@ def trained(name: str, counts: Counts, smoothing: Smoothing, *, tokenizer: Token
     if smoothing.weights:
         notes["weights"] = ", ".join(f"{weight:.4g}" for weight in smoothing.weights)
     values = counts.values.astype(np.min_scalar_type(int(counts.values.max())))
-    scores, backoffs = _estimate(counts, smoothing)
+    scores, backoffs = estimate(counts, smoothing)
     return NgramModel(name, counts.trie, scores, backoffs, values, counts.folds_case, tokenizer, notes, counts.unlisted)

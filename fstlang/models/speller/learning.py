@@ -1,6 +1,6 @@
 """Learning an error model from pairs of a misspelling and its correction (Brill and Moore 2000).
 
-Edits are counted in one E-step, in which a pair's cheapest alignments at unit costs share its weight equally. That is
+The pairs are aligned by expectation maximisation, and a pair's likeliest alignments share its weight equally. That is
 O(the product of a pair's lengths); both words must be in lower case. The costs are then estimated by iterative
 proportional fitting (Deming and Stephan 1940), in O(edits x contexts): each factor is an edit's count over the count
 that the model so far expects. Both get the same pseudocount, so that with little evidence the default model stands.
@@ -13,7 +13,8 @@ from itertools import groupby, islice
 from math import exp, log
 from typing import NamedTuple
 
-from fstlang.models.distance.alignment import EditStep, align, letters_of
+from fstlang.models.distance.alignment import EditStep, distance, letters_of
+from fstlang.models.distance.many_to_many import PairUnit, align_pairs
 from fstlang.models.speller.error_model import (
     ANY,
     EDGE,
@@ -30,6 +31,7 @@ PSEUDOCOUNT, CONTEXT_PSEUDOCOUNT = 1.0, 4.0  # for an edit, and for an edit in o
 CHANGE_DISCOUNT, CHANGE_OPPORTUNITIES = 0.5, 20  # taken from a substring edit's count, and added to its denominator
 MOST_CHANGES = 60  # the rest gain nothing, and slow the search
 NEGLIGIBLE = 0.05
+KEEPING_PSEUDOCOUNT, EDIT_PSEUDOCOUNT = 100.0, 1.0  # in aligning: with few pairs, the fewest edits win
 # Whether each side of the context is told apart. The factors depend on each other, so they are fitted in turn.
 _STAGES = [(False, False), (True, False), (False, True)] * 3 + [(True, True)]
 
@@ -42,10 +44,26 @@ class Mistake(NamedTuple):
     weight: float = 1
 
 
-def alignments(source: str, target: str) -> list[list[EditStep]]:
-    """The cheapest, which count as equally likely; none if the two are the same or far apart."""
-    table = align(source, target, transpose=1)
-    return list(islice(table.all_steps(), MAX_ALIGNMENTS)) if 0 < table.distance <= MAX_LEARNED_DISTANCE else []
+def _prior(unit: PairUnit) -> float:
+    return KEEPING_PSEUDOCOUNT if unit.upper == unit.lower else EDIT_PSEUDOCOUNT
+
+
+def _step(unit: PairUnit) -> EditStep:
+    if not (unit.upper and unit.lower):
+        return EditStep("delete" if unit.upper else "insert", *unit)
+    return EditStep("keep" if unit.upper == unit.lower else "transpose" if unit.upper[1:] else "substitute", *unit)
+
+
+def alignments(mistakes: Sequence[Mistake]) -> list[list[list[EditStep]]]:
+    """For each mistake its likeliest, which are equally likely."""
+    meant, typed = ([letters_of(mistake[side]) for mistake in mistakes] for side in (1, 0))
+    weights = [mistake.weight for mistake in mistakes]
+    aligned = align_pairs(meant, typed, weights, [(1, 1), (2, 2)], prior=_prior, swaps_only=True, most=MAX_ALIGNMENTS)
+    steps = map(list(map(_step, aligned.units)).__getitem__, aligned.numbers.tolist())
+    found: list[list[list[EditStep]]] = [[] for _ in mistakes]
+    for owner, length in zip(aligned.owners.tolist(), aligned.lengths.tolist(), strict=True):
+        found[owner].append(list(islice(steps, length)))
+    return found
 
 
 class EditCounts:
@@ -57,9 +75,7 @@ class EditCounts:
         self.sites: defaultdict[str, defaultdict[EditContext, float]] = defaultdict(lambda: defaultdict(float))
         self.substrings: defaultdict[str, float] = defaultdict(float)
 
-    def add(self, mistake: Mistake) -> None:
-        if not (found := alignments(mistake.intended, mistake.typed)):
-            return
+    def add(self, mistake: Mistake, found: Sequence[Sequence[EditStep]]) -> None:
         letters, typed = ([EDGE, *letters_of(word), EDGE] for word in (mistake.intended, mistake.typed))
         for at in range(1, len(letters)):
             self.sites[""][letters[at - 1], letters[at]] += mistake.weight
@@ -162,11 +178,12 @@ class _Estimator:
 
 def learned_errors(mistakes: Iterable[Mistake], letters: Collection[str]) -> ErrorModel | None:
     """Probabilities within a mistyped word; or None if no pair is near enough to learn from."""
-    counts = EditCounts()
-    for mistake in mistakes:
-        counts.add(mistake)
-    if not counts.sites:
+    slips = [m for m in mistakes if 0 < distance(m.intended, m.typed, transpose=1) <= MAX_LEARNED_DISTANCE]
+    if not any(slip.weight for slip in slips):
         return None
+    counts = EditCounts()
+    for slip, found in zip(slips, alignments(slips), strict=True):
+        counts.add(slip, found)
     estimator = _Estimator(counts, {*letters, *(edit.typed for edit in counts.edits)} - {""})
     estimator.fit_defaults(min(len(counts.sites), 40))
     for edit in sorted({*counts.edits, *(Edit(*edit[:2]) for edit in estimator.start.adjustments)}):

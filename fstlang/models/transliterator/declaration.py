@@ -12,7 +12,7 @@ from fstlang.models.transliterator.learning import learn
 from fstlang.models.transliterator.model import Transliterator
 from fstlang.models.transliterator.pairs import read_pairs
 
-DEFAULT_ORDER, DEFAULT_UNIT = 7, 2
+DEFAULT_ORDER, DEFAULT_UNIT = 8, 2
 
 
 @dataclass(eq=False)

@@ -7,7 +7,7 @@ so long n-grams look far more reliable than they are for a new word (compare Bis
 import numpy as np
 from numpy.typing import NDArray
 
-from fstlang.models.ngram.trie import START, Integers, Nodes, Trie
+from fstlang.models.ngram.trie import START, Nodes, Trie
 
 CLASSES = 8  # the counts from 1 that have a discount of their own; larger ones share the last
 ROUNDS = 15
@@ -15,13 +15,13 @@ USUAL_SHARES = 0.7 / np.arange(1, CLASSES + 1) ** 0.5  # of a count; these stand
 PRIOR_TOKENS = 5
 
 
-def fitted_discounts(trie: Trie, counts: Integers, held_out: Nodes) -> tuple[tuple[float, ...], ...]:
+def fitted_discounts(trie: Trie, counts: NDArray[np.float64], held_out: Nodes) -> tuple[tuple[float, ...], ...]:
     """`counts` are those of the other words. `held_out` has a row for each length: the n-gram at each token, or 0."""
     seen = counts * (trie.words != START)
     before = np.bincount(trie.suffixes[seen > 0], minlength=len(seen))
     seen = np.where(before > 0, before, seen)
     seen[0] = 0
-    classes, contexts, sizes = np.minimum(seen, CLASSES), trie.bounds[-2], np.arange(1, CLASSES + 1)
+    classes, contexts, sizes = np.minimum(seen, CLASSES).astype(np.intp), trie.bounds[-2], np.arange(1, CLASSES + 1)
     totals = np.bincount(trie.parents, seen, contexts)
     having = np.bincount(trie.parents * np.int64(CLASSES + 1) + classes, minlength=contexts * (CLASSES + 1))
     levels = []

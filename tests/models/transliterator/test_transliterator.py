@@ -16,6 +16,8 @@ from fstlang.fst.lookup.best_first import BestFirst
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.table import ArcTable
 from fstlang.models.distance._many_to_many import Lattices
+from fstlang.models.ngram.smoothing import Smoothing, trained
+from fstlang.models.transliterator.blending import blended
 
 RUSSIAN = ROOT / "examples" / "learning" / "russian.fstl"
 SOURCE = 'transliterator T { pairs = "pairs.tsv" }'
@@ -143,3 +145,16 @@ def test_hindi_is_learned_well_and_stays_small_in_expressions(here):
     assert right / len(words) > 0.78
     longer = model + fstlang.compile('define E = "!"')
     assert longer.number_of_edges() < 2 * model.number_of_edges() and longer.generate("भारत!", 1) == ["bharat!"]
+
+
+def test_a_blend_scores_the_geometric_mean_of_both_readings():
+    rng = random.Random(1)
+    words = [rng.choices("abc", k=rng.randint(1, 6)) for _ in range(200)]
+    forwards, backwards = (
+        trained("", fstlang.count_ngrams([w[::way] for w in words], 3), Smoothing()) for way in (1, -1)
+    )
+    blend = blended(forwards, backwards, 0.25)
+    for word in (rng.choices("abc", k=5) for _ in range(20)):
+        assert blend.score(word) == pytest.approx(
+            0.75 * forwards.score(word) + 0.25 * backwards.score(word[::-1]), abs=1e-4
+        )
