@@ -56,7 +56,7 @@ def _step(unit: PairUnit) -> EditStep:
 
 def alignments(mistakes: Sequence[Mistake]) -> list[list[list[EditStep]]]:
     """For each mistake its likeliest, which are equally likely."""
-    meant, typed = ([letters_of(mistake[side]) for mistake in mistakes] for side in (1, 0))
+    meant, typed = [letters_of(m.intended) for m in mistakes], [letters_of(m.typed) for m in mistakes]
     weights = [mistake.weight for mistake in mistakes]
     aligned = align_pairs(meant, typed, weights, [(1, 1), (2, 2)], prior=_prior, swaps_only=True, most=MAX_ALIGNMENTS)
     steps = map(list(map(_step, aligned.units)).__getitem__, aligned.numbers.tolist())
