@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,6 +27,10 @@ SAME_UNKNOWN = "@_IDENTITY_SYMBOL_@"
 ANY_UNKNOWN = "@_UNKNOWN_SYMBOL_@"
 # A wildcard like those, for `\w`: any letter with marks and no composed form that is outside the alphabet.
 MARKED_LETTER = "@_MARKED_LETTER_@"
+# For a machine that reads UTF-8 as OpenFst's often do: the bytes that are not ASCII. It has no other letters.
+BYTE_PREFIX = "@_BYTE_"
+BYTE_SYMBOLS = {byte: f"{BYTE_PREFIX}{byte:X}_@" for byte in range(0x80, 0x100)}
+_BYTE_OF = {symbol: bytes([byte]) for byte, symbol in BYTE_SYMBOLS.items()}
 # What copying from a page leaves in a word. The joiners U+200C and U+200D are not among them: they spell words.
 INVISIBLE = "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 UNSEEN_SPACES = "\u200b\ufeff"  # those of them that part two words
@@ -79,6 +84,19 @@ def is_marked_letter(symbol: str) -> bool:
 def is_tag(symbol: str) -> bool:
     """A long symbol such as +N or <n>, unlike ch or ch', which are letters."""
     return len(symbol) > 1 and not all(c.isalpha() or is_mark(c) or c in "'’" for c in symbol)
+
+
+def has_bytes(alphabet: Alphabet) -> bool:
+    at = bisect_left(alphabet, BYTE_PREFIX)
+    return at < len(alphabet) and alphabet[at] in _BYTE_OF
+
+
+def byte_symbols(text: str) -> list[str]:
+    return [BYTE_SYMBOLS.get(byte) or chr(byte) for byte in text.encode()]
+
+
+def encoded(symbol: str) -> bytes:
+    return _BYTE_OF.get(symbol) or symbol.encode()
 
 
 def nfc(text: str) -> str:

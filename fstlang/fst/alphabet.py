@@ -9,17 +9,21 @@ from functools import lru_cache
 from itertools import chain, count
 
 from fstlang.base.deferred import np
+from fstlang.base.diagnostics import FstlangError
 from fstlang.base.symbols import (
     FIRST_SYMBOL,
     IDENTITY,
     MARKED_LETTER,
     RESERVED,
     Alphabet,
+    byte_symbols,
+    has_bytes,
     is_marked_letter,
     is_reserved,
 )
 from fstlang.fst._extend_alphabet import relabel_and_expand
 from fstlang.fst.atoms import numbered
+from fstlang.fst.chains import with_strings
 from fstlang.fst.table import SIDES, ArcTable, Side
 
 SMALL_ALPHABETS = 2000
@@ -56,12 +60,29 @@ def _naming_marked_letters(table: ArcTable, letters: set[str]) -> ArcTable:
     return table.with_more_arcs(np.repeat(table.sources[is_wild], len(new)), copies)
 
 
+def _in_bytes(table: ArcTable) -> ArcTable:
+    """To meet a machine of bytes."""
+    pieces = {s: byte_symbols(s) for s in used_symbols(table) if not s.isascii() and not is_reserved(s)}
+    if table.is_open and not all(map(str.isascii, table.alphabet)):
+        hint = "compose the open one with a lexicon first, or apply one machine to the other's results"
+        message = "a machine of bytes cannot be combined with one that has both `any symbol` and letters outside ASCII"
+        raise FstlangError(message, hint=hint)
+    if not pieces:
+        return table
+    table = with_strings(excluding_symbols(table, chain(*pieces.values())), pieces, pieces)
+    return respelt(table, ["" if symbol in pieces else symbol for symbol in table.alphabet])
+
+
 def harmonize(tables: Sequence[ArcTable], also: Iterable[str] = ()) -> list[ArcTable]:
     """The same relations over one alphabet, which holds the symbols in `also` too."""
     alphabets = tuple(dict.fromkeys([*(table.alphabet for table in tables), *filter(None, [tuple(also)])]))
     if len(alphabets) < 2:
         return list(tables)
     whole, labels_of = (_merged_small if sum(map(len, alphabets)) < SMALL_ALPHABETS else _merged_large)(alphabets)
+    if has_bytes(whole) and not "".join(whole).isascii() and any(has_bytes(table.alphabet) for table in tables):
+        spelt = [table if has_bytes(table.alphabet) else _in_bytes(table) for table in tables]
+        if any(new is not old for new, old in zip(spelt, tables, strict=True)):
+            return harmonize(spelt, also)
     at = bisect_left(whole, MARKED_LETTER)
     if whole[at : at + 1] == (MARKED_LETTER,) and (letters := set(filter(is_marked_letter, whole))):
         named = [_naming_marked_letters(table, letters) for table in tables]

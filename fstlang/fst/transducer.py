@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 from fstlang.base.model import Facts, Model, Record, require, stored_texts
 from fstlang.base.rewritten import Rewritten
-from fstlang.base.symbols import MARKED_LETTER, Inventory, is_mark, is_reserved, nfc
+from fstlang.base.symbols import BYTE_SYMBOLS, MARKED_LETTER, Inventory, is_mark, is_reserved, nfc
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.capitals import capitals, reads_capitals
 from fstlang.fst.algebra.cascade import Cascade, LazyStage, Relation, table_of
@@ -120,7 +120,9 @@ class Transducer(Model):
         stages = self.relation.stages if isinstance(self.relation, Cascade) else [self.relation]
         named = {symbol for stage in stages if isinstance(stage, ArcTable) for symbol in stage.alphabet}
         return sorted(
-            s for s in named.union(self.declared) - {MARKED_LETTER} if (len(s) > 1 or is_mark(s)) and not is_reserved(s)
+            s
+            for s in named.union(self.declared) - {MARKED_LETTER, *BYTE_SYMBOLS.values()}
+            if (len(s) > 1 or is_mark(s)) and not is_reserved(s)
         )
 
     def facts(self) -> Facts:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from fstlang.base.diagnostics import Diagnostic, FstlangError, Report, did_you_mean
+from fstlang.base.diagnostics import Diagnostic, FstlangError, Report, did_you_mean, listed
 from fstlang.base.files import Files
 from fstlang.base.settings import CompileSettings
 from fstlang.fst.transducer import Transducer
@@ -115,6 +115,9 @@ def _build(compiler: Compiler, use: str | None) -> Build:
     if module.default is None:
         report.raise_errors()
     chosen = require_default(module) if use is None else _named(module, use)
+    if use is None and module.is_archive:
+        message = f"this archive holds {len(module.scope):,} machines, and {chosen.name} is the default"
+        report.warn(message, module.source.name, f"choose with --use among {listed(list(module.scope))}")
     compiler.build(chosen)
     report.raise_errors()
     compiler.finish(chosen)

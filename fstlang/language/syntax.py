@@ -571,6 +571,7 @@ class Module:
     may_have_bundles: bool = False  # see `phonology.bundles`
     has_phonology: bool = False  # see `phonology.expansion`
     word_letters: str | None = None  # see `Transducer`
+    is_archive: bool = False  # its order means nothing, so its last definition is a poor default
     scope: dict[str, Definition] = field(default_factory=dict)
     unused: dict[str, Span] = field(default_factory=dict)  # what a reader left out of the tree, since nothing needs it
 

@@ -40,8 +40,7 @@ def exported(model: Model, output: Path | None, format_name: str | None, generat
 
 
 def _format_named_by(output: Path | None, formats: list[FileFormat]) -> str:
-    """Users of OpenFst and of foma both end their binaries in .fst, so that one needs --format."""
     ending = ending_of(output) if output else ""
     double = Path(output.name.lower().removesuffix(".gz")).with_suffix("").suffix + ending if output and ending else ""
-    named = (found for wanted in (double, ending) for found in formats if wanted in found.endings and wanted != ".fst")
+    named = (found for wanted in (double, ending) for found in formats if wanted in found.endings)
     return next(named, formats[0]).name

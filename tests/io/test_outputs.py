@@ -104,7 +104,7 @@ ENDINGS = (
     ("call", "question", "written"),
     [
         ("compile machine.fstl", "parse cat", ".fstc"),
-        ("export machine.fstl", "parse cat", ".att .ATT .bin .foma .hfst .hfstol"),
+        ("export machine.fstl", "parse cat", ".att .ATT .bin .foma .fst .hfst .hfstol"),
         ("export machine.fstl --generator --format hfst", "parse cat", ".hfst"),
         ("export machine.fstl --format foma", "parse cat", ".bin .foma .fst"),
         ("export ngram.fstl", "score cat", ".arpa .lm"),

@@ -33,6 +33,7 @@ _TEXT = "'the cat sat' 'Teh kat sat. The race é' 'normal cold dizzy' 'sunny rai
 _TAGGED = "'the/DT old/JJ cat/NN sat/VBD on/IN it/PRP' 'Ada/NNP lives/VBZ in/IN Paris/NNP'"
 _MACHINE = [f"parse {_WORDS} --best 3", "generate fox+N+PL a^b --best 3", "info --table", "info --tuple"]
 _MACHINE += ["coverage corpus.txt", "search 'the foxes'", "export", "export --format foma"]
+_MACHINE += [f"rewrite {_TEXT} --format json", f"rewrite {_WORDS} --inverse --words", "export --format const-bytes"]
 _MACHINE += ["export --format hfst", "export --format hfstol --generator", "export --format lttoolbox"]
 # For each kind, commands whose MODEL is left out.
 QUESTIONS = {
@@ -70,6 +71,7 @@ SOURCES = {
     **dict.fromkeys(["names.fstl", "rules.fstl", "weather_chain.fstl", "network.fstl", "fish.fstl", "henry.fstl"]),
     "machine.hfst": None,  # machine.att, as hfst-txt2fst writes it
     "machine.hfstol": None,  # that, as hfst-fst2fst -w writes it
+    **dict.fromkeys(["vector.fst", "const.fst", "machines.far"]),  # with symbols; in bytes; both, by farcreate
     "dictionary.bin": None,  # as lt-comp writes one, with weights and three sections
     **dict.fromkeys(["nouns.dix", "nouns.acx"]),
     "nouns.tsv": "words.fstl",

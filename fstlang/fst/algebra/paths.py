@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.host import public
-from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved
+from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, encoded, has_bytes, is_reserved
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.optimization import MILLIONTHS, distances_to_final, trim
@@ -121,12 +121,18 @@ def _symbols(table: ArcTable, pairs: list[LabelPair]) -> SymbolPair:
     return upper, lower
 
 
+def _text(table: ArcTable, symbols: tuple[str, ...]) -> str:
+    if has_bytes(table.alphabet):
+        return b"".join(encoded(written(symbol)) for symbol in symbols).decode(errors="replace")
+    return "".join(map(written, symbols))
+
+
 def best_pairs(table: ArcTable) -> Iterator[Pair]:
     """Each distinct pair of texts, lightest first and then shortest."""
     table = trim(eliminate_flags(table))
     seen = set()
     for pairs, weight in best_alignments(table):
-        upper, lower = ("".join(map(written, side)) for side in _symbols(table, pairs))
+        upper, lower = (_text(table, side) for side in _symbols(table, pairs))
         if (upper, lower) not in seen:
             seen.add((upper, lower))
             yield Pair(upper, lower, weight / MILLIONTHS)
@@ -172,5 +178,5 @@ def random_pairs(table: ArcTable, seed: int | None, wander: int = 100) -> Iterat
             up, down, state, weight = arcs[choice]
             pairs.append((up, down))
             total += weight
-        upper, lower = ("".join(map(written, side)) for side in _symbols(table, pairs))
+        upper, lower = (_text(table, side) for side in _symbols(table, pairs))
         yield Pair(upper, lower, round(total + float(table.finals[state]), 6))

@@ -12,7 +12,7 @@ from fstlang.base.arguments import several
 from fstlang.base.deferred import np
 from fstlang.base.diagnostics import MoreResults, shortened
 from fstlang.base.parallel import ParallelMap
-from fstlang.base.symbols import FIRST_SYMBOL, MARKED_LETTER, is_reserved
+from fstlang.base.symbols import FIRST_SYMBOL, MARKED_LETTER, encoded, has_bytes, is_reserved
 from fstlang.fst.algebra._shortest_distance import count_paths
 from fstlang.fst.algebra.flags import flag_tests
 from fstlang.fst.algebra.optimization import optimize
@@ -25,7 +25,7 @@ from fstlang.fst.lookup._lattice import lattice
 from fstlang.fst.lookup._lookup import Searcher
 from fstlang.fst.lookup._segmenter import Segmenter
 from fstlang.fst.lookup._transitions import Transitions
-from fstlang.fst.lookup.spellings import InputStep, Segments, Spellings, free_text_states, unpadded
+from fstlang.fst.lookup.spellings import ByteSpellings, InputStep, Segments, Spellings, free_text_states, unpadded
 from fstlang.fst.table import Arc, ArcTable, Side
 
 INPUT_PIECE = 1 << 16
@@ -79,7 +79,7 @@ class Lookup:
         self.reads: Side = reads
         self._warns = warns  # that results were left out
         self._unpadded = unpadded if unpads else None
-        self._written = [b"", b"", SOME_SYMBOL.encode(), *(writes(symbol).encode() for symbol in table.alphabet)]
+        self._written = [b"", b"", SOME_SYMBOL.encode(), *(encoded(writes(symbol)) for symbol in table.alphabet)]
         self._free_text = free_text_states(table)
         self._index = Index(
             table,
@@ -97,7 +97,8 @@ class Lookup:
 
     @cached_property
     def _spellings(self) -> Spellings:
-        return Spellings(self.symbols_read(), is_open=self.table.is_open_on(self.reads))
+        spellings = ByteSpellings if has_bytes(self.table.alphabet) else Spellings
+        return spellings(self.symbols_read(), is_open=self.table.is_open_on(self.reads))
 
     def symbols_read(self) -> dict[str, int]:
         """With their labels. An open side reads its whole alphabet."""

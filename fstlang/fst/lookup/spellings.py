@@ -12,12 +12,14 @@ from unicodedata import category, combining
 
 from fstlang.base import limits
 from fstlang.base.symbols import (
+    BYTE_PREFIX,
     FIRST_SYMBOL,
     IDENTITY,
     INVISIBLE,
     LINE_ENDS,
     MARKED_LETTER,
     UNSEEN_SPACES,
+    byte_symbols,
     is_mark,
     is_marked_letter,
     is_tag,
@@ -200,6 +202,23 @@ class Spellings:
         if (letter := nfd("".join(characters))) in self._known:
             return None
         return _SymbolArc(there, self._marked_letter if is_marked_letter(nfc(letter)) else IDENTITY, nfc(letter))
+
+
+class ByteSpellings(Spellings):
+    """For a machine of bytes. It reads a text just as it is encoded, as OpenFst would."""
+
+    def __init__(self, label_of: Mapping[str, int], *, is_open: bool) -> None:
+        self._label_of = label_of
+        super().__init__({s: n for s, n in label_of.items() if not s.startswith(BYTE_PREFIX)}, is_open=is_open)
+
+    def steps(self, segment: str) -> tuple[InputStep, ...]:
+        if segment.isascii():
+            return super().steps(segment)
+        symbols = byte_symbols(segment)
+        return tuple(
+            InputStep(at, at + 1, self._label_of.get(symbol, IDENTITY), symbol, False, at + 1 == len(symbols))
+            for at, symbol in enumerate(symbols)
+        )
 
 
 class CaselessSpellings(Spellings):

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from fstlang.language.build import Build
     from fstlang.language.syntax import Assertion, Block, Node
 
+_OPENFST_BINARIES = [layout + labels for layout in ("vector", "const") for labels in ("", "-bytes", "-utf8")]
+
 
 class MachineKind(Kind["Transducer"]):
     name = "transducer"
@@ -26,6 +28,7 @@ class MachineKind(Kind["Transducer"]):
     exports = (
         FileFormat("att", (".att", ".txt")),
         FileFormat("openfst", (".txt", ".att", ".openfst")),
+        *(FileFormat(name, (".fst", ".ofst")) for name in _OPENFST_BINARIES),
         FileFormat("syms", (".syms", ".txt")),
         *(FileFormat(name, (".bin", ".foma", ".fomabin", ".fsm", ".fst")) for name in ("foma", "bin")),
         FileFormat.named("hfst"),
@@ -67,8 +70,10 @@ class MachineKind(Kind["Transducer"]):
     def export(self, model: Transducer, format_name: str) -> bytes:
         if format_name in self.directed_exports:
             return self._export_reading("lower", model, format_name)
-        from fstlang.notations.machines import att, foma_binary
+        from fstlang.notations.machines import att, foma_binary, openfst
 
+        if format_name in _OPENFST_BINARIES:
+            return openfst.as_binary(model, format_name)
         writers = {"att": att.as_att, "openfst": att.as_openfst, "syms": att.as_symbol_table}
         return writers.get(format_name, foma_binary.as_foma_binary)(model)
 

@@ -141,17 +141,28 @@ def _meanings(written: set[str], source: Source, loader: Loader) -> dict[str, st
         else:
             epsilons = ("ε",)
     for text, name in names.items():
-        for character, escape in (*_ESCAPES.items(), (":", "@_COLON_@")):
-            name = name.replace(escape, character)
-        names[text] = "" if name in epsilons else name
+        names[text] = "" if name in epsilons else unescaped(name)
     return names
+
+
+def unescaped(name: str) -> str:
+    for character, escape in (*_ESCAPES.items(), (":", "@_COLON_@")):
+        name = name.replace(escape, character)
+    return name
+
+
+def symbols_beside(name: str, loader: Loader) -> tuple[Path, dict[str, str] | None]:
+    """Where the symbol table of a machine would be; and if it is there, the symbol for each number."""
+    path = Path(name.removesuffix(".gz")).with_suffix(".syms")
+    if not loader.files.exists(path):
+        return path, None
+    return path, {row[-1]: row[0] for row in map(str.split, loader.files.read(path).text.split("\n")) if row}
 
 
 def _numbered_symbols(numbers: set[str], source: Source, loader: Loader) -> dict[str, str]:
     """What OpenFst's bare numbers stand for: by the .syms file beside the machine, or else as Pynini's code points."""
-    table_path = Path(source.name.removesuffix(".gz")).with_suffix(".syms")
-    if loader.files.exists(table_path):
-        listed = {row[-1]: row[0] for row in map(str.split, loader.files.read(table_path).text.split("\n")) if row}
+    table_path, listed = symbols_beside(source.name, loader)
+    if listed is not None:
         is_named = numbers <= set(listed.values())
         return {} if is_named else {number: "" if number == "0" else listed.get(number, number) for number in numbers}
     if _SIX_DECIMALS.search(source.text):
@@ -217,8 +228,15 @@ def _with_spaces_for_foma(text: str) -> str:
     return re.sub(rf"(?m)^(\d+\t\d+)\t{_SPACE}\t", rf"\1 {_SPACE}\t \t", text)
 
 
-def _for_openfst(model: Transducer) -> ArcTable:
-    table = table_to_export(model, "OpenFst")
+def openfst_names(table: ArcTable) -> list[str]:
+    return _names(table, "<eps>")
+
+
+def _for_text(model: Transducer) -> ArcTable:
+    return for_openfst(model, table_to_export(model, "OpenFst"))
+
+
+def for_openfst(model: Transducer, table: ArcTable) -> ArcTable:
     if one_way_flags(table):
         notice = "OpenFst has no one-way paths: this file parses as the model does, and generates all that it parses"
         warnings.warn(notice, FstlangWarning, stacklevel=1)
@@ -230,10 +248,10 @@ def _for_openfst(model: Transducer) -> ArcTable:
 
 
 def as_openfst(model: Transducer) -> bytes:
-    table = _for_openfst(model)
-    return "".join(_lines(table, _names(table, "<eps>"))).encode()
+    table = _for_text(model)
+    return "".join(_lines(table, openfst_names(table))).encode()
 
 
 def as_symbol_table(model: Transducer) -> bytes:
-    epsilon, _, _, *symbols = _names(_for_openfst(model), "<eps>")
+    epsilon, _, _, *symbols = openfst_names(_for_text(model))
     return "".join(f"{symbol}\t{number}\n" for number, symbol in enumerate([epsilon, *symbols])).encode()

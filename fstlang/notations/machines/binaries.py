@@ -1,4 +1,4 @@
-"""Reading a binary of foma, HFST or lttoolbox, whichever it is."""
+"""Reading a binary of foma, HFST, lttoolbox or OpenFst, whichever it is."""
 
 import re
 from collections.abc import Sequence
@@ -15,8 +15,9 @@ from fstlang.fst.algebra.relations import invert
 from fstlang.fst.transducer import Transducer
 from fstlang.language.loader import Loader, module_of_models
 from fstlang.language.syntax import Module
-from fstlang.notations.machines import foma_binary, hfst_binary, lttoolbox
-from fstlang.notations.machines.att import upright
+from fstlang.notations.machines import foma_binary, hfst_binary, lttoolbox, openfst
+from fstlang.notations.machines.att import symbols_beside, upright
+from fstlang.notations.machines.openfst_layout import MAGICS
 
 _TOOLS = {foma_binary.HEADER.encode(): "foma", hfst_binary.MAGIC: "HFST", lttoolbox.MAGIC: "lttoolbox"}
 _UNNAMED = re.compile("[0-9A-F]{5,8}")  # foma gives such a network a random number
@@ -26,6 +27,8 @@ def read_binary(paths: Sequence[Path], loader: Loader) -> Module:
     """Several networks are read as the lookup tools read them: flookup composes them, and hfst-lookup tries each."""
     path = paths[0]
     data, stem = _unpacked(loader.bytes_of(path), str(path)), path.name.partition(".")[0]
+    if data.startswith(MAGICS):
+        return _read_openfst(data, path, stem, loader)
     machines = machines_in(data, str(path))
     if machines[0].word_letters is not None:
         table = machines[0].table
@@ -49,6 +52,17 @@ def read_binary(paths: Sequence[Path], loader: Loader) -> Module:
     return module_of_models(path, machines)
 
 
+def _read_openfst(data: bytes, path: Path, stem: str, loader: Loader) -> Module:
+    _, listed = symbols_beside(str(path), loader)
+    beside = {int(number): symbol for number, symbol in (listed or {}).items() if re.fullmatch("[0-9]{1,18}", number)}
+    machines = openfst.machines_in(
+        data, str(path), beside or None, lambda text, hint: loader.report.warn(text, str(path), hint)
+    )
+    module = module_of_models(path, [replace(machine, name=machine.name or stem) for machine in machines])
+    module.is_archive = len(machines) > 1
+    return module
+
+
 def _unpacked(data: bytes, name: str) -> bytes:
     return unpacked(data, Path(name)) if data.startswith(GZIP_MAGIC) else data
 
@@ -56,12 +70,13 @@ def _unpacked(data: bytes, name: str) -> bytes:
 def machines_in(data: bytes, name: str) -> list[Transducer]:
     """In the order in which they were saved, so that the last was the top of the stack."""
     data = _unpacked(data, name)
+    if data.startswith(MAGICS):
+        return openfst.machines_in(data, name)
     tool = next((tool for magic, tool in _TOOLS.items() if data.startswith(magic)), None)
     if not tool:
         with suppress(ValueError, LookupError):  # lttoolbox wrote no header before version 3.5
             return [lttoolbox.dictionary_in(data, name)]
-        hint = "for a binary of OpenFst, write it as a .att file with fstprint"
-        raise FstlangError("this is not a network saved by foma, HFST or lttoolbox", name, hint)
+        raise FstlangError("this is not a network saved by foma, HFST, lttoolbox or OpenFst", name)
     try:
         if tool == "foma":
             return foma_binary.networks_in(data)

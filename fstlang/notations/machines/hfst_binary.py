@@ -5,12 +5,11 @@ Reading is linear in the file, before the table is optimized. The tables themsel
 
 import struct
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from fstlang.base.diagnostics import FstlangError
-from fstlang.base.limits import MAX_HFST_SYMBOLS, MAX_WEIGHT
+from fstlang.base.diagnostics import FstlangError, placed
+from fstlang.base.limits import MAX_HFST_SYMBOLS
 from fstlang.base.symbols import ANY_UNKNOWN, EPSILON, FIRST_SYMBOL, RESERVED, SAME_UNKNOWN, UNKNOWN, Flag, is_reserved
 from fstlang.fst.algebra.directions import as_read_from
 from fstlang.fst.algebra.flags import eliminate_flags, flags_of
@@ -18,52 +17,22 @@ from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.alphabet import renamed, respelt, used_symbols
 from fstlang.fst.sections import SECTION
 from fstlang.fst.splits import Digraphs, as_split_in_lookup, by_longest_match
-from fstlang.fst.table import NOT_FINAL, SIDES, ArcTable, Side
+from fstlang.fst.table import ArcTable, Side
 from fstlang.fst.transducer import Transducer
-from fstlang.notations.machines._hfst import read_lookup_tables, read_vector_fst, write_lookup_tables
+from fstlang.notations.machines._hfst import read_lookup_tables, write_lookup_tables
 from fstlang.notations.machines.foreign_arcs import HFST_EPSILONS, with_symbols_of_ours
+from fstlang.notations.machines.openfst_layout import Cursor, check_weights, machine_bytes, read_machine, with_places
 from fstlang.notations.machines.runtimes import for_lookup, has_silent_loop, notice, respelt_arcs
 
 MAGIC = b"HFST\0"
-_OPENFST_MAGIC, _SYMBOLS_MAGIC = 0x7EB2FDD6, 0x7EB2FB74
 _FOMA_END = b"##end##\n"
 _LOOKUP_HEADER = "HH13I"
 _ROLES: dict[Side, str] = {"lower": "analyser", "upper": "generator"}
 
 
-class _Bytes:
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-        self.at = 0
-
-    def take(self, size: int) -> bytes:
-        if not 0 <= size <= len(self.data) - self.at:
-            raise ValueError
-        self.at += size
-        return self.data[self.at - size : self.at]
-
-    def fields(self, layout: str) -> tuple[Any, ...]:
-        return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
-
-    def text(self) -> str:
-        return self.take(*self.fields("i")).decode()
-
-    def terminated_text(self) -> str:
-        return self.take(self.data.index(0, self.at) + 1 - self.at)[:-1].decode()
-
-    def symbol_table(self) -> dict[int, str]:
-        self.fields("i")
-        self.text()
-        _, size = self.fields("qq")
-        rows = [(self.text(), self.fields("q")[0]) for _ in range(size)]
-        if any("\0" in symbol for symbol, _ in rows):
-            raise ValueError
-        return {number: "" if symbol in HFST_EPSILONS else symbol for symbol, number in rows}
-
-
 def parts_of(data: bytes, name: str) -> Iterator[tuple[str, ArcTable | bytes]]:
     """Each machine, or its text if that is foma's, after its name. Damage raises ValueError or LookupError."""
-    rest = _Bytes(data)
+    rest = Cursor(data)
     while rest.at < len(data):
         magic, size = rest.fields("5sHx")
         if magic != MAGIC:
@@ -74,32 +43,23 @@ def parts_of(data: bytes, name: str) -> Iterator[tuple[str, ArcTable | bytes]]:
         if kind == "FOMA":
             yield title, rest.take(data.index(_FOMA_END, rest.at) + len(_FOMA_END) - rest.at)
         elif kind == "TROPICAL_OPENFST":
-            yield title, _openfst(rest)
+            with placed(name):
+                table = _openfst(rest)
+            yield title, table
         elif kind in ("HFST_OL", "HFST_OLW"):
             yield title, _optimized_lookup(rest)
         else:
             raise FstlangError(f"HFST's {kind!r} format cannot be read", name, "convert it with hfst-fst2fst -t")
 
 
-def _openfst(rest: _Bytes) -> ArcTable:
-    """A state is its final weight, the count of its arcs in 64 bits, and those arcs."""
-    if (*rest.fields("i"), rest.text(), rest.text()) != (_OPENFST_MAGIC, "vector", "standard"):
-        raise ValueError
-    _, has_tables, _, start, states, _ = rest.fields("iiQqqq")
-    uppers = rest.symbol_table() if has_tables & 1 else {}
-    lowers = rest.symbol_table() if has_tables & 2 else uppers
-    raw, size = read_vector_fst(memoryview(rest.data)[rest.at :], states, start)
-    rest.at += size
-    table = ArcTable((), raw)
-    places = []
-    for side, listed, first in zip(SIDES, (uppers, lowers), (0, len(uppers)), strict=True):
-        numbers, inverse = np.unique(table.side(side), return_inverse=True)
-        place_of = {number: place for place, number in enumerate(listed, first)}
-        places.append(np.array([place_of[number] for number in numbers.tolist()], np.int32)[inverse])
-    return _checked_table(table.with_arcs(upper=places[0], lower=places[1]), [*uppers.values(), *lowers.values()])
+def _openfst(rest: Cursor) -> ArcTable:
+    table, uppers, lowers = read_machine(rest)
+    listed = [found.symbols if found else {} for found in (uppers, lowers or uppers)]
+    table, symbols = with_places(table, listed)
+    return _checked_table(table, ["" if symbol in HFST_EPSILONS else symbol for symbol in symbols])
 
 
-def _optimized_lookup(rest: _Bytes) -> ArcTable:
+def _optimized_lookup(rest: Cursor) -> ArcTable:
     _, symbol_count, index_size, transition_count, _, _, is_weighted, *_ = rest.fields(_LOOKUP_HEADER)
     symbols = [rest.terminated_text() for _ in range(symbol_count)]
     symbols[0] = ""
@@ -109,10 +69,7 @@ def _optimized_lookup(rest: _Bytes) -> ArcTable:
 
 
 def _checked_table(table: ArcTable, symbols: list[str]) -> ArcTable:
-    if not all(
-        (abs(weights) <= MAX_WEIGHT).all() for weights in (table.weights, table.finals[table.finals != NOT_FINAL])
-    ):
-        raise ValueError
+    check_weights(table.weights, table.finals)
     return with_symbols_of_ours(table, symbols)
 
 
@@ -161,31 +118,9 @@ def _with_letters_spelt(table: ArcTable, reads: Side) -> ArcTable:
 def as_hfst(model: Transducer, reads: Side) -> bytes:
     """In OpenFst's vector format, which all of HFST's tools take."""
     table, title = _for_hfst(model, reads, spells_letters=False)
-
-    def text(string: str) -> bytes:
-        return struct.pack("<i", len(string.encode())) + string.encode()
-
-    numbers = np.array([0, 2, 1, *range(FIRST_SYMBOL, FIRST_SYMBOL + len(table.alphabet))], np.int32)
-    symbols = sorted(zip(numbers.tolist(), _spellings(table), strict=True))
-    counts = np.diff(table.offsets)
-    words = np.zeros(3 * table.states + 4 * len(table.arcs), "<i4")
-    starts = 3 * np.arange(table.states) + 4 * table.offsets[:-1].astype(np.int64)
-    words[starts], words[starts + 1] = table.finals.view(np.int32), counts
-    places = 3 * (table.sources.astype(np.int64) + 1) + 4 * np.arange(len(table.arcs))
-    columns = numbers[table.side("upper")], numbers[table.side("lower")], table.weights.view(np.int32), table.targets
-    for at, column in enumerate(columns):
-        words[places + at] = column
-    version, has_input_symbols, is_mutable = 2, 1, 3
-    return b"".join(
-        [
-            _header("TROPICAL_OPENFST", title),
-            struct.pack("<i", _OPENFST_MAGIC) + text("vector") + text("standard"),
-            struct.pack("<iiQqqq", version, has_input_symbols, is_mutable, 0, table.states, len(table.arcs)),
-            struct.pack("<i", _SYMBOLS_MAGIC) + text("") + struct.pack("<qq", len(symbols), len(symbols)),
-            *(text(symbol) + struct.pack("<q", number) for number, symbol in symbols),
-            words.tobytes(),
-        ]
-    )
+    numbers = [0, 2, 1, *range(FIRST_SYMBOL, FIRST_SYMBOL + len(table.alphabet))]
+    symbols = dict(zip(numbers, _spellings(table), strict=True))
+    return _header("TROPICAL_OPENFST", title) + machine_bytes(table, numbers, "vector", [symbols])
 
 
 def as_hfstol(model: Transducer, reads: Side) -> bytes:

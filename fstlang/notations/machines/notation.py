@@ -21,7 +21,7 @@ class AttText(Notation):
 
 class Binary(Notation):
     name = "binary"
-    endings = (".bin", ".fomabin", ".fsm", ".fst", ".hfst", ".hfstol")
+    endings = (".bin", ".far", ".fomabin", ".fsm", ".fst", ".hfst", ".hfstol", ".ofst")
 
     def read(self, paths: Sequence[Path], loader: Loader) -> Module:
         from fstlang.notations.machines.binaries import read_binary

@@ -1,11 +1,8 @@
 """What the runtimes of HFST and lttoolbox ask of a machine. They read one side only, which is here the upper one."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from itertools import zip_longest
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fstlang.base.diagnostics import FstlangWarning
 from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER
@@ -14,12 +11,11 @@ from fstlang.fst.algebra.flags import eliminate_flags, erase_flags, flag_tests
 from fstlang.fst.algebra.optimization import optimize, trim
 from fstlang.fst.algebra.relations import invert
 from fstlang.fst.alphabet import extend_alphabet, renamed
-from fstlang.fst.table import NOT_FINAL, ArcTable, Side, new_arcs
+from fstlang.fst.chains import Spellings, with_chains, with_strings
+from fstlang.fst.table import ArcTable, Side
 from fstlang.notations.machines._unfolding import unfold
 
 UNFOLDED_ARCS = 15_000_000
-
-Spellings = Mapping[str, Sequence[str]]
 
 
 def notice(message: str) -> None:
@@ -41,47 +37,17 @@ def for_lookup(table: ArcTable, reads: Side) -> ArcTable:
         lower = EPSILON if lower in flags else lower
         return [(upper, upper), (EPSILON, lower)][: 2 if lower else 1] if upper in flags else [(upper, lower)]
 
-    return _with_chains(table, has_flag & (upper != lower), chain)
+    return _tidied(with_chains(table, has_flag & (upper != lower), chain), table)
 
 
 def respelt_arcs(table: ArcTable, uppers: Spellings, lowers: Spellings) -> ArcTable:
     """Those symbols of each side replaced by strings, which are aligned from the left."""
     table = extend_alphabet(table, [s for side in (uppers, lowers) for string in side.values() for s in string])
-    label_of = table.label_of
-    above, below = (
-        {label_of[old]: [label_of[s] for s in new] for old, new in side.items()} for side in (uppers, lowers)
-    )
-
-    def chain(upper: int, lower: int) -> list[tuple[int, int]]:
-        return list(zip_longest(above.get(upper, [upper]), below.get(lower, [lower]), fillvalue=EPSILON))
-
-    is_respelt = np.isin(table.side("upper"), list(above)) | np.isin(table.side("lower"), list(below))
-    return _with_chains(table, is_respelt, chain)
+    return _tidied(with_strings(table, uppers, lowers), table)
 
 
-def _with_chains(
-    table: ArcTable, is_replaced: NDArray[np.bool_], chain: Callable[[int, int], list[tuple[int, int]]]
-) -> ArcTable:
-    """Those arcs replaced by the chains for their pairs of labels. Arcs with one pair and one target share a chain."""
-    if not is_replaced.any():
-        return table
-    arcs, places = table.arcs.copy(), np.flatnonzero(is_replaced)
-    keys = arcs["upper"][places].astype(np.int64) << 32 | arcs["lower"][places]
-    order = np.argsort(keys, kind="stable")
-    pairs, starts = np.unique(keys[order], return_index=True)
-    added, states = [], table.states
-    for pair, group in zip(pairs.tolist(), np.split(places[order], starts[1:]), strict=True):
-        first, *rest = chain(*divmod(pair, 1 << 32))
-        targets, inverse = np.unique(arcs["target"][group], return_inverse=True)
-        for upper, lower in reversed(rest):  # each new state has one arc
-            added.append(links := new_arcs(targets, upper))
-            links["lower"] = lower
-            targets, states = np.arange(states, states + len(targets)), states + len(targets)
-        arcs["upper"][group], arcs["lower"][group], arcs["target"][group] = *first, targets[inverse]
-    sources = np.append(table.sources, np.arange(table.states, states))
-    finals = np.append(table.finals, np.full(states - table.states, NOT_FINAL))
-    table = ArcTable.packed(table.alphabet, sources, np.concatenate([arcs, *added]), finals)
-    return optimize(table) if table.has_epsilons else table
+def _tidied(table: ArcTable, old: ArcTable) -> ArcTable:
+    return optimize(table) if table is not old and table.has_epsilons else table
 
 
 def without_flags(table: ArcTable) -> ArcTable:

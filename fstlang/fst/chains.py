@@ -1,0 +1,54 @@
+"""Replacing arcs by chains of arcs. The results are not optimized."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from fstlang.base.deferred import np
+from fstlang.base.symbols import EPSILON
+from fstlang.fst.table import NOT_FINAL, ArcTable, new_arcs
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Spellings = Mapping[str, Sequence[str]]
+
+
+def with_strings(table: ArcTable, uppers: Spellings, lowers: Spellings) -> ArcTable:
+    """Those symbols of each side replaced by strings of its alphabet, which are aligned from the left."""
+    label_of = table.label_of
+    above, below = (
+        {label_of[old]: [label_of[s] for s in new] for old, new in side.items()} for side in (uppers, lowers)
+    )
+
+    def chain(upper: int, lower: int) -> list[tuple[int, int]]:
+        return list(zip_longest(above.get(upper, [upper]), below.get(lower, [lower]), fillvalue=EPSILON))
+
+    is_respelt = np.isin(table.side("upper"), list(above)) | np.isin(table.side("lower"), list(below))
+    return with_chains(table, is_respelt, chain)
+
+
+def with_chains(
+    table: ArcTable, is_replaced: NDArray[np.bool_], chain: Callable[[int, int], list[tuple[int, int]]]
+) -> ArcTable:
+    """Those arcs replaced by the chains for their pairs of labels. Arcs with one pair and one target share a chain."""
+    if not is_replaced.any():
+        return table
+    arcs, places = table.arcs.copy(), np.flatnonzero(is_replaced)
+    keys = arcs["upper"][places].astype(np.int64) << 32 | arcs["lower"][places]
+    order = np.argsort(keys, kind="stable")
+    pairs, starts = np.unique(keys[order], return_index=True)
+    added, states = [], table.states
+    for pair, group in zip(pairs.tolist(), np.split(places[order], starts[1:]), strict=True):
+        first, *rest = chain(*divmod(pair, 1 << 32))
+        targets, inverse = np.unique(arcs["target"][group], return_inverse=True)
+        for upper, lower in reversed(rest):  # each new state has one arc
+            added.append(links := new_arcs(targets, upper))
+            links["lower"] = lower
+            targets, states = np.arange(states, states + len(targets)), states + len(targets)
+        arcs["upper"][group], arcs["lower"][group], arcs["target"][group] = *first, targets[inverse]
+    sources = np.append(table.sources, np.arange(table.states, states))
+    finals = np.append(table.finals, np.full(states - table.states, NOT_FINAL))
+    return ArcTable.packed(table.alphabet, sources, np.concatenate([arcs, *added]), finals)
