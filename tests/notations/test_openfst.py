@@ -108,6 +108,7 @@ def test_a_rule_over_all_bytes(here):
     rule = fstlang.load("a.fst")
     assert rule.generate("é café 😀") == ["é caf咖 😀"]
     assert rule.parse("f咖") == ["fé", "f咖"]
+    assert not [found for found in fstlang.check("a.fst") if "BYTE" in found.message]
     assert rule.rewrite("я café").spans == [(5, 6, 5, 6)]
     assert ("ñ fé" @ rule @ Machine.of({"ñ f咖": "ß"})).best(2) == [("ñ fé", "ß", 0)]
     assert (rule @ Machine.compile('rules R { r: "f" -> "v" }')).generate("féñ") == ["v咖ñ"]

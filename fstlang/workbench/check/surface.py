@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fstlang.base.diagnostics import Diagnostic
-from fstlang.base.symbols import EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved, is_tag
+from fstlang.base.symbols import BYTE_PREFIX, EPSILON, FIRST_SYMBOL, MARKED_LETTER, is_reserved, is_tag
 from fstlang.fst.algebra._connect import strong_components
 from fstlang.fst.algebra.flag_search import is_flag_on, trim_by_flags, unfolded
 from fstlang.fst.algebra.flags import erase_flags
@@ -49,7 +49,7 @@ class SurfaceChecks:
             symbol = table.symbol(label)
             is_boundary = symbol == "^" or (symbol in rewritten and (symbol in BOUNDARIES or symbol.isupper()))
             is_helper = is_tag(symbol) or (is_boundary and label not in on_upper_side)
-            if not is_helper or is_reserved(symbol) or symbol == MARKED_LETTER:
+            if not is_helper or is_reserved(symbol) or symbol == MARKED_LETTER or symbol.startswith(BYTE_PREFIX):
                 continue
             if example := next(passing_paths(passing(table, lower == label), "upper"), None):
                 message = f"the symbol {symbol} reaches the surface, as in {_pair(example)}"
