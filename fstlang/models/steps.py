@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from fstlang.base.diagnostics import FstlangError
+from fstlang.base.limits import MAX_STEP_STATES
 from fstlang.base.model import Model
 from fstlang.fst.transducer import Transducer
 from fstlang.language.build import Build
 from fstlang.language.syntax import Name
 from fstlang.models.grammar.grammar import Grammar
+from fstlang.models.grammar.limits import MAX_STEP_RULES
 from fstlang.workbench.steps.construction import Construction
 from fstlang.workbench.steps.machines import TITLES, machine_steps, operands_of
 from fstlang.workbench.steps.thompson import Written
@@ -29,6 +31,13 @@ def _written(model: Transducer, build: Build | None) -> Written | None:
 
 def _arrays(model: Transducer) -> tuple[object, ...]:
     return tuple(model.table.alphabet), *map(bytes, model.table.raw)
+
+
+def is_small(model: Model) -> bool:
+    """Whether its steps are worth offering. They may still outgrow the limits."""
+    if isinstance(model, Grammar):
+        return len(model.rules.rules) <= MAX_STEP_RULES and not model.rules.featured
+    return isinstance(model, Transducer) and not model.is_too_large and model.table.states <= MAX_STEP_STATES
 
 
 def goals_of(model: Model, build: Build | None) -> list[str]:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from html import escape
 from itertools import islice
+from typing import cast
 
 import pydot
 
@@ -26,6 +28,7 @@ from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
 from fstlang.models.kind import View
 from fstlang.models.pictures import picture_of
 from fstlang.models.registry import kind_of
+from fstlang.models.steps import construction_of, goals_of, is_small
 from fstlang.output.table import PAGE, Formatter, html_table
 from fstlang.text.analysis import TagSet
 from fstlang.text.glossing import Glosser
@@ -34,9 +37,11 @@ from fstlang.workbench.drawing.lexicons import LexiconDiagram, lexicon_diagram_o
 from fstlang.workbench.drawing.machines import TooLargeToDraw, is_drawable, word_picture
 from fstlang.workbench.drawing.paradigms import paradigm_picture
 from fstlang.workbench.paradigms import paradigm_of
+from fstlang.workbench.steps.slides import construction_picture
 
 PAIR = re.compile(r"(.+?)\s+(<?->|<-)\s+(.+)")  # as in a test block
 CHART_LINES = 15  # that can be read at once, in a window 720 pixels high
+STEP_VIEWS = {"nfa": "NFA", "dfa": "DFA", "minimal": "Minimal", "regex": "Regex", "product": "Product", "cnf": "CNF"}
 
 
 class InputAnswerer:
@@ -66,9 +71,9 @@ class InputAnswerer:
 
     def to(self, query: PageQuery) -> Reply:
         if isinstance(self.model, Transducer):
-            return self._word(self.model, query)
+            return self._with_steps(query, partial(self._word, self.model))
         if isinstance(self.model, Grammar):
-            return self._sentence(self.model, query)
+            return self._with_steps(query, partial(self._sentence, self.model))
 
         def picture() -> Reply | None:
             """Of the text if it has one, or else of the model."""
@@ -83,6 +88,26 @@ class InputAnswerer:
             return None
 
         return _reply(query, [], picture, lambda: _html(self.model, query.text))
+
+    @cached_property
+    def goals(self) -> dict[str, str]:
+        """The constructions that may be small enough to show, by the names of their views."""
+        return {STEP_VIEWS[goal]: goal for goal in goals_of(self.model, self.build)} if is_small(self.model) else {}
+
+    def _with_steps(self, query: PageQuery, usual: Callable[[PageQuery], Reply]) -> Reply:
+        """The view Steps opens into one view for each construction."""
+        view = next(iter(self.goals), "") if query.view == "Steps" else query.view
+        goal = self.goals.get(view)
+        reply = usual(replace(query, only="answer") if goal else query)
+        reply["views"] = [*cast(list[str], reply["views"]), *(self.goals if goal else ["Steps"] * bool(self.goals))]
+        if not goal:
+            return reply
+
+        def picture() -> Reply:
+            return _drawn(construction_picture(construction_of(self.model, self.build, goal)))
+
+        hint = "the command `fstlang steps` says what can be shown"
+        return reply | {"view": view} | ({} if query.only == "answer" else {"picture": _attempt(picture, hint)})
 
     def _word(self, model: Transducer, query: PageQuery) -> Reply:
         pair = PAIR.fullmatch(query.text)

@@ -33,6 +33,7 @@ def construction_picture(construction: Construction) -> pydot.Dot:
         if step.drawing:
             column.add(step.drawing.picture())
         column.bottom -= 3 * GAP
+    column.picture.get_node("p1text")[0].set("class", "start")  # where the playground opens
     return column.picture
 
 
