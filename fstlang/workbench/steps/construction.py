@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from fstlang.base.arguments import check_type
 from fstlang.base.columns import aligned
 from fstlang.base.diagnostics import FstlangError, printable
 from fstlang.base.host import public
@@ -46,6 +47,7 @@ class Construction:
 
     def only(self, number: int) -> Construction:
         """With the step of that number alone, as for one slide."""
+        check_type("number", number, int, "a whole number")
         if not 0 <= number - self.first < len(self.steps):
             last = self.first + len(self.steps) - 1
             raise FstlangError(f"there is no step {number}", hint=f"they run from {self.first} to {last}")
