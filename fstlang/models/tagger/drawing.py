@@ -22,7 +22,7 @@ from fstlang.workbench.drawing import pictures
 
 MOST_EMISSIONS = 6
 MOST_FULLY_NUMBERED = 3  # cells in a column
-LETTER, GAP, ROW = 7.5, 170, 84.0  # in points: a letter's width, the gap between columns, and a row's height
+LETTER, GAP, ROW = 7.5, 130, 84.0  # in points: a letter's width, the least gap between columns, and a row's height
 _GREY = '"#66727f"'
 _NUMBER = {"shape": "plain", "style": "filled", "fillcolor": "white", "fontsize": "11"}
 MOST_CONFUSED_TAGS = 50
@@ -102,24 +102,31 @@ def trellis_picture(trellis: Trellis) -> pydot.Dot:
             for cell in best:
                 lines[cell][0] = f"{trellis.tags[trellis.cell_tags[cells['back'][cell]]]} → {lines[cell][0]}"
         width = LETTER * max(display_width(text) + 2 for text in [shortened(word), *chain(*lines.values())])
-        middle, heights = x + GAP + width / 2, {cell: -ROW * row for row, cell in enumerate(best)}
-        heading = pictures.label(shortened(word))
-        picture.add_node(pydot.Node(f"w{at + 1}", label=heading, shape="plain", fontsize="14", pos=f'"{middle},40"'))
         # Where all arrows have numbers, those stand near the source; else only one into each cell has any.
         is_sparse = max(len(shown), len(best)) <= MOST_FULLY_NUMBERED
-        along = 0.5 if len(shown) == 1 else 0.27 if is_sparse else 0.76
+        along = 0.3 if is_sparse and len(shown) > 1 else 0.5 if is_sparse else 0.8
+        arcs = {
+            (source, cell): _arc_text(trellis, source, cell) if is_sparse or source == cells["back"][cell] else ""
+            for cell in best
+            for source in shown
+            if cells["first"][cell] <= source < cells["last"][cell]
+        }
+        half = (max(map(len, arcs.values()), default=0) + 2) * LETTER / 2
+        gap, heights = max(GAP, half / min(along, 1 - along)), {cell: -ROW * row for row, cell in enumerate(best)}
+        middle, heading = x + gap + width / 2, pictures.label(shortened(word))
+        picture.add_node(pydot.Node(f"w{at + 1}", label=heading, shape="plain", fontsize="14", pos=f'"{middle},40"'))
         for cell, y in heights.items():
             look = {**_LIT, "fillcolor": pictures.HIGHLIGHT, "fontcolor": pictures.INK} if cell in path else {}
             picture.add_node(box(f"c{cell}", *lines[cell], pos=f'"{middle},{y}"', width=f"{width / 72:f}", **look))
-            for source in (source for source in shown if cells["first"][cell] <= source < cells["last"][cell]):
-                is_back = source == cells["back"][cell]
-                look = _DOTTED if not is_back else _LIT if cell in path else {}
-                picture.add_edge(pydot.Edge(f"c{source}:e", f"c{cell}:w", **look))  # type: ignore[arg-type]
-                if (is_back or is_sparse) and (text := _arc_text(trellis, source, cell)):
-                    place = f'"{x + along * GAP:g},{shown[source] + along * (y - shown[source]):g}"'
-                    colour = look.get("fontcolor", pictures.INK if is_back else _GREY)
-                    picture.add_node(box(f"a{source}_{cell}", text, pos=place, fontcolor=colour, **_NUMBER))
-        shown, x = heights, x + GAP + width
+        for (source, cell), text in arcs.items():
+            is_back = source == cells["back"][cell]
+            look = _DOTTED if not is_back else _LIT if cell in path else {}
+            picture.add_edge(pydot.Edge(f"c{source}:e", f"c{cell}:w", **look))  # type: ignore[arg-type]
+            if text:
+                place = f'"{x + along * gap:g},{shown[source] + along * (heights[cell] - shown[source]):g}"'
+                colour = look.get("fontcolor", pictures.INK if is_back else _GREY)
+                picture.add_node(box(f"a{source}_{cell}", text, pos=place, fontcolor=colour, **_NUMBER))
+        shown, x = heights, x + gap + width
     summary = f"best path {score_text(trellis.log_best)}; all paths {score_text(trellis.log_total)}"
     left_out = f"; {hidden:,} weaker cells are not shown" if hidden else ""
     picture.set("label", pictures.label((summary if trellis.stuck is None else why_stuck(trellis)) + left_out))
