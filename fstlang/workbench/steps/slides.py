@@ -33,7 +33,9 @@ def construction_picture(construction: Construction) -> pydot.Dot:
         if step.drawing:
             column.add(step.drawing.picture())
         column.bottom -= 3 * GAP
-    column.picture.get_node("p1text")[0].set("class", "start")  # where the playground opens
+    # The playground opens at what has a class, and here it is to open at the top.
+    for part in (*column.picture.get_nodes(), *column.picture.get_edges()):
+        part.get_attributes().pop("class", None)
     return column.picture
 
 
