@@ -334,8 +334,9 @@ def explain(
     variant: Names = (),
 ) -> Explanation:
     """How a word, an analysis, a pair or a sentence comes about, or what stops it. Print the result, or display it."""
-    from fstlang.loading.explaining import explainable
-    from fstlang.models.explaining import dissected, explain_with
+    from fstlang.loading.explaining import explain_file
+    from fstlang.models.explaining import explain as explain_build
+    from fstlang.models.explaining import explain_with
 
     check_text("text", text)
     if is_named_like_a_source(text) and Path(text).is_file():
@@ -345,8 +346,8 @@ def explain(
         return explain_with(model, text, expected)
     sources = _sources(model, name, _settings(encoding, resolve_conflicts, strict, omit, variant))
     if isinstance(sources, Sources):
-        return explain_with(explainable(*sources), text, expected)
-    return explain_with(dissected(build := sources(), build.chosen), text, expected)
+        return explain_file(sources, text, expected)
+    return explain_build(sources(), text, expected)
 
 
 def check(

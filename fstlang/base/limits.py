@@ -29,6 +29,7 @@ MAX_TABLE_CELLS = 50_000_000  # where short rows are padded to the width of a lo
 MAX_WORKBOOK_BYTES = 500_000_000  # unpacked
 MAX_WORKBOOK_CELLS = 20_000_000  # of one sheet, from A1 to its last row and column
 MAX_LTTOOLBOX_NAMES = 100_000  # of tags, and of sections, in a binary
+MAX_PARADIGM_COPIES = 2_000_000  # in one paradigm or section of a .dix
 MAX_HFST_SYMBOLS = 65_534  # optimized lookup numbers them in 16 bits
 MAX_TITLE_ROWS = 4
 MAX_IMPORT_DEPTH = 50

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from fstlang.base.diagnostics import Diagnostic, FstlangError, Report, did_you_mean, listed
@@ -34,6 +34,8 @@ class Build:
     compiler: Compiler
     chosen: Definition
     guessers: Sequence[Guesser] = ()
+    selection: Selection | None = None
+    widened: Callable[[], Build] | None = None  # compiles it again, with what the selection leaves out
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -93,6 +95,9 @@ def read_and_build(
         raise FstlangError.of(loader.report.diagnostics) from None
     if settings.strict and build.warnings:
         raise FstlangError.of(replace(warning, severity="error") for warning in build.warnings)
+    if loader.selection.left_out:
+        build.selection = loader.selection
+        build.widened = cache(partial(read_and_build, read, extensions, use, loader.selection.widest, files))
     return build
 
 

@@ -13,10 +13,16 @@ class Selection:
     def __init__(self, settings: CompileSettings) -> None:
         if not all(map(str.strip, settings.omit)):
             raise FstlangError("the mark to omit is empty", hint="name one, such as Dir/LR")
-        self.marks = settings.omit
+        self._settings, self.marks = settings, settings.omit
         self.variants = frozenset(settings.variant)
         self.known_variants: set[str] = set()  # a reader adds those that its file offers
+        self.left_out: dict[str, str] = {}  # for each FILE:LINE, what leaves it out
         self._found: set[str] = set()
+
+    @property
+    def widest(self) -> CompileSettings:
+        """The settings that leave nothing out."""
+        return self._settings._replace(omit=(), variant=tuple(sorted(self.known_variants)), strict=False)
 
     def kept(self, source: Source, ending: str) -> Source:
         """A line that is left out stays as an empty one, so the others keep their places."""
@@ -27,6 +33,7 @@ class Selection:
             for mark in self.marks:
                 if mark in line and mark in _comment_in(line, ending):
                     self._found.add(mark)
+                    self.left_out[f"{source.name}:{at + 1}"] = f"--omit {mark} leaves out the line"
                     lines[at] = ""
         return source.with_text("\n".join(lines))
 

@@ -570,6 +570,7 @@ class Module:
     charts: list[Chart] = field(default_factory=list)  # what those say, once the loader has read them
     may_have_bundles: bool = False  # see `phonology.bundles`
     has_phonology: bool = False  # see `phonology.expansion`
+    signs: Sequence[str] = ()  # single characters that it declares as symbols, which only a helper needs
     word_letters: str | None = None  # see `Transducer`
     is_archive: bool = False  # its order means nothing, so its last definition is a poor default
     scope: dict[str, Definition] = field(default_factory=dict)

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from fstlang.base.model import Model
 from fstlang.base.settings import CompileSettings
+from fstlang.fst.table import Side
 from fstlang.fst.transducer import Transducer
 from fstlang.io.compiled import Bundle, is_compiled
 from fstlang.loading.cache import CacheEntry
-from fstlang.loading.models import open_bundle, sources_of
-from fstlang.models.explaining import dissected
+from fstlang.loading.models import Sources, open_bundle, sources_of
+from fstlang.models.explaining import dissected, explain_with
+from fstlang.workbench.explain.explanation import Explanation
 from fstlang.workbench.structure import GrammarStructure
 
 
@@ -33,3 +35,11 @@ def explainable(paths: Sequence[Path], use: str | None, settings: CompileSetting
     if isinstance(model := dissected(build, build.chosen), GrammarStructure):
         entry.write(Bundle(model.name, {model.name: lambda: model}), build.compiler.files)
     return model
+
+
+def explain_file(named: Sources, text: str, expected: str | None, side: Side | None = None) -> Explanation:
+    def widened(variants: Sequence[str]) -> Model:
+        paths, use, settings = sources_of(*named)
+        return explainable(paths, use, settings._replace(omit=(), variant=tuple(variants), strict=False))
+
+    return explain_with(explainable(*named), text, expected, side, widened)

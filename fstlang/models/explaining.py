@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -11,7 +14,7 @@ from fstlang.fst.table import Side
 from fstlang.fst.transducer import Transducer
 from fstlang.models.kind import Kind
 from fstlang.models.registry import kind_of
-from fstlang.workbench.explain.explanation import Explanation
+from fstlang.workbench.explain.explanation import Derivation, Explanation
 from fstlang.workbench.explain.words import WordExplainer
 from fstlang.workbench.structure import GrammarStructure
 
@@ -31,9 +34,33 @@ def dissected(build: Build, definition: Definition) -> Model:
     return _DISSECTED[definition]
 
 
-def explain_with(model: Model, text: str, expected: str | None = None, side: Side | None = None) -> Explanation:
+def _blaming_the_selection(found: Explanation, structure: GrammarStructure, unselected: Explanation) -> Explanation:
+    """`unselected` is what the grammar says with nothing left out."""
+    if not unselected.accepted:
+        return found
+    for title, steps in unselected.derivations:
+        if places := [place for place in dict.fromkeys(step.place for step in steps) if place in structure.left_out]:
+            cause = "; and ".join(f"{structure.left_out[place]} ({place})" for place in places)
+            return replace(found, cause=cause, derivations=[Derivation(f"{title}, if it were kept", steps)], notes=[])
+    if structure.variants:  # one of them may only have changed an entry's direction
+        return found
+    return replace(found, cause="--omit leaves out a line that it needs", derivations=unselected.derivations, notes=[])
+
+
+def explain_with(
+    model: Model,
+    text: str,
+    expected: str | None = None,
+    side: Side | None = None,
+    widened: Callable[[Sequence[str]], Model] | None = None,
+) -> Explanation:
+    """`widened` gives the same model with no line omitted, and with those variants."""
     if isinstance(model, GrammarStructure):
-        return WordExplainer(model).explain(text, expected, side)
+        found = WordExplainer(model).explain(text, expected, side)
+        if model.left_out and widened and not found.accepted:
+            with suppress(FstlangError):  # what is left out may not compile
+                return _blaming_the_selection(found, model, explain_with(widened(model.variants), text, expected, side))
+        return found
     kind = kind_of(model)
     if not kind.offers(Kind.explain) or expected is not None:
         hint = (
@@ -54,4 +81,10 @@ def explain(
     definition: Definition | None = None,
 ) -> Explanation:
     """For a word, an analysis, an analysis and the word expected for it, or a sentence."""
-    return explain_with(dissected(build, definition or build.chosen), text, expected, side)
+    subject = definition or build.chosen
+
+    def widened(_: Sequence[str]) -> Model:
+        whole = build.widened() if build.widened else build
+        return dissected(whole, whole.chosen)
+
+    return explain_with(dissected(build, subject), text, expected, side, widened if subject is build.chosen else None)

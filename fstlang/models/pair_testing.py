@@ -1,9 +1,10 @@
 """Running pair tests. Each gives the alignment of its two forms, so the rules judge it one by one, with no lexicon."""
 
+import warnings
 from collections.abc import Iterator
 from functools import partial
 
-from fstlang.base.diagnostics import Diagnostic, FstlangError, Source, listed, noting_more_results
+from fstlang.base.diagnostics import Diagnostic, FstlangError, FstlangWarning, Source, listed, noting_more_results
 from fstlang.fst.algebra.cascade import Cascade
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.atoms import string
@@ -59,14 +60,28 @@ class _Judge:
         failure = None
         if bool(objection) == test.is_positive:
             failure = Diagnostic(f"test failed: {shown} {objection or 'is allowed by every rule'}", test.span)
+        elif not test.is_positive and (flaw := self._flaw(test)):
+            # hfst-pair-test passes it, and real grammars have such tests.
+            message = f"{test.span}: the negative test {shown} {flaw}, so it checks no rule"
+            warnings.warn(message, FstlangWarning, stacklevel=1)
         upper, lower = ("".join(pair[side] for pair in test.pairs) for side in (0, 1))
         assertion = Assertion(test.span, "<->" if test.is_positive else "-/>", (upper,), (lower,))
         return Outcome(self.name, assertion, failure, partial(self._results, test.pairs))
 
-    def _objection(self, pairs: list[Pair]) -> str:
+    def _flaw(self, test: PairTest) -> str:
+        """What makes a negative test hold whatever the rules say."""
+        above, below = test.lengths
+        return f"has lines of {above} and {below} symbols" if above != below else self._infeasible(test.pairs)
+
+    def _infeasible(self, pairs: list[Pair]) -> str:
         for upper, lower in pairs:
             if upper in self.rules.must_change if upper == lower else (upper, lower) not in self.changes:
                 return f"has the pair {upper or 0}:{lower or 0}, which is not in the alphabet"
+        return ""
+
+    def _objection(self, pairs: list[Pair]) -> str:
+        if infeasible := self._infeasible(pairs):
+            return infeasible
         numbers = sorted({rule for at in self.rules.broken_by(pairs) for rule in self.rules.constraints[at].rules})
         names = dict.fromkeys(f'"{self.written[at].name}" (line {self.written[at].span.line})' for at in numbers)
         return f"breaks {listed(list(names))}" if names else ""

@@ -96,10 +96,11 @@ def print_running_text(
         out.print(*(WhiteSpace(part) if isinstance(part, str) else AnalysedSentence(part, cohorts) for part in parts))
 
 
-def print_stream(make_stage: Callable[[], Stage], as_cg: bool, source: Input) -> None:
+def print_stream(make_stage: Callable[[], Stage], as_cg: bool, source: Input, *, is_parsing: bool = True) -> None:
     from fstlang.text.streams.feeding import through
 
-    pieces = through(make_stage(), source.stream_pieces(), "<stdin>" if source.arguments is None else "input")
+    name = "<stdin>" if source.arguments is None else "input"
+    pieces = through(make_stage(), source.stream_pieces(), name, is_parsing=is_parsing)
     if as_cg:
         from fstlang.text.streams.constraint_grammar import converted
 

@@ -72,6 +72,11 @@ class Component:
         return f"{self.file}:{self.line}"
 
     @property
+    def heading(self) -> str:
+        """The place of the whole lexicon or section, of which these entries may be only some."""
+        return str(self.details.get("heading", self.place))
+
+    @property
     def title(self) -> str:
         """Its name; or, if it has none of its own, its text."""
         return str(self.details.get("text", self.name))
@@ -184,6 +189,8 @@ class GrammarStructure(Model):
     name: str
     whole: Transducer
     root: Component
+    left_out: dict[str, str] = field(default_factory=dict)  # as in `Selection`
+    variants: Sequence[str] = ()  # all that its sources offer, if anything is left out
 
     @cached_property
     def symbols(self) -> set[str]:
@@ -214,6 +221,7 @@ class GrammarStructure(Model):
         symbols = {symbol: number for number, symbol in enumerate(sorted(set().union(*alphabets)))}
         numbered = [np.array([symbols[symbol] for symbol in alphabet], np.int32) for alphabet in alphabets]
         record = {"whole": self.whole, "parts": stored, "symbols": list(symbols), "alphabets": numbered}
+        record |= {"left_out": self.left_out, "variants": list(self.variants)}
         return record | {"tables": [table.to_record() for table in tables]}
 
     @classmethod
@@ -228,4 +236,4 @@ class GrammarStructure(Model):
         for part, (*_, children, relaxed, variants, source) in zip(parts, record["parts"], strict=True):
             part.variants, part.source = [parts[at] for at in variants], None if source is None else tables[source]
             part.children, part.relaxed = [parts[number] for number in children], parts[relaxed] if relaxed else None
-        return cls(name, record["whole"], parts[0])
+        return cls(name, record["whole"], parts[0], dict(record.get("left_out", {})), record.get("variants", ()))

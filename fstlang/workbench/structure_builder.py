@@ -75,7 +75,10 @@ class StructureBuilder:
         self.named.add(definition.body)
         self.provenance.subject = definition
         root = self._part(definition.body, _Site(self.evaluator.top, definition.name))
-        return GrammarStructure(definition.name, replace(whole, relation=whole.table, diagram=None), root)
+        structure = GrammarStructure(definition.name, replace(whole, relation=whole.table, diagram=None), root)
+        if selection := self.build.selection:
+            structure.left_out, structure.variants = selection.left_out, selection.widest.variant
+        return structure
 
     def part_of(self, node: Node) -> Component | None:
         """For a node of .fstl outside any function, if the builder came to it."""
@@ -306,6 +309,8 @@ class StructureBuilder:
             for link in node.links:
                 name = node.titles.get(link.source, link.source)
                 label = self._part(link.label, site._replace(name=name) if is_lexc else site)
+                if is_lexc and label.name == name and (heading := node.places.get(link.source)):
+                    label.details.setdefault("heading", f"{self._file(heading)}:{heading.line}")
                 links.append((number_of[link.source], label, number_of[link.destination]))
             return [node.finals.get(state) for state in number_of], links
         return None

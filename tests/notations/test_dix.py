@@ -305,3 +305,55 @@ def test_real_dictionaries_give_the_readings_of_lt_proc(language):
     assert len(words) > 800
     for word, readings in words.items():
         assert set(model.parser.texts(word)) == readings - {f"*{word}"}, word
+
+
+def test_explain_names_what_the_settings_leave_out(here):
+    here("a.dix", dix('<e v="x"><i>a</i></e>\n<e v="y"><i>b</i></e>\n<e alt="z"><i>c</i></e>\n<e><i>d </i></e>'))
+    for _ in ("compiled", "cached"):
+        cause = fstlang.explain("a.dix", "b", variant="x").cause
+        assert cause == '--variant x leaves out the entry with v="y" (a.dix:5)'
+    assert fstlang.explain("a.dix", "c").cause == 'the lack of --variant leaves out the entry with alt="z" (a.dix:6)'
+    assert fstlang.explain("a.dix", "e", variant="x").cause == "there is no stem e in main (a.dix:3)"
+    assert "d␣" in fstlang.explain("a.dix", "d").notes[-1]
+    here("a.lexc", "LEXICON Root\ncat N ;\nLEXICON N\n# ;\n+PL:s # ;\n+PL:z # ; ! Dir/LR\n")
+    for given in (["catz"], ["cat+PL", "catz"]):
+        cause = fstlang.explain("a.lexc", *given, omit="Dir/LR").cause
+        assert cause == "--omit Dir/LR leaves out the line (a.lexc:6)"
+
+
+def test_slips_that_lt_comp_passes_over(here):
+    entries = '<e R="LR"><i>a</i></e>\n<e><i>b </i></e>\n<e><p><l>c</l><r>c&lt;n&gt;<s n="pl"/></r></p></e>'
+    assert [finding.message for finding in fstlang.check(here("a.dix", dix(entries + "<e><i>d<b/></i></e>")))] == [
+        "<e> has no attribute R, so that is passed over",
+        "the space at the end of b␣ is part of the word",
+        "<n> is text here, not a tag",
+    ]
+    assert run("parse", "a.dix", "--stream", stdin="c").stdout == "^c/c\\<n\\><pl>$"
+    here("b.dix", re.sub("<sdefs>.*</sdefs>", "", dix("<e><p><l>c</l><r>c&lt;n&gt;</r></p></e>")))
+    assert run("parse", "b.dix", "--stream", stdin="c").stdout == "^c/c\\<n\\>$"
+
+
+def test_paradigms_that_double_are_refused_before_they_are_compiled(here):
+    def nested(entries):
+        pardefs = "".join(
+            f'<pardef n="{n + 1}">{entries.replace("P", f"<par n={str(n)!r}/>")}</pardef>' for n in range(40)
+        )
+        return here("a.dix", dix('<e><par n="40"/></e>', '<pardef n="0"><e><i>a</i></e></pardef>' + pardefs))
+
+    for doubling in ("<e>PP</e>", "<e><i>a</i>P<i>x</i></e><e><i>b</i>P<i>y</i></e>"):
+        with pytest.raises(fstlang.FstlangError, match="21 needs more than the limit of 2,000,000 copies"):
+            model_of(nested(doubling))
+    assert model_of(nested("<e><i>a</i>P</e><e><i>b</i>P</e>")).parser.texts("ba" * 20 + "a") == ["ba" * 20 + "a"]
+
+
+def test_the_name_of_an_export_chooses_its_format_and_direction(here):
+    here("a.dix", dix('<e><p><l>a</l><r>b<s n="n"/></r></p></e>'))
+    here("post.dix", dix("<e><p><l><a/>a<b/>e</l><r>an<b/>e</r></p></e>"))
+    for name in ("a.bin", "a.autogen.bin"):
+        run("export", "a.dix", "-o", name)
+    assert tool("lt-proc", "a.bin", stdin="a\n") == "^a/b<n>$\n"
+    assert tool("lt-proc", "-g", "a.autogen.bin", stdin="^b<n>$\n") == "a\n"
+    for options in ([], ["--generator"]):
+        run("export", "post.dix", "-o", "a.autopgen.bin", *options)
+        assert tool("lt-proc", "-p", "a.autopgen.bin", stdin="~a egg\n") == "an egg\n"
+    assert "name of an analyser" in run("export", "a.dix", "--generator", "-o", "a.automorf.bin", status=2).stderr

@@ -75,5 +75,17 @@ def test_random_pair_strings_are_judged_as_by_hfst(here):
 
 
 def test_the_russian_rules_pass_their_own_tests():
-    outcomes = list(run_comments(build_files([data("morphologies", "russian", "phonology.twolc")])))
+    with pytest.warns(fstlang.FstlangWarning, match="checks no rule"):
+        outcomes = list(run_comments(build_files([data("morphologies", "russian", "phonology.twolc")])))
     assert [outcome.failure for outcome in outcomes] == [None] * 55
+
+
+def test_a_negative_test_must_check_a_rule(here):
+    report = run("test", here("a.twolc", RULES + "!!$ spy^Pls\n!!$ spys\n!!$ spy\n!!$ spq\n")).stderr
+    assert "has lines of 5 and 4 symbols, so it checks no rule" in report
+    assert "has the pair y:q, which is not in the alphabet, so it checks no rule" in report
+    run("test", "a.twolc", "--strict", status=1)
+
+
+def test_where_tests_go_if_there_are_none(here):
+    assert "!!€" in run("test", here("a.twolc", RULES), status=1).stderr

@@ -243,3 +243,29 @@ def test_in_place_of_lt_proc_in_a_whole_pair(pair):
     assert (
         fstlang.postgenerate(post, generated) == tool("lt-proc", "-p", binaries[2], stdin=generated.encode()).decode()
     )
+
+
+@pytest.mark.parametrize(
+    ("stream", "expected"),
+    [
+        ("~de ~El", "del"),
+        ("~De ~El", "Del"),
+        ("~De ~EL", "Del"),
+        ("~DE ~El", "DEL"),
+        ("~DE ~el", "DEL"),
+        ("~A ~El", "AL"),
+        ("~y Isla", "e Isla"),
+        ("[[a]]~y[[/]] [[b]]isla[[/]]", "[[a]]e[[/]] [[b]]isla[[/]]"),
+    ],
+)
+def test_a_contraction_has_one_case(stream, expected):
+    post = fstlang.compile('define A = "del ":"~de ~el " | "al ":"~a ~el " | "e i":"~y i"')
+    assert fstlang.postgenerate(post, f"{stream} x") == f"{expected} x"
+
+
+def test_advice_on_a_malformed_stream_suits_the_job(here):
+    here("a.fstl", SOURCE)
+    generating, parsing = (run(job, "a.fstl", "--stream", stdin="^a", status=1).stderr for job in ("generate", "parse"))
+    assert "a unit is ^lemma<tag>$" in generating
+    assert "analysed" not in generating
+    assert "apertium-destxt" in parsing

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from support import ROOT, run
 from workbench.generated import Grammar, tied_by_flags
 
+import fstlang
 from fstlang.fst.algebra.paths import finite_pairs
 from fstlang.loading.building import build_files
 from fstlang.models.checking import check
@@ -181,3 +182,11 @@ def test_flags_that_a_script_sees(findings, here):
     assert [line.partition(";")[0] for line in found if "never applies" in line] == [
         "a.foma:4 the rule Blocked never applies"
     ]
+
+
+@pytest.mark.parametrize(("declared", "sign"), [("%>", ">"), ("", ">"), ("%#", "#")])
+def test_a_boundary_that_the_rules_forget(here, declared, sign):
+    here("a.lexc", f"Multichar_Symbols +PL {declared}\nLEXICON Root\nab+PL:ab%{sign}s # ;\n")
+    here("a.twol", 'Alphabet a b s b:p ;\nRules\n"r"\nb:p <=> a _ ;\n')
+    found = [finding.message for finding in fstlang.check("a.lexc,a.twol")]
+    assert found == [f"the symbol {sign} reaches the surface, as in ab+PL : ap{sign}s"]

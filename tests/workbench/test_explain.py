@@ -263,7 +263,7 @@ def test_the_verdict_is_that_of_lookup():
     [
         ("", "foxes", "the rule E (a.foma:4) does not apply to fox@P.N.y@@R.N.y@^s, so fox+PL comes out as foxs"),
         ("", "boxs", "the flag @R.N.y@ in N (a.lexc:6) fails: N is not set"),
-        ("", "dogs", "there is no stem dog in Root (a.lexc:3)"),
+        ("", "dogs", "there is no stem dog in Root (a.lexc:2)"),
         ("set flag-is-epsilon ON", "foxs", "the rule E (a.foma:4) applies, so fox+PL comes out as foxes"),
     ],
 )

@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import pkgutil
+import re
 import sys
 from importlib import import_module
 
@@ -40,6 +41,10 @@ class _Commands(click.Group):
                 raise
             _abandon_output()
             sys.exit(0)
+        except click.UsageError as error:
+            if hint := _hint_at_commas(error.message):
+                raise click.UsageError(error.message + hint, error.ctx) from None
+            raise
         except KeyboardInterrupt:
             sys.exit(130)
         if any(source.has_errors for source in ctx.meta.get("sources", ())):
@@ -57,6 +62,15 @@ def fstlang() -> None:
       fstlang parse english geese
       fstlang generate english fox+N+PL
     """
+
+
+def _hint_at_commas(message: str) -> str:
+    from fstlang.loading.models import is_named_like_a_source
+
+    extra = re.search(r"unexpected extra arguments? \((.+)\)", message)
+    if extra and is_named_like_a_source(extra[1]):
+        return f"; join the sources with commas: MODEL,{extra[1].replace(' ', ',')}"
+    return ""
 
 
 def _abandon_output() -> None:

@@ -41,7 +41,8 @@ def as_zhfst(speller: Speller) -> bytes:
         raise LimitError(f"an exported error model has a limit of {MAX_EXPORTED_LETTERS} letters")
     edits = min(speller.most_edits, NEAR)
     if edits < speller.most_edits:
-        notice(f"the archive suggests words up to {edits} edits away, since hfst-ospell tries every alignment")
+        reach = f"the archive suggests words up to {edits} edits away, since hfst-ospell tries every alignment"
+        notice(f"{reach}; with `most_edits = {edits}` the speller does the same")
     if speller.language_model:
         notice("the archive holds no language model: it ranks each word on its own")
     if speller.words and speller.words.is_open:

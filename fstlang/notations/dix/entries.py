@@ -1,14 +1,16 @@
 """The `<e>` elements of a dictionary, read as lt-comp reads them. The left side is the lower one."""
 
+import re
 from collections.abc import Collection, Iterable
 from xml.etree.ElementTree import Element
 
 from fstlang.base import limits
-from fstlang.base.diagnostics import FstlangError, Span, did_you_mean, placed
+from fstlang.base.diagnostics import FstlangError, Span, did_you_mean, placed, shortened
 from fstlang.base.symbols import GAP, RESERVED, Inventory
 from fstlang.fst.algebra.directions import one_way_flag
 from fstlang.language import syntax
 from fstlang.language.operators import CROSS
+from fstlang.language.selection import Selection
 from fstlang.language.syntax import Node
 from fstlang.notations.dix.document import Document
 from fstlang.notations.dix.paradigms import Paradigm, Piece, Pieces, Stems
@@ -18,6 +20,7 @@ from fstlang.notations.dix.regex import read_regex
 _ONE_WAY = {direction: one_way_flag(direction).removeprefix(RESERVED) for direction in ("LR", "RL")}
 _VARIANT_ATTRIBUTES = ("v", "alt", "vl", "vr")
 _RESTRICTING = frozenset(("r", "i", *_VARIANT_ATTRIBUTES))
+_LIKE_A_TAG = re.compile(r"<([^<>\s]+)>")
 _SIGNS = {"b": " ", "j": "+", "a": "~", "m": ""}
 _FOR_OTHER_TOOLS = {
     **dict.fromkeys(("d", "t", "w"), "it belongs to the dictionaries of apertium-separable, which are not read"),
@@ -28,16 +31,17 @@ Strings = tuple[str, str, float]  # upper, lower, weight
 
 
 class EntryReader:
-    def __init__(self, document: Document, tags: Iterable[str], chosen: Collection[str]) -> None:
+    def __init__(self, document: Document, tags: Iterable[str], selection: Selection) -> None:
         self.document, self.report = document, document.report
         self.tags = {name: f"<{name}>" for name in tags}
         self.inventory = Inventory([*self.tags.values(), *_ONE_WAY.values()], attach_marks=False)
         self.paradigms: dict[str, Paradigm] = {}
-        self.chosen = set(chosen)
+        self.chosen, self._left_out = selection.variants, selection.left_out
         self.variants: dict[str, set[str]] = {name: set() for name in _VARIANT_ATTRIBUTES}
-        for entry in document.root.iter("e") if chosen else ():
-            for name in _RESTRICTING.intersection(entry.attrib, self.variants):
-                self.variants[name].update(entry.attrib[name].split())
+        for entry in document.root.iter("e"):
+            if not _RESTRICTING.isdisjoint(entry.attrib):
+                for name in _RESTRICTING.intersection(entry.attrib, self.variants):
+                    self.variants[name].update(entry.attrib[name].split())
         self._tails: dict[Strings, Node] = {}
         self._expressions: dict[str, Node] = {}
         self._hints: dict[tuple[str, str], str] = {}
@@ -69,6 +73,7 @@ class EntryReader:
             stems.lines.append(line)
         for (before, after, _), stems in groups.items():
             paradigm.add(before, stems, after, self.inventory)
+        paradigm.count_copies()
 
     def _direction(self, entry: Element) -> str | None:
         """LR, RL, nothing for both, or None for an entry that is left out."""
@@ -76,10 +81,14 @@ class EntryReader:
         def is_chosen(name: str) -> bool:
             return not (names := entry.get(name)) or not self.chosen.isdisjoint(names.split())
 
-        if entry.get("i") == "yes" or not is_chosen("alt"):
+        if entry.get("i") == "yes":
             return None
-        if not is_chosen("v") and not self.chosen.isdisjoint(self.variants["v"]):
-            return None
+        for name in ("alt", "v"):
+            if not is_chosen(name) and (name == "alt" or not self.chosen.isdisjoint(self.variants["v"])):
+                choice = " ".join(f"--variant {variant}" for variant in sorted(self.chosen)) or "the lack of --variant"
+                line = f"{self.document.source.name}:{self.document.starts[entry][0]}"
+                self._left_out[line] = f'{choice} leaves out the entry with {name}="{entry.get(name)}"'
+                return None
         if (written := entry.get("r", "")) not in ("", "LR", "RL"):
             place, hint = self.document.place_of(entry).narrowed_to(f'r="{written}"'), 'write r="LR" or r="RL"'
             self.report.warn(f"{written} is no direction, so this entry is left out", place, hint, "no direction")
@@ -118,7 +127,7 @@ class EntryReader:
 
     def _sides(self, part: Element, entry: Element) -> tuple[str, str]:
         if part.tag == "i":
-            text = self._text(part) if len(part) else part.text or ""
+            text = self._text(part)
             return text, text
         if part.tag == "ig":
             return f"#{(text := self._text(part))}", text
@@ -133,8 +142,12 @@ class EntryReader:
         return self._text(right), self._text(left)
 
     def _text(self, element: Element, depth: int = 0) -> str:
-        text = element.text or ""
+        text = typed = element.text or ""
+        if "<" in text:
+            text = self._as_letters(text, element)
         for child in element:
+            if typed[-1:].isspace() and child.tag == "s":
+                self._warn_of_space(typed, element)
             if child.tag == "g" and depth < limits.MAX_NESTING:
                 text += "#" + self._text(child, depth + 1)
             elif child.tag != "s" and child.tag not in _SIGNS:
@@ -146,8 +159,23 @@ class EntryReader:
                 text += self.tags.get(child.get("n", "")) or self._undeclared(child)
             else:
                 text += _SIGNS[child.tag]
-            text += child.tail or ""
+            typed = child.tail or ""
+            text += self._as_letters(typed, element) if "<" in typed else typed
+        if typed[-1:].isspace():
+            self._warn_of_space(typed, element)
         return text
+
+    def _as_letters(self, typed: str, element: Element) -> str:
+        """Text that looks like a tag stays text: a gap keeps its characters from being read as one symbol."""
+        for found in _LIKE_A_TAG.finditer(typed):
+            hint = f'for the tag, write <s n="{found[1]}"/>'
+            self.report.warn(f"{found[0]} is text here, not a tag", self.document.place_of(element), hint, "typed tag")
+        return _LIKE_A_TAG.sub(lambda found: f"<{GAP}{found[0][1:]}", typed)
+
+    def _warn_of_space(self, typed: str, element: Element) -> None:
+        if "\n" not in typed:  # a line break has its own warning
+            message = f"the space at the end of {shortened(typed.strip())}␣ is part of the word"
+            self.report.warn(message, self.document.place_of(element), "remove it, or write <b/>", "space in a word")
 
     def _joined(self, first: Strings, second: Strings) -> Strings:
         """Each is aligned by itself."""

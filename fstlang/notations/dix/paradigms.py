@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
+from fstlang.base import limits
 from fstlang.base.diagnostics import Span
 from fstlang.base.symbols import Inventory
 from fstlang.language import syntax
@@ -39,6 +40,7 @@ class Paradigm:
     name: str
     place: Span
     lexicons: list[tuple[Pieces, syntax.Entries, Pieces]] = field(default_factory=list)
+    copies: int = 1  # about how many paradigms it holds when it is written out
 
     def add(self, before: Pieces, stems: Stems, after: Pieces, inventory: Inventory) -> None:
         lowers = None if stems.lowers == stems.uppers else stems.lowers
@@ -46,6 +48,21 @@ class Paradigm:
         self.lexicons.append(
             (before, syntax.Entries(place, stems.uppers, lowers, weights, stems.lines, inventory), after)
         )
+
+    def count_copies(self) -> None:
+        """As `NetworkBuilder` shares them. Those that end its words can share their own ends, so only one counts."""
+        seen: dict[tuple[int, Piece, bool], int] = {}
+        inner = last = 0
+        for before, _, after in self.lexicons:
+            for is_after, pieces in ((False, before), (True, after[::-1])):
+                state = 0
+                for piece in pieces:
+                    if (key := (state, piece, is_after)) not in seen:
+                        seen[key] = len(seen) + 1
+                        copies = piece.copies if isinstance(piece, Paradigm) else 0
+                        inner, last = (inner, max(last, copies)) if is_after and not state else (inner + copies, last)
+                    state = seen[key]
+        self.copies = min(max(inner + last, 1), limits.MAX_PARADIGM_COPIES + 1)
 
     @property
     def uses(self) -> list[Paradigm]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import cast, get_args
 from xml.etree.ElementTree import Element
 
+from fstlang.base import limits
 from fstlang.base.diagnostics import FstlangError, Report, did_you_mean
 from fstlang.base.symbols import GAP
 from fstlang.fst.explore import reachable
@@ -18,6 +19,17 @@ from fstlang.notations.dix.paradigms import NetworkBuilder, Paradigm
 from fstlang.notations.foreign import warn_of_redefinition
 
 ROOT = "Dictionary"
+_ATTRIBUTES = {  # any element may have a comment, c
+    tag: frozenset(["c", *names.split()])
+    for tags, names in {
+        "e": "r lm a i slr srl alt v vl vr w regex",
+        "sdef pardef par s": "n",
+        "section": "id type",
+        "g": "i",
+        "i ig p l r re": "",
+    }.items()
+    for tag in tags.split()
+}
 
 
 def read_dix(path: Path, loader: Loader) -> Module:
@@ -32,11 +44,12 @@ def read_dix(path: Path, loader: Loader) -> Module:
 
 def _read(path: Path, loader: Loader) -> Module:
     document = Document(path, loader, "dictionary")
+    _check_attributes(document)
     parts: dict[str, list[Element]] = {"alphabet": [], "sdefs": [], "pardefs": [], "section": []}
     for part in document.children(document.root, *parts):
         parts[part.tag].append(part)
     tags = [document.required(sdef, "n") for sdefs in parts["sdefs"] for sdef in document.children(sdefs, "sdef")]
-    entries = EntryReader(document, tags, loader.selection.variants)
+    entries = EntryReader(document, tags, loader.selection)
     loader.selection.known_variants.update(*entries.variants.values())
     for pardefs in parts["pardefs"]:
         for pardef in document.children(pardefs, "pardef"):
@@ -62,9 +75,11 @@ def _read(path: Path, loader: Loader) -> Module:
         )
         builder.enter(section, state)
         sections.append(section)
+    needed = reachable(sections, lambda paradigm: paradigm.uses)
+    _refuse_too_many_copies(needed)
     root = builder.definition()
 
-    used = {paradigm.name for paradigm in reachable(sections, lambda paradigm: paradigm.uses)[len(sections) :]}
+    used = {paradigm.name for paradigm in needed[len(sections) :]}
     letters = "".join(alphabet.text or "" for alphabet in parts["alphabet"])
     return Module(
         document.source,
@@ -74,6 +89,24 @@ def _read(path: Path, loader: Loader) -> Module:
         scope={**paradigms, ROOT: root},
         unused={name: definition.span for name, definition in paradigms.items() if name not in used},
     )
+
+
+def _check_attributes(document: Document) -> None:
+    for element in document.root.iter():
+        if (names := element.keys()) and (known := _ATTRIBUTES.get(element.tag)) and not known.issuperset(names):
+            for name in (name for name in names if name not in known):
+                hint = f"it may have {', '.join(sorted(known))}"
+                hint = f"did you mean {name.lower()}?" if name.lower() in known else hint
+                message = f"<{element.tag}> has no attribute {name}, so that is passed over"
+                document.report.warn(message, document.place_of(element), hint, "unknown attribute")
+
+
+def _refuse_too_many_copies(paradigms: list[Paradigm]) -> None:
+    """Before any is compiled. It names the first in the file, which is where the growth can be stopped."""
+    if large := [paradigm for paradigm in paradigms if paradigm.copies > limits.MAX_PARADIGM_COPIES]:
+        first = min(large, key=lambda paradigm: paradigm.place.start)
+        message = f"{first.name} needs more than the limit of {limits.MAX_PARADIGM_COPIES:,} copies of paradigms"
+        raise limits.LimitError(message, first.place, "a paradigm is copied for each thing that can follow it")
 
 
 def _define(pardef: Element, entries: EntryReader) -> None:

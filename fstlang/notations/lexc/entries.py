@@ -21,6 +21,7 @@ _PART = re.compile(
 _PART_WITH_HARD_SPACES = re.compile(_PART.pattern, re.DOTALL | re.ASCII)
 _HARD_SPACE = re.compile(r"[^\S\0-\x7f]")
 _SIDES = re.compile(r"((?:%.|[^%:])*+)(?::(.*))?", re.DOTALL)
+_TAG = re.compile(r"<[\w.-]+>")
 _WEIGHT = re.compile(rf"weight:\s*({NUMBER})")
 
 _COMMENT_HINT = "a comment begins with !, not with #"
@@ -85,8 +86,10 @@ def unusual_entry(span: Span, report: Report, *, as_foma: bool) -> Entry | None:
     upper, lower = sides_of(continuation)
     is_run_together = upper != continuation
     is_spread = len(forms) > 1 and not regex and _is_one_pair(forms)
+    tags = [place.text for kind, place in fields if kind == "regex" and _TAG.fullmatch(place.text)]
+    tag_hint = f"< begins a regular expression; write the tag as %{tags[0][:-1]}%>" if tags else ""
     if is_run_together or is_spread:
-        hint = "write upper:lower with no space inside it, and a space after it"
+        hint = tag_hint or "write upper:lower with no space inside it, and a space after it"
         report.warn(
             f"foma and HFST read this entry differently; this is {'foma' if as_foma else 'HFST'}'s reading",
             span,
@@ -99,6 +102,7 @@ def unusual_entry(span: Span, report: Report, *, as_foma: bool) -> Entry | None:
             "is a ; missing here?" if before[0].line != last.line else "write % before a space that belongs to the word"
         )
         hint = _COMMENT_HINT if span.text.startswith("# ") else hint
+        hint = tag_hint if tag_hint and before[0].line == last.line else hint
         place = next((part for part in reversed(before) if part.line == before[0].line), before[0])
         if not as_foma:
             raise FstlangError(message, place, hint)

@@ -42,12 +42,14 @@ def read_lexc_files(paths: Sequence[Path], loader: Loader) -> Module:
     environment = Environment(loader.report, Dialect.HFST)
     sources = [loader.foreign_text_of(path) for path in paths]
     environment.read_file = ScriptFiles(sources[0].folder, loader, environment).read
-    network = LexcReader(environment).read(sources)
+    reader = LexcReader(environment)
+    network = reader.read(sources)
     environment.check_bare_words()
     check_flags(environment.symbols, loader.report)
     body = LIVE_FLAGS(network.span, network) if environment.flags else network
     root = Definition(network.span, ROOT, "lexicon", body)
-    return Module(sources[0], definitions=[root], symbols=long_symbols(environment.symbols), scope={ROOT: root})
+    symbols, signs = long_symbols(environment.symbols), [sign for sign in reader.spelling.declared if len(sign) == 1]
+    return Module(sources[0], definitions=[root], symbols=symbols, signs=signs, scope={ROOT: root})
 
 
 @dataclass

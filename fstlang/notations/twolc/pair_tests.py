@@ -20,6 +20,7 @@ class PairTest(NamedTuple):
     span: Span
     pairs: list[tuple[str, str]]  # an empty side is nothing
     is_positive: bool
+    lengths: tuple[int, int] = (0, 0)  # of its two lines, in symbols, if it has two
 
 
 def tests_in_comments(source: Source, symbols: Iterable[str]) -> Iterator[PairTest]:
@@ -33,8 +34,9 @@ def tests_in_comments(source: Source, symbols: Iterable[str]) -> Iterator[PairTe
     waiting: dict[str, re.Match[str]] = {}
     for line in _COMMENT.finditer(source.text):
         if first := waiting.pop(line[1], None):
-            pairs = zip_longest(split(first[2]), split(line[2]), fillvalue="")
-            yield PairTest(source.span(*first.span(2)), list(filter(any, pairs)), line[1] == "€")
+            upper, lower = split(first[2]), split(line[2])
+            pairs = list(filter(any, zip_longest(upper, lower, fillvalue="")))
+            yield PairTest(source.span(*first.span(2)), pairs, line[1] == "€", (len(upper), len(lower)))
         else:
             waiting[line[1]] = line
     for sign, line in waiting.items():

@@ -21,7 +21,8 @@ class _Spelling:
         self.entries = Entries(transducer, reads, lenient=False)
         self._tag_set = TagSet(symbol for symbol in transducer.long_symbols if tag_name(symbol) != symbol)
         self._tags = {stream_tag(tag): tag for tag in sorted(self._tag_set.declared, key=lambda tag: tag[0] == "<")}
-        signs = set() if self._tags or not self.entries.are_all else {"+", "<"} & transducer.table.label_of.keys()
+        has_whole_tags = self._tags or transducer.word_letters is not None  # lttoolbox never spells one out
+        signs = set() if has_whole_tags or not self.entries.are_all else {"+", "<"} & transducer.table.label_of.keys()
         self.has_spelt_out_tags, self._begins_tags_with_plus = bool(signs), signs == {"+"}
 
     def of_symbol(self, symbol: str) -> str:

@@ -16,14 +16,14 @@ _BEFORE_OPEN_BLANK = re.compile(rf"(?:[^\\\[]++|\\.|{BLANK})*+".encode(), re.DOT
 _REST_OF_SUPERBLANK = re.compile(rb"(?:[^\\\]]++|\\.)*+", re.DOTALL)
 _FAULTS = {
     "[": "this [ opens a blank that is not closed",
-    "^": "this ^ opens a unit that is not closed, or stands in a stream that has been analysed",
+    "^": "this ^ opens a unit that is not closed",
     "\\": "nothing follows this backslash",
 }
 
 
-def through(stage: Stage, texts: Iterable[str], name: str) -> Iterator[bytes]:
+def through(stage: Stage, texts: Iterable[str], name: str, *, is_parsing: bool = False) -> Iterator[bytes]:
     """The output, as soon as it is known. `name` is the input's, for an error."""
-    feeder = _Feeder(stage, name)
+    feeder = _Feeder(stage, name, is_parsing)
     for text in texts:
         for start in range(0, len(text), PIECE):
             piece = text[start : start + PIECE].encode()
@@ -36,8 +36,8 @@ def through(stage: Stage, texts: Iterable[str], name: str) -> Iterator[bytes]:
 
 
 class _Feeder:
-    def __init__(self, stage: Stage, name: str) -> None:
-        self._stage, self._name = stage, name
+    def __init__(self, stage: Stage, name: str, is_parsing: bool) -> None:
+        self._stage, self._name, self._is_parsing = stage, name, is_parsing
         self._held, self._tried, self._line = b"", 0, 1
         self._open_since = 0  # the line of a superblank that is too long to hold, and is passing through
 
@@ -63,7 +63,7 @@ class _Feeder:
             self._drop(done)
             if fault >= 0:
                 sign = chr(self._held[fault - done])
-                raise self._error(_FAULTS.get(sign, f"this {sign} has no backslash before it"), self._line)
+                raise self._error(sign, self._line)
             length -= done
             if not done or (not is_last and length <= SHORT):
                 break
@@ -73,7 +73,7 @@ class _Feeder:
         if self._held.startswith(b"]", end):
             end, self._open_since, self._tried = end + 1, 0, 0
         elif is_last:
-            raise self._error(_FAULTS["["], self._open_since)
+            raise self._error("[", self._open_since)
         passed = self._held[:end]
         self._drop(end)
         return passed
@@ -82,8 +82,12 @@ class _Feeder:
         self._line += self._held.count(b"\n", 0, count)
         self._held = self._held[count:]
 
-    def _error(self, message: str, line: int) -> FstlangError:
-        hint = "apertium-destxt makes a stream of plain text; `parse --text` reads plain text as it is"
+    def _error(self, sign: str, line: int) -> FstlangError:
+        message = _FAULTS.get(sign, f"this {sign} has no backslash before it")
+        hint = "a unit is ^lemma<tag>$ and a blank is [...]; write a backslash before a sign that is meant as text"
+        if self._is_parsing:
+            message += ", or stands in a stream that has been analysed" if sign == "^" else ""
+            hint = "apertium-destxt makes a stream of plain text; `parse --text` reads plain text as it is"
         return FstlangError(message, f"{self._name}:{line}", hint)
 
 

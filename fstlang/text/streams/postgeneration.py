@@ -26,7 +26,7 @@ _WHOLE = re.compile(rf"(?:{_WORD}(?:\s++|{BLANK})++)*+({_WORD})", re.DOTALL)
 _OPENING = re.compile(rf"(?:[^\[]|(?:{BLANK})(?!\Z))*+({WORDBOUND_BLANK})\Z", re.DOTALL)
 
 
-def _side_with_marks(transducer: Transducer) -> Side:
+def side_with_marks(transducer: Transducer) -> Side:
     """A dictionary has no tags by which to tell its sides apart, but it takes away more marks than it writes."""
     table = transducer.table
     if (mark := table.label_of.get(MARK)) is None:
@@ -37,7 +37,7 @@ def _side_with_marks(transducer: Transducer) -> Side:
 
 class PostGenerator:
     def __init__(self, transducer: Transducer) -> None:
-        self._entries = Entries(transducer, _side_with_marks(transducer), lenient=False)
+        self._entries = Entries(transducer, side_with_marks(transducer), lenient=False)
         if not self._entries.are_all:
             hint = 'list what it changes, with the letters that follow, as in "an":"~a" " " [aeiou]'
             raise FstlangError(f"{transducer.name} takes any letter, so it is no post-generator", hint=hint)
@@ -56,11 +56,18 @@ class PostGenerator:
         output = self._entries.weighted(match, 1)[0][0]
         ends = zip(reversed(match[1:]), reversed(output), strict=False)
         context = len(list(takewhile(lambda pair: pair[0].lower() == pair[1].lower(), ends)))
-        output = output[: len(output) - context]
+        changed, kept = output[: len(output) - context], output[len(output) - context :]
+        # Letters that join the end of a changed word take that word's case: `~de ~El` is `del`.
+        joined = "".join(takewhile(str.isalpha, kept)) if changed[-1:].isalpha() else ""
+        joining = len(joined)
         first, second, *_ = *filter(str.isalpha, match), "", ""
-        if first.isupper():
-            output = output.upper() if second.isupper() else re.sub(r"[^~]", lambda c: c[0].upper(), output, count=1)
-        return output, len(match) - context
+        if first.isupper() and second.isupper():
+            changed, joined = changed.upper(), joined.upper()
+        elif first.isupper():
+            changed = re.sub(r"[^~]", lambda c: c[0].upper(), changed, count=1)
+        if not match.startswith(joined, len(match) - context):
+            changed, context = changed + joined, context - joining
+        return changed, len(match) - context
 
     def feed(self, stream: bytes, is_last: bool) -> tuple[bytes, int, int]:
         text = stream.decode()

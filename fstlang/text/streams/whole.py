@@ -22,9 +22,9 @@ def _post_generator(transducer: Transducer) -> Stage:
     return PostGenerator(transducer).feed
 
 
-def _passed(stage: Stage, stream: str) -> str:
+def _passed(stage: Stage, stream: str, *, is_parsing: bool = False) -> str:
     check_text("the stream", stream)
-    return b"".join(through(stage, [stream], "stream")).decode()
+    return b"".join(through(stage, [stream], "stream", is_parsing=is_parsing)).decode()
 
 
 def parse_stream(
@@ -32,7 +32,8 @@ def parse_stream(
 ) -> str:
     """Analyse Apertium's stream, as `lt-proc -w` does."""
     check_best(best)
-    return _passed(_analyser(transducer_of(machine), best, restore_case=restore_case, weights=weights), stream)
+    stage = _analyser(transducer_of(machine), best, restore_case=restore_case, weights=weights)
+    return _passed(stage, stream, is_parsing=True)
 
 
 def generate_stream(

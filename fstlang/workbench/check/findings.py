@@ -25,7 +25,7 @@ def findings(model: Transducer, build: Build) -> Iterator[Diagnostic]:
     if pipelines := [pipeline for pipeline in pipelines_of(root) if not pipeline.core.is_rule]:
         yield from rules.never_applied(root, builder)
         yield from dead_ends.without_words(root, pipelines, builder)
-        yield from whole.leaks(root)
+        yield from whole.leaks(root, {sign for part in build.module.with_imports() for sign in part.signs})
     if pipelines or not model.table.is_open:
         yield from whole.endless_results()
     yield from whole.no_words()

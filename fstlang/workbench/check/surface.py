@@ -37,17 +37,19 @@ class SurfaceChecks:
             hint = "`fstlang explain` on a word shows what stops it"
             yield Diagnostic(f"{self.name} has no words at all", self.span, hint)
 
-    def leaks(self, root: Component) -> Iterator[Diagnostic]:
+    def leaks(self, root: Component, declared: set[str]) -> Iterator[Diagnostic]:
         """A helper is a long symbol that is not just letters, a boundary sign, or a capital that rules rewrite."""
         table = self.read_from["upper"]
         lower = table.side("lower")
         if erase_flags(table).is_acceptor:
             return
         rewritten = _rewritten(root)
+        # A boundary that the rules have forgotten is known by its declaration, or by custom.
+        boundaries = {"^", *(declared.intersection(BOUNDARIES) - {"~"} | {">"} if root.holds_rules else ())}
         on_upper_side = set(table.labels_on("upper"))
         for label in (label for label in table.labels_on("lower") if label >= FIRST_SYMBOL):
             symbol = table.symbol(label)
-            is_boundary = symbol == "^" or (symbol in rewritten and (symbol in BOUNDARIES or symbol.isupper()))
+            is_boundary = symbol in boundaries or (symbol in rewritten and (symbol in BOUNDARIES or symbol.isupper()))
             is_helper = is_tag(symbol) or (is_boundary and label not in on_upper_side)
             if not is_helper or is_reserved(symbol) or symbol == MARKED_LETTER or symbol.startswith(BYTE_PREFIX):
                 continue

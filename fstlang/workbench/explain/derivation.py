@@ -223,7 +223,7 @@ class Tracer:
                 if not (missing := faults.missing_entry(inner, piece, noun, self._lexicons)):
                     return None
                 trace = Trace(
-                    [DerivationStep("entry", f"(not in {inner.name})", inner.place, piece.upper, piece.lower)],
+                    [DerivationStep("entry", f"(not in {inner.name})", inner.heading, piece.upper, piece.lower)],
                     [missing],
                     [PlacedFlag(flag, inner.name, inner.place) for flag in piece.flags(query.mode.reads)],
                 )

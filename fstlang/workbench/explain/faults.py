@@ -9,6 +9,7 @@ from fstlang.fst.algebra.directions import ONE_WAY
 from fstlang.fst.algebra.flags import Setting, after_flag
 from fstlang.fst.table import Side
 from fstlang.workbench.explain.explanation import DerivationStep
+from fstlang.workbench.explain.neighbours import with_spaces_shown
 from fstlang.workbench.explain.pair_rules import broken_rules
 from fstlang.workbench.explain.stems import is_letter, listings
 from fstlang.workbench.paths import Form, SymbolPath, between, spelt, text_of, unreserved
@@ -181,15 +182,15 @@ def missing_entry(lexicon: Component, entry: SymbolPath, noun: str, lexicons: Se
     if lexicon.source and any(text_of(entry.form(side)) in lexicon.source.values[name] for side, name in _SIDES):
         return None
     stem = "".join(symbol for symbol in spelt(entry.upper) if is_letter(symbol) or symbol.isdigit())
-    needed, shown = (text_of(entry.upper), text_of(entry.lower)), stem.replace(" ", "␣")
+    needed, shown = (text_of(entry.upper), text_of(entry.lower)), with_spaces_shown(stem)
     distance = STEM + 0.01 * len(stem)
     found = sorted(listings(stem, lexicons), key=lambda it: (it.lexicon.name != lexicon.name, it[1:3] != needed))
     if not found:
-        return Fault(distance, f"there is no {noun} {shown} in {lexicon.name} ({lexicon.place})")
+        return Fault(distance, f"there is no {noun} {shown} in {lexicon.name} ({lexicon.heading})")
     other, upper, lower, line = found[0]
-    listed, place = _pair((upper,), (lower,)), f"{other.file}:{line}"
+    listed, place = _pair((with_spaces_shown(upper),), (with_spaces_shown(lower),)), f"{other.file}:{line}"
     if other.name != lexicon.name:
-        text = f"{listed} is listed in {other.name} ({place}), but not in {lexicon.name} ({lexicon.place})"
+        text = f"{listed} is listed in {other.name} ({place}), but not in {lexicon.name} ({lexicon.heading})"
     elif (upper, lower) != needed:
         text = f"{lexicon.name} lists {listed} ({place}), but not {_pair(entry.upper, entry.lower)}"
     else:

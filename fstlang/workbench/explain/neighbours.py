@@ -34,6 +34,10 @@ def visible(text: str) -> str:
     return "".join(f"⟨U+{ord(character):04X}⟩" if is_unseen(character) else character for character in text)
 
 
+def with_spaces_shown(text: str) -> str:
+    return text.replace(" ", "␣")
+
+
 def named(character: str) -> str:
     return f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
 
@@ -84,7 +88,7 @@ def _following(lookup: Lookup, beginning: str) -> list[str]:
 
 
 def _listed(symbols: Sequence[str]) -> str:
-    return listed([symbol if symbol == SOME_OTHER else symbol.replace(" ", "␣") for symbol in symbols])
+    return listed([symbol if symbol == SOME_OTHER else with_spaces_shown(symbol) for symbol in symbols])
 
 
 def where_it_breaks_off(lookup: Lookup, text: str, long_symbols: Sequence[str]) -> str:
@@ -104,7 +108,7 @@ def where_it_breaks_off(lookup: Lookup, text: str, long_symbols: Sequence[str]) 
     length = max((len(symbol) for symbol in long_symbols if is_tag(symbol) and rest.startswith(symbol)), default=1)
     while length < len(rest) and any(nfd(symbol).startswith(nfd(rest[:length])) for symbol in following):
         length += 1
-    culprit = rest[:length].replace(" ", "␣")
+    culprit = with_spaces_shown(rest[:length])
     if any(nfd(symbol).startswith(nfd(rest)) for symbol in following):
         return f"it cannot end after {text}; what can follow {known or 'the beginning'} is {_listed(following)}"
     if not known:

@@ -74,7 +74,7 @@ def listings(stem: str, lexicons: Iterable[Component]) -> Iterator[Listing]:
     """The entries with the stem on either side, perhaps between tags or boundaries. An ending is no stem."""
     stem = _as_seen(stem)
     helpers = r"(?:<[^<>\s]+>|\{[^{}\s]+\}|\[[^\[\]\s]+\]|[\^>#=])"
-    pattern = re.compile(rf"(?:{helpers}|[^\s+]+\+)*?{re.escape(stem)}(?:$|[{re.escape(BOUNDARIES)}{{\[%\d])")
+    pattern = re.compile(rf"(?:{helpers}|[^\s+]+\+)*?{re.escape(stem)} ?(?:$|[{re.escape(BOUNDARIES)}{{\[%\d])")
     for lexicon in lexicons:
         if stem in _as_seen(f"{lexicon.details['uppers']} {lexicon.details['lowers']}"):
             for upper, lower, line in lexicon.entries():

@@ -18,7 +18,7 @@ from fstlang.workbench.explain import faults, neighbours
 from fstlang.workbench.explain.derivation import Tracer
 from fstlang.workbench.explain.diagnosis import Diagnosis
 from fstlang.workbench.explain.explanation import Derivation, Explanation
-from fstlang.workbench.explain.neighbours import is_unseen, named, visible
+from fstlang.workbench.explain.neighbours import is_unseen, named, visible, with_spaces_shown
 from fstlang.workbench.explain.relaxation import Relaxation, SearchMode
 from fstlang.workbench.paths import SymbolPath, between, on_side, passing_paths
 from fstlang.workbench.structure import GrammarStructure
@@ -113,7 +113,7 @@ class WordExplainer:
             letters = ", ".join(f"{visible(letter)} ({named(letter)})" for letter in foreign[:5])
             explanation.notes.append(f"The grammar has no {letters}.")
         if (finding is None or finding.distance >= faults.ORDER) and (near := neighbours.nearest_words(lookup, given)):
-            explanation.notes.append(f"Spelt nearly the same: {', '.join(map(visible, near))}")
+            explanation.notes.append(f"Spelt nearly the same: {visible(', '.join(map(with_spaces_shown, near)))}")
         return explanation
 
     def _acceptor(self, lookup: Lookup, text: str) -> ArcTable:

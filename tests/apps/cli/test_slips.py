@@ -52,3 +52,13 @@ def test_explain_points_to_the_command_of_a_kind_that_it_cannot_explain(here):
     here("c.txt", "the cat sat\n")
     with pytest.raises(fstlang.FstlangError, match="fstlang score --help"):
         fstlang.explain(here("m.fstl", 'ngram M { corpus = "c.txt" }'), "the cat")
+
+
+def test_slips_with_lexc_sources(here):
+    here("a.lexc", "LEXICON Root\na # ;\n")
+    here("b.lexc", "LEXICON Root\nOulu<np>:Oulu # ;\n")
+    assert "write the tag as %<np%>" in run("parse", "b.lexc", "a", status=1).stderr
+    assert "with commas: MODEL,a.twol" in run("export", "a.lexc", "a.twol", status=2).stderr
+    assert ".zhfst needs a speller" in run("export", "a.lexc", "-o", "a.zhfst", status=2).stderr
+    for options in (["-o", "a.zhfst"], ["-o", "a.png"], ["--generator"]):
+        assert " att" not in run("export", "a.lexc", *options, status=2).stderr

@@ -76,7 +76,7 @@ def test_each_edit_costs_what_the_model_says(errors, typed):
 
 def test_the_command_and_the_index(here):
     here("a.fstl", 'define W = "cake" | "Oslo" | "köy" | "x̂a"\nspeller nb_NO { words = W }')
-    assert "up to 2 edits away" in run("export", "a.fstl", "-o", "a.zhfst").stderr
+    assert "with `most_edits = 2`" in run("export", "a.fstl", "-o", "a.zhfst").stderr
     assert ElementTree.fromstring(zipfile.ZipFile("a.zhfst").read("index.xml")).findtext("info/locale") == "nb-NO"
     found = ospell("a.zhfst", ["cake", "x̂a", "caek", "oslo", "koy", "cжke", "ckaee", "xa", "zzzzzz"])
     assert [answer and answer[0][0] for answer in found.values()] == [

@@ -4,7 +4,7 @@ import click
 
 from fstlang.apps.cli import options
 from fstlang.apps.cli.opening import ModelOptions, checked_arguments
-from fstlang.loading.models import is_named_like_a_source, locate_all
+from fstlang.loading.models import Sources, is_named_like_a_source, locate_all
 from fstlang.output.messages import showing_progress
 from fstlang.output.table import Formatter
 
@@ -24,8 +24,7 @@ def explain(model: ModelOptions, inputs: tuple[str, ...], taken_as: str | None, 
       fstlang explain english fox+N+PL foxs
       fstlang explain kaz.lexc,kaz.twol үйлер
     """
-    from fstlang.loading.explaining import explainable
-    from fstlang.models.explaining import explain_with
+    from fstlang.loading.explaining import explain_file
 
     while len(inputs) > 1 and is_named_like_a_source(inputs[0]):
         model.name, inputs = f"{model.name},{inputs[0]}", inputs[1:]
@@ -33,8 +32,8 @@ def explain(model: ModelOptions, inputs: tuple[str, ...], taken_as: str | None, 
         raise click.UsageError("give one INPUT, and perhaps what is EXPECTED of it; quote a sentence")
     text, expected = checked_arguments(inputs)[0], inputs[1] if inputs[1:] else None
     with showing_progress():
-        dissected = explainable(locate_all(model.name), model.use, model.settings)
-        found = explain_with(
-            dissected, text, expected, None if taken_as is None else "lower" if taken_as == "word" else "upper"
+        named = Sources(locate_all(model.name), model.use, model.settings)
+        found = explain_file(
+            named, text, expected, None if taken_as is None else "lower" if taken_as == "word" else "upper"
         )
     out.print(found)

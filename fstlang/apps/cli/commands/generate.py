@@ -66,7 +66,7 @@ def generate(
             options.stream_format(out, "apertium")
             options.one_of(post=post, **{"no-marks": no_marks, "keep-tags": keep_tags})
             options.one_of(post=post, best=best)
-            print_stream(partial(_stage, chosen, best, no_marks, keep_tags, post), False, source)
+            print_stream(partial(_stage, chosen, best, no_marks, keep_tags, post), False, source, is_parsing=False)
         else:
             print_words(chosen, "upper", best, out, source)
         return

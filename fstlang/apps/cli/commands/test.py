@@ -73,7 +73,11 @@ def test(
             failed += outcome.failure is not None
             passed += outcome.failure is None
     if not passed + failed:
-        raise FstlangError("there are no tests to run", hint="add a block such as: test Name { fox+N+PL <-> foxes }")
+        hint = "add a block such as: test Name { fox+N+PL <-> foxes }"
+        if {ending_of(Path(part)) for name in sources for part in name.split(",")} & {".lexc", ".twol", ".twolc"}:
+            hint = "in the twolc file, write a lexical form and its surface form on two lines that begin with !!€"
+            hint += "; or name a table of tests after MODEL"
+        raise FstlangError("there are no tests to run", hint=hint)
     if out.takes(Tally):
         out.print(Tally(passed, failed))
     sys.exit(1 if failed else 0)
