@@ -14,7 +14,8 @@ PHRASE = f"{_FORM}(?: {_FORM})*"
 TAG = r"<[A-Za-z0-9][^<>\s]*>|\+[A-Za-z0-9]"
 FIRST_WORD = rf"^\s*\S*[{LETTERS}]"
 
-_LEFT_TO_RIGHT_MARK, _RIGHT_TO_LEFT_EMBEDDING, _END_OF_EMBEDDING = "\u200e", "\u202b", "\u202c"
+_LEFT_TO_RIGHT_MARK, _END_OF_EMBEDDING = "\u200e", "\u202c"
+_RIGHT_TO_LEFT_EMBEDDING = "\u202b\u200f"  # without the mark, Pango puts a marker that begins the word at its end
 
 
 def runs_leftwards(text: str) -> bool:

@@ -129,7 +129,9 @@ class InputAnswerer:
                 return {"html": Formatter(PAGE)(table()) + more}
             if view == "Diagram" and sketch and is_drawable(sketch.table):
                 derivations = explain(self.build, text, expected).derivations if has_result else []
-                return _drawn(paradigm_picture(sketch, [step for found in derivations for step in found.steps], text))
+                steps = [step for found in derivations for step in found.steps]
+                if picture := paradigm_picture(sketch, steps, text):
+                    return _drawn(picture)
             if view == "Diagram" and self.diagram and (picture := self.diagram.picture(model, text)):
                 return _drawn(picture)
             try:

@@ -46,11 +46,13 @@ class LexiconDiagram:
     has_plain_flags: bool  # as in other tools' grammars, where flags take effect only in the finished machine
 
     def picture(self, model: Transducer, word: str = "") -> pydot.Dot | None:
-        """None if it is too large; but of a large one, a word's paths are drawn by themselves."""
+        """None if it is too large; but of a large one, a word's paths, if it has any, are drawn by themselves."""
         table, names, caption = self.diagram
         taken = self.steps_of(model, word) if word else {}
         arcs = all_arcs(table)
-        is_cut = bool(taken) and (table.states > LEGIBLE_STATES or not is_drawable(table))
+        is_cut = bool(word) and (table.states > LEGIBLE_STATES or not is_drawable(table))
+        if is_cut and not taken:
+            return None
         if is_cut:
             arcs, caption = sorted(taken), f"the paths of {word}, in a diagram of {table.states:,} states"
         if len({(state, arc[2]) for state, arc in arcs}) > limits.MAX_DRAWN_ARCS or not (is_cut or is_drawable(table)):

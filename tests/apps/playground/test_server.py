@@ -1,6 +1,7 @@
 """The server as any client sees it: whom it answers, what it reads and writes, and what it survives."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -212,6 +213,17 @@ def test_each_starter_is_sound_and_lights_up_a_word(server, name):
     reply = server.ask("answer", stages=stages, view="Diagram", text=word)
     assert reply["answer"]["accepted"]
     assert ("<line" if name == "syntax.fstl" else "edge lit") in reply["picture"]["svg"]
+
+
+def test_a_large_diagram_shows_a_words_cell_or_its_dead_ends(server):
+    shutil.copytree(ROOT / "examples/finnish", server.folder / "finnish")
+    right, wrong = (
+        server.ask("answer", stages=["finnish/finnish.fstl"], text=word, view="Diagram", only="picture")["picture"]
+        for word in ("hampaitta", "hampaittx")
+    )
+    assert right["svg"].count("edge lit") == 2
+    assert "+N+PL+ABE:" in right["svg"]
+    assert "dead ends of hampaittx" in wrong["svg"]
 
 
 def test_a_change_on_disk_is_compiled(server):
