@@ -261,12 +261,12 @@ class Digraphs:
         return boolean.complement(language)
 
     def prefer(self, first: ArcTable, second: ArcTable, side: Side = "upper") -> ArcTable:
-        if side == "lower":
-            return invert(self.prefer(invert(first), invert(second)))
-        if self.letters and (_is_finite(covered := boolean.strings_of(first, "upper")) or _is_finite(second)):
-            others = self._other_splits(_listed_paths(covered), "upper", second, "upper")
-            second = second if others.is_empty else compose(boolean.complement(project(others, "upper")), second)
-        return boolean.prefer(first, second)
+        if self.letters and (_is_finite(covered := boolean.strings_of(first, side)) or _is_finite(second)):
+            others = self._other_splits(_listed_paths(covered), "upper", second, side)
+            if not others.is_empty:
+                lacking = boolean.complement(project(others, "upper"))
+                second = compose(lacking, second) if side == "upper" else compose(second, lacking)
+        return boolean.prefer(first, second, side)
 
     def stages(self, stages: Sequence[AnyStage]) -> list[AnyStage | ArcTable]:
         """Of a composition. A finite stage that gives the words keeps its splits, for the rules below it to see."""

@@ -10,11 +10,13 @@ from fstlang.fst.algebra.delay import UnboundedDelay, difference_with_delay, int
 from fstlang.fst.algebra.directions import in_each_direction
 from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.optimization import remove_epsilons
-from fstlang.fst.algebra.rational import union, unweighted
+from fstlang.fst.algebra.rational import union, union_unoptimized, unweighted
 from fstlang.fst.algebra.relations import compose, project, require_acceptor
 from fstlang.fst.alphabet import harmonize
 from fstlang.fst.atoms import ANYTHING, NOTHING
 from fstlang.fst.table import ArcTable, Side
+
+LARGE_REST = 1_000_000  # states and arcs
 
 
 def is_letter_to_letter(table: ArcTable) -> bool:
@@ -87,4 +89,6 @@ def complement(language: ArcTable) -> ArcTable:
 def prefer(first: ArcTable, second: ArcTable, side: Side = "upper") -> ArcTable:
     """Priority union: all of `first`, and `second` for the strings on that side that `first` lacks."""
     lacking = complement(strings_of(first, side))
-    return union(first, compose(lacking, second) if side == "upper" else compose(second, lacking))
+    rest = compose(lacking, second) if side == "upper" else compose(second, lacking)
+    # A guesser behind a large lexicon has an arc for every letter at every state, and shares none with the lexicon.
+    return union_unoptimized([first, rest]) if rest.is_open and rest.size > LARGE_REST else union(first, rest)
