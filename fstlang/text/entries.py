@@ -12,7 +12,7 @@ from fstlang.base.diagnostics import MoreResults
 from fstlang.base.symbols import GUESS_TAG, IDENTITY, UNKNOWN
 from fstlang.fst.algebra.directions import as_read_from
 from fstlang.fst.algebra.flags import eliminate_flags, flags_of
-from fstlang.fst.algebra.optimization import trim
+from fstlang.fst.algebra.optimization import backs_off, trim
 from fstlang.fst.algebra.rational import without_weights
 from fstlang.fst.algebra.relations import project
 from fstlang.fst.atoms import one_of
@@ -39,17 +39,22 @@ class Entries:
         self.reads: Side = reads
 
     @cached_property
+    def _are_none(self) -> bool:
+        """Rules that answer word by word list no words, and nor does a transliterator."""
+        return self.transducer.is_too_large or backs_off(self.transducer.table)
+
+    @cached_property
     def are_all(self) -> bool:
         """Whether the machine has no other paths."""
         machine = self.transducer
-        return not (machine.is_too_large or machine.table.is_open or GUESS_TAG in machine.table.label_of)
+        return not (self._are_none or machine.table.is_open or GUESS_TAG in machine.table.label_of)
 
     def _lookup_in(self, table: ArcTable) -> CaselessLookup:
         return CaselessLookup(table, self.reads, self.transducer.word_letters, lenient=self._lenient)
 
     @cached_property
     def lookup(self) -> CaselessLookup:
-        if self.transducer.is_too_large:
+        if self._are_none:
             return self._lookup_in(one_of([]))
         table = self.transducer.table
         if not self.are_all:
@@ -81,7 +86,7 @@ class Entries:
         if others := [result for result in listed if result[0] not in texts]:
             sure = [result for result in exact if not result[0].endswith(GUESS_TAG)]
             return sorted(sure + others, key=lambda result: result[1])[:best]
-        return exact or ([] if self.transducer.is_too_large else self._of_all_paths.weighted(word, best))
+        return exact or ([] if self._are_none else self._of_all_paths.weighted(word, best))
 
     def acceptors(self) -> Iterator[CaselessLookup]:
         """Ever simpler machines that read the same entries, and write nothing of use."""

@@ -11,10 +11,12 @@ from fstlang.base.symbols import Flag
 from fstlang.fst.algebra.directions import as_read_from
 from fstlang.fst.algebra.flags import eliminate_flags
 from fstlang.fst.algebra.optimization import optimize, remove_epsilons
-from fstlang.fst.algebra.rational import without_weights
+from fstlang.fst.algebra.rational import repeat, without_weights
 from fstlang.fst.algebra.relations import project
+from fstlang.fst.atoms import one_of
 from fstlang.fst.lookup._rewriter import Rewriter
 from fstlang.fst.lookup._scanner import TooManyPaths
+from fstlang.fst.lookup.best_first import BestFirst
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.lookup.scanner import exact_scanner
 from fstlang.fst.lookup.word_by_word import WordByWord
@@ -41,7 +43,8 @@ class Rewriting:
             return self._as_one_match(text)
         try:
             with suppress(TooManyPaths):
-                return self._by_idle(text, by_acceptor=False)
+                if not isinstance(self._lookup, BestFirst):
+                    return self._by_idle(text, by_acceptor=False)
             return self._by_idle(text, by_acceptor=True)
         except TooManyPaths:
             raise limits.LimitError("the machine has too many paths to find its matches in this text") from None
@@ -62,12 +65,16 @@ class Rewriting:
     @cached_property
     def _reads_whole_texts(self) -> bool:
         """As rules and closures do. One span for such a match would say nothing."""
+        if isinstance(self._lookup, BestFirst):
+            return False
         return self._lookup.table.is_open_on(self._lookup.reads) or bool(self._lookup.texts("", 1))
 
     @cached_property
     def _acceptor(self) -> Lookup:
         """It has no loop that reads nothing, so it finds the matches where the machine has too many paths."""
         table, reads = self._lookup.table, self._lookup.reads
+        if isinstance(self._lookup, BestFirst):  # a back-off model reads any run of its letters
+            return Lookup(repeat(one_of(self._lookup.symbols_read()), 1, None), reads)
         read = project(eliminate_flags(as_read_from(without_weights(table), reads)), reads)
         return Lookup(optimize(remove_epsilons(read)), reads)
 

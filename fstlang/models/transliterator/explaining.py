@@ -37,7 +37,7 @@ def units_of(table: ArcTable, upper: str, lower: str) -> list[WeightedUnit]:
         done.add((state, up, down))
         arcs, final = leaving(state), float(table.finals[state])
         # Inside a unit there is no choice, not even that of backing off.
-        if (last.upper or last.lower) and (len(arcs) > 1 or final != NOT_FINAL or not any(arcs[0][:2])):
+        if (last.upper or last.lower) and (len(arcs) != 1 or final != NOT_FINAL or not any(arcs[0][:2])):
             units, last = [*units, last], WeightedUnit("", "", 0)
         is_end = (up, down) == (len(ups) - 1, len(downs) - 1) and final != NOT_FINAL
         for above, below, target, weight in arcs + [(EPSILON, EPSILON, -1, final)] * is_end:

@@ -158,3 +158,9 @@ def test_a_blend_scores_the_geometric_mean_of_both_readings():
         assert blend.score(word) == pytest.approx(
             0.75 * forwards.score(word) + 0.25 * backwards.score(word[::-1]), abs=1e-4
         )
+
+
+def test_running_text():
+    model = fstlang.load(RUSSIAN)
+    assert model.rewrite("жук, 2 дома!").text == "zhuk, 2 doma!"
+    assert [unit.analyses for unit in fstlang.parse_text(model, "zhuk, dom", 1)[0]] == [("жук",), (), ("дом",)]
