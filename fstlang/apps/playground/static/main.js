@@ -13,6 +13,7 @@ import { showAnswer, showChoices, showDrafts, showMenus, showProblems } from "./
 import { lastPartOf, pathOf } from "./places.js";
 
 const TYPING_PAUSE = 120;
+const VIEWS_OF_A_TREE = ["Chart", "Full chart", "Rules"]; // besides Tree, they light up the chosen one
 const PROMPTS = { transducer: "a word, an analysis, or  analysis -> word", speller: "a word or a sentence" };
 
 let menu = await ask("menu");
@@ -135,7 +136,7 @@ function onAnswer({ views, view, answer }) {
   $("result").classList.remove("stale");
   $("result").classList.add("drawing");
   showChoices($("views"), views, view, (view) => change({ view }));
-  showAnswer(answer, filesRead(), goTo, (tree) => change({ tree, view: view === "Forest" ? "Tree" : view }));
+  showAnswer(answer, filesRead(), goTo, (tree) => change({ tree, view: VIEWS_OF_A_TREE.includes(view) ? view : "Tree" }));
 }
 
 function onPicture({ view, picture }) {
