@@ -1,4 +1,7 @@
-"""A transliterator beside Phonetisaurus, on Dakshina's Hindi: python -m benchmarks.transliteration [dev|test]"""
+"""A transliterator beside Phonetisaurus, on Dakshina's Hindi: python -m benchmarks.transliteration [dev|test]
+
+It needs `pip install phonetisaurus`, which has programs for Linux only.
+"""
 
 import gzip
 import os
