@@ -23,6 +23,7 @@ from fstlang.models.transliterator.pairs import WordPair, symbols_of
 
 # Chosen on the development part of Dakshina's Hindi.
 LONG_UPPER_PENALTY, LONG_LOWER_PENALTY = 1.1, 1.6  # for each further symbol of a unit
+INSERTION_PENALTY = 1.4  # a unit that reads nothing can be tried everywhere, which slows the search
 BACKWARDS_SHARE = 0.35
 TRUST = (
     0.6  # the best result is right more often if n-grams keep only this much of what held-out words would leave them
@@ -65,6 +66,8 @@ def _prior(unit: PairUnit) -> float:
 
 
 def _penalty(unit: PairUnit) -> float:
+    if not unit.upper:
+        return INSERTION_PENALTY
     return LONG_UPPER_PENALTY ** len(unit.upper[1:]) * LONG_LOWER_PENALTY ** len(unit.lower[1:])
 
 

@@ -77,7 +77,7 @@ def test_best_first_search_agrees_with_plain_lookup(seed):
 def test_both_directions_and_the_other_commands(here):
     run("test", RUSSIAN), run("check", RUSSIAN), run("compile", RUSSIAN, "-o", "roman.fstc")
     assert run("parse", "roman.fstc", "--best", 1, stdin="shchuka\r\nq\n").stdout.split("\t")[1::2] == ["щука", "+?\n"]
-    assert "the best 100" in run("generate", "roman.fstc", "жук").stderr
+    assert "the best 100" in run("generate", "roman.fstc", "жук" * 5).stderr
     steps = fstlang.explain("roman.fstc", "жук").derivations[0].steps
     assert [(*step.before, *step.after) for step in steps] == [("ж", "zh"), ("у", "u"), ("к", "k"), ("#", "#")]
     [(_, weight)] = fstlang.load("roman.fstc").generate_weighted("жук", 1)
