@@ -1,6 +1,8 @@
 """Checks of the arguments that the methods of all models share."""
 
+import sys
 from collections.abc import Iterable
+from operator import index
 from types import UnionType
 from typing import TypeVar
 
@@ -26,3 +28,11 @@ def several(inputs: Iterable[Input]) -> Iterable[Input]:
 def check_best(best: int | None) -> None:
     if best is not None and best < 1:
         raise ValueError("best must be 1 or more")
+
+
+def kernel_best(best: int | None) -> int | None:
+    """Checked, and no larger than a kernel can take."""
+    if best is None:
+        return None
+    check_best(index(best))
+    return min(best, sys.maxsize)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 import networkx as nx
 
-from fstlang.base.arguments import check_best, check_text
+from fstlang.base.arguments import check_text, kernel_best
 from fstlang.base.diagnostics import FstlangError
 from fstlang.base.grids import Paradigm
 from fstlang.base.host import host
@@ -36,13 +36,6 @@ if TYPE_CHECKING:
     MultiDiGraph = nx.MultiDiGraph[int]
 else:
     MultiDiGraph = nx.MultiDiGraph
-
-
-def _best(best: int | None) -> int | None:
-    if best is None:
-        return None
-    check_best(index(best))
-    return min(best, sys.maxsize)
 
 
 def _any_symbol(_symbol: str) -> bool:
@@ -140,27 +133,27 @@ class Machine(Loadable, MultiDiGraph):
 
     def parse(self, word: str, best: int | None = None) -> list[str]:
         """Every analysis of a word, best first; or only the `best` few."""
-        return self.transducer.parser.texts(word, _best(best))
+        return self.transducer.parser.texts(word, kernel_best(best))
 
     def generate(self, analysis: str, best: int | None = None) -> list[str]:
         """Every word for an analysis, best first; or only the `best` few."""
-        return self.transducer.generator.texts(analysis, _best(best))
+        return self.transducer.generator.texts(analysis, kernel_best(best))
 
     def parse_many(self, words: Iterable[str], best: int | None = None) -> list[list[str]]:
         """The analyses of each word, in order. Long input uses all cores."""
-        return self.transducer.parser.texts_of_many(words, _best(best))
+        return self.transducer.parser.texts_of_many(words, kernel_best(best))
 
     def generate_many(self, analyses: Iterable[str], best: int | None = None) -> list[list[str]]:
         """The words for each analysis, in order. Long input uses all cores."""
-        return self.transducer.generator.texts_of_many(analyses, _best(best))
+        return self.transducer.generator.texts_of_many(analyses, kernel_best(best))
 
     def parse_weighted(self, word: str, best: int | None = None) -> list[tuple[str, float]]:
         """As `parse`, with the weight of each analysis."""
-        return self.transducer.parser.weighted(word, _best(best))
+        return self.transducer.parser.weighted(word, kernel_best(best))
 
     def generate_weighted(self, analysis: str, best: int | None = None) -> list[tuple[str, float]]:
         """As `generate`, with the weight of each word."""
-        return self.transducer.generator.weighted(analysis, _best(best))
+        return self.transducer.generator.weighted(analysis, kernel_best(best))
 
     def rewrite(self, text: str, *, inverse: bool = False, words: bool = False) -> Rewritten:
         """The text with each leftmost longest match of the upper side replaced by its best result.
@@ -176,12 +169,12 @@ class Machine(Loadable, MultiDiGraph):
 
     def gloss(self, word: str, best: int | None = None) -> list[Gloss]:
         """Each analysis of a word with its morphs and their glosses. Homonyms with one analysis have one each."""
-        return self._glosser.glosses(word, self.transducer.parser.weighted(word, _best(best)))
+        return self._glosser.glosses(word, self.transducer.parser.weighted(word, kernel_best(best)))
 
     def interlinear(self, text: str, best: int | None = None) -> Interlinear:
         """Running text with each word glossed. Print the result, display it, or ask for its `latex()`."""
         check_text("text", text)
-        return self._glosser.interlinear(text, _best(best))
+        return self._glosser.interlinear(text, kernel_best(best))
 
     def paradigm(self, lemma: str, limit: int = 500) -> Paradigm:
         """The forms of a lemma, as tables. Tags after the lemma narrow it down."""

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from fstlang.base.arguments import check_best, check_type
+from fstlang.base.arguments import check_type, kernel_best
 from fstlang.base.files import shipped_grammars
 from fstlang.base.host import host
 from fstlang.fst.transducer import Transducer
@@ -52,7 +52,7 @@ def tokenizer_for(morphology: Transducer) -> MorphologyTokenizer:
 
 def parse_text(machine: "Machine", text: str, best: int | None = None, *, wrapped: bool = False) -> list[list[Unit]]:
     """The sentences of a text, cut into the machine's own entries, each with its offsets and its analyses."""
-    check_best(best)
+    best = kernel_best(best)
     tokenizer = tokenizer_for(transducer_of(machine))
     analyses = cache(lambda word: tuple([analysis for analysis, _ in tokenizer.entries.weighted(word, best)]))
     return [[Unit(*t, analyses(t.text)) for t in tokens] for tokens in tokenizer.sentences(text, wrapped=wrapped)]

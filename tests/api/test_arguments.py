@@ -68,10 +68,10 @@ def right_value(method, name, text):
     values = dict.fromkeys(["word", "text", "sentence", "analysis", "upper", "source", "target"], text)
     values |= dict.fromkeys(["typed", "intended", "lemma", "ngram"], text)
     values |= {key: [text] for key in ("words", "analyses", "sentences", "texts", "lines")}
-    values |= dict.fromkeys(["model", "other", "pattern"], subjects()["Machine"][0])
+    values |= dict.fromkeys(["model", "machine", "other", "pattern"], subjects()["Machine"][0])
     values |= {"count": 1, "order": 2, "least": 1, "path": "a.dot", "side": "upper", "nonterminal": "S", "graph": graph}
     values |= {"combine": lambda *_: 0, "leaf": lambda *_: 0, "grammar": subjects()["Grammar"][0]}
-    values |= {"to": "dfa", "number": 1}
+    values |= {"to": "dfa", "number": 1, "stream": "a", "items": [1, 2, 3], "columns": ["xpos"]}
     values |= {"parts": [subjects()["Counts"][0]], "chunk": subjects()["Chunked"][0].chunks[0]}
     return special.get((name, method), values.get(name, inspect.Parameter.empty))
 
@@ -81,6 +81,7 @@ def methods_of(subject):
         is_listed = f"`{name}(" in PAGE and not any(
             isinstance(subject, base) and hasattr(base, name) for base in (nx.MultiDiGraph, tuple)
         )
+        is_listed &= name != "of" or isinstance(subject, fstlang.Machine)  # the page lists only that one
         is_operator = name in ("__contains__", "__getitem__", "__add__") and not isinstance(subject, nx.Graph | tuple)
         if (is_listed or is_operator) and inspect.isroutine(method := getattr(subject, name)):
             yield name, method

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from fstlang.base.arguments import check_best, check_text
+from fstlang.base.arguments import check_text, kernel_best
 from fstlang.fst.transducer import Transducer
 from fstlang.text.shipped import transducer_of
 from fstlang.text.streams.apertium import analyser, generator
@@ -31,7 +31,7 @@ def parse_stream(
     machine: "Machine", stream: str, best: int | None = None, *, restore_case: bool = False, weights: bool = False
 ) -> str:
     """Analyse Apertium's stream, as `lt-proc -w` does."""
-    check_best(best)
+    best = kernel_best(best)
     stage = _analyser(transducer_of(machine), best, restore_case=restore_case, weights=weights)
     return _passed(stage, stream, is_parsing=True)
 
@@ -40,7 +40,7 @@ def generate_stream(
     machine: "Machine", stream: str, best: int | None = None, *, marks: bool = True, keep_tags: bool = False
 ) -> str:
     """Turn the units of Apertium's stream into words, as `lt-proc -g` does."""
-    check_best(best)
+    best = kernel_best(best)
     return _passed(_generator(transducer_of(machine), best, marks=marks, keep_tags=keep_tags), stream)
 
 
