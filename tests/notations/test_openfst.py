@@ -78,7 +78,7 @@ def test_our_exports_read_back(table):
         assert relation(back.table, 2) == relation(table, 2)
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.pynini] * ("-" in name)) for name in FORMATS])
 def test_the_tools_and_pynini_read_our_exports(here, name):
     machine = Machine.of(LISTED)
     fstlang.export(machine, "a.fst", format=name)
@@ -92,6 +92,7 @@ def test_the_tools_and_pynini_read_our_exports(here, name):
 
 @pytest.mark.parametrize("tokens", ["byte", "utf8"])
 @pytest.mark.parametrize("words", [["café", "ü°", "¿é"], ["é"], ["咖啡", "я", "😀"], ["plain"]])
+@pytest.mark.pynini
 def test_bytes_and_code_points_are_told_apart(here, tokens, words):
     pynini = need_module("pynini")
     with pynini.default_token_type(tokens):
@@ -101,6 +102,7 @@ def test_bytes_and_code_points_are_told_apart(here, tokens, words):
     assert [machine.generate(word) for word in words] == [[word.upper() + "[BOS]"] for word in words]
 
 
+@pytest.mark.pynini
 def test_a_rule_over_all_bytes(here):
     pynini = need_module("pynini")
     anything = pynini.union(*(f"[{byte}]" for byte in range(1, 256))).closure()
@@ -119,6 +121,7 @@ def test_a_rule_over_all_bytes(here):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.pynini
 def test_real_normalisers_have_the_best_weights_of_pynini(language):
     pynini = need_module("pynini")
     with gzip.open(data("corpora", "ud-ewt", "dev.conllu.gz"), "rt") as corpus:
