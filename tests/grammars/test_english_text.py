@@ -30,6 +30,10 @@ def tagger():
         "There/EX are/VBP 70/CD children/NNS there/RB",
         "I/PRP thought/VBD that/IN your/PRP$ flight/NN was/VBD earlier/JJR",
         "The/DT dog/NN that/WDT barked/VBD has/VBZ gone/VBN",
+        "We/PRP found/VBD the/DT book/NN that/WDT John/NNP wrote/VBD ./.",
+        "The/DT book/NN that/WDT the/DT teacher/NN has/VBZ recommended/VBN is/VBZ long/JJ",
+        "I/PRP told/VBD the/DT man/NN that/IN John/NNP left/VBD",
+        "I/PRP heard/VBD the/DT news/NN that/IN she/PRP left/VBD",
         "John/NNP 's/POS cat/NN ca/MD n't/RB swim/VB",
         "The/DT zoodles/NNS were/VBD blorfing/VBG frabjously/RB",
     ],
@@ -93,3 +97,57 @@ def test_one_command_gives_tags_names_and_a_tree():
     shown = run("annotate", "--format", "text", text).stdout
     assert "[LOC New Delhi]" in shown
     assert "pieces, joined" in shown
+
+
+# Each gives the root, and then some words with their relations and heads.
+TREES = {
+    "Maria joined Siemens on 3 March 2021.": "joined 3/obl/joined March/nmod:unmarked/3 2021/nmod:unmarked/3",
+    "She left on 3rd March 2021.": "left 3rd/obl/left March/nmod:unmarked/3rd",
+    "She left on the 3rd of March, 2021.": "left 3rd/obl/left March/nmod/3rd 2021/nmod:unmarked/March",
+    "She left on Friday, 3 Mar. 2021.": "left 3/obl/left Mar./nmod:unmarked/3",
+    "She left in March 2021.": "left March/obl/left 2021/nmod:unmarked/March",
+    "Did Prof. Chen visit London last Friday?": "visit Prof./nmod:desc/Chen London/obj/visit Friday/obl:unmarked/visit",
+    "John F. Kennedy visits Paris next May.": "visits F./flat/John Paris/obj/visits May/obl:unmarked/visits",
+    "Lt. Col. Smith met Gov. Rice.": "met Lt./nmod:desc/Smith Col./nmod:desc/Smith Gov./nmod:desc/Rice",
+    "We found the book that John wrote.": "found that/obj/wrote wrote/acl:relcl/book",
+    "The students' essays were marked by two tutors.": "marked essays/nsubj:pass/marked were/aux:pass/marked",
+    "Will it be done?": "done it/nsubj:pass/done",
+    "The man who has been seen left.": "left who/nsubj:pass/seen man/nsubj/left",
+    "She has marked them.": "marked She/nsubj/marked",
+    **{
+        f"{title} Chen visited London.": f"visited {title}/nmod:desc/Chen Chen/nsubj/visited"
+        for title in ("Prof.", "Prof", "Sen.", "Rev.", "Capt.", "St.", "Senator")
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def grammar():
+    return fstlang.load("sentences")
+
+
+@pytest.fixture(scope="module")
+def annotated():
+    printed = run("annotate", "--format", "json", stdin="\n\n".join(TREES)).stdout
+    return dict(zip(TREES, map(json.loads, printed.splitlines()), strict=True))
+
+
+@pytest.mark.parametrize("sentence", TREES)
+def test_trees_with_and_without_the_tagger(grammar, annotated, sentence):
+    words = grammar.dependencies(sentence)
+    assert words.pieces == annotated[sentence]["joined_pieces"] == 0
+    assert [word.head for word in words] == [token["head"] for token in annotated[sentence]["tokens"]]
+    root, *arcs = TREES[sentence].split()
+    assert [word.word for word in words if not word.head] == [root]
+    assert set(arcs) <= {f"{word.word}/{word.relation}/{words[word.head - 1].word}" for word in words}
+
+
+def test_the_grammar_keeps_the_tokenizers_abbreviations(grammar):
+    text = "Ask Prof. J. Chen of Acme Inc. on Tues. or in Jan. about cats vs. dogs, e.g. at 3 p.m. today."
+    assert grammar.words(text) == [token.text for token in fstlang.tokenize(text)]
+
+
+def test_a_name_is_not_parsed_as_a_verb(tagger, grammar):
+    assert tagger.tag("They help March")[-1] == ("March", "PROPN")
+    assert any("(V March)" in str(tree) for tree in grammar.parse("They help March"))
+    assert not any("(V March)" in str(tree) for tree in tagger.parse(grammar, "They help March"))

@@ -48,7 +48,14 @@ class Guide:
         lemmatizer = self.tagger.profile.lemmatizer
         shares = {r.analysis: lemmatizer.fit(r, reading.tag) for r in lemmatizer.fitting(word, reading.tag)}
         fitting = {reading.analysis, *(text for text, fit in shares.items() if fit >= NEARLY * max(shares.values()))}
-        chosen = [analysis for analysis in vocabulary.words.analyses(word) if analysis.text in fitting]
+        analyses = vocabulary.words.analyses(word)
+        chosen = [analysis for analysis in analyses if analysis.text in fitting]
+        if morphology := lemmatizer.morphology:
+            # The tagger has no say on tags that it lacks. Where the grammar lacks its choice, the lemma still tells.
+            tag_set = morphology.tag_set
+            lemma = tag_set.analysis(reading.analysis).lemma
+            alike = [analysis for analysis in analyses if analysis.lemma == lemma]
+            chosen += [a for a in alike if not chosen or all(tag not in tag_set.declared for tag in a.tags)]
         terminals = [t for t in vocabulary.known_as(word) if t.kind == "text" or any(is_in_class(a, t) for a in chosen)]
         return {
             tables.labels[symbol] for symbol in tables.symbols_of(dict.fromkeys(terminals, 1.0))
