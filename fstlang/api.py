@@ -280,22 +280,25 @@ def draw(
     write_picture(picture, Path(path))
 
 
-def steps(model: Machine | Model | StrPath, to: str, *, eliminate: Sequence[str] = ()) -> Construction:
+def steps(
+    model: Machine | Model | StrPath, to: str, *, eliminate: Sequence[str] = (), start: str = "nfa"
+) -> Construction:
     """A textbook's construction, step by step: `to` is nfa, dfa, minimal, regex, product or cnf.
 
     It starts from the machine as it was written, if that came from `load` or `compile`. Print it, or display it.
-    For regex, the states in `eliminate` go first.
+    For regex, `start` is nfa, dfa or minimal, and the states in `eliminate` go first.
     """
     from fstlang.loading.rebuilding import rebuild_if_known, typed_builds
     from fstlang.models.steps import construction_of
 
     check_text("to", to)
+    check_text("start", start)
     check_type("eliminate", eliminate, list | tuple, "a list of the names of states")
     chosen = _model_of(load(model) if isinstance(model, str | os.PathLike) else model)
     sources, build = _origins[chosen].sources if chosen in _origins else typed_builds.get(chosen), None
     if sources and isinstance(chosen, Transducer):
         build = rebuild_if_known(*sources) if isinstance(sources, Sources) else sources()
-    construction = construction_of(chosen, build, to, list(map(str, eliminate)))
+    construction = construction_of(chosen, build, to, list(map(str, eliminate)), start)
     return replace(construction, result=public_face(construction.result))
 
 

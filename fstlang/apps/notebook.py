@@ -73,6 +73,7 @@ class Magics:
     @magic_arguments.magic_arguments("steps")
     @magic_arguments.argument("name", nargs="?", help="a definition, if not the one that was declared last")
     @magic_arguments.argument("--to", required=True, choices=GOALS, help="what to construct")
+    @magic_arguments.argument("--from", dest="start", default="nfa", choices=GOALS[:3], help="where regex starts")
     def steps(self, line: str) -> Construction:
         """A textbook's construction, step by step."""
         options = magic_arguments.parse_argstring(self.steps, line)
@@ -80,7 +81,7 @@ class Magics:
             name = options.name or self.pad.model.name
             if name not in self.bound:
                 raise FstlangError(f"no cell has declared {name}", hint=did_you_mean(name, self.bound, ""))
-            return steps(self.bound[name], options.to)
+            return steps(self.bound[name], options.to, start=options.start)
 
     def _bind(self) -> None:
         """All of them anew, since an earlier definition may be built on one that has changed."""

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cached_property
 
 from fstlang.base.diagnostics import Report, Span, did_you_mean
 from fstlang.base.symbols import FLAG, INVISIBLE, Inventory, is_mark
 from fstlang.language import syntax
 from fstlang.language.entries import QUOTED
+from fstlang.language.slips import EMPTY_STRING_HINT
 from fstlang.text.analysis import TagSet
 
 # Once a grammar declares a symbol of one of these shapes, other text of that shape is taken for a slip.
@@ -21,6 +23,13 @@ _OTHER_EMPTIES = {
     "ε": r"[α-δζ-ω]",
     "Ø": r"[øæåÆÅ]",
     **dict.fromkeys(["%0", "@0@", "<eps>", "@_EPSILON_SYMBOL_@"], r"(?!)"),
+}
+_OTHER_GREEK = re.compile(r"(?!ε)[\u0370-\u03ff\u1f00-\u1fff]")
+_BARE_SIGN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]])*\]|([ε∅])")
+# What a textbook means by each sign, and how a pattern says that.
+_TEXTBOOK_SIGNS = {
+    "ε": ("the empty string", "leave it out, as in (|a) or a?"),
+    "∅": ("the empty language", "leave out the choice that holds it"),
 }
 
 
@@ -43,6 +52,9 @@ class SymbolCheck:
                 if isinstance(node, syntax.Text) and not node.is_plain:
                     self._check(node.text, node.span)
                     self._check_visible(node.text, node.span)
+                    self._check_quoted_epsilon(node)
+                elif isinstance(node, syntax.Pattern):
+                    self._check_textbook_signs(node)
                 elif isinstance(node, syntax.LetterClass) and "-" not in node.span.text:
                     for letter in node.letters:
                         self._check_start(letter, node.span)
@@ -94,6 +106,37 @@ class SymbolCheck:
                     hint = f'write ∅ for nothing; if it is meant, put it in quotes: "{sign}"'
                     message = f"this {sign} is text here, not the empty string"
                     self.report.warn(message, place.narrowed_to(sign), hint, "empty string as text")
+
+    @cached_property
+    def _writes_greek(self) -> bool:
+        """Comments and names do not count, since a textbook's have Σ and δ."""
+        roots = (root for part in self.module.with_imports() for root in part.definitions)
+        for node in (node for root in roots for node in root.walk()):
+            if isinstance(node, syntax.Entries) and _OTHER_GREEK.search("".join([*node.uppers, *(node.lowers or ())])):
+                return True
+            if isinstance(node, syntax.Text | syntax.Pattern | syntax.LetterClass) and _OTHER_GREEK.search(
+                node.span.text
+            ):
+                return True
+        return False
+
+    def _check_quoted_epsilon(self, node: syntax.Text) -> None:
+        if node.span.text == '"ε"' and "ε" not in self.inventory.symbols and not self._writes_greek:
+            hint = f'{EMPTY_STRING_HINT}; if the letter is meant, write "\\u03b5"'
+            self.report.warn("this ε is a letter here, not the empty string", node.span, hint, "empty string as text")
+
+    def _check_textbook_signs(self, node: syntax.Pattern) -> None:
+        """One that is escaped, in a class or among Greek letters is meant."""
+        if _OTHER_GREEK.search(node.pattern):
+            return
+        bare = {match[1]: match.start() for match in reversed(list(_BARE_SIGN.finditer(node.span.text))) if match[1]}
+        for sign, at in sorted(bare.items()):
+            is_greek = sign == "ε" and not re.search("[A-Za-z]", node.pattern) and self._writes_greek
+            if not is_greek and sign not in self.inventory.symbols:
+                meaning, mend = _TEXTBOOK_SIGNS[sign]
+                place = node.span.source.span(node.span.start + at, node.span.start + at + 1)
+                hint = f"{mend}; if the letter is meant, write [{sign}]"
+                self.report.warn(f"this {sign} is a letter here, not {meaning}", place, hint, "empty string as text")
 
     def _check_visible(self, text: str, span: Span) -> None:
         """One that stands alone, is declared or is written as an escape is meant."""

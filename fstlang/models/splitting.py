@@ -17,7 +17,9 @@ Item = TypeVar("Item")
 _SCHEMAS = (columns.SCHEMA, COUNTS, MISTAKES)
 
 
-def parts_of(items: Sequence[Item], shares: Sequence[float], seed: int) -> list[list[Item]]:
+def parts_of(
+    items: Sequence[Item], shares: Sequence[float], seed: int, hint: str = "give more data"
+) -> list[list[Item]]:
     """What is left, and then a part for each share, cut from the front of a shuffle. Each keeps the items' order."""
     places, parts = list(range(len(items))), []
     random.Random(seed).shuffle(places)
@@ -25,7 +27,8 @@ def parts_of(items: Sequence[Item], shares: Sequence[float], seed: int) -> list[
         parts.append(places[:size])
         places = places[size:]
     if not places:
-        raise FstlangError(f"of {len(items):,} items, none would be left for training", hint="give more data")
+        count = f"{len(items):,} item{'s' * (len(items) != 1)}"
+        raise FstlangError(f"of {count}, none would be left for training", hint=hint)
     return [[items[at] for at in sorted(part)] for part in (places, *parts)]
 
 
@@ -50,6 +53,17 @@ def units_of(source: Source, unit: str | None, has_header: bool) -> tuple[str, l
     if unit == "paragraphs" or (not unit and (len(paragraphs) > 1 or is_treebank(source))):
         return header, paragraphs
     return header, [line + "\n" for line in text.split("\n") if line.strip()]
+
+
+def hint_for_too_few(units: Sequence[str]) -> str:
+    """Running text has many sentences in a line, and a paragraph many lines."""
+    if any(unit.endswith("\n\n") and "\n" in unit.strip() for unit in units):
+        return "each paragraph is one item; give more data, or split by --unit lines"
+    if any(re.search(r"[.!?…。]\W*\s\w|[。！？]\w", unit) for unit in units):
+        return (
+            "each line is one item, however many sentences it has; put one on each line first, with `fstlang tokenize`"
+        )
+    return "give more data"
 
 
 def _trees(source: Source, start: int) -> list[str]:

@@ -11,7 +11,7 @@ from fstlang.language.syntax import Name
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.limits import MAX_STEP_RULES
 from fstlang.workbench.steps.construction import Construction
-from fstlang.workbench.steps.machines import TITLES, machine_steps, operands_of
+from fstlang.workbench.steps.machines import STARTS, TITLES, machine_steps, operands_of
 from fstlang.workbench.steps.thompson import Written
 
 GOALS = (*TITLES, "cnf")
@@ -48,18 +48,24 @@ def goals_of(model: Model, build: Build | None) -> list[str]:
     return [goal for goal in TITLES if goal != "product" or (written and operands_of(written))]
 
 
-def construction_of(model: Model, build: Build | None, to: str, eliminate: Sequence[str] = ()) -> Construction:
+def construction_of(
+    model: Model, build: Build | None, to: str, eliminate: Sequence[str] = (), start: str = "nfa"
+) -> Construction:
     """`build` has the machine as it was written. A grammar keeps its own rules, and needs none."""
     if to not in GOALS:
         raise ValueError(f"to must be one of {', '.join(GOALS)}, not {to!r}")
     if eliminate and to != "regex":
         raise ValueError("eliminate is only for regex")
+    if start not in STARTS:
+        raise ValueError(f"start must be one of {', '.join(STARTS)}, not {start!r}")
+    if start != "nfa" and to != "regex":
+        raise ValueError("start is only for regex")
     if to == "cnf" and isinstance(model, Grammar):
         from fstlang.models.grammar.cnf_steps import cnf_steps
 
         return cnf_steps(model)
     if to != "cnf" and isinstance(model, Transducer):
-        return machine_steps(model, _written(model, build), to, eliminate)
+        return machine_steps(model, _written(model, build), to, eliminate, start)
     needed, goals = Grammar.noun if to == "cnf" else Transducer.noun, ", ".join(goals_of(model, build))
     hint = f"for {model.name} there is: {goals}" if goals else ""
     raise FstlangError(f"the steps to {to} need {needed}, and {model.name} is {model.noun}", hint=hint)

@@ -5,7 +5,7 @@ import warnings
 from itertools import product
 
 from fstlang.base.decoding import source_of
-from fstlang.base.diagnostics import Diagnostic, FstlangError, Report, placed
+from fstlang.base.diagnostics import Diagnostic, FstlangError, Report, Source, placed
 from fstlang.base.files import Files
 from fstlang.base.settings import DEFAULT_SETTINGS
 from fstlang.base.symbols import Inventory
@@ -24,9 +24,13 @@ _ANCHOR_OR_QUOTED = re.compile(r"(\\[AZbB]|[$^])|\\.|\[\^?\]?(?:\\.|[^\]])*\]")
 _FLAGS = re.compile(r"(?:\(\?[a-z]+\))*")
 
 
+def expression_source(expression: str) -> Source:
+    return source_of("<expression>", "define Pattern = " + expression)
+
+
 def pattern_for(expression: str) -> tuple[TextSearch, list[Diagnostic]]:
     """With the compiler's warnings."""
-    source, report = source_of("<expression>", "define Pattern = " + expression), Report()
+    source, report = expression_source(expression), Report()
     definitions = parse_fstl(source, report, {}).definitions
     report.raise_errors()
     for node in (node for definition in definitions for node in definition.body.walk()):

@@ -246,3 +246,30 @@ def test_one_step_as_json():
     )
     assert [(step["number"], step["title"]) for step in shown["steps"]] == [(3, "(even,p)")]
     assert "they run from 1 to 10" in run("steps", EXAMPLE, "--to", "nfa", "--step", 11, status=1).stderr
+
+
+ENDING = 're"(a|b)*ab"'
+
+
+@pytest.mark.parametrize(("start", "state"), [("dfa", "C"), ("minimal", "A+C")])
+def test_elimination_goes_on_from_an_earlier_construction(start, state):
+    model = fstlang.compile(f"define Pattern = {ENDING}")
+    earlier, direct = fstlang.steps(model, start), fstlang.steps(model, "regex", start=start, eliminate=[state])
+    assert direct.steps[0].rows == [row[:3] for row in earlier.steps[-1].rows]
+    assert direct.steps[2].title == f"Eliminate {state}"
+    assert fstlang.compile(f"define M = {direct.result}").equivalent(model)
+    assert str(fstlang.steps(earlier.result, "regex", eliminate=[state])) == str(direct)
+    asked = ["steps", "-e", ENDING, "--to", "regex", "--eliminate", state]
+    assert run(*asked, "--from", start).stdout.strip() == str(direct)
+    assert f"--from {start}" in run(*asked, status=1).stderr
+
+
+def test_a_start_is_only_for_elimination():
+    assert "--from needs --to regex" in run("steps", EXAMPLE, "--to", "dfa", "--from", "dfa", status=2).stderr
+    with pytest.raises(ValueError, match="start must be one of"):
+        fstlang.steps(EXAMPLE, "regex", start="cnf")
+
+
+@pytest.mark.parametrize("given", [["(a|b)*ab"], [ENDING], ["-e", "(a|b)*ab"]])
+def test_an_expression_in_the_wrong_form_gets_a_hint(given):
+    assert f"write: -e '{ENDING}'" in run("steps", *given, "--to", "nfa", status=1).stderr

@@ -1,5 +1,6 @@
 """Pictures of grammars, trees, charts and forests."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from textwrap import wrap
@@ -7,7 +8,7 @@ from textwrap import wrap
 import pydot
 
 from fstlang.base import limits
-from fstlang.base.diagnostics import FstlangError, shortened
+from fstlang.base.diagnostics import FstlangError, FstlangWarning, shortened
 from fstlang.base.limits import MAX_DRAWN_LABELS
 from fstlang.fst.algebra.optimization import optimize
 from fstlang.fst.atoms import numbered
@@ -16,7 +17,7 @@ from fstlang.models.grammar import figures
 from fstlang.models.grammar.chart import Chart
 from fstlang.models.grammar.chart_entries import Details
 from fstlang.models.grammar.dependencies import Dependencies, figure_of
-from fstlang.models.grammar.failure import failure_of
+from fstlang.models.grammar.failure import Failure, failure_of, unknown_words_of
 from fstlang.models.grammar.grammar import Grammar
 from fstlang.models.grammar.graphs import forest_graph
 from fstlang.models.grammar.limits import MAX_DRAWN_WORDS
@@ -40,7 +41,14 @@ def grammar_picture(grammar: Grammar, view: View) -> pydot.Dot:
         raise ValueError(f"{view.given[0]} needs a sentence")
     if view.sentence is None:
         return _network_picture(grammar.rules.rules)
-    return sentence_picture(grammar.chart(view.sentence), view)
+    picture = sentence_picture(chart := grammar.chart(view.sentence), view)
+    if not chart.accepted and (unknown := unknown_words_of(chart)):
+        warnings.warn(_no_parse(Failure(chart.words, unknown, None, [])), FstlangWarning, stacklevel=1)
+    return picture
+
+
+def _no_parse(failure: Failure) -> str:
+    return "the sentence has no parse: " + str(failure).replace("\n", "; ")
 
 
 def sentence_picture(chart: Chart, view: View) -> pydot.Dot:
@@ -56,8 +64,7 @@ def sentence_picture(chart: Chart, view: View) -> pydot.Dot:
             raise limits.too_large("words in the picture of a chart", MAX_DRAWN_WORDS, "try a shorter sentence")
         return figure_picture(chart.figure(view.tree, details))
     if failure := failure_of(chart):
-        cause = str(failure).replace("\n", "; ")
-        raise FstlangError(f"the sentence has no parse: {cause}", hint="--chart draws what was found")
+        raise FstlangError(_no_parse(failure), hint="--chart draws what was found")
     return _forest_picture(chart) if view.forest else tree_picture(chart.tree(1 if view.tree is None else view.tree))
 
 

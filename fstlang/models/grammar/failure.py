@@ -102,10 +102,8 @@ class Failure:
         return {**asdict(self), "pieces": [piece._asdict() for piece in self.pieces], "message": str(self)}
 
 
-def failure_of(chart: Chart) -> Failure | None:
-    """None if the sentence has a parse."""
-    if chart.accepted:
-        return None
+def unknown_words_of(chart: Chart) -> list[UnknownWord]:
+    """A word that is there twice is listed twice."""
     vocabulary = chart.parser.vocabulary
     unknown: list[UnknownWord] = []
     for at in vocabulary.unmatched(chart.words):
@@ -113,6 +111,14 @@ def failure_of(chart: Chart) -> Failure | None:
             word = chart.words[at]
             analyses = [analysis.text for analysis in vocabulary.words.analyses(word)] if vocabulary.words else []
             unknown.append(UnknownWord(at, word, analyses, "" if unknown else did_you_mean(word, vocabulary.listed)))
+    return unknown
+
+
+def failure_of(chart: Chart) -> Failure | None:
+    """None if the sentence has a parse."""
+    if chart.accepted:
+        return None
+    unknown = unknown_words_of(chart)
     may_disagree = not unknown and (chart.parser.tables is None or chart.forest.tables.has_features)
     failure = Failure(chart.words, unknown, _disagreement(chart) if may_disagree else None, chart.pieces())
     if chart[0, len(chart.words)]:

@@ -1,6 +1,6 @@
 """What a speller answers for a word or a text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fstlang.models.distance.alignment import align
@@ -28,6 +28,7 @@ class CorrectedText(NamedTuple):
     corrections: list[Correction]
     best: int
     is_explained: bool = False
+    why_kept: Sequence[str] = ()
 
     @property
     def output(self) -> str:
@@ -50,4 +51,5 @@ def correction_of(
 ) -> Suggestions | CorrectedText:
     if speller.is_lone_word(text.strip()):
         return Suggestions(text, speller.answers(text.strip(), best), is_explained)
-    return CorrectedText(text, speller.corrections(text, tokenized=tokenized), best, is_explained)
+    reasons = speller.why_kept(text, tokenized=tokenized) if is_explained else []
+    return CorrectedText(text, speller.corrections(text, tokenized=tokenized), best, is_explained, reasons)

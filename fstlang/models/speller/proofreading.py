@@ -4,7 +4,7 @@ Real-word errors are corrected as in Mays, Damerau and Mercer (1991), by Viterbi
 That takes O(words x candidates x the states in the beam).
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import exp, inf, log
@@ -106,6 +106,21 @@ class Proofreader:
                 if word != token.text:
                     found.append(Correction(*token, word, list(self._candidates(token.text))))
         return found
+
+    def why_kept(self, sentences: list[list[Token]], kept: Collection[Token]) -> Iterator[str]:
+        for tokens in self._rejoined(sentences):
+            for token, case in zip(tokens, _cases(tokens), strict=True):
+                if token in kept:
+                    yield f"{token.text} is unknown, but stays: {self._reason(token.text, case)}"
+
+    def _reason(self, word: str, case: str) -> str:
+        if not (candidates := self._candidates(word)):
+            return "no word is near it"
+        best, own = candidates[0], _as_new_word(word, case)
+        kind = "a name" if case == "name" else "a new word"
+        if best.probability > own:
+            return f"in this context it is likelier {kind} than a slip for {best.word}"
+        return f"it is likelier {kind} ({own:.3g}) than a slip for {best.word} ({best.probability:.3g})"
 
 
 def _as_new_word(word: str, case: str) -> float:

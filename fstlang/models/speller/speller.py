@@ -173,6 +173,12 @@ class Speller(Model):
         found = self._proofreader.corrections(self._sentences(text, tokenized))
         return self._outside_entries(text, found, tokenized)
 
+    def why_kept(self, text: str, *, tokenized: bool = False) -> list[str]:
+        """For each non-word that `correct` leaves in running text, the reason."""
+        changed = {correction.start for correction in self.corrections(text, tokenized=tokenized)}
+        kept = {token for token in self.non_words(text, tokenized=tokenized) if token.start not in changed}
+        return list(self._proofreader.why_kept(self._sentences(text, tokenized), kept)) if kept else []
+
     def correct(self, text: str, *, tokenized: bool = False) -> str:
         """The text with its mistakes corrected, and all else as it was. A word alone gets its best suggestion."""
         check_text("text", text)

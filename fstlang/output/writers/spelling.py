@@ -48,7 +48,9 @@ def suggestions_page(found: Suggestions, _out: Formatter) -> str:
 
 @writes("text")
 def corrected_text(found: CorrectedText, out: Formatter) -> str:
-    return "\n".join([printable(found.output) + "\n", *(suggestions_text(word, out) for word in found.suggestions())])
+    tables = [suggestions_text(word, out) for word in found.suggestions()]
+    reasons = "".join(printable(reason) + "\n" for reason in dict.fromkeys(found.why_kept))
+    return "\n".join(filter(None, [printable(found.output) + "\n", *tables, reasons]))
 
 
 @writes("tsv")
@@ -59,7 +61,8 @@ def corrected_tsv(found: CorrectedText, out: Formatter) -> str:
 @writes("json")
 def corrected_json(found: CorrectedText, _out: Formatter) -> str:
     changes = [{**c._asdict(), "candidates": _listed(c.candidates[: found.best])} for c in found.corrections]
-    return json_line({"input": found.text, "results": [{"output": found.output}], "corrections": changes})
+    facts = {"input": found.text, "results": [{"output": found.output}], "corrections": changes}
+    return json_line({**facts, "kept": list(found.why_kept)} if found.is_explained else facts)
 
 
 @writes("plain")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from fstlang.base.diagnostics import FstlangError, shortened
 from fstlang.fst.algebra.equivalence import equivalent
@@ -24,21 +25,46 @@ TITLES = {
     "regex": "state elimination",
     "product": "the product construction",
 }
+STARTS = ("nfa", "dfa", "minimal")
+_FROM_NFA = {"dfa": subsets, "minimal": partitions}
+
+# What a construction built keeps the names of its states in the next one.
+_results: WeakKeyDictionary[Transducer, Automaton] = WeakKeyDictionary()
 
 
-def machine_steps(model: Transducer, written: Written | None, to: str, eliminate: Sequence[str] = ()) -> Construction:
+def machine_steps(
+    model: Transducer, written: Written | None, to: str, eliminate: Sequence[str] = (), start: str = "nfa"
+) -> Construction:
     """Without its source, a construction starts from the compiled machine."""
     title = f"{model.name or 'The machine'}: {TITLES[to]}"
     if to == "product":
         steps, machine = _product_steps(model, written)
     else:
-        steps, machine = thompson(written) if written else ([], Automaton.compiled(model.table))
+        steps, machine = thompson(written) if written else ([], _results.get(model) or Automaton.compiled(model.table))
     if to == "regex":
-        return Construction(title, *elimination(machine, eliminate))
-    if to in ("dfa", "minimal"):
-        steps, machine = (subsets if to == "dfa" else partitions)(machine)
+        return Construction(title, *elimination(_started(machine, start, eliminate), eliminate))
+    if to in _FROM_NFA:
+        steps, machine = _FROM_NFA[to](machine)
     steps = steps or [whole("The NFA", machine, "There is no regular expression to construct it from.")]
-    return Construction(title, steps, Transducer(machine.table, model.name, model.declared))
+    _results[result := Transducer(machine.table, model.name, model.declared)] = machine
+    return Construction(title, steps, result)
+
+
+def _started(nfa: Automaton, start: str, wanted: Sequence[str]) -> Automaton:
+    """The machine of that start, unless the wanted states are those of another."""
+
+    def machine_of(name: str) -> Automaton:
+        return _FROM_NFA[name](nfa)[1] if name in _FROM_NFA else nfa
+
+    machine, others = machine_of(start), []
+    if missing := [name for name in wanted if name not in machine.names]:
+        for other in STARTS:
+            with suppress(FstlangError):  # it may have weights, or grow too large
+                others += [other] * set(wanted).issubset(machine_of(other).names)
+    if others:
+        hint = f'start from the machine that has it: --from {others[0]}, or in Python start="{others[0]}"'
+        raise FstlangError(f"there is no state {missing[0]}", hint=hint)
+    return machine
 
 
 def operands_of(written: Written) -> syntax.Operation | None:

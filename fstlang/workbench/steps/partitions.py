@@ -80,4 +80,4 @@ def partitions(machine: Automaton) -> tuple[list[Step], Automaton]:
     minimal = _merged(dfa, block_of)
     colours = Drawing(minimal, blocks={state: state for state in minimal.states})
     steps.append(Step("The minimal DFA", "Each block is one state.", minimal.rows(), colours))
-    return steps, minimal
+    return steps, minimal._replace(origin="that minimisation makes")

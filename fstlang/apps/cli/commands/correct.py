@@ -18,7 +18,7 @@ from fstlang.output.table import Formatter
 @options.model
 @options.inputs
 @options.best(SUGGESTED, MAX_SUGGESTIONS)
-@click.option("--explain", is_flag=True, help="Show each candidate's channel and prior, as a terminal does anyway.")
+@click.option("--explain", is_flag=True, help="Show each candidate's channel and prior, and why a non-word stays.")
 @click.option("--detect", is_flag=True, help="Only list the non-words, each with its line and column.")
 @options.tokenized
 @options.format_of(Suggestions, CorrectedText, NonWords)

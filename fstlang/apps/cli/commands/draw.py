@@ -66,6 +66,9 @@ def draw(
     bundle = model.bundle()
     chosen = model_in(bundle, [name for name, kind in sorted(KINDS.items()) if kind.offers(Kind.picture)])
     wanted = View(word, expand, sentence, chart, forest, dependencies, tree, splits, pointers, probabilities)
+    if sentence is not None and isinstance(chosen, Transducer):
+        hint = "a tree needs a grammar, such as `sentences` for English; a machine takes --word"
+        raise click.UsageError(f"--sentence is not for {chosen.noun}, such as {chosen.name}\nhint: {hint}")
     options.refuse(chosen, **{name: name not in kind_of(chosen).views for name in wanted.given})
     try:
         with showing_progress():

@@ -44,7 +44,7 @@ def split(
     \b
       fstlang split all.conllu --train train.conllu --test test.conllu --seed 1
     """
-    from fstlang.models.splitting import parts_of, units_of
+    from fstlang.models.splitting import hint_for_too_few, parts_of, units_of
 
     paths = {"train": train, "test": test, **({"dev": dev} if dev else {})}
     if share != share:  # NaN passes click's range
@@ -55,7 +55,7 @@ def split(
         raise FstlangError(f"{data} is a workbook", hint="save the sheet as CSV, and split that")
     heading, units = units_of(Files(source.encoding).read(data), unit, header)
     with placed(str(data)):
-        parts = parts_of(units, [share] * (len(paths) - 1), seed)
+        parts = parts_of(units, [share] * (len(paths) - 1), seed, hint_for_too_few(units[: len(paths)]))
     file_format = FileFormat(f"of {data.name}", (ending or ".txt", ".txt"))
     refuse_to_overwrite(paths.values())
     for path in paths.values():  # before any is written
