@@ -124,12 +124,14 @@ def test_padding_counts_where_the_machine_reads_it():
 MARKED_WORDS = ["किताब", "हिन्दी", "ẹ̀kọ́", nfd("ẹ̀kọ́"), "ɔ̃"]
 
 
-@pytest.mark.parametrize("word", MARKED_WORDS)
-def test_a_word_character_includes_its_marks(word):
+def test_a_word_character_includes_its_marks():
     letters, others = fstlang.compile(r'define A = re"\w+"'), fstlang.compile(r'define A = re"\W"')
-    assert letters.parse(word) == [nfc(word)]
-    assert [match.text for match in fstlang.search(letters, f"({word})")] == [word]
-    assert fstlang.search(others, word) == []
-    assert fstlang.compile(rf'define A = "{word}" & re"\b\w+\b"').parse(word) == [nfc(word)]
-    length = sum(unicodedata.category(character)[0] != "M" for character in word)
-    assert fstlang.compile(r'rules R { r: re"\w" -> "x" }').generate(word + "❤️") == ["x" * length + "❤️"]
+    listed = " | ".join(f'"{word}"' for word in MARKED_WORDS)
+    bounded = fstlang.compile(rf'define A = ({listed}) & re"\b\w+\b"')
+    rule = fstlang.compile(r'rules R { r: re"\w" -> "x" }')
+    for word in MARKED_WORDS:
+        assert letters.parse(word) == bounded.parse(word) == [nfc(word)]
+        assert [match.text for match in fstlang.search(letters, f"({word})")] == [word]
+        assert fstlang.search(others, word) == []
+        length = sum(unicodedata.category(character)[0] != "M" for character in word)
+        assert rule.generate(word + "❤️") == ["x" * length + "❤️"]
