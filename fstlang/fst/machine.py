@@ -155,13 +155,14 @@ class Machine(Loadable, MultiDiGraph):
         """As `generate`, with the weight of each word."""
         return self.transducer.generator.weighted(analysis, kernel_best(best))
 
-    def rewrite(self, text: str, *, inverse: bool = False, words: bool = False) -> Rewritten:
+    def rewrite(self, text: str, *, inverse: bool = False, words: bool | None = None) -> Rewritten:
         """The text with each leftmost longest match of the upper side replaced by its best result.
 
-        `inverse` matches the lower side. With `words`, no match begins or ends inside a word.
+        `inverse` matches the lower side. With `words`, no match begins or ends inside a word; by default the
+        machine decides.
         """
         check_text("text", text)
-        return self.transducer.rewriting("lower" if inverse else "upper", bool(words))(text)
+        return self.transducer.rewriting("lower" if inverse else "upper", None if words is None else bool(words))(text)
 
     @cached_property
     def _glosser(self) -> Glossing:

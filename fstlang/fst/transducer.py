@@ -84,10 +84,10 @@ class Transducer(Model):
         return Lookup(self.table, reads, unpads=True)
 
     @cached_property
-    def _rewritings(self) -> dict[tuple[Side, bool], Callable[[str], Rewritten]]:
+    def _rewritings(self) -> dict[tuple[Side, bool | None], Callable[[str], Rewritten]]:
         return {}
 
-    def rewriting(self, reads: Side, words: bool) -> Callable[[str], Rewritten]:
+    def rewriting(self, reads: Side, words: bool | None) -> Callable[[str], Rewritten]:
         if (reads, words) not in self._rewritings:
             from fstlang.fst.lookup.rewriting import Rewriting
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 
-from fstlang.base.diagnostics import FstlangError, Report, Source
+from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.base.limits import MAX_WEIGHED_ANALYSES
 from fstlang.fst.transducer import Transducer
 from fstlang.io import conllu
@@ -26,17 +27,19 @@ COUNTS = Schema(
 _NOTED = re.compile(r"(?:^|\|)Analysis=([^|]+)")
 
 Counts = dict[str, float]
+Place = Callable[[str], Span | str]
 
 
-def counts_in(source: Source, morphology: Transducer) -> Counts:
+def counts_in(source: Source, morphology: Transducer) -> tuple[Counts, Place | None]:
+    """With the place of each analysis, if the file lists counts. A corpus is expected to have unknown words."""
     tag_set = TagSet(morphology.long_symbols)
     is_treebank = source.name.lower().removesuffix(".gz").endswith(".conllu")
     if is_treebank or re.match(r"(?:\s*#.*\n)*\s*1(?:-\d+)?(?:\t[^\t\n]*){9}$", source.text, re.MULTILINE):
-        return _of_treebank(source, morphology, tag_set)
+        return _of_treebank(source, morphology, tag_set), None
     return _of_table(source, tag_set)
 
 
-def _of_table(source: Source, tag_set: TagSet) -> Counts:
+def _of_table(source: Source, tag_set: TagSet) -> tuple[Counts, Place | None]:
     """Without a column of counts each row counts once, so a corpus with a word and its analysis a line will do."""
     table, report = read_table(source, COUNTS).without_title(), Report()
     columns = {at: table.body.columns[at] for at in table.filled_columns()}
@@ -59,7 +62,11 @@ def _of_table(source: Source, tag_set: TagSet) -> Counts:
             counts[text] += number
     report.raise_errors()
     unit = max(min([1, *counts.values()]), 1e-30)  # so that shares rank as counts do
-    return {text: number / unit for text, number in counts.items()}
+
+    def place(text: str) -> Span | str:
+        return table.body.place(table.column(analysis).index(text))
+
+    return {text: number / unit for text, number in counts.items()}, None if count is None else place
 
 
 def _of_treebank(source: Source, morphology: Transducer, tag_set: TagSet) -> Counts:

@@ -61,6 +61,7 @@ class Compiler:
         self.files = files
         self.report = report
         self.evaluator = Evaluator(inventory_of(module), self.relation, _compile_two_level, memory, settings)
+        self.evaluator.report = report
         if memory:
             memory.begin(self.evaluator.inventory)
         self._relations: dict[Definition, Relation] = {}

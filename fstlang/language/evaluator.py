@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from fstlang.base import limits
-from fstlang.base.diagnostics import FstlangError, placed
+from fstlang.base.diagnostics import FstlangError, Report, placed
 from fstlang.base.settings import DEFAULT_SETTINGS, CompileSettings
 from fstlang.base.symbols import EDGE, Inventory
 from fstlang.fst import atoms
@@ -52,6 +52,7 @@ class Evaluator:
         self.value_of = value_of
         self.two_level = two_level
         self.top = Scope()
+        self.report: Report | None = None
         self._depth = 0
         self._calls: dict[tuple[Definition, tuple[Relation, ...]], Relation] = {}
         self._strings: dict[tuple[str, ...], ArcTable] = {}
@@ -191,7 +192,7 @@ class Evaluator:
         if node.operator is CROSS and (pair := self.spelling(node)):
             return atoms.string(*pair)
         value, table = partial(self.value, scope=scope), partial(self.table, scope=scope)
-        return node.operator.function(syntax.Arguments(node, value, table, self.inventory))
+        return node.operator.function(syntax.Arguments(node, value, table, self.inventory, self.report))
 
     def spelling(self, node: Node, depth: int = 3) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
         """The aligned sides of an expression that is just one pair of strings."""

@@ -55,7 +55,7 @@ def _weigh(given: Arguments) -> ArcTable:
 
     call = given.operation
     assert isinstance(call, Call)
-    return weigh(given.table(call.operands[0]), call.files[0], given.inventory)
+    return weigh(given.table(call.operands[0]), call.files[0], given.inventory, given.report)
 
 
 def _unresolved(_given: Arguments) -> NoReturn:

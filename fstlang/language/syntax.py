@@ -122,6 +122,7 @@ class Arguments(NamedTuple):
     value: Callable[[Node], Relation]
     table: Callable[[Node], ArcTable]
     inventory: Inventory
+    report: Report | None = None  # for warnings, unless this is done again only to look into it
 
 
 Role = Literal[

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from itertools import dropwhile, takewhile
 from math import exp, log
 
-from fstlang.base.diagnostics import FstlangError, Source
+from fstlang.base.diagnostics import FstlangError, Report, Source, shortened
 from fstlang.base.symbols import Inventory, is_reserved, is_tag
 from fstlang.fst.algebra.rational import concat, star, union, weighted
 from fstlang.fst.algebra.relations import compose
@@ -22,7 +22,7 @@ from fstlang.language.analysis_counts import counts_in
 Spelt = tuple[str, ...]
 
 
-def weigh(table: ArcTable, source: Source, inventory: Inventory) -> ArcTable:
+def weigh(table: ArcTable, source: Source, inventory: Inventory, report: Report | None) -> ArcTable:
     morphology = Transducer(table, declared=tuple(sorted(inventory.symbols)))
     tags = {symbol for symbol in used_symbols(table, ["upper"]) if is_tag(symbol) and not is_reserved(symbol)}
     analyses: dict[Spelt, float] = {}
@@ -32,18 +32,25 @@ def weigh(table: ArcTable, source: Source, inventory: Inventory) -> ArcTable:
     def lemma_of(symbols: Spelt) -> Spelt:
         return tuple(takewhile(lambda symbol: symbol not in tags, dropwhile(tags.__contains__, symbols)))
 
-    for text, count in counts_in(source, morphology).items():
+    (counts, place_of), lost = counts_in(source, morphology), {}
+    for text, count in counts.items():
         symbols = tuple(inventory.split(text))
         if morphology.generator.texts(text, 1):
             analyses[symbols] = count
             for tag in filter(tags.__contains__, symbols):
                 tag_counts[tag] += count
         elif not (tags.isdisjoint(symbols) and morphology.generator.may_begin(text)):  # or it is a bare lemma
+            lost[text] = count
             continue
         lemmas[lemma_of(symbols)] += count
     if not lemmas:
         hint = "give CoNLL-U with lemmas, or a table of the machine's analyses and their counts"
         raise FstlangError(f"{source.name} holds no analysis of this machine", hint=hint)
+    if lost and place_of and report:
+        worst, share = max(lost, key=lost.__getitem__), 100 * sum(lost.values()) / sum(counts.values())
+        which = f"and {len(lost) - 1:,} more are no analyses" if len(lost) > 1 else "is no analysis"
+        message = f"`{shortened(worst)}` {which} of this machine, so {share:.3g}% of the counts are passed over"
+        report.warn(message, place_of(worst), "spell each analysis as parse gives it")
 
     base, new_lemma = log(sum(analyses.values()) + 1), log(sum(lemmas.values()) + len(lemmas) + 1)
     lemma_costs = {lemma: new_lemma - log(count + 1) for lemma, count in lemmas.items()}

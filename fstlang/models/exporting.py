@@ -28,6 +28,8 @@ def exported(model: Model, output: Path | None, format_name: str | None, generat
         raise WrongFormat(f"{model.noun} exports to {', '.join(exports)}", "format")
     if output:
         refuse_to_overwrite([output])
+        if ending_of(output) == ".far" and isinstance(model, Transducer):
+            raise WrongFormat("archives are not written; export a .fst file, and pack it with farcreate", "output")
         try:
             check_ending(output, exports[format_name])
         except FstlangError as error:

@@ -141,3 +141,29 @@ def test_numbers_go_both_ways():
         spoken = numbers.rewrite(text).text
         assert not any(map(str.isdigit, spoken))
         assert numbers.rewrite(spoken, inverse=True).text == text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Cardinal", "52"),
+        ("Decimal", "5.2"),
+        ("Code", "007"),
+        ("Ordinal", "2nd"),
+        ("Date", "May 1"),
+        ("Decade", "1980s"),
+        ("Time", "9:05"),
+        ("Money", "$5"),
+        ("Percentage", "5%"),
+    ],
+)
+def test_each_kind_of_number_keeps_to_whole_words(name, text):
+    machine, inside = Machine.load("numbers", name=name), f"B{text}x"
+    assert machine.rewrite(text).text != text
+    assert machine.rewrite(inside).text == inside != machine.rewrite(inside, words=False).text
+
+
+def test_whole_words_can_be_turned_off():
+    both = Machine.load("numbers") | Machine.of({"ab": "x"})
+    assert [both.rewrite("cab B2", words=words).text for words in (None, True, False)] == ["cab B2"] * 2 + ["cx Btwo"]
+    assert [run("rewrite", "numbers", *given, "B2").stdout for given in ([], ["--no-words"])] == ["B2\n", "Btwo\n"]

@@ -27,7 +27,10 @@ SOURCE = WORDS + 'define W = weigh(Words, "data.txt")'
 
 def test_weights_are_smoothed_relative_frequencies_and_no_pair_is_lost(here):
     here("data.txt", "\ufeffsee+V+PAST,6\r\nsaw+N+SG,2\r\nunknown+N,5\r\n")
-    weighed = fstlang.compile(SOURCE)
+    with pytest.warns(
+        fstlang.FstlangWarning, match=r"(?s)data.txt:3.*`unknown\+N` is no analysis.* 38.5% of the counts"
+    ):
+        weighed = fstlang.compile(SOURCE)
     lemma, tag = {"see": 7 / 11, "saw": 3 / 11}, {"V": 7 / 22, "PAST": 7 / 22, "N": 3 / 22, "SG": 3 / 22}
     wanted = {
         "see+V+PAST": 6 + lemma["see"] * tag["V"] * tag["PAST"],

@@ -56,6 +56,7 @@ def test_the_log_semiring_is_refused(here, arc_type):
     tool("farcreate", "a.fst", "a.far")
     for name in ("a.fst", "a.far"):
         assert f"{name}: error: this machine is in the log semiring" in run("info", name, status=1).stderr
+        assert ("farextract" in run("info", name, status=1).stderr) == (name == "a.far")
     assert list(fstlang.load(here("b.fst", tool("fstmap", "--map_type=to_std", "a.fst"))).pairs()) == PAIRS
 
 
@@ -145,7 +146,7 @@ def test_real_normalisers_have_the_best_weights_of_pynini(language):
 def test_a_damaged_file_is_refused_or_read_but_never_crashes(name):
     saved = (Path(__file__).parents[1] / "robustness" / "seeds" / name).read_bytes()
     for at in range(4, len(saved)):
-        with pytest.raises(fstlang.FstlangError, match=name):
+        with pytest.raises(fstlang.FstlangError, match=f"{name}.*may be cut short"):
             binaries.machines_in(saved[:at], name)
         for byte in b"\0\x7f\xff":
             with suppress(fstlang.FstlangError), warnings.catch_warnings():
@@ -166,3 +167,34 @@ def test_a_machine_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_STATES", 2)
     with pytest.raises(fstlang.LimitError, match="limit of 2 states"):
         binaries.machines_in(saved, "a.fst")
+
+
+WHOLE = 'flag Match = words\ndefine A = set(Match = words) "one":"1"'
+
+
+@pytest.mark.parametrize("name", ["vector", "const", "att", "foma", "hfst", "hfstol"])
+def test_whole_words_survive_an_export(here, name):
+    path = "a.fst" if name in FORMATS else f"a.{name}"
+    fstlang.export(Machine.compile(WHOLE), path, format=name, generator=name.startswith("hfst"))
+    if name in FORMATS:
+        path = here("b.fst", tool("fstarcsort", path))
+    back = Machine.load(path)
+    assert "someone 1" in [back.rewrite("someone one", inverse=way).text for way in (False, True)]
+
+
+@pytest.mark.parametrize("name", ["vector-bytes", "const-utf8", "openfst", "lttoolbox"])
+def test_a_format_without_whole_words_says_so(here, name):
+    with pytest.warns(fstlang.FstlangWarning, match="--words"):
+        fstlang.export(Machine.compile(WHOLE), "out", format=name)
+
+
+@pytest.mark.parametrize("pairs", [{"°C": "degrés", "é": "e"}, {"a": "咖", "😀é": "é😀x", "±": "d", "°": "d", "": "ß"}])
+def test_bytes_come_back_aligned(here, pairs):
+    machine = Machine.of(pairs).weighted(1).repeat()
+    fstlang.export(machine, "a.fst", format="vector-bytes")
+    assert Machine.load("a.fst").equivalent(machine)
+
+
+def test_an_archive_is_left_to_farcreate(here):
+    with pytest.raises(ValueError, match="farcreate"):
+        fstlang.export(Machine.of("a"), "a.far")

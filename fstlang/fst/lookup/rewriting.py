@@ -17,19 +17,25 @@ from fstlang.fst.atoms import one_of
 from fstlang.fst.lookup._rewriter import Rewriter
 from fstlang.fst.lookup._scanner import TooManyPaths
 from fstlang.fst.lookup.best_first import BestFirst
+from fstlang.fst.lookup.folding import folds_capitals
 from fstlang.fst.lookup.lookup import Lookup
-from fstlang.fst.lookup.scanner import exact_scanner
+from fstlang.fst.lookup.scanner import CaselessLookup, exact_scanner
 from fstlang.fst.lookup.word_by_word import WordByWord
+from fstlang.fst.table import ArcTable
 
 WHOLE_WORDS = Flag("P", "Match", "words").symbol  # a grammar that sets it is rewritten as with `words`
 
 
-class Rewriting:
-    """With `words`, no match begins or ends inside a word. Threads may share it."""
+def keeps_to_words(table: ArcTable) -> bool:
+    return WHOLE_WORDS in table.label_of
 
-    def __init__(self, lookup: Lookup, words: bool) -> None:
+
+class Rewriting:
+    """With `words`, no match begins or ends inside a word. None leaves that to the machine. Threads may share it."""
+
+    def __init__(self, lookup: Lookup, words: bool | None) -> None:
         self._lookup = lookup
-        self._words = words or WHOLE_WORDS in lookup.table.label_of
+        self._words = keeps_to_words(lookup.table) if words is None else words
         self._idle: list[Rewriter] = []
         self._idle_by_acceptor: list[Rewriter] = []
 
@@ -74,7 +80,9 @@ class Rewriting:
         """It has no loop that reads nothing, so it finds the matches where the machine has too many paths."""
         table, reads = self._lookup.table, self._lookup.reads
         if isinstance(self._lookup, BestFirst):  # a back-off model reads any run of its letters
-            return Lookup(repeat(one_of(self._lookup.symbols_read()), 1, None), reads)
+            runs = repeat(one_of(self._lookup.symbols_read()), 1, None)
+            folds = folds_capitals(self._lookup)
+            return CaselessLookup(runs, reads, None, lenient=False) if folds else Lookup(runs, reads)
         read = project(eliminate_flags(as_read_from(without_weights(table), reads)), reads)
         return Lookup(optimize(remove_epsilons(read)), reads)
 

@@ -70,6 +70,7 @@ class MachineKind(Kind["Transducer"]):
     def export(self, model: Transducer, format_name: str) -> bytes:
         if format_name in self.directed_exports:
             return self._export_reading("lower", model, format_name)
+        _warn_of_whole_words(model, format_name)
         from fstlang.notations.machines import att, foma_binary, openfst
 
         if format_name in _OPENFST_BINARIES:
@@ -83,6 +84,7 @@ class MachineKind(Kind["Transducer"]):
     def _export_reading(self, side: Side, model: Transducer, format_name: str) -> bytes:
         from fstlang.notations.machines import hfst_binary, lttoolbox
 
+        _warn_of_whole_words(model, format_name)
         writers = {"hfst": hfst_binary.as_hfst, "hfstol": hfst_binary.as_hfstol, "lttoolbox": lttoolbox.as_lttoolbox}
         return writers[format_name](model, side)
 
@@ -91,3 +93,13 @@ class MachineKind(Kind["Transducer"]):
 
         analyses, words = model.parser.weighted(text), model.generator.weighted(text)
         return [BothDirections(text, analyses, words, model.parser.table.is_weighted)]
+
+
+def _warn_of_whole_words(model: Transducer, format_name: str) -> None:
+    """The other formats keep the flag that asks for them, or have a symbol table whose name can."""
+    from fstlang.fst.lookup.rewriting import keeps_to_words
+    from fstlang.notations.machines.runtimes import notice
+
+    is_lost = format_name in ("openfst", "lttoolbox") or format_name.endswith(("-bytes", "-utf8"))
+    if is_lost and keeps_to_words(model.table):
+        notice(f"the format {format_name} cannot say that only whole words match; rewrite with --words to keep that")

@@ -10,7 +10,7 @@ from fstlang.language.syntax import Block
 from fstlang.models.transliterator import limits
 from fstlang.models.transliterator.learning import learn
 from fstlang.models.transliterator.model import Transliterator
-from fstlang.models.transliterator.pairs import read_pairs
+from fstlang.models.transliterator.pairs import read_pairs, warn_of_spaces
 
 DEFAULT_ORDER, DEFAULT_UNIT = 8, 2
 
@@ -25,6 +25,7 @@ class TransliteratorNode(ModelNode):
     def compile(self, compiler: Compiler, name: str) -> Transliterator:
         sources = files_named(compiler, self.settings, "pairs")
         pairs = [pair for source in sources for pair in read_pairs(source, spaced=self.spaced)]
+        warn_of_spaces(pairs, self.settings.place("pairs"), compiler.report, spaced=self.spaced)
         with placed(self.settings.place("pairs")):
             return learn(name, pairs, self.order, self.longest_unit, spaced=self.spaced)
 

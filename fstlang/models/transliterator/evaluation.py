@@ -1,9 +1,11 @@
 """Measuring a transliterator, in both directions."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from fstlang.base.diagnostics import FstlangWarning
 from fstlang.base.files import Files
 from fstlang.base.progress import announce
 from fstlang.fst.lookup.lookup import Lookup
@@ -11,7 +13,7 @@ from fstlang.models.distance.alignment import distance
 from fstlang.models.evaluating import EvaluationOption, Evaluator, percent
 from fstlang.models.results import Tables, named_figures
 from fstlang.models.transliterator.model import Transliterator
-from fstlang.models.transliterator.pairs import read_pairs, symbols_of
+from fstlang.models.transliterator.pairs import WordPair, read_pairs, symbols_of
 
 
 def error_rates(lookup: Lookup, pairs: Iterable[tuple[str, str]], best: int, *, spaced: bool) -> dict[str, float]:
@@ -34,8 +36,22 @@ def error_rates(lookup: Lookup, pairs: Iterable[tuple[str, str]], best: int, *, 
     }
 
 
+def _seem_swapped(model: Transliterator, pairs: Sequence[WordPair]) -> bool:
+    """Whether far more of them have only known letters when they are read the other way round."""
+    uppers, lowers = (set(lookup.symbols_read()) for lookup in (model.generator, model.parser))
+    sides = [(set(symbols_of(upper)), set(symbols_of(lower))) for upper, lower, _ in pairs]
+    as_given = sum(first <= uppers and second <= lowers for first, second in sides)
+    return sum(first <= lowers and second <= uppers for first, second in sides) > 2 * as_given
+
+
 def _evaluate(model: Transliterator, data: Sequence[Path], files: Files, best: int) -> Tables:
-    pairs = [(upper, lower) for path in data for upper, lower, _ in read_pairs(files.read(path), spaced=model.spaced)]
+    pairs: list[tuple[str, str]] = []
+    for path in data:
+        listed = read_pairs(files.read(path), spaced=model.spaced)
+        if _seem_swapped(model, listed):
+            notice = f"the columns of {path} seem to be swapped; swap them, or head them lower and upper"
+            warnings.warn(notice, FstlangWarning, stacklevel=1)
+        pairs += [(upper, lower) for upper, lower, _ in listed]
     announce("transliterating")
     ways = {
         "generate": error_rates(model.generator, pairs, best, spaced=model.spaced),

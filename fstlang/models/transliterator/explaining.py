@@ -6,8 +6,12 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
+import numpy as np
+
 from fstlang.base.diagnostics import shortened
 from fstlang.base.symbols import EPSILON, nfc
+from fstlang.fst.lookup.folding import folds_capitals
+from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.table import NOT_FINAL, ArcTable
 from fstlang.models.transliterator.model import Transliterator
 from fstlang.models.transliterator.pairs import symbols_of
@@ -49,19 +53,37 @@ def units_of(table: ArcTable, upper: str, lower: str) -> list[WeightedUnit]:
     return []
 
 
+def _as_read(lookup: Lookup, text: str) -> str:
+    return nfc("".join(letter.lower() for letter in text.replace("İ", "i")) if folds_capitals(lookup) else text)
+
+
 def best_pairs(model: Transliterator, text: str, most: int) -> Iterator[tuple[str, str, float]]:
     """With the text on either side."""
     for lookup in (model.generator, model.parser):
-        given = nfc(lookup.form_found(text))
+        given = _as_read(lookup, lookup.form_found(text))
         for result, weight in lookup.weighted(text, most):
             yield (given, result, weight) if lookup.reads == "upper" else (result, given, weight)
 
 
+def _has_spaced_symbol(table: ArcTable, symbol: str) -> bool:
+    """Whether some path writes its letters between two spaces. Any unit may follow any, so every known symbol is."""
+    written, sources, reached = table.side("lower"), table.sources, np.ones(table.states, np.bool_)
+    for letter in symbols_of(f" {symbol} "):
+        while (silent := reached[sources] & (written == EPSILON) & ~reached[table.targets]).any():
+            reached[table.targets[silent]] = True
+        targets = table.targets[reached[sources] & (written == table.label_of.get(letter, -1))]
+        reached = np.bincount(targets, minlength=table.states) > 0
+    return bool(reached.any())
+
+
 def why_none(model: Transliterator, text: str) -> str:
-    known = max(
-        (lookup.symbols_read().keys() for lookup in (model.generator, model.parser)), key=lambda s: len(s & set(text))
-    )
-    unknown = next((symbol for symbol in symbols_of(nfc(text)) if symbol not in known), None)
+    lookup = max((model.generator, model.parser), key=lambda side: len(side.symbols_read().keys() & set(text)))
+    if model.spaced and lookup.reads == "lower":
+        lacking = (s for s in dict.fromkeys(nfc(text).split()) if not _has_spaced_symbol(model.table, s))
+    else:
+        known = lookup.symbols_read()
+        lacking = (symbol for symbol in symbols_of(_as_read(lookup, text)) if symbol not in known)
+    unknown = next(lacking, None)
     return f"no pair has `{unknown}` on that side" if unknown else "no units spell it"
 
 

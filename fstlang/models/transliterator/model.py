@@ -7,6 +7,7 @@ from typing import Self
 from fstlang.base.model import Facts, Record, require, stored_texts
 from fstlang.fst.algebra._backoff_chains import backoff_chains
 from fstlang.fst.lookup.best_first import BestFirst
+from fstlang.fst.lookup.folding import FoldingBestFirst
 from fstlang.fst.lookup.lookup import Lookup
 from fstlang.fst.table import ArcTable, Side
 from fstlang.fst.transducer import Transducer
@@ -21,7 +22,8 @@ class Transliterator(Transducer):
     notes: Mapping[str, int] = field(default_factory=dict, kw_only=True)
 
     def _lookup(self, reads: Side) -> Lookup:
-        return BestFirst(self.table, reads)
+        has_case = reads == "upper" or not self.spaced  # a phoneme's capital is another phoneme
+        return (FoldingBestFirst if has_case else BestFirst)(self.table, reads)
 
     def facts(self) -> Facts:
         return {**super().facts(), "kind": self.kind, **self.notes, "spaced": self.spaced}

@@ -1,9 +1,10 @@
 """Tables of pairs of words, and the symbols that their sides are made of."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from fstlang.base.diagnostics import FstlangError, Report, Source
+from fstlang.base.diagnostics import FstlangError, Report, Source, Span
 from fstlang.base.symbols import nfd
 from fstlang.io.sheets import SPACE, SheetDialect
 from fstlang.io.table_numbers import is_number
@@ -23,6 +24,8 @@ PAIRS = Schema(
     dialect=SheetDialect(";, "),
     needs=("upper", "lower"),
 )
+_SAY_SPACED = "give the transliterator the setting spaced = true"
+_SHORT_SYMBOLS = re.compile(r"\S{1,4}(?: +\S{1,4})+")
 _HANGUL = re.compile("[가-힣]+")
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 
@@ -42,8 +45,13 @@ def read_pairs(source: Source, *, spaced: bool) -> list[WordPair]:
     """With `spaced`, the file may be laid out as CMUdict is: `word(2) W ER D # note`."""
     table, report = read_table(source, PAIRS).without_title(), Report()
     filled = table.filled_columns()
-    if spaced and table.body.separator == SPACE:
-        rows = [list(filter(None, table.body.cells(row))) for row in range(len(table.body))]
+    is_by_spaces = table.body.separator == SPACE
+    rows = [list(filter(None, table.body.cells(row))) for row in range(len(table.body) if is_by_spaces else 0)]
+    long_rows = [at for at, row in enumerate(rows) if row[2:] and not is_number(row[2])]
+    if not (spaced or table.headings) and 2 * len(long_rows) > len(rows):
+        message = "most rows are a word and several symbols, as in a pronouncing dictionary"
+        raise FstlangError(message, table.body.place(long_rows[0]), _SAY_SPACED)
+    if spaced and is_by_spaces:
         uppers, lowers = [row[0] for row in rows], [" ".join(row[1:]).partition(" #")[0] for row in rows]
         numbers = [""] * len(rows)
     else:
@@ -72,3 +80,13 @@ def read_pairs(source: Source, *, spaced: bool) -> list[WordPair]:
     if not pairs:
         raise FstlangError("every count in this table is 0", source.name, PAIRS.hint)
     return pairs
+
+
+def warn_of_spaces(pairs: Sequence[WordPair], place: Span | str | None, report: Report, *, spaced: bool) -> None:
+    """A space that is learned as a letter may be left out or doubled, which gives symbols that do not exist."""
+    sides = [("upper", [pair.upper for pair in pairs], f"swap the columns, and {_SAY_SPACED}")]
+    sides += [("lower", [pair.lower for pair in pairs], _SAY_SPACED)]
+    for side, forms, hint in () if spaced else sides:
+        if sum(1 for form in forms if _SHORT_SYMBOLS.fullmatch(form)) >= 0.8 * len(forms):
+            message = f"nearly every {side} form is short symbols between spaces, but they are learned letter by letter"
+            report.warn(message, place, hint)

@@ -21,7 +21,14 @@ from fstlang.fst.table import ArcTable, Side
 from fstlang.fst.transducer import Transducer
 from fstlang.notations.machines._hfst import read_lookup_tables, write_lookup_tables
 from fstlang.notations.machines.foreign_arcs import HFST_EPSILONS, with_symbols_of_ours
-from fstlang.notations.machines.openfst_layout import Cursor, check_weights, machine_bytes, read_machine, with_places
+from fstlang.notations.machines.openfst_layout import (
+    Cursor,
+    SymbolTable,
+    check_weights,
+    machine_bytes,
+    read_machine,
+    with_places,
+)
 from fstlang.notations.machines.runtimes import for_lookup, has_silent_loop, notice, respelt_arcs
 
 MAGIC = b"HFST\0"
@@ -120,7 +127,7 @@ def as_hfst(model: Transducer, reads: Side) -> bytes:
     table, title = _for_hfst(model, reads, spells_letters=False)
     numbers = [0, 2, 1, *range(FIRST_SYMBOL, FIRST_SYMBOL + len(table.alphabet))]
     symbols = dict(zip(numbers, _spellings(table), strict=True))
-    return _header("TROPICAL_OPENFST", title) + machine_bytes(table, numbers, "vector", [symbols])
+    return _header("TROPICAL_OPENFST", title) + machine_bytes(table, numbers, "vector", [SymbolTable("", symbols)])
 
 
 def as_hfstol(model: Transducer, reads: Side) -> bytes:

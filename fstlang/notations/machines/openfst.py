@@ -7,6 +7,9 @@ import numpy as np
 
 from fstlang.base.diagnostics import FstlangError, placed, shortened
 from fstlang.base.symbols import BYTE_SYMBOLS, FIRST_SYMBOL, byte_symbols, encoded
+from fstlang.fst.algebra.rational import concat
+from fstlang.fst.atoms import string
+from fstlang.fst.lookup.rewriting import WHOLE_WORDS, keeps_to_words
 from fstlang.fst.table import NOT_FINAL, SIDES, Arc, ArcTable
 from fstlang.fst.transducer import Transducer
 from fstlang.notations.machines.att import for_openfst, openfst_names, unescaped
@@ -14,6 +17,7 @@ from fstlang.notations.machines.foreign_arcs import with_symbols_of_ours
 from fstlang.notations.machines.openfst_layout import (
     Cursor,
     Stored,
+    SymbolTable,
     check_weights,
     machine_bytes,
     read_members,
@@ -26,6 +30,7 @@ DECODING_STEPS = 300_000
 _GENERATED = 0xF0000  # Pynini and Thrax number their [symbols] from here on
 _EDGES = {0xF8FE: "[BOS]", 0xF8FF: "[EOS]"}
 _BUILT_IN_TABLES = ("**Byte", "**UTF8")  # which old versions of those attach
+_OF_WHOLE_WORDS = "fstlang: whole words"  # as the name of a symbol table, which no operation of OpenFst heeds
 _NUMBERED = re.compile(r"\[([1-9][0-9]{0,8})\]")
 
 Warn = Callable[[str, str], None]
@@ -46,8 +51,9 @@ def machines_in(
             if not members or len(dict(members)) < len(members):
                 raise FstlangError("two machines of this archive have one key" if members else "this archive is empty")
     except ValueError as error:
-        message = f"this OpenFst binary is damaged after byte {rest.at:,}: {str(error) or 'its states do not add up'}"
-        raise FstlangError(message, name, "save it again") from None
+        fault = str(error) or "its states do not add up"
+        message = f"this OpenFst binary may be cut short, or is damaged after byte {rest.at:,}: {fault}"
+        raise FstlangError(message, name, "copy or save it again") from None
     machines = []
     for key, stored in members:
         try:
@@ -80,7 +86,9 @@ def _table_of(stored: Stored, beside: Mapping[int, str] | None, warn: Warn) -> A
         label: BYTE_SYMBOLS[label] if keeps_bytes and label in BYTE_SYMBOLS else _symbol(label) for label in labels
     }
     named = [{number: unescaped(text) for number, text in symbols.items()} if symbols else spelt for symbols in listed]
-    return with_symbols_of_ours(*with_places(table, [{**symbols, 0: ""} for symbols in named]))
+    table = with_symbols_of_ours(*with_places(table, [{**symbols, 0: ""} for symbols in named]))
+    is_of_words = any(found and found.name == _OF_WHOLE_WORDS for found in attached)
+    return concat(string([WHOLE_WORDS]), table) if is_of_words else table
 
 
 def _symbol(label: int) -> str:
@@ -120,23 +128,32 @@ def _after_byte(begun: bytes, label: int) -> tuple[bytes, int] | None:
 
 
 def _in_code_points(table: ArcTable) -> ArcTable | None:
-    """Each state also holds the letters begun on both sides. None if that is too large."""
+    """Each state also holds the letters begun on both sides. None if that is too large.
+
+    A letter is held back while only the other side goes on with its own, so that the two come to share an arc.
+    """
     is_high = [(side >= 0x80) & (side <= 0xFF) for side in map(table.side, SIDES)]
     steps = DECODING_STEPS + len(table.arcs) + int((is_high[0] | is_high[1]).sum())
-    found = [(0, b"", b"")]
+    has_upper, has_lower = (set(table.sources[table.side(side) != 0].tolist()) for side in SIDES)
+    found = [(0, b"", b"", 0, 0)]
     numbers, finals = {found[0]: 0}, {}
     rows: list[list[Arc]] = []
-    for state, upper_begun, lower_begun in found:
+    for state, upper_begun, lower_begun, upper_held, lower_held in found:
         if not (upper_begun or lower_begun):
             finals[len(rows)] = float(table.finals[state])
         row: list[Arc] = []
         for upper, lower, target, weight in table.leaving(state):
             steps -= 1
             if (above := _after_byte(upper_begun, upper)) and (below := _after_byte(lower_begun, lower)):
-                if (reached := (target, above[0], below[0])) not in numbers:
+                up, down = above[1] or upper_held, below[1] or lower_held
+                held = (
+                    up * bool(below[0] and target not in has_upper),
+                    down * bool(above[0] and target not in has_lower),
+                )
+                if (reached := (target, above[0], below[0], *held)) not in numbers:
                     numbers[reached] = len(found)
                     found.append(reached)
-                row.append((above[1], below[1], numbers[reached], weight))
+                row.append((up - held[0], down - held[1], numbers[reached], weight))
         if steps < 0:
             return None
         rows.append(row)
@@ -157,7 +174,8 @@ def as_binary(model: Transducer, format_name: str) -> bytes:
         names = openfst_names(table)
         numbers = [0, 0, 0, *range(1, len(table.alphabet) + 1)]
         symbols = dict(enumerate([names[0], *names[FIRST_SYMBOL:]]))
-        return machine_bytes(table, numbers, layout, [symbols, symbols])
+        attached = SymbolTable(_OF_WHOLE_WORDS if keeps_to_words(model.table) else "", symbols)
+        return machine_bytes(table, numbers, layout, [attached, attached])
     if labels == "utf8" and not set(BYTE_SYMBOLS.values()).isdisjoint(table.alphabet):
         raise FstlangError(f"{model.name} reads bytes, which are not code points", hint=f"use {layout}-bytes")
     split = byte_symbols if labels == "bytes" else list

@@ -74,12 +74,13 @@ def read_machine(rest: Cursor) -> Stored:
     if rest.take(4) != _FST:
         raise ValueError("no machine begins here")
     layout, arc_type = rest.text("replace"), rest.text("replace")
+    first = "unpack the archive with farextract, and " if rest.data.startswith((_TABLE, _LIST)) else ""
     if arc_type != "standard":
         what = "is in the log semiring" if arc_type in ("log", "log64") else f"has {shortened(arc_type)} arcs"
-        hint = "if the best path may stand for the sum of all, convert it with fstmap --map_type=to_std"
+        hint = f"if the best path may stand for the sum of all, {first}convert it with fstmap --map_type=to_std"
         raise FstlangError(f"this machine {what}, and only tropical weights can be read", hint=hint)
     if layout not in ("vector", "const"):
-        hint = "convert it with fstconvert --fst_type=vector"
+        hint = f"{first}convert it with fstconvert --fst_type=vector"
         raise FstlangError(f"OpenFst's type {shortened(layout)} cannot be read", hint=hint)
     version, flags, _, start, states, arcs = rest.fields(_HEADER)
     if version not in (1, 2):
@@ -159,7 +160,7 @@ def _text(string: str) -> bytes:
     return struct.pack("<i", len(string.encode())) + string.encode()
 
 
-def machine_bytes(table: ArcTable, numbers: Sequence[int], layout: str, tables: Sequence[Mapping[int, str]]) -> bytes:
+def machine_bytes(table: ArcTable, numbers: Sequence[int], layout: str, tables: Sequence[SymbolTable]) -> bytes:
     """`numbers` has the file's label for each of ours. The symbol tables are none, the input's, or both."""
     arcs, labels = np.zeros(len(table.arcs), _ARC), np.array(numbers, np.int32)
     arcs["upper"], arcs["lower"] = labels[table.side("upper")], labels[table.side("lower")]
@@ -182,7 +183,7 @@ def machine_bytes(table: ArcTable, numbers: Sequence[int], layout: str, tables: 
     flags, properties = (1 << len(tables)) - 1, _EXPANDED | (_MUTABLE if layout == "vector" else 0)
     parts = [_FST, _text(layout), _text("standard")]
     parts.append(struct.pack("<" + _HEADER, 2, flags, properties, 0, table.states, len(arcs)))
-    for symbols in tables:
-        parts += _SYMBOLS, _text(""), struct.pack("<qq", len(symbols), len(symbols))
+    for name, symbols in tables:
+        parts += _SYMBOLS, _text(name), struct.pack("<qq", len(symbols), len(symbols))
         parts += (_text(symbols[number]) + struct.pack("<q", number) for number in sorted(symbols))
     return b"".join([*parts, body])

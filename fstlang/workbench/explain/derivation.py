@@ -10,9 +10,9 @@ Seeking a stage at fault repeats that for each, which is quadratic in the stages
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 
-from fstlang.base.symbols import RESERVED, nfd
+from fstlang.base.symbols import RESERVED, is_reserved, nfd
 from fstlang.fst.algebra.optimization import trim
 from fstlang.fst.algebra.plain_flags import with_live_flags
 from fstlang.fst.algebra.rational import without_weights
@@ -328,8 +328,14 @@ class Tracer:
         if trace := self._through(inner, strict):
             return replace(whole, steps=trace.steps)
         path = best_path(between(query.upper, inner.table, None), strict)
+        if not path:  # the upper side may have been split anew, to suit a neighbour
+            splits = all_splits(string(query.upper), Digraphs(filterfalse(is_reserved, inner.alphabet)).letters)
+            path = best_path(between(splits, inner.table, None), strict)
+            strict = replace(strict, upper=path.upper) if path else strict
         if not (path and (trace := self._through(inner, replace(strict, lower=path.lower)))):
             return whole
+        if nfd(text_of(path.lower)) == nfd(text_of(query.lower)):
+            return replace(whole, steps=trace.steps)
         return replace(
             whole, steps=[*trace.steps, DerivationStep("rule", part.title, part.place, path.lower, query.lower)]
         )

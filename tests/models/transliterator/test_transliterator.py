@@ -95,6 +95,14 @@ def test_a_pronouncing_dictionary(here):
     model = fstlang.compile(SOURCE.replace("}", "spaced = true }"))
     assert model.generate("shixbat", 1) == ["SH IH0 K S B AE1 T"]
     assert model.parse("SH IH0 K S B AE1 T", 1) == ["shixbat"]
+    here("t.fstl", SOURCE.replace("}", "spaced = true }"))
+    for text, unknown in (("B AE1 ZH", "ZH"), ("K S H T", "H"), ("B AE", "AE")):
+        assert f"`{unknown}`" in fstlang.explain("t.fstl", text).cause
+    [error] = errors_of(SOURCE)
+    assert "spaced = true" in error.hint
+    here("pairs.tsv", "cat\tK AE T\ndog\tD AO G\n")
+    with pytest.warns(fstlang.FstlangWarning, match="spaced = true"):
+        fstlang.compile(SOURCE)
 
 
 def test_counts_rank_variants_and_files_may_be_saved_in_any_way(here):
@@ -158,6 +166,30 @@ def test_a_blend_scores_the_geometric_mean_of_both_readings():
         assert blend.score(word) == pytest.approx(
             0.75 * forwards.score(word) + 0.25 * backwards.score(word[::-1]), abs=1e-4
         )
+
+
+def test_swapped_columns_are_noticed(here):
+    assert "swapped" in run("evaluate", RUSSIAN, here("a.tsv", "zhuk\tжук\ndom\tдом\n")).stderr
+    assert not run("evaluate", RUSSIAN, here("b.tsv", "lower\tupper\nzhuk\tжук\ndom\tдом\n")).stderr
+
+
+def test_a_side_without_capitals_reads_them_as_small_letters(here):
+    model = fstlang.load(RUSSIAN)
+    assert model.parse_weighted("ZHuk", 3) == model.parse_weighted("zhuk", 3)
+    assert model.rewrite("Zhuk, DOM", inverse=True).text == "жук, дом"
+    assert run("generate", RUSSIAN, "--best", 1, stdin="Жук\n").stdout.startswith("Жук\tzhuk")
+    assert fstlang.explain(RUSSIAN, "Жук").derivations[0].steps[0].after == ("zh",)
+    here("pairs.tsv", "t\tt\nd\tT\na\ta\n")
+    assert [fstlang.compile(SOURCE).parse(word, 1) for word in ("Ta", "ta", "tA")] == [["da"], ["ta"], []]
+    assert fstlang.compile(f'{SOURCE}\ndefine C = capitals("at" @ T)').parse("At", 1) == ["at"]
+
+
+@pytest.mark.parametrize(("expression", "word"), [("W @ T", "कामि"), ("invert(T) @ W", "kami")])
+def test_a_word_list_is_explained_by_its_own_row(here, expression, word):
+    here("pairs.tsv", "कि\tki\nमा\tma\nकमा\tkma\nमिक\tmik\nक\tk\n"), here("words.txt", "क\nकामि\n")
+    here("w.fstl", f'{SOURCE}\nlexicon W from "words.txt"\ndefine R = {expression}')
+    steps = fstlang.explain("w.fstl", word).derivations[0].steps
+    assert [step.place for step in steps if step.name == "W"] == ["words.txt:2"]
 
 
 def test_running_text():

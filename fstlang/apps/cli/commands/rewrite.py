@@ -15,10 +15,12 @@ from fstlang.output.table import Formatter
 @options.model
 @options.inputs
 @click.option("--inverse", is_flag=True, help="Match the lower side and write the upper, as parse does.")
-@click.option("--words", is_flag=True, help="Let no match begin or end inside a word.")
+@click.option(
+    "--words/--no-words", default=None, help="Let no match begin or end inside a word. By default the machine decides."
+)
 @options.format_of(Rewritten)
 @options.input_encoding
-def rewrite(model: ModelOptions, source: Input, inverse: bool, words: bool, out: Formatter) -> None:
+def rewrite(model: ModelOptions, source: Input, inverse: bool, words: bool | None, out: Formatter) -> None:
     """Replace the leftmost longest matches of a machine in text. All else is copied.
 
     With no INPUT, each line of standard input is rewritten. --format json gives the offsets.
