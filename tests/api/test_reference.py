@@ -103,7 +103,9 @@ def options_of(name):
     parts = [command, *getattr(command, "commands", {}).values()]
     parts += [command_for(kind.evaluator()) for kind in EVALUATED.values()] if name == "evaluate" else []
     options = (p for part in parts for p in part.params if isinstance(p, click.Option) and not p.hidden)
-    return {spelling for option in options for spelling in option.opts if spelling.startswith("--")}
+    return {
+        spelling for option in options for spelling in option.opts + option.secondary_opts if spelling.startswith("--")
+    }
 
 
 def test_every_command_is_listed_with_its_options():
