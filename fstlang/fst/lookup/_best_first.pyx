@@ -2,6 +2,9 @@
 
 Dijkstra's search goes forwards over pairs of a state and a place in the word. Then A* goes back along the arcs that it
 met, with those distances as its exact estimate (Soong and Huang 1991). Weights are whole millionths.
+
+The forward queue is a row of buckets (Dial 1969). A bucket is in no order, so a node is expanded again if its distance
+falls (Meyer and Sanders 2003). An arc's target is looked up only when its bucket's turn comes, and for many it never does.
 """
 
 from libc.math cimport INFINITY
@@ -38,6 +41,14 @@ cdef struct Link:
     int label
     int earlier  # the link into the same node that was met before this one, or -1
 
+cdef struct Offer:
+    int64_t distance
+    int64_t weight  # of the last arc
+    int source
+    int label
+    int state  # or -1 for the goal
+    int place
+
 cdef struct Step:
     int source
     int target
@@ -47,6 +58,8 @@ cdef enum:
     GOAL = 0
     START = 1
     USUAL_SLOTS = 4096
+    BUCKET_BITS = 18  # a bucket is about a quarter of a unit of weight wide
+    BUCKETS = 128
     MOST_TIES = 20  # followed beyond the last result, so that the caller can order equals
 
 cdef cppclass Search:
@@ -54,6 +67,8 @@ cdef cppclass Search:
     vector[int64_t] distances
     vector[int] last_link
     vector[Link] links
+    vector[Offer]* buckets  # one more than BUCKETS, for all that is heavier
+    int64_t floor  # the distance at which the first bucket starts
     vector[Waiting] queue
     Keys texts  # each is a byte and the number of the text after it, plus one; 0 is the empty text
     int64_t bound  # no heavier path is wanted
@@ -82,53 +97,82 @@ cdef inline int node_of(Search* search, int state, int place) except -1 nogil:
     return node
 
 
-cdef inline int reach(Search* search, int source, int state, int place, int label, float weight) except -1 nogil:
-    cdef int64_t step = <int64_t>(min(<double>weight, 1e9) * 1e6 + 0.5), distance = search.distances[source] + step
-    if distance > search.bound:
-        return 0
-    cdef int node = node_of(search, state, place)
-    if distance - search.slack > search.distances[node]:
-        return 0
-    search.links.push_back(Link(step, source, label, search.last_link[node]))
-    search.last_link[node] = search.links.size() - 1
-    if distance < search.distances[node]:
-        search.distances[node] = distance
-        push(search, Waiting(distance, node, 0, 0))
+cdef inline int enqueue(Search* search, Offer offer) except -1 nogil:
+    if offer.distance <= search.bound:
+        search.buckets[min((offer.distance - search.floor) >> BUCKET_BITS, <int64_t>BUCKETS)].push_back(offer)
     return 0
+
+
+cdef inline int reach(Search* search, int source, int state, int place, int label, float weight) except -1 nogil:
+    cdef int64_t step = <int64_t>(min(<double>weight, 1e9) * 1e6 + 0.5)
+    return enqueue(search, Offer(search.distances[source] + step, step, source, label, state, place))
+
+
+cdef inline int accept(Search* search, Offer offer) except -1 nogil:
+    """Links the arc to its node. Returns the node if it is now nearer and must be expanded, and else GOAL."""
+    if offer.distance > search.bound:
+        return GOAL
+    cdef int node = node_of(search, offer.state, offer.place)
+    if offer.distance - search.slack > search.distances[node]:
+        return GOAL
+    if offer.source >= 0:
+        search.links.push_back(Link(offer.weight, offer.source, offer.label, search.last_link[node]))
+        search.last_link[node] = search.links.size() - 1
+    if offer.distance >= search.distances[node]:
+        return GOAL
+    search.distances[node] = offer.distance
+    if node == GOAL:
+        search.bound = offer.distance + search.slack
+    return node
+
+
+cdef int spread_heavier(Search* search) except -1 nogil:
+    """Starts the buckets again at the lightest offer that is left. Returns 0 if there is none."""
+    cdef vector[Offer] heavier
+    heavier.swap(search.buckets[BUCKETS])
+    search.floor = INT64_MAX
+    for offer in heavier:
+        search.floor = min(search.floor, offer.distance)
+    for offer in heavier:
+        enqueue(search, offer)
+    spend(&search.spent, heavier.size())
+    return search.buckets[0].size() > 0
 
 
 cdef int go_forwards(Search* search, Index index, const Step* steps, int end, size_t most_links) except -1 nogil:
     """Returns 0 if there are too many links."""
     cdef vector[const Arc*] arcs
+    cdef vector[int] nearer
     cdef const Arc* arc
-    cdef Waiting entry
-    cdef int state, place, at, target
+    cdef int bucket = 0, node, state, place, at, target
     node_of(search, -1, -1)
-    search.distances[node_of(search, 0, 0)] = 0
-    push(search, Waiting(0, START, 0, 0))
-    while search.queue.size():
-        entry = pop(search)
-        if entry.weight > search.bound:
-            break
-        if entry.node == GOAL or entry.weight > search.distances[entry.node]:
-            continue
-        state, place = search.nodes.keys[entry.node] >> 32, <int>search.nodes.keys[entry.node]
-        if search.queue.size() and search.queue.front().node != GOAL:
-            prefetch(index.view.arcs + index.view.offsets[search.nodes.keys[search.queue.front().node] >> 32])
-        if place == end and index.view.finals[state] != INFINITY:
-            reach(search, entry.node, -1, -1, EPSILON, index.view.finals[state])
-            search.bound = search.distances[GOAL] + search.slack
-        at = place
-        while at <= end and steps[at].source == place:
-            find_arcs(index, state, steps[at].label, &arcs)
-            for arc in arcs:
-                target = place if label_read(index, arc) == EPSILON else steps[at].target
-                prefetch(index.view.offsets + arc.target)
-                reach(search, entry.node, arc.target, target, label_written(index, arc), arc.weight)
-            spend(&search.spent, 1 + arcs.size())
-            at += 1
+    enqueue(search, Offer(0, 0, -1, EPSILON, 0, 0))
+    while bucket < BUCKETS or spread_heavier(search):
+        bucket %= BUCKETS
+        # All of a bucket is accepted before any is expanded, which gives the memory time to fetch the arcs.
+        nearer.clear()
+        for offer in search.buckets[bucket]:
+            node = accept(search, offer)
+            if node != GOAL:
+                nearer.push_back(node)
+                prefetch(index.view.arcs + index.view.offsets[offer.state])
+        search.buckets[bucket].clear()
         if search.links.size() > most_links:
             return 0
+        for node in nearer:
+            state, place = search.nodes.keys[node] >> 32, <int>search.nodes.keys[node]
+            if place == end and index.view.finals[state] != INFINITY:
+                reach(search, node, -1, -1, EPSILON, index.view.finals[state])
+            at = place
+            while at <= end and steps[at].source == place:
+                find_arcs(index, state, steps[at].label, &arcs)
+                for arc in arcs:
+                    target = place if label_read(index, arc) == EPSILON else steps[at].target
+                    prefetch(index.view.offsets + arc.target)
+                    reach(search, node, arc.target, target, label_written(index, arc), arc.weight)
+                spend(&search.spent, 1 + arcs.size())
+                at += 1
+        bucket += search.buckets[bucket].empty()
     return 1
 
 
@@ -138,7 +182,6 @@ cdef int go_back(Search* search, const vector[string]* written, size_t best, vec
     cdef Link link
     cdef int at, text, byte, size
     cdef size_t known
-    search.queue.clear()
     if search.distances[GOAL] < INT64_MAX:
         push(search, Waiting(search.distances[GOAL], GOAL, 0, 0))
     while search.queue.size() and found.size() < best + MOST_TIES:
@@ -165,11 +208,15 @@ cdef int go_back(Search* search, const vector[string]* written, size_t best, vec
 
 
 cdef class Ranker:
+    """For one thread at a time, since the buckets keep their memory from word to word."""
+
     cdef Index index
     cdef vector[string] written
+    cdef vector[vector[Offer]] buckets
 
     def __init__(self, Index index, list written):
         self.index, self.written = index, written
+        self.buckets.resize(BUCKETS + 1)
 
     def best(self, list word, size_t best, int64_t slack, size_t most_links):
         """Texts within `slack` of the best, with their weights; None past the limit. The word is its steps, in order."""
@@ -178,11 +225,14 @@ cdef class Ranker:
         cdef Search search
         cdef Waiting entry
         cdef string text
-        cdef int end = len(word), fits
+        cdef int end = len(word), fits, bucket
         for step in word:
             steps.push_back(Step(step[0], step[1], step[2]))
         steps.push_back(Step(end, end, END))
         search.bound, search.slack, search.spent = INT64_MAX, slack, 0
+        for bucket in range(BUCKETS + 1):
+            self.buckets[bucket].clear()
+        search.buckets, search.floor = self.buckets.data(), 0
         search.nodes.slots.resize(USUAL_SLOTS)
         with nogil:
             fits = go_forwards(&search, self.index, steps.data(), end, most_links)

@@ -22,22 +22,21 @@ class BestFirst(Lookup):
 
     def __init__(self, table: ArcTable, reads: Side) -> None:
         super().__init__(table, reads, unpads=True)
-        self._ranker = Ranker(self._index, self._written)
-        self._idle_segments: list[Segments] = []  # each thread at work takes its own
+        self._idle: list[tuple[Segments, Ranker]] = []  # each thread at work takes its own
 
     def _ranked(self, word: str, most: int) -> list[tuple[str, float]]:
         try:
-            segments = self._idle_segments.pop()
+            segments, ranker = self._idle.pop()
         except IndexError:
-            segments = Segments(self._spellings)
+            segments, ranker = Segments(self._spellings), Ranker(self._index, self._written)
         steps = segments.steps_of(word)
-        self._idle_segments.append(segments)
         for slack in (0,) if most == 1 else SLACKS:
-            if (found := self._ranker.best(steps, most, slack, limits.MAX_SEARCHED_ARCS)) is None:
+            if (found := ranker.best(steps, most, slack, limits.MAX_SEARCHED_ARCS)) is None:
                 what = f"arcs to search for {shortened(word)}"
                 raise limits.too_large(what, limits.MAX_SEARCHED_ARCS, "give one word a line")
             if not 0 < len(found) < most:
                 break
+        self._idle.append((segments, ranker))
         assert found is not None
         results: dict[str, float] = {}
         for text, weight in sorted(found, key=lambda result: (result[1], len(result[0]), result[0])):
