@@ -8,7 +8,7 @@ falls (Meyer and Sanders 2003). An arc's target is looked up only when its bucke
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 from libcpp.algorithm cimport pop_heap, push_heap
 from libcpp.string cimport string
 from libcpp.vector cimport vector
@@ -97,15 +97,21 @@ cdef inline int node_of(Search* search, int state, int place) except -1 nogil:
     return node
 
 
-cdef inline int enqueue(Search* search, Offer offer) except -1 nogil:
-    if offer.distance <= search.bound:
-        search.buckets[min((offer.distance - search.floor) >> BUCKET_BITS, <int64_t>BUCKETS)].push_back(offer)
-    return 0
+cdef inline vector[Offer]* bucket_of(Search* search, int64_t distance) noexcept nogil:
+    return &search.buckets[min(<uint64_t>(distance - search.floor) >> BUCKET_BITS, <uint64_t>BUCKETS)]
 
 
 cdef inline int reach(Search* search, int source, int state, int place, int label, float weight) except -1 nogil:
-    cdef int64_t step = <int64_t>(min(<double>weight, 1e9) * 1e6 + 0.5)
-    return enqueue(search, Offer(search.distances[source] + step, step, source, label, state, place))
+    cdef int64_t step = <int64_t>((weight if weight < 1e9 else 1e9) * 1e6 + 0.5)
+    cdef int64_t distance = search.distances[source] + step
+    if distance > search.bound:
+        return 0
+    cdef vector[Offer]* bucket = bucket_of(search, distance)
+    bucket.emplace_back()
+    cdef Offer* offer = &bucket.back()  # filled in place, since a copy would wait for each field to be stored
+    offer.distance, offer.weight, offer.source, offer.label = distance, step, source, label
+    offer.state, offer.place = state, place
+    return 0
 
 
 cdef inline int accept(Search* search, Offer offer) except -1 nogil:
@@ -134,9 +140,9 @@ cdef int spread_heavier(Search* search) except -1 nogil:
     for offer in heavier:
         search.floor = min(search.floor, offer.distance)
     for offer in heavier:
-        enqueue(search, offer)
+        bucket_of(search, offer.distance).push_back(offer)
     spend(&search.spent, heavier.size())
-    return search.buckets[0].size() > 0
+    return heavier.size() > 0 and search.floor <= search.bound
 
 
 cdef int go_forwards(Search* search, Index index, const Step* steps, int end, size_t most_links) except -1 nogil:
@@ -146,7 +152,7 @@ cdef int go_forwards(Search* search, Index index, const Step* steps, int end, si
     cdef const Arc* arc
     cdef int bucket = 0, node, state, place, at, target
     node_of(search, -1, -1)
-    enqueue(search, Offer(0, 0, -1, EPSILON, 0, 0))
+    search.buckets[0].push_back(Offer(0, 0, -1, EPSILON, 0, 0))
     while bucket < BUCKETS or spread_heavier(search):
         bucket %= BUCKETS
         # All of a bucket is accepted before any is expanded, which gives the memory time to fetch the arcs.
@@ -156,6 +162,8 @@ cdef int go_forwards(Search* search, Index index, const Step* steps, int end, si
             if node != GOAL:
                 nearer.push_back(node)
                 prefetch(index.view.arcs + index.view.offsets[offer.state])
+                if offer.place == end:
+                    prefetch(index.view.finals + offer.state)
         search.buckets[bucket].clear()
         if search.links.size() > most_links:
             return 0
@@ -229,7 +237,7 @@ cdef class Ranker:
         for step in word:
             steps.push_back(Step(step[0], step[1], step[2]))
         steps.push_back(Step(end, end, END))
-        search.bound, search.slack, search.spent = INT64_MAX, slack, 0
+        search.bound, search.slack, search.spent = INT64_MAX // 2, slack, 0  # no sum overflows
         for bucket in range(BUCKETS + 1):
             self.buckets[bucket].clear()
         search.buckets, search.floor = self.buckets.data(), 0

@@ -74,6 +74,19 @@ def test_best_first_search_agrees_with_plain_lookup(seed):
                 )
 
 
+@pytest.mark.parametrize("unit", [1 / 64, 1, 4096])
+def test_best_first_search_with_weights_in_one_bucket_or_far_beyond_all(unit):
+    rng = random.Random(0)
+    for _ in range(20):
+        rows = [
+            [(3, rng.choice([0, 3, 4]), rng.randrange(4), rng.randrange(8) * unit) for _ in range(4)] for _ in "abcd"
+        ]
+        table = ArcTable.from_rows(("a", "b"), rows, {1: unit, 3: 0})
+        search, plain = BestFirst(table, "upper"), Lookup(table, "upper")
+        for word, best in [("aaaaa", 1), ("aaa", 5), ("aaaa", 1)]:
+            assert search.weighted(word, best) == plain.weighted(word)[:best]
+
+
 def test_both_directions_and_the_other_commands(here):
     run("test", RUSSIAN), run("check", RUSSIAN), run("compile", RUSSIAN, "-o", "roman.fstc")
     assert run("parse", "roman.fstc", "--best", 1, stdin="shchuka\r\nq\n").stdout.split("\t")[1::2] == ["щука", "+?\n"]
