@@ -22,11 +22,11 @@ class BestFirst(Lookup):
 
     def __init__(self, table: ArcTable, reads: Side) -> None:
         super().__init__(table, reads, unpads=True)
-        self._idle: list[tuple[Segments, Ranker]] = []  # each thread at work takes its own
+        self._idle_rankers: list[tuple[Segments, Ranker]] = []  # each thread at work takes its own
 
     def _ranked(self, word: str, most: int) -> list[tuple[str, float]]:
         try:
-            segments, ranker = self._idle.pop()
+            segments, ranker = self._idle_rankers.pop()
         except IndexError:
             segments, ranker = Segments(self._spellings), Ranker(self._index, self._written)
         steps = segments.steps_of(word)
@@ -36,7 +36,7 @@ class BestFirst(Lookup):
                 raise limits.too_large(what, limits.MAX_SEARCHED_ARCS, "give one word a line")
             if not 0 < len(found) < most:
                 break
-        self._idle.append((segments, ranker))
+        self._idle_rankers.append((segments, ranker))
         assert found is not None
         results: dict[str, float] = {}
         for text, weight in sorted(found, key=lambda result: (result[1], len(result[0]), result[0])):
