@@ -194,6 +194,9 @@ def noting_more_results() -> Iterator[list[warnings.WarningMessage]]:
     with warnings.catch_warnings(record=True) as notices:
         warnings.simplefilter("always", MoreResults)
         yield notices
+    for other in [notice for notice in notices if not isinstance(notice.message, MoreResults)]:
+        notices.remove(other)
+        warnings.warn_explicit(other.message, other.category, other.filename, other.lineno)
 
 
 @contextmanager

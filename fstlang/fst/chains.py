@@ -49,6 +49,6 @@ def with_chains(
             links["lower"] = lower
             targets, states = np.arange(states, states + len(targets)), states + len(targets)
         arcs["upper"][group], arcs["lower"][group], arcs["target"][group] = *first, targets[inverse]
-    sources = np.append(table.sources, np.arange(table.states, states))
-    finals = np.append(table.finals, np.full(states - table.states, NOT_FINAL))
+    sources = np.concatenate([table.sources, np.arange(table.states, states)])
+    finals = np.concatenate([table.finals, np.full(states - table.states, NOT_FINAL)])
     return ArcTable.packed(table.alphabet, sources, np.concatenate([arcs, *added]), finals)

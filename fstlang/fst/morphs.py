@@ -82,7 +82,7 @@ def writing_both_sides(table: ArcTable) -> ArcTable:
     closings["upper"] = label_of[_WRITES + PAIR_END]
     arcs["lower"][opened], arcs["target"][opened] = EPSILON, between[::2]
     sources = np.concatenate([table.sources, between[::2], between[1::2]])
-    finals = np.append(table.finals, np.full(len(between), NOT_FINAL))
+    finals = np.concatenate([table.finals, np.full(len(between), NOT_FINAL)])
     return ArcTable.packed(alphabet, sources, np.concatenate([arcs, copies, closings]), finals)
 
 

@@ -97,7 +97,7 @@ class ArcTable:
 
     def with_more_arcs(self, sources: ArrayLike, arcs: NDArray[np.void], finals: ArrayLike | None = None) -> ArcTable:
         """Longer `finals` add states."""
-        sources, arcs = np.append(self.sources, sources), np.concatenate([self.arcs, arcs])
+        sources, arcs = np.concatenate([self.sources, sources]), np.concatenate([self.arcs, arcs])
         return ArcTable.packed(self.alphabet, sources, arcs, self.finals if finals is None else finals)
 
     def only_arcs(self, kept: NDArray[np.bool_]) -> ArcTable:

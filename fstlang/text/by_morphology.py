@@ -136,11 +136,11 @@ def _disputes(tokens: Bounds, units: Bounds) -> Iterator[Stretch]:
     both = np.concatenate([tokens, units])
     order = np.argsort(both[:, 0], kind="stable")
     starts, ends = both[order].T
-    firsts = np.flatnonzero(np.append(True, starts[1:] >= np.maximum.accumulate(ends)[:-1]))
-    edges = np.append(firsts, len(both))
+    firsts = np.flatnonzero(np.concatenate([[True], starts[1:] >= np.maximum.accumulate(ends)[:-1]]))
+    edges = np.concatenate([firsts, [len(both)]])
     second = np.minimum(firsts + 1, len(both) - 1)
     is_disputed = (np.diff(edges) != 2) | (starts[firsts] != starts[second]) | (ends[firsts] != ends[second])
-    tokens_before = np.append(0, np.cumsum(order < len(tokens)))[edges]
+    tokens_before = np.concatenate([[0], np.cumsum(order < len(tokens))])[edges]
     units_before = edges - tokens_before
     ranges = np.column_stack([tokens_before[:-1], tokens_before[1:], units_before[:-1], units_before[1:]])
     yield from ranges[is_disputed].tolist()
@@ -154,4 +154,4 @@ def _sentence_ends(text: str, tokens: Bounds, counts: Bounds, kept: Bounds, wrap
     for doubtful in np.flatnonzero(stands & (kept[at, 0] < last[:, 0]) & (at + 1 < len(kept))):
         gap = text[last[doubtful, 1] : kept[at[doubtful] + 1, 0]]
         stands[doubtful] = text[last[doubtful, 1] - 1] != "." or len(f".{gap}.".splitlines()) > 1 + wrapped
-    return np.unique(np.append(at[stands] + 1, len(kept)))
+    return np.unique(np.concatenate([at[stands] + 1, [len(kept)]]))

@@ -27,7 +27,7 @@ class TextSearch:
         if word_letter:
             moves, finals = self._dense
             kinds = [column_in(columns, letter) for letter in NEIGHBOURS]
-            may_end = np.append(finals, np.uint8(0))[moves[:, kinds]]
+            may_end = np.concatenate([finals, [np.uint8(0)]])[moves[:, kinds]]
             self._dense = Dense(moves, np.packbits(may_end, axis=1, bitorder="little").ravel())
             self._firsts = moves[0, kinds].tolist()
             self._neighbours = LetterMap(lambda letter: -1 if letter in "\r\n" else 1 + bool(word_letter.match(letter)))

@@ -54,15 +54,19 @@ def _have_same_weights(first: ArcTable, second: ArcTable) -> bool:
     sources, targets = both.sources, both.targets
 
     # States are numbered breadth first, so the first arcs into them make a tree. Its paths are summed by doubling.
-    way_in = np.unique(np.append(0, targets), return_index=True)[1][1:] - 1
-    parent, gap_at, slack_at = (np.append(0, column[way_in]) for column in (sources, gap, slack))
+    way_in = np.unique(np.concatenate([[0], targets]), return_index=True)[1][1:] - 1
+    parent = np.concatenate([[0], sources[way_in]])
+    gap_at, slack_at = (np.concatenate([[0], column[way_in]]) for column in (gap, slack))
     while parent.any():
         parent, gap_at, slack_at = parent[parent], gap_at + gap_at[parent], slack_at + slack_at[parent]
     slack += np.where(sources == targets, 0, slack_at[sources] + slack_at[targets])
     if (abs(gap_at[sources] + gap - gap_at[targets]) > slack).any():
         return False
     is_final = both.finals != NOT_FINAL
-    ends = (t.finals[np.append(0, t.targets[arcs[way_in]])][is_final] for t, arcs in ((first, ours), (second, theirs)))
+    ends = (
+        t.finals[np.concatenate([[0], t.targets[arcs[way_in]]])][is_final]
+        for t, arcs in ((first, ours), (second, theirs))
+    )
     gap, slack = _gaps(*ends)
     return bool((abs(gap_at[is_final] + gap) <= slack + slack_at[is_final]).all())
 

@@ -103,7 +103,7 @@ class WordByWord(Lookup):
     def _lookup_in(self, part: ArcTable) -> Lookup:
         """Lookup splits input in another way where a machine is open, so each state gets an open arc to a dead end."""
         openings = new_arcs(np.full(part.states, part.states), IDENTITY)
-        opened = part.with_more_arcs(np.arange(part.states), openings, np.append(part.finals, NOT_FINAL))
+        opened = part.with_more_arcs(np.arange(part.states), openings, np.concatenate([part.finals, [NOT_FINAL]]))
         lookup = Lookup(opened, self.reads, unpads=True)
         if part.alphabet == self.table.alphabet:
             lookup._spellings = self._spellings

@@ -112,7 +112,7 @@ def shortest_first(parser: Parser) -> Iterator[str]:
 def _ending_weights(rows: NDArray[np.int32], probabilities: NDArray[np.float64], symbols: int) -> NDArray[np.float64]:
     """Each rule's probability, times that of all the ways in which its children end."""
     parents, lefts, rights = rows.T
-    totals = np.append(np.zeros(symbols), 1)
+    totals = np.concatenate([np.zeros(symbols), [1]])
     for rounds in count():
         weights: NDArray[np.float64] = probabilities * totals[lefts] * totals[rights]
         known = np.count_nonzero(totals)

@@ -73,7 +73,7 @@ class Trie:
     def find(self, length: int, contexts: Integers, words: Integers) -> Nodes:
         """The node of that length for each context and word, or -1. A context may be -1 too."""
         level, size = self.level(length), len(self.vocabulary)
-        keys = np.append(self.parents[level].astype(np.int64) * size + self.words[level], -size - 1)
+        keys = np.concatenate([self.parents[level].astype(np.int64) * size + self.words[level], [-size - 1]])
         wanted = contexts.astype(np.int64) * size + words
         places = np.searchsorted(keys[:-1], wanted)
         return np.where(keys[places] == wanted, places + level.start, -1).astype(np.int32)

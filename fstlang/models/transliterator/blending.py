@@ -23,7 +23,7 @@ def _terms(model: NgramModel) -> NDArray[np.float64]:
 def _mirror_images(trie: Trie, mirrored: Trie) -> Nodes:
     """For each node, that of its n-gram backwards."""
     firsts = np.select([trie.words == START, trie.words == END], [END, START], trie.words)
-    images = np.append(0, 1 + firsts[1:]).astype(np.int32)
+    images = np.concatenate([[0], 1 + firsts[1:]]).astype(np.int32)
     for length in range(2, trie.order + 1):
         level = trie.level(length)
         firsts[level] = firsts[trie.parents[level]]

@@ -36,7 +36,7 @@ def fitted_discounts(trie: Trie, counts: NDArray[np.float64], held_out: Nodes) -
         shorter: list[NDArray[np.float64]] = []
         for row, (tokens, share, own, unit, followers) in zip(table, levels, strict=True):
             shorter.append(probabilities[tokens])
-            probabilities[tokens] = share - np.append(0, row)[own] * unit + followers @ row * shorter[-1]
+            probabilities[tokens] = share - np.concatenate([[0], row])[own] * unit + followers @ row * shorter[-1]
         reaching = 1 / probabilities
         for row, (tokens, _, own, unit, followers) in zip(table[::-1], levels[::-1], strict=True):
             passed_on = row * ((reaching[tokens] * shorter.pop()) @ followers)

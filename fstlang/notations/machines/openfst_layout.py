@@ -114,8 +114,10 @@ def _const_table(rest: Cursor, start: int, states: int, arcs: int, *, is_aligned
     ours = new_arcs(theirs["target"] + 1, theirs["upper"], theirs["weight"])
     ours["lower"] = theirs["lower"]
     first = new_arcs([start + 1] if states and start >= 0 else [])
-    sources = np.append(np.zeros(len(first)), np.repeat(np.arange(1, states + 1), counts)[is_kept])
-    return ArcTable.packed((), sources, np.append(first, ours[is_kept]), np.append(NOT_FINAL, rows["final"]))
+    sources = np.concatenate([np.zeros(len(first)), np.repeat(np.arange(1, states + 1), counts)[is_kept]])
+    return ArcTable.packed(
+        (), sources, np.concatenate([first, ours[is_kept]]), np.concatenate([[NOT_FINAL], rows["final"]])
+    )
 
 
 def check_weights(weights: NDArray[np.float32], finals: NDArray[np.float32]) -> None:

@@ -150,7 +150,7 @@ def _with_final_arcs(table: ArcTable) -> ArcTable:
     """Each final weight on an empty arc, to a new state that is the only final one."""
     ends = np.flatnonzero(table.finals != NOT_FINAL)
     exits = new_arcs(np.full(len(ends), table.states), weights=table.finals[ends])
-    return table.with_more_arcs(ends, exits, np.append(np.full(table.states, NOT_FINAL), 0))
+    return table.with_more_arcs(ends, exits, np.concatenate([np.full(table.states, NOT_FINAL), [0]]))
 
 
 def _comparable(rest: ArcTable, other: ArcTable, side: Side) -> tuple[ArcTable, ArcTable]:

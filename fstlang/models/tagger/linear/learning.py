@@ -91,7 +91,7 @@ def learn_linear(
         offsets = np.add(offsets, np.arange(len(offsets)), dtype=np.int32)
     if training.min_count > 1:
         is_kept = (np.bincount(found)[found] >= training.min_count) | (found == 0)  # the bias always stays
-        found, offsets = found[is_kept], np.append(0, np.cumsum(is_kept))[offsets].astype(np.int32)
+        found, offsets = found[is_kept], np.concatenate([[0], np.cumsum(is_kept)])[offsets].astype(np.int32)
     if profile.method == "naive_bayes":
         weights = _naive_bayes(seen.listed[:, 0], found, np.repeat(gold, np.diff(offsets)), len(number_of))
     else:
@@ -114,7 +114,7 @@ def learn_linear(
 
 def _pairs_before(gold: Integers, ends: Integers, edge: int) -> Integers:
     """For each word, the number of the two tags before it."""
-    starts = np.append(0, ends[:-1])
+    starts = np.concatenate([[0], ends[:-1]])
     before = np.roll(gold, 1)
     before[starts] = edge
     earlier = np.roll(before, 1)
