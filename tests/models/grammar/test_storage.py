@@ -51,9 +51,13 @@ def test_an_old_file_holds_all_that_its_source_says(name):
         assert trees
         rules = [(rule.left, [item[:2] for item in rule.items], rule.meanings) for rule in grammar.rules.rules]
         texts = sorted(text for _, _, text in grammar.rule_graph().edges(data="text"))
-        return trees, [tree.probability for tree in trees], grammar.rules.start, rules, texts, grammar.facts()
+        return [tree.probability for tree in trees], (trees, grammar.rules.start, rules, texts, grammar.facts())
 
-    assert answers(stored(name)) == answers(fstlang.load(FOLDER / name))
+    (old_probabilities, old), (probabilities, new) = answers(stored(name)), answers(fstlang.load(FOLDER / name))
+    assert old == new
+    assert old_probabilities == pytest.approx(
+        probabilities, rel=1e-12, abs=0
+    )  # the last digits vary with the libraries
 
 
 @pytest.mark.parametrize("name", SENTENCES)
