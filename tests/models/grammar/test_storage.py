@@ -1,6 +1,7 @@
 """The files in version-1/ were compiled by release 0.1.0 from the sources beside them. Never make them again."""
 
 import json
+import re
 import zlib
 from pathlib import Path
 
@@ -51,13 +52,12 @@ def test_an_old_file_holds_all_that_its_source_says(name):
         assert trees
         rules = [(rule.left, [item[:2] for item in rule.items], rule.meanings) for rule in grammar.rules.rules]
         texts = sorted(text for _, _, text in grammar.rule_graph().edges(data="text"))
-        return [tree.probability for tree in trees], (trees, grammar.rules.start, rules, texts, grammar.facts())
+        # The last digits of a sum differ among versions of Python.
+        texts = [re.sub(r"(?<=\[)[\d.e-]+(?=\]$)", lambda found: f"{float(found[0]):.9e}", text) for text in texts]
+        probabilities = [tree.probability and f"{tree.probability:.9e}" for tree in trees]
+        return trees, probabilities, grammar.rules.start, rules, texts, grammar.facts()
 
-    (old_probabilities, old), (probabilities, new) = answers(stored(name)), answers(fstlang.load(FOLDER / name))
-    assert old == new
-    assert old_probabilities == pytest.approx(
-        probabilities, rel=1e-12, abs=0
-    )  # the last digits vary with the libraries
+    assert answers(stored(name)) == answers(fstlang.load(FOLDER / name))
 
 
 @pytest.mark.parametrize("name", SENTENCES)
