@@ -26,7 +26,7 @@ def try_commands(folder: Path) -> None:
 
 
 def try_playground(folder: Path) -> None:
-    static = PACKAGE / "playground" / "static"
+    static = PACKAGE / "apps" / "playground" / "static"
     with subprocess.Popen([PROGRAM, "serve", "--port", "0"], cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = server.stdout and re.search(r"http://([\d.:]+)/", server.stdout.readline())
