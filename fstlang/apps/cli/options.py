@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from fstlang.apps.cli.opening import ModelOptions, TextOptions, held_models, input_arguments, standard_input
 from fstlang.base.decoding import check_encoding
@@ -195,9 +196,13 @@ def refuse_without(needed: str, is_given: bool, **options: object) -> None:
         raise click.UsageError(f"--{given.replace('_', '-')} needs --{needed}")
 
 
+def is_format_given() -> bool:
+    return click.get_current_context().get_parameter_source("out") == ParameterSource.COMMANDLINE
+
+
 def stream_format(out: Formatter, *offered: str) -> str:
     """The first is the default."""
-    if click.get_current_context().get_parameter_source("out") != click.ParameterSource.COMMANDLINE:
+    if not is_format_given():
         return offered[0]
     if out.name not in offered:
         raise click.UsageError(f"--stream is written as {' or '.join(offered)}, not as {out.name}")

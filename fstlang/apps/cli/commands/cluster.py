@@ -81,7 +81,7 @@ def _add_over_files(single: click.Command, job_for: Callable[..., Job]) -> None:
         out: Formatter,
         **given: object,
     ) -> None:
-        if click.get_current_context().get_parameter_source("out") != click.ParameterSource.COMMANDLINE:
+        if not options.is_format_given():
             out = Formatter("apertium" if given.get("stream") else "tsv")  # even on a terminal
         files = files_in(paths, output)
         outputs = outputs_for(files, output, out.name)

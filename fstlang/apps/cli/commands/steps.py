@@ -66,7 +66,7 @@ def steps(
     options.refuse_without("to regex", to == "regex", eliminate=checked_arguments(eliminate), **{"from": start})
     if output:
         options.require_picture(output)
-        if click.get_current_context().get_parameter_source("out") == click.ParameterSource.COMMANDLINE:
+        if options.is_format_given():
             raise click.UsageError("-o writes a picture, so it takes no --format")
     build = None
     with _hinting_at_expressions(model.name, expression):
