@@ -14,11 +14,15 @@ ROW, PARITY, DECADE = 18, 490, 80
 
 
 def ratios(page: str) -> Iterator[tuple[str, float]]:
-    for line in page.splitlines():
-        cells = [cell.strip().replace("`", "") for cell in line.split("|")[1:-1]]
-        for cell in cells[1:]:
-            if re.fullmatch(r"[\d,.]+×", cell):
-                yield cells[0], float(cell[:-1].replace(",", ""))
+    """Only from columns headed as ratios: other multiples on the page are costs."""
+    for table in re.findall(r"(?:^\|.*\n)+", page, re.MULTILINE):
+        header, *rows = (
+            [cell.strip().replace("`", "") for cell in line.split("|")[1:-1]] for line in table.splitlines()
+        )
+        for cells in rows:
+            for heading, cell in zip(header, cells, strict=False):
+                if heading.lower().startswith("ratio") and re.fullmatch(r"[\d,.]+×", cell):
+                    yield cells[0], float(cell[:-1].replace(",", ""))
 
 
 def chart(rows: list[tuple[str, float]]) -> str:
